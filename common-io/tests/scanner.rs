@@ -1,0 +1,290 @@
+//! The scanner against a naive parser, however the input is cut into reads.
+
+use common_io::{Integer, Result, Scanner};
+use proptest::prelude::*;
+use std::fmt::Debug;
+use std::io::{self, Read};
+
+/// Delivers `size` bytes a read, and is interrupted before each.
+struct Trickle<'a> {
+    rest: &'a [u8],
+    size: usize,
+    interrupted: bool,
+}
+
+impl Read for Trickle<'_> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        self.interrupted = !self.interrupted;
+        if self.interrupted {
+            return Err(io::ErrorKind::Interrupted.into());
+        }
+        let size = self.size.min(buffer.len());
+        self.rest.read(&mut buffer[..size])
+    }
+}
+
+fn trickle(rest: &[u8], size: usize) -> Scanner<'_> {
+    Scanner::new(Trickle {
+        rest,
+        size,
+        interrupted: false,
+    })
+}
+
+#[derive(Clone, Copy, Debug)]
+enum Step {
+    Int,
+    Word,
+    Line,
+    Skip(usize),
+}
+
+/// What a step read and the line it was on, or the line of its error.
+type Outcome = std::result::Result<(String, u64), u64>;
+
+fn scanned(input: &mut Scanner, step: Step) -> Outcome {
+    let text = |bytes: &[u8]| String::from_utf8(bytes.to_vec()).unwrap();
+    let read = match step {
+        Step::Int => input.int::<i64>("x", ..).map(|value| value.to_string()),
+        Step::Word => input.word("x", 12).map(text),
+        Step::Line => input.line("x", 40).map(text),
+        Step::Skip(count) => input.skip_numbers("x", count).map(|()| String::new()),
+    };
+    let line_of = |error: String| error[5..error.find(':').unwrap()].parse().unwrap();
+    read.map(|read| (read, input.line_number()))
+        .map_err(|error| line_of(error.to_string()))
+}
+
+/// The same step on clean text, of which `at` bytes have been read.
+fn naive(text: &str, at: &mut usize, step: Step) -> Outcome {
+    *at = text.len() - text[*at..].trim_start().len();
+    let line = text[..*at].matches('\n').count() as u64 + 1;
+    let word = text[*at..].split_whitespace().next().ok_or(line)?;
+    let rest_of_line = text[*at..].lines().next().unwrap().trim_end();
+    let (read, len) = match step {
+        Step::Int => (word.parse::<i64>().or(Err(line))?.to_string(), word.len()),
+        Step::Word if word.len() <= 12 => (word.to_string(), word.len()),
+        Step::Line if rest_of_line.len() <= 40 => (rest_of_line.to_string(), rest_of_line.len()),
+        Step::Skip(_) if word.bytes().all(|b| b.is_ascii_digit()) => (String::new(), word.len()),
+        _ => return Err(line),
+    };
+    *at += len;
+    match step {
+        Step::Skip(count @ 2..) => naive(text, at, Step::Skip(count - 1)),
+        _ => Ok((read, line)),
+    }
+}
+
+/// `text` in each form that must read the same.
+fn saved_forms(text: &str) -> Vec<Vec<u8>> {
+    let windows = format!("\u{feff}{}", text.replace('\n', "\r\n"));
+    vec![
+        text.into(),
+        text.replace('\n', "\r").into(),
+        text.replace(' ', "\u{a0}").into(),
+        text.replace(' ', "\u{202f}").into(),
+        text.replace(' ', "\x0c").into(),
+        format!("{text}\x1a").into(),
+        format!("{text}\x1a\r\n").into(),
+        windows.encode_utf16().flat_map(u16::to_le_bytes).collect(),
+        windows.encode_utf16().flat_map(u16::to_be_bytes).collect(),
+        windows.into(),
+    ]
+}
+
+fn texts() -> impl Strategy<Value = String> {
+    prop_oneof![
+        "([0-9]{1,6}[ \t\n]{1,3}){0,60}[0-9]?",
+        "(([-+]?[0-9]{1,22}|[0-9]{1,3}|[0-9a:/à😀\0-]{1,9})[ \t\n]{1,3}){0,20}[0-9]?",
+    ]
+}
+
+fn steps() -> impl Strategy<Value = Vec<Step>> {
+    let skip = (1..30usize).prop_map(Step::Skip);
+    let step = prop_oneof![Just(Step::Int), Just(Step::Word), Just(Step::Line), skip];
+    prop::collection::vec(step, 1..25)
+}
+
+fn assert_reads_like_naive(clean: &str, mut input: Scanner, steps: &[Step]) {
+    let mut at = 0;
+    for &step in steps {
+        assert_eq!(
+            scanned(&mut input, step),
+            naive(clean, &mut at, step),
+            "{step:?}"
+        );
+    }
+}
+
+fn assert_parses_like_std<T: Integer + Debug>(token: &str) {
+    // The second token takes the fast path, since the first has filled the buffer.
+    let text = format!("{token} {token}\n");
+    let mut input = Scanner::new(text.as_bytes());
+    let is_zero = token.parse::<i128>() == Ok(0);
+    let expected = if is_zero { "0" } else { token }.parse::<T>().ok();
+    for _ in 0..2 {
+        assert_eq!(input.int::<T>("x", ..).ok(), expected, "{token}");
+    }
+}
+
+fn assert_every_width_parses(token: &str) {
+    macro_rules! check {
+        ($($int:ty)*) => { $(assert_parses_like_std::<$int>(token);)* };
+    }
+    check!(u8 u16 u32 u64 u128 usize i8 i16 i32 i64 i128 isize);
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig {
+        rng_seed: prop::test_runner::RngSeed::Fixed(1),
+        failure_persistence: None,
+        ..ProptestConfig::default()
+    })]
+
+    #[test]
+    fn reads_of_every_size(text in texts(), steps in steps()) {
+        for size in 1..=text.len() + 1 {
+            assert_reads_like_naive(&text, trickle(text.as_bytes(), size), &steps);
+        }
+    }
+
+    #[test]
+    fn saved_forms_read_as_the_clean_text(text in texts(), steps in steps()) {
+        for form in saved_forms(&text) {
+            for size in [1, 2, 3, 5, 64, usize::MAX] {
+                assert_reads_like_naive(&text, trickle(&form, size), &steps);
+            }
+        }
+    }
+
+    #[test]
+    fn any_bytes_read_the_same_however_they_are_cut(
+        bytes in prop::collection::vec(
+            prop::sample::select(&b"1 \r\n\0\x1a\xa0\xc2\xe2\x80\xaf\xef\xbb\xbf\xfe\xff\xd8\xdc"[..]),
+            0..40,
+        ),
+    ) {
+        let lines = |size| {
+            let mut input = trickle(&bytes, size);
+            std::iter::from_fn(|| input.line("x", 999).ok().map(<[u8]>::to_vec)).collect::<Vec<_>>()
+        };
+        for size in 1..8 {
+            prop_assert_eq!(lines(size), lines(usize::MAX));
+        }
+    }
+
+    #[test]
+    fn integers_of_every_width(token in "[-+]?0{0,3}[0-9]{0,41}[-x:/]?[0-9]") {
+        assert_every_width_parses(&token);
+    }
+}
+
+#[test]
+fn integers_at_the_edge_of_every_width_and_length() {
+    let powers = (0..128)
+        .map(|n| 1u128 << n)
+        .chain((0..39).map(|n| 10u128.pow(n)));
+    for edge in powers.chain([u128::MAX - 1]) {
+        for value in [edge - 1, edge, edge + 1] {
+            assert_every_width_parses(&format!("{value}"));
+            assert_every_width_parses(&format!("-{value}"));
+        }
+    }
+}
+
+#[test]
+fn inputs_of_many_buffers() {
+    let text: String = (0..60_000).map(|n| format!("{n} {n}\n")).collect();
+    for form in saved_forms(&text) {
+        let mut input = Scanner::new(&form[..]);
+        input.skip_numbers("x", 100_001).unwrap();
+        assert_eq!(input.int("x", ..), Ok(50_000));
+        assert_eq!(input.line_number(), 50_001);
+        for n in 50_001..60_000 {
+            assert_eq!((input.int("x", ..), input.int("x", ..)), (Ok(n), Ok(n)));
+        }
+        assert_eq!(input.end(), Ok(()));
+    }
+}
+
+#[test]
+fn words_and_lines_outgrow_the_buffer() {
+    let long = "x".repeat(1_000_000);
+    let text = format!("{long} {long} {long}\n");
+    for form in saved_forms(&text) {
+        let mut input = trickle(&form, 4099);
+        assert!(input.end().is_err());
+        assert!(input.word("x", 999_999).is_err());
+        assert_eq!(input.word("x", 1_000_000).unwrap(), long.as_bytes());
+        assert_eq!(input.line("x", usize::MAX).unwrap().len(), 2_000_001);
+    }
+}
+
+#[test]
+fn a_long_row_may_have_only_no_break_spaces() {
+    let text = "12\u{a0}".repeat(100_000) + "7";
+    let mut input = Scanner::new(text.as_bytes());
+    input.skip_numbers("x", 100_000).unwrap();
+    assert_eq!(input.int("x", ..), Ok(7));
+}
+
+#[test]
+fn bytes_that_are_not_utf8_come_through() {
+    let mut input = Scanner::new(&b"G\xfcnter\xa0\xa0voil\xc3\xa0\n"[..]);
+    assert_eq!(input.line("x", 99).unwrap(), b"G\xfcnter  voil\xc3\xa0");
+}
+
+fn message<T: Debug>(result: Result<T>) -> String {
+    result.unwrap_err().to_string()
+}
+
+#[test]
+fn errors_say_where_what_was_expected_and_what_was_found() {
+    let bit = |text: &str| message(Scanner::new(text.as_bytes()).int("a bit", 0..2));
+    assert_eq!(
+        bit(""),
+        "line 1: expected a bit (0 or 1), found the end of the input"
+    );
+    assert_eq!(
+        bit("\r\n\r2"),
+        r#"line 3: expected a bit (0 or 1), found "2""#
+    );
+    assert_eq!(
+        bit("\x1b[1m"),
+        r#"line 1: expected a bit (0 or 1), found "\x1b[1m""#
+    );
+    assert_eq!(
+        bit("\x1a 1"),
+        r#"line 1: expected a bit (0 or 1), found "\x1a""#
+    );
+}
+
+#[test]
+fn endless_input_is_refused() {
+    for byte in [b'0', b'x', 0, 0xc2] {
+        let endless = || Scanner::new(io::repeat(byte));
+        assert!(message(endless().int::<u8>("x", ..)).ends_with("...\""));
+        assert!(message(endless().skip_numbers("x", 1)).ends_with("...\""));
+        assert!(message(endless().word("x", 9)).contains("at most 9 bytes"));
+        assert!(message(endless().line("x", 9)).contains("at most 9 bytes"));
+    }
+    assert!(message(Scanner::new(io::repeat(b' ')).end()).contains("64 MiB of blanks"));
+}
+
+#[test]
+fn a_failed_read_is_an_error() {
+    struct Broken;
+    impl Read for Broken {
+        fn read(&mut self, _: &mut [u8]) -> io::Result<usize> {
+            Err(io::Error::new(io::ErrorKind::Other, "unplugged"))
+        }
+    }
+    let mut input = Scanner::new("1\n2".as_bytes().chain(Broken));
+    assert_eq!(input.int("x", ..), Ok(1));
+    for _ in 0..2 {
+        assert_eq!(
+            message(input.int::<u8>("x", ..)),
+            "line 2: cannot read the input: unplugged"
+        );
+    }
+}
