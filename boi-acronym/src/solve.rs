@@ -1,0 +1,88 @@
+//! Walks from the last B to the first, counting the Bs, in O(n) time.
+//!
+//! If B leads the text on one side of a position, that side's hint is B's exact
+//! count there. If not, O leads one side and I the other, and a position holds
+//! B unless it adds to one of those two leads.
+
+pub type Count = u16;
+
+/// The hints that matter. Positions count from 1; an empty range has hint 0.
+pub struct Hints {
+    pub last_b: usize,
+    /// How often the first letter is repeated before another one comes.
+    pub first_run: usize,
+    /// Rows 1, 2 and `first_run + 2`.
+    pub rows: [Vec<Count>; 3],
+    /// Columns `last_b - 1`, `last_b` and `n`.
+    pub columns: [Vec<Count>; 3],
+}
+
+/// A letter, named by the order in which the letters first appear.
+#[derive(PartialEq)]
+enum Letter {
+    First,
+    Second,
+    Third,
+}
+
+impl Hints {
+    pub fn new(n: usize) -> Self {
+        let three_lines = || [(); 3].map(|()| vec![0; n + 1]);
+        Hints {
+            last_b: 0,
+            first_run: 0,
+            rows: three_lines(),
+            columns: three_lines(),
+        }
+    }
+
+    /// One of the commonest letters in positions 1 to `j`.
+    fn leader(&self, j: usize) -> Letter {
+        let [whole, less_first, less_second] = &self.rows;
+        if less_first[j] < whole[j] {
+            Letter::First
+        } else if less_second[j] < whole[j] {
+            Letter::Second
+        } else {
+            Letter::Third
+        }
+    }
+}
+
+/// The positions of B in ascending order, or `None` if no letter can be B.
+pub fn positions_of_b(hints: &Hints) -> Option<Vec<usize>> {
+    let prefix = &hints.rows[0];
+    let [before_last_b, to_last_b, to_end] = &hints.columns;
+    let total = to_end[1];
+    let first_b = to_end[1..].partition_point(|&count| count == total);
+    let b = match first_b {
+        1 => Letter::First,
+        at if at == hints.first_run + 1 => Letter::Second,
+        _ => Letter::Third,
+    };
+    if to_last_b[first_b] != total {
+        return None;
+    }
+
+    let mut positions = vec![hints.last_b];
+    for i in (first_b..hints.last_b).rev() {
+        let after = positions.len() as Count;
+        let up_to = total.checked_sub(after)?;
+        let is_b = if to_last_b[i] > before_last_b[i] {
+            to_last_b[i] > after
+        } else if prefix[i - 1] < up_to {
+            true
+        } else {
+            let adds_left = prefix[i] > prefix[i - 1];
+            let adds_right = before_last_b[i] > before_last_b[i + 1];
+            hints.leader(i - 1) != b && !adds_left && !adds_right
+        };
+        if is_b {
+            positions.push(i);
+        }
+    }
+    positions.reverse();
+    let others = prefix.len() - 1 - total as usize;
+    let wins = others <= 2 * (total as usize - 1);
+    (wins && positions[0] == first_b && positions.len() == total as usize).then_some(positions)
+}

@@ -1,0 +1,34 @@
+//! Chairman (MENDO; "Paradox Sort" at Code Jam 2014): the lexicographically
+//! first order of the tasks in which the favourite is the one left standing.
+
+mod input;
+mod reach;
+mod set;
+mod solve;
+#[cfg(test)]
+mod tests;
+
+use common_io::{Output, Result, Scanner};
+
+const FORMAT: &str = "\
+N, the number of tasks (1 to 2000), then N rows of N values, 0 or 1: a 1 in
+row i, column j means that task i beats task j. Then the favourite task, 1 to N.";
+
+fn main() -> std::process::ExitCode {
+    common_io::run("chairman", FORMAT, answer)
+}
+
+fn answer(input: &mut Scanner, output: &mut Output) -> Result<()> {
+    let tasks = input.int("the number of tasks", 1..=2000)?;
+    // The narrower the bitsets, the faster.
+    let order = match tasks {
+        0..=128 => solve::first_order(&input::read::<2>(input, tasks)?),
+        129..=1024 => solve::first_order(&input::read::<16>(input, tasks)?),
+        _ => solve::first_order(&input::read::<32>(input, tasks)?),
+    };
+    match order {
+        Some(order) => output.words(order.iter().map(|task| task + 1)),
+        None => output.line(-1),
+    }
+    Ok(())
+}

@@ -1,0 +1,82 @@
+//! Unit jobs with deadlines, in O(G^2) time.
+//!
+//! Keep a *plan*: the best set of cages whose deadlines are latest. A deadline
+//! is *tight* if the planned cages due by then fill every minute up to it. The
+//! next cage must be due by the first tight deadline, and the best cage that is
+//! due by then can always go next, planned or not.
+
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+
+#[derive(Clone, Copy)]
+pub struct Cage {
+    pub size: u32,
+    /// The last minute in which it can be wooed. Minutes count from 1.
+    pub deadline: u32,
+}
+
+struct Waiting {
+    cage: Cage,
+    index: u32,
+    planned: bool,
+}
+
+/// The indices of the cages to woo, minute by minute.
+pub fn best_schedule(cages: &[Cage]) -> Vec<u32> {
+    let mut queue = plan(cages);
+    let mut schedule = Vec::new();
+    for minute in 1.. {
+        queue.drain(..queue.partition_point(|waiting| waiting.cage.deadline < minute));
+        if queue.is_empty() {
+            break;
+        }
+        let next = queue.remove(best_before_tight(&queue, minute));
+        // It stands in for a planned cage of its size: the one due first.
+        if !next.planned {
+            if let Some(displaced) = queue.iter_mut().find(|waiting| waiting.planned) {
+                displaced.planned = false;
+            }
+        }
+        schedule.push(next.index);
+    }
+    schedule
+}
+
+/// The cages by deadline. Among equal deadlines, the planned ones come last.
+fn plan(cages: &[Cage]) -> Vec<Waiting> {
+    let waiting = |(index, &cage)| Waiting {
+        cage,
+        index,
+        planned: true,
+    };
+    let mut queue: Vec<_> = (0..).zip(cages).map(waiting).collect();
+    queue.sort_unstable_by_key(|waiting| (waiting.cage.deadline, waiting.cage.size));
+
+    let mut kept = BinaryHeap::with_capacity(queue.len());
+    for at in 0..queue.len() {
+        kept.push(Reverse((queue[at].cage.size, at)));
+        if kept.len() as u32 > queue[at].cage.deadline {
+            if let Some(Reverse((_, smallest))) = kept.pop() {
+                queue[smallest].planned = false;
+            }
+        }
+    }
+    queue
+}
+
+/// The place in `queue` of the best cage due by the first tight deadline.
+fn best_before_tight(queue: &[Waiting], minute: u32) -> usize {
+    let (mut best, mut best_rank, mut busy_until) = (0, 0, minute - 1);
+    for (at, waiting) in queue.iter().enumerate() {
+        // Bigger first, then the lower index.
+        let rank = (waiting.cage.size as u64) << 32 | !waiting.index as u64;
+        if rank > best_rank {
+            (best, best_rank) = (at, rank);
+        }
+        busy_until += waiting.planned as u32;
+        if busy_until == waiting.cage.deadline {
+            break;
+        }
+    }
+    best
+}
