@@ -28,12 +28,7 @@ enum Letter {
 impl Hints {
     pub fn new(n: usize) -> Self {
         let three_lines = || [(); 3].map(|()| vec![0; n + 1]);
-        Hints {
-            last_b: 0,
-            first_run: 0,
-            rows: three_lines(),
-            columns: three_lines(),
-        }
+        Hints { last_b: 0, first_run: 0, rows: three_lines(), columns: three_lines() }
     }
 
     /// One of the commonest letters in positions 1 to `j`.

@@ -50,11 +50,7 @@ fn hints(acronym: &[u8]) -> String {
 
 fn positions(acronym: &[u8]) -> String {
     let found = (1..).zip(acronym).filter(|(_, &letter)| letter == b'B');
-    found
-        .map(|(i, _)| format!("{i}"))
-        .collect::<Vec<_>>()
-        .join(" ")
-        + "\n"
+    found.map(|(i, _)| format!("{i}")).collect::<Vec<_>>().join(" ") + "\n"
 }
 
 /// Every string of B, O and I up to this length, with its three counts.
@@ -71,10 +67,7 @@ fn strings(max_len: u32) -> impl Iterator<Item = (Vec<u8>, [usize; 3])> {
 #[test]
 fn recovers_every_acronym_up_to_length_ten() {
     for (acronym, _) in strings(10).filter(|(_, [b, o, i])| b > o && b > i) {
-        assert_eq!(
-            run_on(crate::answer, hints(&acronym)),
-            Ok(positions(&acronym))
-        );
+        assert_eq!(run_on(crate::answer, hints(&acronym)), Ok(positions(&acronym)));
     }
 }
 
@@ -97,29 +90,11 @@ fn refuses_a_tie_unless_one_letter_lies_within_the_others() {
 #[test]
 fn refuses_bad_input() {
     let error = |input: &str| run_on(crate::answer, input).unwrap_err().to_string();
-    assert_eq!(
-        error("50001"),
-        r#"line 1: expected the length (1 to 50000), found "50001""#
-    );
-    assert_eq!(
-        error("2\n1 3\n1"),
-        r#"line 2: expected a hint (1 or 2), found "3""#
-    );
-    assert_eq!(
-        error("2\n1 1\n1"),
-        format!("line 3: {}", crate::input::NO_WINNER)
-    );
-    assert_eq!(
-        error("3\n1 2 3\n1 1\n1"),
-        "line 3: expected M(2,3) to be 3 or one less, found 1"
-    );
+    assert_eq!(error("50001"), r#"line 1: expected the length (1 to 50000), found "50001""#);
+    assert_eq!(error("2\n1 3\n1"), r#"line 2: expected a hint (1 or 2), found "3""#);
+    assert_eq!(error("2\n1 1\n1"), format!("line 3: {}", crate::input::NO_WINNER));
+    assert_eq!(error("3\n1 2 3\n1 1\n1"), "line 3: expected M(2,3) to be 3 or one less, found 1");
     let all_b = |row_3| format!("6\n1 2 3 4 5 6\n1 2 3 4 5\n{row_3}\n1 2 3\n1 2\n1\n");
-    assert_eq!(
-        error(&all_b("2 2 3 4")),
-        r#"line 4: expected a diagonal hint (1), found "2""#
-    );
-    assert_eq!(
-        error(&all_b("1 x 3 4")),
-        r#"line 4: expected a hint (a number), found "x""#
-    );
+    assert_eq!(error(&all_b("2 2 3 4")), r#"line 4: expected a diagonal hint (1), found "2""#);
+    assert_eq!(error(&all_b("1 x 3 4")), r#"line 4: expected a hint (a number), found "x""#);
 }

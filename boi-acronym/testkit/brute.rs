@@ -3,11 +3,7 @@
 pub fn answer(input: &str) -> String {
     let acronym = find_acronym(input).expect("no acronym fits the hints");
     let positions = (1..=acronym.len()).filter(|&i| acronym[i - 1] == b'B');
-    positions
-        .map(|i| i.to_string())
-        .collect::<Vec<_>>()
-        .join(" ")
-        + "\n"
+    positions.map(|i| i.to_string()).collect::<Vec<_>>().join(" ") + "\n"
 }
 
 fn find_acronym(input: &str) -> Option<Vec<u8>> {
@@ -26,7 +22,5 @@ fn complete(rows: &[Vec<usize>], start: Vec<u8>) -> Option<Vec<u8>> {
         let [b, o, i] = counts(&start);
         return (b > o && b > i).then_some(start);
     }
-    b"BOI"
-        .iter()
-        .find_map(|&letter| complete(rows, [&start[..], &[letter]].concat()))
+    b"BOI".iter().find_map(|&letter| complete(rows, [&start[..], &[letter]].concat()))
 }

@@ -6,12 +6,8 @@ use std::io::{self, Write};
 pub const GENERATORS: &[(&str, Generator)] = &[
     ("random", |rng, n, out| write_hints(&random(rng, n), out)),
     ("all-b", |_, n, out| write_hints(&vec![b'B'; n], out)),
-    ("first-b-late", |rng, n, out| {
-        write_hints(&first_b_late(rng, n), out)
-    }),
-    ("changing-lead", |rng, n, out| {
-        write_hints(&changing_lead(rng, n), out)
-    }),
+    ("first-b-late", |rng, n, out| write_hints(&first_b_late(rng, n), out)),
+    ("changing-lead", |rng, n, out| write_hints(&changing_lead(rng, n), out)),
 ];
 
 pub fn random(rng: &mut Rng, n: usize) -> Vec<u8> {

@@ -10,10 +10,7 @@ pub fn read<const W: usize>(input: &mut Scanner, tasks: usize) -> Result<Contest
         let mut row = Set::EMPTY;
         for j in 0..tasks {
             let wins = input.int::<u8>("a preference", 0..=1)? == 1;
-            if beats
-                .get(j)
-                .map_or(wins && i == j, |other| other.has(i) == wins)
-            {
+            if beats.get(j).map_or(wins && i == j, |other| other.has(i) == wins) {
                 return Err(input.error(conflict(j + 1, i + 1, wins)));
             }
             row.add_if(j, wins);

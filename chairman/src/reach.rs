@@ -20,13 +20,7 @@ impl<'a, const W: usize> Reach<'a, W> {
         (0..beats.len()).for_each(|task| unsent.add_if(task, true));
         let mut beyond = vec![unsent, unsent.without(favourite)];
         search(beats, unsent - beyond[1], beyond[1], &mut beyond);
-        Reach {
-            beats,
-            unsent,
-            beyond,
-            redone: Vec::new(),
-            kept: 0,
-        }
+        Reach { beats, unsent, beyond, redone: Vec::new(), kept: 0 }
     }
 
     /// The tasks that would be out of reach if `task` were sent.

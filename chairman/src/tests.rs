@@ -31,24 +31,14 @@ proptest! {
 
 /// The greedy with no bitsets and no memory, for sizes past the brute force.
 fn plain_greedy(input: &str) -> String {
-    let numbers: Vec<usize> = input
-        .split_whitespace()
-        .map(|n| n.parse().unwrap())
-        .collect();
+    let numbers: Vec<usize> = input.split_whitespace().map(|n| n.parse().unwrap()).collect();
     let (tasks, favourite) = (numbers[0], numbers[numbers.len() - 1]);
     let beats = |a: usize, b: usize| numbers[(a - 1) * tasks + b] == 1;
     let can_win = |sent: &[usize]| {
-        let best = sent
-            .iter()
-            .copied()
-            .reduce(|a, b| if beats(a, b) { a } else { b })
-            .unwrap();
+        let best = sent.iter().copied().reduce(|a, b| if beats(a, b) { a } else { b }).unwrap();
         let mut lost: Vec<usize> = (1..=tasks).filter(|t| !sent.contains(t)).collect();
-        let mut stack = Vec::from_iter(
-            lost.iter()
-                .position(|&t| t == favourite)
-                .map(|at| lost.remove(at)),
-        );
+        let mut stack =
+            Vec::from_iter(lost.iter().position(|&t| t == favourite).map(|at| lost.remove(at)));
         let mut best_falls = best == favourite;
         while let Some(task) = stack.pop() {
             best_falls |= beats(task, best);
@@ -75,16 +65,10 @@ fn agrees_on_every_contest_of_five_tasks() {
         for results in 0..1 << 10 {
             let labels = Vec::from_iter((0..5).map(|place| (favourite + place) % 5));
             let mut input = Vec::new();
-            generate::write(&labels, &mut input, |a, b| {
-                results >> (b * (b - 1) / 2 + a) & 1 == 1
-            })
-            .unwrap();
+            generate::write(&labels, &mut input, |a, b| results >> (b * (b - 1) / 2 + a) & 1 == 1)
+                .unwrap();
             let input = String::from_utf8(input).unwrap();
-            assert_eq!(
-                run_on(crate::answer, &input),
-                Ok(brute::answer(&input)),
-                "{input}"
-            );
+            assert_eq!(run_on(crate::answer, &input), Ok(brute::answer(&input)), "{input}");
         }
     }
 }
@@ -109,18 +93,9 @@ fn every_bitset_width_works_to_its_last_bit() {
 #[test]
 fn refuses_bad_input() {
     let error = |input: &str| run_on(crate::answer, input).unwrap_err().to_string();
-    assert_eq!(
-        error("2001"),
-        r#"line 1: expected the number of tasks (1 to 2000), found "2001""#
-    );
-    assert_eq!(
-        error("2\n0 1\nx"),
-        r#"line 3: expected a preference (0 or 1), found "x""#
-    );
-    assert_eq!(
-        error("2\n0 1\n0 1"),
-        "line 3: expected 0 for task 2 against itself, found 1"
-    );
+    assert_eq!(error("2001"), r#"line 1: expected the number of tasks (1 to 2000), found "2001""#);
+    assert_eq!(error("2\n0 1\nx"), r#"line 3: expected a preference (0 or 1), found "x""#);
+    assert_eq!(error("2\n0 1\n0 1"), "line 3: expected 0 for task 2 against itself, found 1");
     assert_eq!(
         error("2\n0 1\n1 0"),
         "line 3: expected one of tasks 1 and 2 to be preferred, found both"
@@ -129,8 +104,5 @@ fn refuses_bad_input() {
         error("2\n0 0\n0 0"),
         "line 3: expected one of tasks 1 and 2 to be preferred, found neither"
     );
-    assert_eq!(
-        error("1\n0\n2"),
-        r#"line 3: expected the favourite task (1), found "2""#
-    );
+    assert_eq!(error("1\n0\n2"), r#"line 3: expected the favourite task (1), found "2""#);
 }

@@ -1,17 +1,12 @@
 //! Plays out every order, lowest first. Good for about nine tasks.
 
 pub fn answer(input: &str) -> String {
-    let numbers: Vec<usize> = input
-        .split_whitespace()
-        .map(|n| n.parse().unwrap())
-        .collect();
+    let numbers: Vec<usize> = input.split_whitespace().map(|n| n.parse().unwrap()).collect();
     let tasks = numbers[0];
     let prefers = |a: usize, b: usize| numbers[(a - 1) * tasks + b] == 1;
     let favourite_wins = |order: &[usize]| {
-        let chosen = order
-            .iter()
-            .copied()
-            .reduce(|best, new| if prefers(new, best) { new } else { best });
+        let chosen =
+            order.iter().copied().reduce(|best, new| if prefers(new, best) { new } else { best });
         chosen == numbers.last().copied()
     };
 
@@ -19,12 +14,7 @@ pub fn answer(input: &str) -> String {
     if !complete(&mut order, tasks, &favourite_wins) {
         return "-1\n".to_string();
     }
-    order
-        .iter()
-        .map(usize::to_string)
-        .collect::<Vec<_>>()
-        .join(" ")
-        + "\n"
+    order.iter().map(usize::to_string).collect::<Vec<_>>().join(" ") + "\n"
 }
 
 /// Extends `order` to the first permutation that is `good`, if there is one.

@@ -4,18 +4,10 @@ use common_io::testkit::{Generator, Rng};
 use std::io::{self, Write};
 
 pub const GENERATORS: &[(&str, Generator)] = &[
-    ("random", |rng, n, out| {
-        write(&shuffled(rng, n), out, |_, _| rng.range(0..=1) == 1)
-    }),
-    ("transitive", |rng, n, out| {
-        write(&shuffled(rng, n), out, |_, _| true)
-    }),
-    ("chain", |_, n, out| {
-        write(&Vec::from_iter(0..n), out, |a, b| b == a + 1)
-    }),
-    ("shuffled-chain", |rng, n, out| {
-        write(&shuffled(rng, n), out, |a, b| b == a + 1)
-    }),
+    ("random", |rng, n, out| write(&shuffled(rng, n), out, |_, _| rng.range(0..=1) == 1)),
+    ("transitive", |rng, n, out| write(&shuffled(rng, n), out, |_, _| true)),
+    ("chain", |_, n, out| write(&Vec::from_iter(0..n), out, |a, b| b == a + 1)),
+    ("shuffled-chain", |rng, n, out| write(&shuffled(rng, n), out, |a, b| b == a + 1)),
     ("thin-layers", thin_layers),
 ];
 

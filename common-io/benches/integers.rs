@@ -14,19 +14,12 @@ const COUNT: usize = 10_000_000;
 const ROUNDS: usize = 11;
 
 fn main() {
-    println!(
-        "{:<28}{:>12}{:>12}{:>10}",
-        "values", "parse", "scanner", "speed-up"
-    );
+    println!("{:<28}{:>12}{:>12}{:>10}", "values", "parse", "scanner", "speed-up");
     let bits = |rng: &mut Rng| rng.range(0..=u32::MAX as usize) as u32;
     compare("single digits", |rng| bits(rng) % 10);
-    compare("32-bit, of mixed lengths", |rng| {
-        bits(rng) >> rng.range(0..=31)
-    });
+    compare("32-bit, of mixed lengths", |rng| bits(rng) >> rng.range(0..=31));
     compare("32-bit, uniform", bits);
-    compare("signed 64-bit", |rng| {
-        (bits(rng) as i64) << 32 | bits(rng) as i64
-    });
+    compare("signed 64-bit", |rng| (bits(rng) as i64) << 32 | bits(rng) as i64);
 }
 
 fn compare<T>(name: &str, value: impl Fn(&mut Rng) -> T)
@@ -63,18 +56,18 @@ where
     fs::remove_file(path).unwrap();
 }
 
+#[inline(never)]
 fn sum_with_parse<T: FromStr + Into<i64>>(mut file: File) -> i64
 where
     T::Err: Debug,
 {
     let mut text = String::new();
     file.read_to_string(&mut text).unwrap();
-    let values = text
-        .split_ascii_whitespace()
-        .map(|word| word.parse::<T>().unwrap());
+    let values = text.split_ascii_whitespace().map(|word| word.parse::<T>().unwrap());
     values.fold(0, |sum, value| sum.wrapping_add(value.into()))
 }
 
+#[inline(never)]
 fn sum_with_scanner<T: Integer + Into<i64>>(file: File) -> i64 {
     let mut input = Scanner::new(file);
     let values = (0..COUNT).map(|_| input.int::<T>("a value", ..).unwrap());

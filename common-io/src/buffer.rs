@@ -1,9 +1,9 @@
 //! The one reused buffer: a window on the input that holds decoded, indexed
 //! text and never ends inside a token of ordinary length.
 
-use super::decode::{plain_len, Decoder};
-use super::index::{is_blank, Index};
-use super::integer::WINDOW;
+use super::decode::{is_unusual, Decoder};
+use super::index::{is_blank, Index, BLOCK};
+use super::vector::reindex;
 use std::io::{self, Read};
 
 /// How many bytes one read asks for.
@@ -13,7 +13,7 @@ pub struct Buffer<'a> {
     reader: Box<dyn Read + 'a>,
     /// Absent until the first byte that needs it, so plain text never pays.
     decoder: Option<Decoder>,
-    /// Always has `WINDOW` bytes to spare after `len`.
+    /// Always has a block to spare after `len`.
     pub bytes: Vec<u8>,
     /// `bytes[..indexed]` is what `index` describes. The rest, up to `len`, is
     /// a token that the next read goes on with.
@@ -57,7 +57,10 @@ impl<'a> Buffer<'a> {
             let old = self.len;
             self.read()?;
             let mut done = self.settle(old, ends, limit);
-            if self.decoder.is_none() && self.needs_decoding(old) {
+            let mut unindexed = self.bytes[self.indexed.max(old)..self.len].iter();
+            if self.decoder.is_none()
+                && (self.index.has_unusual || unindexed.any(|&b| is_unusual(b)))
+            {
                 self.decoder = Some(Decoder::new(at_start));
                 done = self.settle(old, ends, limit);
             }
@@ -88,21 +91,10 @@ impl<'a> Buffer<'a> {
         }
         let last_blank = text.iter().rposition(|&b| is_blank(b));
         self.indexed = last_blank.map_or(self.len, |at| at + 1);
-        self.index.rebuild(&text[..self.indexed]);
+        reindex(&mut self.index, &text[..self.indexed]);
         // An unfinished token is not known to be a number.
         self.index.has_others |= last_blank.is_none();
         true
-    }
-
-    /// Looks only at the bytes that the index has not seen to be digits and blanks.
-    fn needs_decoding(&self, old: usize) -> bool {
-        let seen = if self.index.has_others {
-            0
-        } else {
-            self.indexed
-        };
-        let unsure = &self.bytes[seen.max(old)..self.len];
-        plain_len(unsure) < unsure.len()
     }
 
     fn read(&mut self) -> io::Result<()> {
@@ -119,7 +111,7 @@ impl<'a> Buffer<'a> {
     }
 
     fn reserve(&mut self, more: usize) {
-        let needed = self.len + more + 1 + WINDOW;
+        let needed = self.len + more + 1 + BLOCK;
         self.bytes.resize(needed.max(self.bytes.len()), 0);
     }
 }

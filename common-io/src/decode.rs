@@ -6,26 +6,21 @@ const CTRL_Z: u8 = 0x1a;
 /// How many blank bytes may follow a final Ctrl-Z.
 const MAX_TAIL: usize = 16;
 
-/// The length of the longest prefix that needs no decoding.
-pub fn plain_len(bytes: &[u8]) -> usize {
-    let unusual = |&b: &u8| matches!(b, 0x0b..=0x0d | CTRL_Z | 0x80..);
-    // With no early exit inside a chunk, the compiler vectorises this.
-    let plain = |chunk: &&[u8]| chunk.iter().fold(0, |any, b| any | unusual(b) as u8) == 0;
-    let sure = bytes.chunks_exact(64).take_while(plain).count() * 64;
-    sure + bytes[sure..].iter().take_while(|b| !unusual(b)).count()
-}
-
-enum Encoding {
-    Bytes,
-    Utf16(fn([u8; 2]) -> u16),
+/// Whether `byte` may need decoding: a control byte other than tab and line
+/// feed, or anything outside ASCII.
+#[inline]
+pub fn is_unusual(byte: u8) -> bool {
+    ((byte as i8) < 0x20) & (byte.wrapping_sub(b'\t') > 1)
 }
 
 /// Decodes a stream piece by piece. The result does not depend on where the
 /// pieces are cut.
+#[derive(Default)]
 pub struct Decoder {
     /// No byte has been decoded, so a byte order mark may come.
     at_start: bool,
-    encoding: Encoding,
+    /// How to read a code unit, if the input is UTF-16.
+    utf16: Option<fn([u8; 2]) -> u16>,
     /// Half a byte order mark, or half a UTF-16 character.
     raw: Vec<u8>,
     /// Text whose meaning depends on what follows it.
@@ -36,13 +31,7 @@ pub struct Decoder {
 
 impl Decoder {
     pub fn new(at_start: bool) -> Self {
-        Decoder {
-            at_start,
-            encoding: Encoding::Bytes,
-            raw: Vec::new(),
-            pending: Vec::new(),
-            last: b' ',
-        }
+        Decoder { at_start, ..Decoder::default() }
     }
 
     /// Decodes the next piece. An empty one ends the stream.
@@ -55,25 +44,24 @@ impl Decoder {
     /// Moves whole characters from `raw` to `pending`.
     fn transcode(&mut self, ended: bool) {
         if self.at_start {
-            let (mark, encoding) = match self.raw[..] {
+            match self.raw[..] {
                 [0xef | 0xfe | 0xff] | [0xef, 0xbb] if !ended => return,
-                [0xef, 0xbb, 0xbf, ..] => (3, Encoding::Bytes),
-                [0xff, 0xfe, ..] => (2, Encoding::Utf16(u16::from_le_bytes)),
-                [0xfe, 0xff, ..] => (2, Encoding::Utf16(u16::from_be_bytes)),
-                _ => (0, Encoding::Bytes),
-            };
-            self.raw.drain(..mark);
-            (self.at_start, self.encoding) = (false, encoding);
+                [0xef, 0xbb, 0xbf, ..] => drop(self.raw.drain(..3)),
+                [0xff, 0xfe, ..] => self.utf16 = Some(u16::from_le_bytes),
+                [0xfe, 0xff, ..] => self.utf16 = Some(u16::from_be_bytes),
+                _ => {}
+            }
+            self.raw.drain(..self.utf16.map_or(0, |_| 2));
+            self.at_start = false;
         }
-        if let Encoding::Utf16(unit) = self.encoding {
+        if let Some(unit) = self.utf16 {
             let pairs = self.raw.chunks_exact(2);
             let mut units: Vec<u16> = pairs.map(|p| unit([p[0], p[1]])).collect();
             if !ended && matches!(units.last(), Some(0xd800..=0xdbff)) {
                 units.pop();
             }
             self.raw.drain(..2 * units.len());
-            self.pending
-                .extend(String::from_utf16_lossy(&units).bytes());
+            self.pending.extend(String::from_utf16_lossy(&units).bytes());
             if !ended {
                 return;
             }
@@ -99,7 +87,7 @@ impl Decoder {
                 [0xe2, 0x80, 0x87 | 0xaf, ..] => (3, b" "),
                 [CTRL_Z, tail @ ..] if tail.len() <= MAX_TAIL && tail.iter().all(trails) => break,
                 _ => {
-                    let len = plain_len(rest).max(1);
+                    let len = 1 + rest[1..].iter().take_while(|&&b| !is_unusual(b)).count();
                     (len, &rest[..len])
                 }
             };

@@ -26,6 +26,7 @@
 #![warn(missing_docs)]
 
 mod buffer;
+mod cursor;
 mod decode;
 mod error;
 mod index;
@@ -34,6 +35,7 @@ mod output;
 mod program;
 mod scanner;
 pub mod testkit;
+mod vector;
 
 pub use self::error::{Error, Result};
 pub use self::integer::Integer;

@@ -1,9 +1,10 @@
-//! A cursor over the token starts of the buffer.
+//! The checked reads that solutions call.
 
 use super::buffer::{Buffer, PIECE};
+use super::cursor::Cursor;
 use super::error::{quote, Error, Result};
-use super::index::{is_blank, BLOCK};
-use super::integer::{self, Integer, WINDOW};
+use super::index::is_blank;
+use super::integer::{self, Integer};
 use std::fmt::Display;
 use std::io::Read;
 use std::ops::{Range, RangeBounds};
@@ -22,20 +23,13 @@ const MAX_GAP: usize = 64 << 20;
 /// such a mark and a final Ctrl-Z all read as the clean text would.
 pub struct Scanner<'a> {
     buffer: Buffer<'a>,
-    /// The block of the index that the cursor is in.
-    block: usize,
-    /// The token starts of that block that are still unread.
-    starts: u64,
+    cursor: Cursor,
 }
 
 impl<'a> Scanner<'a> {
     /// A scanner over `reader`, which needs no buffering of its own.
     pub fn new(reader: impl Read + 'a) -> Self {
-        Scanner {
-            buffer: Buffer::new(Box::new(reader)),
-            block: 0,
-            starts: 0,
-        }
+        Scanner { buffer: Buffer::new(Box::new(reader)), cursor: Cursor::EMPTY }
     }
 
     /// Reads a decimal integer, with an optional sign, that lies in `range`.
@@ -51,15 +45,13 @@ impl<'a> Scanner<'a> {
     /// ```
     #[inline(always)]
     pub fn int<T: Integer>(&mut self, what: &str, range: impl RangeBounds<T>) -> Result<T> {
-        if self.starts != 0 || self.next_block() {
-            let at = self.position();
-            let value = integer::parse_short(&self.buffer.bytes[at..at + WINDOW]);
-            if let Some(value) = value.filter(|value| range.contains(value)) {
-                self.consume();
-                return Ok(value);
+        match self.cursor.peek_int(&self.buffer) {
+            Some(value) if range.contains(&value) => {
+                self.cursor.consume();
+                Ok(value)
             }
+            _ => self.unusual_int(what, range),
         }
-        self.unusual_int(what, range)
     }
 
     #[cold]
@@ -67,7 +59,7 @@ impl<'a> Scanner<'a> {
         let value = self.peek(is_blank, PIECE)?;
         match value.and_then(|span| integer::parse(&self.buffer.bytes[span])) {
             Some(value) if range.contains(&value) => {
-                self.consume();
+                self.cursor.consume();
                 Ok(value)
             }
             _ => Err(self.expected(format_args!("{what} ({})", integer::describe(&range)))),
@@ -83,7 +75,7 @@ impl<'a> Scanner<'a> {
     pub fn word(&mut self, what: &str, max_len: usize) -> Result<&[u8]> {
         match self.peek(is_blank, max_len)? {
             Some(span) => {
-                self.consume();
+                self.cursor.consume();
                 Ok(&self.buffer.bytes[span])
             }
             None => Err(self.expected(format_args!("{what} (at most {max_len} bytes)"))),
@@ -104,9 +96,7 @@ impl<'a> Scanner<'a> {
             let padded = self.buffer.bytes[span.clone()].iter().rev();
             let len = span.len() - padded.take_while(|&&b| is_blank(b)).count();
             if len <= max_len {
-                self.block = span.end / BLOCK;
-                self.starts = self.buffer.index.blocks[self.block].starts;
-                self.starts &= u64::MAX << (span.end % BLOCK);
+                self.cursor.move_to(&self.buffer, span.end);
                 return Ok(&self.buffer.bytes[span][..len]);
             }
         }
@@ -124,22 +114,20 @@ impl<'a> Scanner<'a> {
     pub fn skip_numbers(&mut self, what: &str, mut count: usize) -> Result<()> {
         while count > 0 {
             if self.seek()? && !self.buffer.index.has_others {
-                let blocks = &self.buffer.index.blocks;
-                let read = self.tokens_read();
-                let jump = count.min(blocks[blocks.len() - 1].tokens - read);
-                (self.block, self.starts) = self.locate(read + jump - 1);
+                let index = &self.buffer.index;
+                let read = self.cursor.tokens_read(index);
+                let jump = count.min(index.blocks[index.blocks.len() - 1].tokens - read);
+                self.cursor.move_to(&self.buffer, index.locate(read + jump - 1));
                 count -= jump;
             } else {
                 match self.peek(is_blank, PIECE)? {
                     Some(span)
-                        if self.buffer.bytes[span.clone()]
-                            .iter()
-                            .all(u8::is_ascii_digit) => {}
+                        if self.buffer.bytes[span.clone()].iter().all(u8::is_ascii_digit) => {}
                     _ => return Err(self.expected(format_args!("{what} (a number)"))),
                 }
                 count -= 1;
             }
-            self.consume();
+            self.cursor.consume();
         }
         Ok(())
     }
@@ -155,9 +143,9 @@ impl<'a> Scanner<'a> {
     /// The line of what was just read, counted from 1. It costs a pass over the
     /// buffer, so keep it out of hot loops.
     pub fn line_number(&self) -> u64 {
-        let last = self.tokens_read().checked_sub(1).map(|n| self.locate(n));
-        let at = last.map_or(0, |(block, starts)| offset(block, starts));
-        self.buffer.line_at(at)
+        let index = &self.buffer.index;
+        let last = self.cursor.tokens_read(index).checked_sub(1);
+        self.buffer.line_at(last.map_or(0, |last| index.locate(last)))
     }
 
     /// An error at the line of what was just read, for a rule that the caller
@@ -169,62 +157,21 @@ impl<'a> Scanner<'a> {
 
     /// An error that shows the next token, after a `seek`.
     #[cold]
-    fn expected(&self, what: impl Display) -> Error {
-        let (at, found) = if self.starts == 0 {
-            (self.buffer.len - 1, "the end of the input".to_string())
-        } else {
-            let rest = &self.buffer.bytes[self.position()..self.buffer.len];
-            let len = rest.iter().take_while(|&&b| !is_blank(b)).count();
-            (self.position(), quote(&rest[..len]))
-        };
+    fn expected(&mut self, what: impl Display) -> Error {
+        let (mut at, mut found) = (self.buffer.len - 1, "the end of the input".to_string());
+        if self.cursor.advance(&self.buffer) {
+            at = self.cursor.position();
+            let rest = &self.buffer.bytes[at..self.buffer.len];
+            found = quote(rest.split(|&b| is_blank(b)).next().unwrap_or(rest));
+        }
         let line = self.buffer.line_at(at);
         Error::new(line, format_args!("expected {what}, found {found}"))
-    }
-
-    /// Where the next token starts, if `starts` is not zero.
-    #[inline]
-    fn position(&self) -> usize {
-        offset(self.block, self.starts)
-    }
-
-    #[inline]
-    fn consume(&mut self) {
-        self.starts &= self.starts - 1;
-    }
-
-    /// How many of the buffer's tokens are behind the cursor.
-    fn tokens_read(&self) -> usize {
-        let block = self.buffer.index.blocks.get(self.block);
-        block.map_or(0, |block| block.tokens - self.starts.count_ones() as usize)
-    }
-
-    /// The cursor that has `before` of the buffer's tokens behind it.
-    fn locate(&self, before: usize) -> (usize, u64) {
-        let blocks = &self.buffer.index.blocks;
-        let block = blocks.partition_point(|block| block.tokens <= before);
-        let mut starts = blocks[block].starts;
-        for _ in blocks[block].tokens - starts.count_ones() as usize..before {
-            starts &= starts - 1;
-        }
-        (block, starts)
-    }
-
-    /// Moves to the buffer's next block that starts a token, if there is one.
-    #[inline]
-    fn next_block(&mut self) -> bool {
-        while let Some(block) = self.buffer.index.blocks.get(self.block + 1) {
-            (self.block, self.starts) = (self.block + 1, block.starts);
-            if self.starts != 0 {
-                return true;
-            }
-        }
-        false
     }
 
     /// Moves to the next token of the input, if there is one.
     fn seek(&mut self) -> Result<bool> {
         let mut gap = 0;
-        while self.starts == 0 && !self.next_block() {
+        while !self.cursor.advance(&self.buffer) {
             if self.buffer.ended {
                 return Ok(false);
             } else if gap > MAX_GAP {
@@ -241,7 +188,7 @@ impl<'a> Scanner<'a> {
     #[inline]
     fn peek(&mut self, ends: fn(u8) -> bool, limit: usize) -> Result<Option<Range<usize>>> {
         while self.seek()? {
-            let start = self.position();
+            let start = self.cursor.position();
             let rest = &self.buffer.bytes[start..self.buffer.len];
             match rest.iter().position(|&b| ends(b)) {
                 Some(len) if len <= limit => return Ok(Some(start..start + len)),
@@ -253,18 +200,12 @@ impl<'a> Scanner<'a> {
     }
 
     fn refill(&mut self, keep: usize, ends: fn(u8) -> bool, limit: usize) -> Result<()> {
-        (self.block, self.starts) = (0, 0);
+        self.cursor = Cursor::EMPTY;
         if let Err(error) = self.buffer.refill(keep, ends, limit) {
             self.buffer.index.blocks.clear();
             return Err(self.error(format_args!("cannot read the input: {error}")));
         }
-        self.starts = self.buffer.index.blocks[0].starts;
+        self.cursor.move_to(&self.buffer, 0);
         Ok(())
     }
-}
-
-/// The byte of the buffer that the lowest of a block's `starts` stands for.
-#[inline]
-fn offset(block: usize, starts: u64) -> usize {
-    block * BLOCK + starts.trailing_zeros() as usize
 }

@@ -24,11 +24,7 @@ impl Read for Trickle<'_> {
 }
 
 fn trickle(rest: &[u8], size: usize) -> Scanner<'_> {
-    Scanner::new(Trickle {
-        rest,
-        size,
-        interrupted: false,
-    })
+    Scanner::new(Trickle { rest, size, interrupted: false })
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -51,8 +47,7 @@ fn scanned(input: &mut Scanner, step: Step) -> Outcome {
         Step::Skip(count) => input.skip_numbers("x", count).map(|()| String::new()),
     };
     let line_of = |error: String| error[5..error.find(':').unwrap()].parse().unwrap();
-    read.map(|read| (read, input.line_number()))
-        .map_err(|error| line_of(error.to_string()))
+    read.map(|read| (read, input.line_number())).map_err(|error| line_of(error.to_string()))
 }
 
 /// The same step on clean text, of which `at` bytes have been read.
@@ -108,11 +103,7 @@ fn steps() -> impl Strategy<Value = Vec<Step>> {
 fn assert_reads_like_naive(clean: &str, mut input: Scanner, steps: &[Step]) {
     let mut at = 0;
     for &step in steps {
-        assert_eq!(
-            scanned(&mut input, step),
-            naive(clean, &mut at, step),
-            "{step:?}"
-        );
+        assert_eq!(scanned(&mut input, step), naive(clean, &mut at, step), "{step:?}");
     }
 }
 
@@ -181,9 +172,7 @@ proptest! {
 
 #[test]
 fn integers_at_the_edge_of_every_width_and_length() {
-    let powers = (0..128)
-        .map(|n| 1u128 << n)
-        .chain((0..39).map(|n| 10u128.pow(n)));
+    let powers = (0..128).map(|n| 1u128 << n).chain((0..39).map(|n| 10u128.pow(n)));
     for edge in powers.chain([u128::MAX - 1]) {
         for value in [edge - 1, edge, edge + 1] {
             assert_every_width_parses(&format!("{value}"));
@@ -241,22 +230,10 @@ fn message<T: Debug>(result: Result<T>) -> String {
 #[test]
 fn errors_say_where_what_was_expected_and_what_was_found() {
     let bit = |text: &str| message(Scanner::new(text.as_bytes()).int("a bit", 0..2));
-    assert_eq!(
-        bit(""),
-        "line 1: expected a bit (0 or 1), found the end of the input"
-    );
-    assert_eq!(
-        bit("\r\n\r2"),
-        r#"line 3: expected a bit (0 or 1), found "2""#
-    );
-    assert_eq!(
-        bit("\x1b[1m"),
-        r#"line 1: expected a bit (0 or 1), found "\x1b[1m""#
-    );
-    assert_eq!(
-        bit("\x1a 1"),
-        r#"line 1: expected a bit (0 or 1), found "\x1a""#
-    );
+    assert_eq!(bit(""), "line 1: expected a bit (0 or 1), found the end of the input");
+    assert_eq!(bit("\r\n\r2"), r#"line 3: expected a bit (0 or 1), found "2""#);
+    assert_eq!(bit("\x1b[1m"), r#"line 1: expected a bit (0 or 1), found "\x1b[1m""#);
+    assert_eq!(bit("\x1a 1"), r#"line 1: expected a bit (0 or 1), found "\x1a""#);
 }
 
 #[test]
@@ -282,9 +259,6 @@ fn a_failed_read_is_an_error() {
     let mut input = Scanner::new("1\n2".as_bytes().chain(Broken));
     assert_eq!(input.int("x", ..), Ok(1));
     for _ in 0..2 {
-        assert_eq!(
-            message(input.int::<u8>("x", ..)),
-            "line 2: cannot read the input: unplugged"
-        );
+        assert_eq!(message(input.int::<u8>("x", ..)), "line 2: cannot read the input: unplugged");
     }
 }

@@ -11,11 +11,7 @@ pub fn read(input: &mut Scanner, output: &mut Output) -> Result<Vec<Cage>> {
     let (mut sizes, strict) = read_names(input)?;
     let cages = sizes.len();
     // Reading one K past the strict count shows whether that count is exact.
-    let wanted = if strict.len() > cages {
-        strict.len() + 1
-    } else {
-        cages
-    };
+    let wanted = if strict.len() > cages { strict.len() + 1 } else { cages };
     let mut deadlines = Vec::with_capacity(wanted);
     while deadlines.len() < wanted {
         match input.int("a cage's K", ..) {
@@ -33,9 +29,7 @@ pub fn read(input: &mut Scanner, output: &mut Output) -> Result<Vec<Cage>> {
         output.warn(format_args!("ignored the K values after the first {cages}"));
     }
     let pairs = sizes.into_iter().zip(deadlines);
-    Ok(pairs
-        .map(|(size, deadline)| Cage { size, deadline })
-        .collect())
+    Ok(pairs.map(|(size, deadline)| Cage { size, deadline }).collect())
 }
 
 /// The sizes of the cages under the usual reading and under the strict one.

@@ -44,11 +44,7 @@ pub fn best_schedule(cages: &[Cage]) -> Vec<u32> {
 
 /// The cages by deadline. Among equal deadlines, the planned ones come last.
 fn plan(cages: &[Cage]) -> Vec<Waiting> {
-    let waiting = |(index, &cage)| Waiting {
-        cage,
-        index,
-        planned: true,
-    };
+    let waiting = |(index, &cage)| Waiting { cage, index, planned: true };
     let mut queue: Vec<_> = (0..).zip(cages).map(waiting).collect();
     queue.sort_unstable_by_key(|waiting| (waiting.cage.deadline, waiting.cage.size));
 

@@ -44,11 +44,7 @@ fn agrees_on_every_input_of_four_small_cages() {
     for code in 0..10u32.pow(4) {
         let digits = [1, 10, 100, 1000].map(|place| code / place % 10);
         let input = with_cages(&digits.map(|digit| (digit as usize % 2 + 1, digit / 2)));
-        assert_eq!(
-            run_on(crate::answer, &input),
-            Ok(brute::answer(&input)),
-            "{input}"
-        );
+        assert_eq!(run_on(crate::answer, &input), Ok(brute::answer(&input)), "{input}");
     }
 }
 
@@ -70,17 +66,9 @@ fn takes_the_largest_inputs() {
     let in_order = (1..=10_000).map(|cage| cage.to_string() + "\n").collect();
     assert_eq!(run_on(crate::answer, with_cages(&cages)), Ok(in_order));
     let name = "Princess ".to_string() + &"x".repeat(65_536 - 9);
-    assert_eq!(
-        run_on(crate::answer, format!("1\r\n{name} \r\n1")).unwrap(),
-        "1\n"
-    );
-    let error = run_on(crate::answer, format!("1\n{name}x\n1"))
-        .unwrap_err()
-        .to_string();
-    assert!(
-        error.starts_with("line 2: expected a name (at most 65536 bytes)"),
-        "{error}"
-    );
+    assert_eq!(run_on(crate::answer, format!("1\r\n{name} \r\n1")).unwrap(), "1\n");
+    let error = run_on(crate::answer, format!("1\n{name}x\n1")).unwrap_err().to_string();
+    assert!(error.starts_with("line 2: expected a name (at most 65536 bytes)"), "{error}");
 }
 
 #[test]
@@ -90,10 +78,7 @@ fn refuses_bad_input() {
         error("20001"),
         r#"line 1: expected the number of prisoners (1 to 20000), found "20001""#
     );
-    assert_eq!(
-        error("1 Jake\n"),
-        "line 1: expected only the number of prisoners, found more"
-    );
+    assert_eq!(error("1 Jake\n"), "line 1: expected only the number of prisoners, found more");
     assert_eq!(
         error("1\nSlime Princess\n-1\n"),
         r#"line 3: expected a cage's K (0 to 4294967295), found "-1""#

@@ -17,9 +17,7 @@ pub fn answer(input: &str) -> String {
     assert_eq!(sizes.len(), deadlines.len());
 
     let best = best_ending(&sizes, &deadlines, Vec::new());
-    best.iter()
-        .map(|(_, cage)| (cage + 1).to_string() + "\n")
-        .collect()
+    best.iter().map(|(_, cage)| (cage + 1).to_string() + "\n").collect()
 }
 
 /// The best of all schedules that begin with `start`.
@@ -29,16 +27,10 @@ fn best_ending(sizes: &[usize], deadlines: &[u64], start: Vec<Pick>) -> Vec<Pick
     for cage in 0..sizes.len() {
         let pick = (Reverse(sizes[cage]), cage);
         if minute <= deadlines[cage] && !start.contains(&pick) {
-            schedules.push(best_ending(
-                sizes,
-                deadlines,
-                [&start[..], &[pick]].concat(),
-            ));
+            schedules.push(best_ending(sizes, deadlines, [&start[..], &[pick]].concat()));
         }
     }
     let wooed = |schedule: &[Pick]| schedule.iter().map(|(size, _)| size.0).sum::<usize>();
-    let best = schedules
-        .into_iter()
-        .min_by_key(|s| (Reverse(wooed(s)), s.clone()));
+    let best = schedules.into_iter().min_by_key(|s| (Reverse(wooed(s)), s.clone()));
     best.unwrap()
 }

@@ -4,22 +4,14 @@ use common_io::testkit::{Generator, Rng};
 use std::io::{self, Write};
 
 pub const GENERATORS: &[(&str, Generator)] = &[
-    ("random", |rng, size, out| {
-        write(rng, size, out, 2, |rng, cages| rng.range(0..=cages))
-    }),
+    ("random", |rng, size, out| write(rng, size, out, 2, |rng, cages| rng.range(0..=cages))),
     ("tight", |rng, size, out| {
-        write(rng, size, out, 20, |rng, cages| {
-            rng.range(1..=cages / 2 + 1)
-        })
+        write(rng, size, out, 20, |rng, cages| rng.range(1..=cages / 2 + 1))
     }),
     ("loose", |rng, size, out| {
-        write(rng, size, out, 20, |rng, cages| {
-            rng.range(cages..=2 * cages)
-        })
+        write(rng, size, out, 20, |rng, cages| rng.range(cages..=2 * cages))
     }),
-    ("equal", |rng, size, out| {
-        write(rng, size, out, 20, |_, cages| cages * 3 / 4)
-    }),
+    ("equal", |rng, size, out| write(rng, size, out, 20, |_, cages| cages * 3 / 4)),
 ];
 
 const PRINCESSES: [&str; 4] = [

@@ -1,0 +1,81 @@
+//! A place among the buffer's tokens. It moves by the index alone, so reading
+//! one number never waits for the last.
+
+use super::buffer::Buffer;
+use super::index::{Index, BLOCK};
+use super::integer::{parse_usual, Integer};
+use super::vector::word_at;
+use std::num::NonZeroU64;
+
+pub struct Cursor {
+    block: usize,
+    /// The token starts of the block that are still unread.
+    starts: u64,
+    /// All bits set if the block's tokens are single digits, else none.
+    singles: u64,
+    /// The block's bytes, if `singles` is set: a copy needs no bounds check.
+    bytes: [u8; BLOCK],
+    /// The blanks of this block and the next, a bit for each byte.
+    blanks: [u8; 16],
+}
+
+impl Cursor {
+    pub const EMPTY: Self =
+        Cursor { block: 0, starts: 0, singles: 0, bytes: [0; BLOCK], blanks: [0; 16] };
+
+    /// Moves to the first token that starts at or after byte `at`, in its block.
+    #[inline(always)]
+    pub fn move_to(&mut self, buffer: &Buffer, at: usize) {
+        self.block = at / BLOCK;
+        let here = buffer.index.blocks[self.block];
+        let next = buffer.index.blocks.get(self.block + 1).map_or(0, |next| next.blanks);
+        self.starts = here.starts & (!0 << (at % BLOCK));
+        self.blanks = ((next as u128) << 64 | here.blanks as u128).to_le_bytes();
+        self.singles = 0;
+        if here.starts & !(here.blanks >> 1 | next << 63) == 0 && !buffer.index.has_others {
+            self.singles = !0;
+            self.bytes.copy_from_slice(&buffer.bytes[self.block * BLOCK..][..BLOCK]);
+        }
+    }
+
+    /// Whether the buffer has an unread token. If so, the cursor is now at it.
+    #[inline(always)]
+    pub fn advance(&mut self, buffer: &Buffer) -> bool {
+        while self.starts == 0 && self.block + 1 < buffer.index.blocks.len() {
+            self.move_to(buffer, (self.block + 1) * BLOCK);
+        }
+        self.starts != 0
+    }
+
+    /// The byte that the cursor is at, after a successful `advance`.
+    #[inline]
+    pub fn position(&self) -> usize {
+        self.block * BLOCK + self.starts.trailing_zeros() as usize
+    }
+
+    #[inline]
+    pub fn consume(&mut self) {
+        self.starts &= self.starts - 1;
+    }
+
+    /// The buffer's next token, if it is the usual kind of integer.
+    #[inline(always)]
+    pub fn peek_int<T: Integer>(&mut self, buffer: &Buffer) -> Option<T> {
+        if let Some(singles) = NonZeroU64::new(self.starts & self.singles) {
+            let digit = self.bytes[singles.trailing_zeros() as usize];
+            return T::try_from((digit & 0x0f) as i128).ok();
+        }
+        if !self.advance(buffer) {
+            return None;
+        }
+        let bit = self.starts.trailing_zeros() as usize;
+        let len = (word_at(&self.blanks, bit / 8) >> (bit % 8)).trailing_zeros() as usize;
+        parse_usual(buffer.bytes.get(..self.position() + len)?, len)
+    }
+
+    /// How many of the buffer's tokens are behind the cursor.
+    pub fn tokens_read(&self, index: &Index) -> usize {
+        let block = index.blocks.get(self.block);
+        block.map_or(0, |block| block.tokens - self.starts.count_ones() as usize)
+    }
+}

@@ -1,0 +1,193 @@
+//! The two inner loops, each in a portable and an x86-64 version. All of the
+//! crate's `unsafe` is here.
+
+#![allow(unsafe_code)]
+#![deny(unsafe_op_in_unsafe_fn)]
+
+use super::index::Index;
+#[cfg(target_arch = "x86_64")]
+use std::arch::x86_64::*;
+
+const ONES: u64 = u64::MAX / 0xff;
+const TOPS: u64 = 0x80 * ONES;
+
+/// The 16 bytes from `len` on keep the last `len` bytes of 16.
+const KEEP: [u8; 32] = *b"\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\
+    \xff\xff\xff\xff\xff\xff\xff\xff\xff\xff\xff\xff\xff\xff\xff\xff";
+
+/// The eight bytes from `at` on, the first one lowest.
+#[inline(always)]
+pub fn word_at(bytes: &[u8], at: usize) -> u64 {
+    let mut word = [0; 8];
+    word.copy_from_slice(&bytes[at..at + 8]);
+    u64::from_le_bytes(word)
+}
+
+/// Indexes `text` with the best back end that this processor has.
+pub fn reindex(index: &mut Index, text: &[u8]) {
+    #[cfg(target_arch = "x86_64")]
+    if is_x86_feature_detected!("avx2") && is_x86_feature_detected!("popcnt") {
+        // SAFETY: the processor has both features, as just checked.
+        return unsafe { reindex_avx2(index, text) };
+    }
+    index.rebuild(text, classify);
+}
+
+/// Eight bytes a step, with each byte's answer in its top bit.
+fn classify(block: &[u8]) -> (u64, u64, bool) {
+    let (mut blanks, mut feeds, mut plain) = (0, 0, TOPS);
+    for at in (0..64).step_by(8) {
+        let word = word_at(block, at);
+        let at_least = |byte: u8| (word | TOPS) - byte as u64 * ONES;
+        let among = |first, last| at_least(first) & !at_least(last + 1) & !word & TOPS;
+        let gather = |tops: u64| tops.wrapping_mul(0x0002_0408_1020_4081) >> 56 << at;
+        let blank = among(b' ', b' ') | among(b'\t', b'\n');
+        blanks |= gather(blank);
+        feeds |= gather(among(b'\n', b'\n'));
+        plain &= blank | among(b'0', b'9');
+    }
+    (blanks, feeds, plain == TOPS)
+}
+
+/// # Safety
+///
+/// The processor must have AVX2 and POPCNT.
+#[cfg(target_arch = "x86_64")]
+#[target_feature(enable = "avx2,popcnt")]
+unsafe fn reindex_avx2(index: &mut Index, text: &[u8]) {
+    // SAFETY: the caller vouches for AVX2, and the load reads a checked slice.
+    index.rebuild(text, |block| unsafe {
+        let splat = |byte: u8| _mm256_set1_epi8(byte as i8);
+        // Each blank, at the index of its low four bits.
+        let table = _mm256_setr_epi64x(0x20, 0x0a_0900, 0x20, 0x0a_0900);
+        let (mut blanks, mut feeds, mut plain) = (0, 0, splat(0xff));
+        for at in [0, 32] {
+            let bytes = _mm256_loadu_si256(block[at..at + 32].as_ptr().cast());
+            let gather = |tops| (_mm256_movemask_epi8(tops) as u32 as u64) << at;
+            let blank = _mm256_cmpeq_epi8(bytes, _mm256_shuffle_epi8(table, bytes));
+            // The sum makes the digits the ten highest signed values.
+            let digit = _mm256_cmpgt_epi8(_mm256_add_epi8(bytes, splat(127 - b'9')), splat(117));
+            blanks |= gather(blank);
+            feeds |= gather(_mm256_cmpeq_epi8(bytes, splat(b'\n')));
+            plain = _mm256_and_si256(plain, _mm256_or_si256(blank, digit));
+        }
+        (blanks, feeds, _mm256_movemask_epi8(plain) == -1)
+    });
+}
+
+/// The value of the last `len` of 16 bytes, if those are all digits.
+///
+/// Masking off the others leaves no branch for numbers of mixed lengths to
+/// mispredict. Multiplications then join neighbours into pairs, pairs into
+/// fours and fours into eights.
+#[cfg(target_arch = "x86_64")]
+#[inline(always)]
+pub fn last_digits(window: &[u8], len: usize) -> Option<u64> {
+    // SAFETY: every x86-64 has SSE2, and the load reads a checked slice.
+    unsafe {
+        let load = |bytes: &[u8]| _mm_loadu_si128(bytes[..16].as_ptr().cast());
+        let ones = _mm_xor_si128(load(window), _mm_set1_epi8(b'0' as i8));
+        let ones = _mm_and_si128(ones, load(&KEEP[len..]));
+        let above_nine = _mm_movemask_epi8(_mm_adds_epu8(ones, _mm_set1_epi8(118)));
+        let twos = _mm_srli_epi16(_mm_mullo_epi16(ones, _mm_set1_epi16(10 << 8 | 1)), 8);
+        let fours = _mm_madd_epi16(twos, _mm_set1_epi32(1 << 16 | 100));
+        let fours = _mm_packs_epi32(fours, fours);
+        let eights = _mm_cvtsi128_si64(_mm_madd_epi16(fours, _mm_set1_epi32(1 << 16 | 10000)));
+        (above_nine == 0).then(|| (eights as u32 as u64) * 100_000_000 + (eights as u64 >> 32))
+    }
+}
+
+#[cfg(not(target_arch = "x86_64"))]
+pub use self::portable_digits as last_digits;
+
+#[cfg(any(test, not(target_arch = "x86_64")))]
+#[inline(always)]
+pub fn portable_digits(window: &[u8], len: usize) -> Option<u64> {
+    let eight = |at| {
+        let ones = (word_at(window, at) ^ (b'0' as u64 * ONES)) & word_at(&KEEP, len + at);
+        let above_nine = (ones.wrapping_add(118 * ONES) | ones) & TOPS;
+        let twos = (ones.wrapping_mul(10 << 8 | 1) >> 8) & 0x00ff_00ff_00ff_00ff;
+        let fours = (twos.wrapping_mul(100 << 16 | 1) >> 16) & 0x0000_ffff_0000_ffff;
+        (above_nine == 0).then_some(fours.wrapping_mul(10000 << 32 | 1) >> 32)
+    };
+    Some(eight(0)? * 100_000_000 + eight(8)?)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::super::index::{Block, BLOCK};
+    use super::*;
+    use proptest::prelude::*;
+
+    fn naive(text: &[u8]) -> Index {
+        let blank = |byte: &u8| b" \t\n".contains(byte);
+        let mut blocks = vec![Block::default(); text.len() / BLOCK + 1];
+        for at in 0..blocks.len() * BLOCK {
+            if text.get(at).map_or(true, blank) {
+                blocks[at / BLOCK].blanks |= 1 << (at % BLOCK);
+            } else if at == 0 || blank(&text[at - 1]) {
+                blocks[at / BLOCK].starts |= 1 << (at % BLOCK);
+                blocks[at / BLOCK..].iter_mut().for_each(|b| b.tokens += 1);
+            }
+        }
+        Index {
+            blocks,
+            newlines: text.iter().filter(|&&b| b == b'\n').count() as u64,
+            has_others: text.iter().any(|b| !blank(b) && !b.is_ascii_digit()),
+            has_unusual: text.iter().any(|b| !blank(b) && !(0x20..0x80).contains(b)),
+        }
+    }
+
+    fn assert_back_ends_agree(text: &[u8]) {
+        let (mut portable, mut best) = (Index::default(), Index::default());
+        portable.rebuild(text, classify);
+        reindex(&mut best, text);
+        assert_eq!(portable, naive(text), "portable, on {text:?}");
+        assert_eq!(best, portable, "this processor's, on {text:?}");
+    }
+
+    #[test]
+    fn every_byte_at_every_offset() {
+        for filler in [b' ', b'7'] {
+            for at in 0..2 * BLOCK + 9 {
+                for byte in 0..=255 {
+                    let mut text = [filler; 2 * BLOCK + 9];
+                    text[at] = byte;
+                    assert_back_ends_agree(&text);
+                }
+            }
+        }
+    }
+
+    #[test]
+    fn digits_with_every_byte_at_every_offset() {
+        for len in 1..=16 {
+            for at in 0..16 {
+                for byte in 0..=255 {
+                    let mut window = *b"9081726354999990";
+                    window[at] = byte;
+                    let digit =
+                        |sum, &byte| Some(sum * 10 + u64::from(char::from(byte).to_digit(10)?));
+                    let expected = window[16 - len..].iter().try_fold(0, digit);
+                    assert_eq!(portable_digits(&window, len), expected);
+                    assert_eq!(last_digits(&window, len), expected);
+                }
+            }
+        }
+    }
+
+    proptest! {
+        #![proptest_config(ProptestConfig {
+            rng_seed: proptest::test_runner::RngSeed::Fixed(1),
+            cases: 64,
+            ..ProptestConfig::default()
+        })]
+
+        #[test]
+        fn every_alignment(text in "([0-9]{1,5}[ \t\n]{1,2}){0,60}.?[0-9 ]{64}") {
+            for offset in 0..BLOCK {
+                assert_back_ends_agree(&text.as_bytes()[offset..]);
+            }
+        }
+    }
+}
