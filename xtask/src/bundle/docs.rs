@@ -1,0 +1,53 @@
+//! Removes documentation.
+
+use super::syntax::attributes::Attribute;
+use super::syntax::tree::{Node, arguments_of, follows, list, rules_of};
+
+/// Removes docs that are included from a file, and if `all`, the others too.
+///
+/// A macro's arguments and patterns keep theirs: it may be matching on them.
+pub fn strip(group: &mut Node, all: bool) {
+    let mut at = 0;
+    while at < group.inner.len() {
+        let nodes = &group.inner;
+        if let Some(attribute) = Attribute::at(nodes, at) {
+            let holds = |word| attribute.meta.iter().any(|node| node.holds(&[word]));
+            let is_doc = attribute.name() == "doc"
+                || attribute.name() == "cfg_attr" && is_only_doc(attribute.arguments());
+            // A repetition such as `$(#[doc = $line])*` needs its variable.
+            if is_doc && (all || holds("include_str")) && !holds("$") {
+                group.replace(attribute.range, Vec::new());
+                continue;
+            }
+        }
+        if rules_of(nodes, at).is_some() {
+            let rules = &mut group.inner[at].inner;
+            for at in 0..rules.len() {
+                if follows(rules, at, &["=>"]) {
+                    strip(&mut rules[at], all);
+                }
+            }
+        } else if arguments_of(nodes, at).is_none() {
+            strip(&mut group.inner[at], all);
+        }
+        at += 1;
+    }
+}
+
+fn is_only_doc(cfg_attr: &[Node]) -> bool {
+    list(cfg_attr).skip(1).all(|meta| meta[0].is("doc"))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::super::syntax::{print::plain, tree::sample};
+    use super::*;
+
+    #[test]
+    fn keeps_comments_and_what_macros_can_see() {
+        let mut file =
+            sample("//! a\nuse b;\n\n/// c\n// d\n#[doc = \"e\"]\nfn f() { m!(/** g */); }");
+        strip(&mut file, true);
+        assert_eq!(plain(&file.inner), "use b;\n\n// d\nfn f() { m!(/** g */); }");
+    }
+}

@@ -1,0 +1,90 @@
+//! Keeps a library's `#[macro_export]` macros at its own root.
+//!
+//! Left alone they would land at the bundle's root, where equal names clash.
+//! Each instead gets a tiny module beside it that imports the macro and nothing
+//! else of that name. That module is passed up to the library's root.
+
+use super::syntax::items::{ItemKind, items};
+use super::syntax::print::plain;
+use super::syntax::tree::{Node, code, precedes};
+
+pub struct Export {
+    pub name: String,
+    /// The `cfg` attributes under which it exists.
+    pub cfgs: String,
+}
+
+impl Export {
+    /// The name of its tiny module.
+    pub fn module(&self) -> String {
+        format!("__{}", self.name.trim_start_matches("r#"))
+    }
+}
+
+/// The macros that each crate exports. The binary's need no help.
+pub fn reexport(trees: &mut [Node]) -> Vec<Vec<Export>> {
+    let mut exported = vec![Vec::new()];
+    for tree in &mut trees[1..] {
+        let exports = lift(tree);
+        for export @ Export { name, cfgs } in &exports {
+            append(tree, &format!("{cfgs}pub(crate) use self::{}::{name};", export.module()));
+        }
+        exported.push(exports);
+    }
+    if exported.iter().any(|exports| !exports.is_empty()) {
+        trees[1..].iter_mut().for_each(|tree| tree.visit_mut(&mut narrow_reexports));
+    }
+    exported
+}
+
+/// The `cfg` attributes for some predicates.
+pub fn cfg_attributes<'a>(conditions: impl Iterator<Item = &'a [Node]>) -> String {
+    conditions.map(|predicate| format!("#[cfg({})] ", plain(predicate))).collect()
+}
+
+/// Makes the tiny module of each macro within `module` a member of `module`.
+fn lift(module: &mut Node) -> Vec<Export> {
+    let mut exports = Vec::new();
+    let before = module.inner.clone();
+    for item in items(&before).iter().rev() {
+        let Some(name) = item.name_node().map(|name| name.text.clone()) else { continue };
+        let cfgs = cfg_attributes(item.conditions());
+        if let Some(body) = item.module_body() {
+            for export in lift(&mut module.inner[body]) {
+                let cfgs = format!("{cfgs}{}", export.cfgs);
+                append(module, &format!("{cfgs}pub(crate) use self::{name}::{};", export.module()));
+                exports.push(Export { cfgs, ..export });
+            }
+        } else if let (ItemKind::MacroRules, Some(attribute)) =
+            (item.kind, item.attribute("macro_export"))
+        {
+            let (start, end) = (item.range.start, item.range.end);
+            let export = Export { name, cfgs };
+            let tiny = format!(
+                "\n{}pub(crate) mod {} {{ pub(crate) use {}; }}",
+                export.cfgs,
+                export.module(),
+                export.name
+            );
+            module.insert(end, &tiny);
+            module.replace(start + attribute.range.start..start + attribute.range.end, Vec::new());
+            exports.push(export);
+        }
+    }
+    exports
+}
+
+fn append(module: &mut Node, line: &str) {
+    module.insert(module.inner.len(), &format!("\n{line}"));
+}
+
+/// A macro that is no longer exported cannot be imported with a plain `pub`.
+/// Within one crate, `pub(crate)` means the same.
+fn narrow_reexports(group: &mut Node) {
+    for at in (0..group.inner.len()).rev() {
+        if group.inner[at].is("pub") && precedes(&group.inner, at, &["use"]) {
+            let scope = code("(crate)", &group.inner[at].place);
+            group.inner.splice(at + 1..at + 1, scope);
+        }
+    }
+}

@@ -1,0 +1,71 @@
+//! The passes, in order.
+
+use super::check::Compiler;
+use super::crates::Role;
+use super::syntax::print::{minify, print};
+use super::{crates, docs, editions, exports, externs, link, load, localise, preludes, prune};
+use crate::error::Result;
+use crate::terminal;
+use crate::workspace::{Problem, Workspace};
+use std::collections::BTreeSet;
+use std::path::PathBuf;
+
+#[derive(Clone, Copy, Default)]
+pub struct Options {
+    pub keep_unused: bool,
+    pub minify: bool,
+    pub no_check: bool,
+}
+
+pub struct Bundle {
+    pub text: String,
+    pub edition: String,
+    /// The Rust files that went into it.
+    pub sources: Vec<PathBuf>,
+}
+
+pub fn bundle(workspace: &Workspace, problem: Problem, options: Options) -> Result<Bundle> {
+    terminal::progress(format_args!("bundling {}", problem.name));
+    let crates = crates::resolve(workspace, problem)?;
+    let edition = editions::newest(&crates)?;
+
+    let (mut trees, mut sources) = (Vec::new(), BTreeSet::new());
+    for krate in &crates {
+        let mut tree = load::load(&workspace.root, krate, &mut sources)?;
+        docs::strip(&mut tree, options.minify || krate.role == Role::Dependency);
+        editions::escape_keywords(&mut tree, krate, edition);
+        trees.push(tree);
+    }
+    let layout = link::Layout::new(&crates, &trees);
+    localise::localise(&workspace.root, &layout, &mut trees)?;
+    let exported = exports::reexport(&mut trees);
+    let preludes = preludes::read(&layout, &mut trees);
+    let mut program = link::link(&layout, trees);
+    externs::import(&mut program, &layout, &preludes, &exported);
+
+    let header = header(problem, edition, options);
+    if !options.no_check {
+        let compiler = Compiler::new(workspace, edition, &header)?;
+        let unused = compiler.check(&mut program)?.or_refuse()?;
+        if !options.keep_unused {
+            program = prune::prune(program, &layout.wrapper, unused, &compiler)?;
+        }
+        editions::check(workspace, problem, &crates, &print("", &program))?;
+        if options.minify {
+            minify(&mut program);
+            compiler.check(&mut program)?.or_refuse()?;
+        }
+    } else if options.minify {
+        minify(&mut program);
+    }
+    localise::warn_of_reflection(&program);
+    let text = print(&header, &program).text;
+    Ok(Bundle { text, edition: edition.into(), sources: Vec::from_iter(sources) })
+}
+
+fn header(problem: Problem, edition: &str, options: Options) -> String {
+    let Options { keep_unused, minify, no_check } = options;
+    let flags = [(keep_unused, " --keep-unused"), (minify, " --minify"), (no_check, " --no-check")];
+    let flags = String::from_iter(flags.iter().filter(|(is_on, _)| *is_on).map(|(_, flag)| *flag));
+    format!("// Rust {edition}. Regenerate with `cargo xtask bundle {}{flags}`.\n", problem.name)
+}

@@ -1,0 +1,275 @@
+//! Spreads liveness from the solution through the libraries.
+
+use super::mentions::{ALL_FORMS, Form, Mention};
+use super::units::{Graph, Keeper, Unit};
+use crate::bundle::check::Unused;
+use crate::bundle::names::{Import, ModuleId, Names, Target, Visibility};
+use crate::bundle::syntax::items::ItemKind;
+use crate::bundle::syntax::tree::NodeId;
+use std::collections::{BTreeSet, HashMap, HashSet};
+
+#[derive(Clone, Copy, Default, PartialEq, PartialOrd, Eq, Ord)]
+enum Need {
+    #[default]
+    None,
+    /// By code that rustc checked, so rustc knows better whether it is used.
+    Seen,
+    /// By code that rustc skipped or took for dead, so the name alone decides.
+    Unseen,
+}
+
+/// The items, imports and modules that can go.
+pub fn doomed(
+    graph: &Graph,
+    names: &Names,
+    unused: &Unused,
+    pinned: &BTreeSet<String>,
+) -> HashSet<NodeId> {
+    let mut marker = Marker {
+        graph,
+        names,
+        unused,
+        mentioned: HashMap::new(),
+        needs: HashMap::new(),
+        trusts_rustc: true,
+    };
+    // Under a `cfg`, a whole module can take another's place.
+    marker.trusts_rustc = !marker.imports().any(|(_, import)| {
+        let is_module = import.targets.iter().any(|target| matches!(target, Target::Module(_)));
+        is_module && graph.conditional_imports.contains(&import.leaf.id)
+    });
+    for name in pinned {
+        marker.mentioned.extend(ALL_FORMS.map(|form| ((&**name, form), Need::Unseen)));
+    }
+    marker.spread();
+
+    let live_modules = marker.live_modules();
+    let units = graph.units.iter().filter(|unit| !marker.is_kept(unit)).map(|unit| unit.id);
+    let modules =
+        (0..live_modules.len()).filter(|&m| !live_modules[m]).map(|m| names.modules[m].body.id);
+    let imports = marker
+        .imports()
+        .filter(|&(module, import)| !marker.keeps_import(module, import, &live_modules));
+    units.chain(modules).chain(imports.map(|(_, import)| import.leaf.id)).collect()
+}
+
+struct Marker<'a> {
+    graph: &'a Graph<'a>,
+    names: &'a Names<'a>,
+    unused: &'a Unused,
+    mentioned: HashMap<(&'a str, Form), Need>,
+    needs: HashMap<NodeId, Need>,
+    trusts_rustc: bool,
+}
+
+impl<'a> Marker<'a> {
+    fn spread(&mut self) {
+        let mut changed = true;
+        while std::mem::take(&mut changed) {
+            for unit in &self.graph.units {
+                let need = self.judge(unit);
+                if need > self.need(unit.id) {
+                    self.needs.insert(unit.id, need);
+                    self.mention_all_of(unit, need);
+                    changed = true;
+                }
+            }
+            for (_, import) in self.imports() {
+                changed |= self.pass_through(import);
+            }
+        }
+    }
+
+    fn judge(&self, unit: &Unit) -> Need {
+        let owner = unit.owner.map(|owner| self.need(self.graph.units[owner].id));
+        let all_of = |types: &Vec<NodeId>| {
+            let needs = types.iter().map(|&id| self.need(id));
+            if needs.clone().any(|need| need == Need::None) {
+                Need::None
+            } else {
+                needs.max().unwrap_or(Need::Seen)
+            }
+        };
+        match &unit.keeper {
+            _ if owner == Some(Need::None) => Need::None,
+            _ if self.graph.implemented.contains(&unit.id) => Need::Unseen,
+            Keeper::Always => owner.unwrap_or(Need::Seen),
+            Keeper::Headers(headers) => headers.iter().map(all_of).max().unwrap_or_default(),
+            Keeper::Members(types) => all_of(types),
+            Keeper::Declaration(id) if self.need(*id) == Need::None => Need::None,
+            Keeper::Declaration(id) => self.need(*id).max(owner.unwrap_or_default()),
+            Keeper::Names(names) => {
+                match names.iter().map(|&key| self.mention(key)).max().unwrap_or_default() {
+                    // Unseen code may choose this type for a call that rustc saw on another.
+                    Need::Seen
+                        if self.is_dead(unit)
+                            && (owner == Some(Need::Unseen) || !self.trusts_rustc) =>
+                    {
+                        Need::Unseen
+                    }
+                    Need::Seen if self.is_dead(unit) => Need::None,
+                    need => need,
+                }
+            }
+        }
+    }
+
+    fn mention_all_of(&mut self, unit: &'a Unit, need: Need) {
+        let owner = unit.owner.map(|owner| &self.graph.units[owner]);
+        // rustc takes the impls of a dead type or trait for dead, without saying so.
+        let is_implied_dead = |unit: &Unit| match &unit.keeper {
+            Keeper::Headers(headers) => headers.iter().flatten().any(|id| self.unused.contains(id)),
+            Keeper::Declaration(id) => self.unused.contains(id),
+            _ => false,
+        };
+        let is_unseen = unit.is_conditional
+            || self.is_dead(unit)
+            || is_implied_dead(unit)
+            || owner.is_some_and(is_implied_dead);
+        let body_need = if is_unseen { Need::Unseen } else { Need::Seen };
+        // An impl passes no doubt on: its need may come from just one of its types.
+        let is_named = matches!(unit.keeper, Keeper::Names(_));
+        if !matches!(unit.keeper, Keeper::Members(_)) {
+            self.mention_each(
+                &unit.signature,
+                if is_named { need.max(body_need) } else { body_need },
+            );
+        }
+        self.mention_each(&unit.body, body_need);
+        if let Some(owner) = owner {
+            self.mention_each(&owner.signature, body_need);
+        }
+    }
+
+    fn mention_each(&mut self, mentions: &[Mention<'a>], need: Need) {
+        for mention in mentions {
+            self.raise(
+                (mention.name, mention.form),
+                if mention.is_unseen { Need::Unseen } else { need },
+            );
+        }
+    }
+
+    /// A mention of what an import binds is one of what it imports.
+    fn pass_through(&mut self, import: &'a Import) -> bool {
+        let (Some(binding), Some(original)) = (&import.leaf.binding, import.leaf.path.last())
+        else {
+            return false;
+        };
+        let is_conditional = self.graph.conditional_imports.contains(&import.leaf.id);
+        let mut changed = false;
+        for form in ALL_FORMS {
+            let need = self.mention((binding, form));
+            changed |= self.raise(
+                (original, form),
+                if is_conditional && need > Need::None { Need::Unseen } else { need },
+            );
+        }
+        changed
+    }
+
+    fn raise(&mut self, key: (&'a str, Form), need: Need) -> bool {
+        let is_higher = need > self.mention(key);
+        if is_higher {
+            self.mentioned.insert(key, need);
+        }
+        is_higher
+    }
+
+    fn mention(&self, key: (&str, Form)) -> Need {
+        self.mentioned.get(&key).copied().unwrap_or_default()
+    }
+
+    fn need(&self, id: NodeId) -> Need {
+        self.needs.get(&id).copied().unwrap_or_default()
+    }
+
+    fn is_dead(&self, unit: &Unit) -> bool {
+        self.unused.contains(&unit.id)
+    }
+
+    fn is_kept(&self, unit: &Unit) -> bool {
+        let is_member =
+            |other: &&Unit| other.owner.is_some_and(|owner| self.graph.units[owner].id == unit.id);
+        let has_member =
+            || self.graph.units.iter().filter(is_member).any(|member| self.is_kept(member));
+        self.need(unit.id) > Need::None
+            && (!matches!(unit.keeper, Keeper::Members(_)) || has_member())
+    }
+
+    fn imports(&self) -> impl Iterator<Item = (ModuleId, &'a Import)> + use<'a> {
+        let modules = self.names.modules.iter().enumerate();
+        modules.flat_map(|(id, module)| module.imports.iter().map(move |import| (id, import)))
+    }
+
+    fn live_modules(&self) -> Vec<bool> {
+        let mut live = Vec::from_iter(self.graph.is_library.iter().map(|is_library| !is_library));
+        let mut found = Vec::from_iter(
+            self.graph.units.iter().filter(|unit| self.is_kept(unit)).map(|unit| unit.module),
+        );
+        found
+            .extend((0..live.len()).filter(|&m| {
+                self.mention((self.names.modules[m].name, Form::Import)) > Need::None
+            }));
+        loop {
+            found
+                .iter()
+                .flat_map(|&inner| self.names.ancestors(inner))
+                .for_each(|module| live[module] = true);
+            let is_reexport = |&(module, import): &(ModuleId, &Import)| {
+                !live[module]
+                    && import.visibility != Visibility::Private
+                    && self.keeps_import(module, import, &live)
+            };
+            found = self.imports().filter(is_reexport).map(|(module, _)| module).collect();
+            if found.is_empty() {
+                return live;
+            }
+        }
+    }
+
+    fn keeps_import(&self, module: ModuleId, import: &Import, live_modules: &[bool]) -> bool {
+        let is_gone = |target: &Target| match *target {
+            Target::Module(module) => !live_modules[module],
+            Target::Item(id, _) => self.need(id) == Need::None,
+            Target::Foreign => false,
+        };
+        if !import.targets.is_empty() && import.targets.iter().all(is_gone) {
+            return false;
+        }
+        let is_unused = self.graph.is_library[module] && self.unused.contains(&import.leaf.id);
+        !is_unused || self.unseen_code_may_use(module, import)
+    }
+
+    fn unseen_code_may_use(&self, module: ModuleId, import: &Import) -> bool {
+        let binding = import.leaf.binding.as_deref();
+        let is_named = binding.is_some_and(|name| self.mention((name, Form::Word)) == Need::Unseen);
+        // A glob or a trait is used without being named.
+        let is_capitalised =
+            import.leaf.path.last().is_some_and(|name| name.starts_with(char::is_uppercase));
+        let may_be_trait = |target: &Target| {
+            matches!(target, Target::Item(_, ItemKind::Trait))
+                || *target == Target::Foreign && is_capitalised
+        };
+        let is_silent = binding.is_none()
+            || import.targets.is_empty()
+            || import.targets.iter().any(may_be_trait);
+
+        let can_see = |user: ModuleId| {
+            import.visibility != Visibility::Private
+                || self.names.ancestors(user).any(|m| m == module)
+        };
+        let is_doubtful = |unit: &Unit| {
+            unit.is_conditional || unit.signature.iter().chain(&unit.body).any(|m| m.is_unseen)
+        };
+        let has_doubtful_user = self.graph.units.iter().any(|unit| {
+            can_see(unit.module) && self.need(unit.id) > Need::None && is_doubtful(unit)
+        });
+        let is_passed_on = |(user, other): (ModuleId, &Import)| {
+            let goes_through =
+                binding.is_none_or(|name| other.leaf.path.iter().any(|segment| segment == name));
+            can_see(user) && goes_through && self.graph.conditional_imports.contains(&other.leaf.id)
+        };
+        (is_named || is_silent) && has_doubtful_user || self.imports().any(is_passed_on)
+    }
+}

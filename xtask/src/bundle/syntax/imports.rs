@@ -1,0 +1,80 @@
+//! `use` declarations, taken apart into the single things that they import.
+
+use super::tree::{Node, NodeId, list};
+
+#[derive(Clone)]
+pub struct Leaf {
+    /// Its last token.
+    pub id: NodeId,
+    /// The first token of its path.
+    pub head: NodeId,
+    pub path: Vec<String>,
+    /// The name that it binds, or `None` for a glob.
+    pub binding: Option<String>,
+}
+
+/// The leaves of `tree`, which is what stands between `use` and `;`.
+pub fn leaves(tree: &[Node]) -> Vec<Leaf> {
+    let Some(last) = tree.last() else { return Vec::new() };
+    let own = tree.split(|node| node.is("as")).next().unwrap_or(tree);
+    let path = Vec::from_iter(own.iter().filter_map(Node::name).map(String::from));
+    if !last.is("{") {
+        let binding = last.name().map(String::from);
+        return vec![Leaf { id: last.id, head: tree[0].id, path, binding }];
+    }
+    let mut nested = Vec::from_iter(list(&last.inner).flat_map(leaves));
+    if !path.is_empty() {
+        for leaf in &mut nested {
+            if leaf.path == ["self"] && leaf.binding.is_some() {
+                leaf.path.clear();
+                leaf.binding =
+                    leaf.binding.take().filter(|name| name != "self").or(path.last().cloned());
+            }
+            leaf.path.splice(..0, path.clone());
+            leaf.head = tree[0].id;
+        }
+    }
+    nested
+}
+
+/// `tree` with only the leaves that are `kept`; nothing if none is.
+pub fn retain(tree: &[Node], kept: &impl Fn(NodeId) -> bool) -> Vec<Node> {
+    let mut tree = tree.to_vec();
+    let Some(last) = tree.last_mut() else { return tree };
+    if !last.is("{") {
+        return if kept(last.id) { tree } else { Vec::new() };
+    }
+    let first_space = last.inner.first().map(|node| node.space.clone()).unwrap_or_default();
+    let mut inner = Vec::new();
+    for part in last.inner.split_inclusive(|node| node.is(",")) {
+        let (branch, comma) = part.split_at(part.len() - usize::from(part[part.len() - 1].is(",")));
+        let branch = retain(branch, kept);
+        if !branch.is_empty() {
+            inner.extend(branch.into_iter().chain(comma.iter().cloned()));
+        }
+    }
+    let Some(first) = inner.first_mut() else { return Vec::new() };
+    first.space = first_space;
+    inner.pop_if(|node| node.is(",") && last.tail.is_empty());
+    last.inner = inner;
+    tree
+}
+
+#[cfg(test)]
+mod tests {
+    use super::super::print::plain;
+    use super::super::tree::sample;
+    use super::*;
+
+    #[test]
+    fn flattens_and_thins_a_nested_import() {
+        let mut file = sample("a::{self, b::{c as d, *}, e}");
+        file.number();
+        let found = leaves(&file.inner);
+        let shown = found.iter().map(|leaf| format!("{} {:?}", leaf.path.join("::"), leaf.binding));
+        let expected = [r#"a Some("a")"#, r#"a::b::c Some("d")"#, "a::b None", r#"a::e Some("e")"#];
+        assert_eq!(Vec::from_iter(shown), expected);
+        assert_eq!(plain(&retain(&file.inner, &|id| id == found[1].id)), "a::{b::{c as d}}");
+        assert!(retain(&file.inner, &|_| false).is_empty());
+    }
+}

@@ -1,0 +1,191 @@
+//! Finds where items start and end, and what they are called.
+
+use super::attributes::{self, Attribute};
+use super::lexer::Kind;
+use super::tree::{Node, macro_call};
+use std::ops::Range;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum ItemKind {
+    Module,
+    Use,
+    ExternCrate,
+    Function,
+    /// A `const` or a `static`.
+    Value,
+    /// A struct, an enum or a union.
+    Data,
+    Alias,
+    Trait,
+    Impl,
+    MacroRules,
+    MacroCall,
+    ExternBlock,
+}
+
+#[derive(Clone)]
+pub struct Item<'a> {
+    pub kind: ItemKind,
+    /// Its place among its siblings, attributes included.
+    pub range: Range<usize>,
+    pub nodes: &'a [Node],
+    /// From the keyword on, such as `fn` or `struct`.
+    pub rest: &'a [Node],
+    pub visibility: &'a [Node],
+}
+
+/// The items of a module, an impl or a trait. What is no item is passed over.
+pub fn items(nodes: &[Node]) -> Vec<Item<'_>> {
+    let (mut found, mut at) = (Vec::new(), attributes::after_inner(nodes));
+    while at < nodes.len() {
+        let item = Item::at(nodes, at);
+        at = item.as_ref().map_or(at + 1, |item| item.range.end);
+        found.extend(item);
+    }
+    found
+}
+
+impl<'a> Item<'a> {
+    /// The item whose first attribute or word is `nodes[start]`.
+    pub fn at(nodes: &'a [Node], start: usize) -> Option<Self> {
+        let text = |at: usize| nodes.get(at).map_or("", |node| &*node.text);
+        let first = attributes::outer(nodes, start).last().map_or(start, |last| last.range.end);
+        let mut at = first;
+        if text(at) == "pub" {
+            at += if text(at + 1) == "(" { 2 } else { 1 };
+        }
+        let visibility = &nodes[first..at];
+        let kind = loop {
+            let is_named = nodes.get(at + 1).is_some_and(|next| next.kind == Kind::Ident);
+            match (text(at), text(at + 1)) {
+                ("extern", "crate") => break ItemKind::ExternCrate,
+                ("extern", "{") => break ItemKind::ExternBlock,
+                ("extern", _) if text(at + 2) == "{" => break ItemKind::ExternBlock,
+                ("extern", _) => at += if is_named { 1 } else { 2 },
+                ("const", "fn" | "unsafe" | "async" | "extern") => at += 1,
+                ("unsafe" | "async", _) if is_named => at += 1,
+                ("mod", _) if is_named => break ItemKind::Module,
+                ("fn", _) if is_named => break ItemKind::Function,
+                ("const" | "static", _) if is_named => break ItemKind::Value,
+                ("struct" | "enum" | "union", _) if is_named => break ItemKind::Data,
+                ("type", _) if is_named => break ItemKind::Alias,
+                ("trait", _) if is_named => break ItemKind::Trait,
+                ("use", _) => break ItemKind::Use,
+                ("impl", _) => break ItemKind::Impl,
+                ("macro_rules", "!") => break ItemKind::MacroRules,
+                _ => break called_at(nodes, at).map(|_| ItemKind::MacroCall)?,
+            }
+        };
+        let end = match kind {
+            ItemKind::MacroCall => {
+                let args = called_at(nodes, at)? + 2;
+                (text(args + 1) == ";")
+                    .then_some(args + 1)
+                    .or((text(args) == "{").then_some(args))?
+            }
+            ItemKind::Use | ItemKind::Value | ItemKind::Alias => {
+                (at..nodes.len()).find(|&i| text(i) == ";")?
+            }
+            _ => at + outside_angles(&nodes[at..]).find(|&i| nodes[at + i].is_any(&["{", ";"]))?,
+        };
+        Some(Item {
+            kind,
+            range: start..end + 1,
+            nodes: &nodes[start..=end],
+            rest: &nodes[at..=end],
+            visibility,
+        })
+    }
+
+    /// The token that names it; for a macro call, the macro.
+    pub fn name_node(&self) -> Option<&'a Node> {
+        let at = match self.kind {
+            ItemKind::Use | ItemKind::Impl | ItemKind::ExternBlock => return None,
+            ItemKind::MacroCall => called_at(self.rest, 0)?,
+            ItemKind::MacroRules => 2,
+            ItemKind::ExternCrate => self.rest.len() - 2,
+            _ => 1 + usize::from(self.rest[1].is("mut")),
+        };
+        self.rest.get(at)
+    }
+
+    pub fn name(&self) -> &'a str {
+        self.name_node().and_then(Node::name).unwrap_or_default()
+    }
+
+    /// The brackets that end it.
+    pub fn body(&self) -> Option<&'a Node> {
+        let is_macro = matches!(self.kind, ItemKind::MacroRules | ItemKind::MacroCall);
+        match self.rest {
+            [.., body, semicolon] if is_macro && semicolon.is(";") => Some(body),
+            all => all.last().filter(|last| last.is("{")),
+        }
+    }
+
+    /// What stands between `use` and `;`.
+    pub fn use_tree(&self) -> &'a [Node] {
+        &self.rest[1..self.rest.len() - 1]
+    }
+
+    /// Where an inline module's body stands among the item's siblings.
+    pub fn module_body(&self) -> Option<usize> {
+        self.body().filter(|_| self.kind == ItemKind::Module).map(|_| self.range.end - 1)
+    }
+
+    pub fn attribute(&self, name: &str) -> Option<Attribute<'a>> {
+        attributes::outer(self.nodes, 0).find(|attribute| attribute.name() == name)
+    }
+
+    /// The predicates of its `cfg` attributes, outer and inner.
+    pub fn conditions(&self) -> impl Iterator<Item = &'a [Node]> + use<'a> {
+        let body = self.body().filter(|_| self.kind == ItemKind::Module);
+        let all = attributes::outer(self.nodes, 0)
+            .chain(attributes::inner(body.map_or(&[], |b| &b.inner)));
+        all.filter(|attribute| attribute.name() == "cfg").map(|cfg| cfg.arguments())
+    }
+}
+
+/// Where the macro's name stands, if `nodes[at]` starts `path::to::name!(...)`.
+pub fn called_at(nodes: &[Node], mut at: usize) -> Option<usize> {
+    at += usize::from(nodes.get(at)?.is_any(&["::", "$"]));
+    while nodes.get(at)?.kind == Kind::Ident && nodes.get(at + 1)?.is("::") {
+        at += 2;
+    }
+    macro_call(nodes, at).map(|_| at)
+}
+
+/// The indices of the nodes that are not within `<` and `>`, in a header.
+pub fn outside_angles(nodes: &[Node]) -> impl Iterator<Item = usize> {
+    let mut depth = 0;
+    (0..nodes.len()).filter(move |&at| {
+        let change = match &*nodes[at].text {
+            "<" | "<-" => 1,
+            "<<" => 2,
+            ">" | ">=" => -1,
+            ">>" | ">>=" => -2,
+            _ => 0,
+        };
+        depth += change;
+        depth <= 0 && change == 0
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::super::tree::sample;
+    use super::*;
+
+    #[test]
+    fn finds_each_item_and_its_name() {
+        let file = sample(
+            r#"#![a] /// b
+            pub(crate) const unsafe extern "C" fn f<const N: usize>() -> A<{ N }, fn() -> B<u8>> {}
+            static mut S: P = P { x: 1 }; struct T(u8); impl X<{ 1 }> {} a::m!(); n! {}
+            macro_rules! r (); mod r#in; unsafe extern "C" {} use a::{b}; extern crate c as d;"#,
+        );
+        let found = items(&file.inner);
+        let names = Vec::from_iter(found.iter().map(Item::name));
+        assert_eq!(names, ["f", "S", "T", "", "m", "n", "r", "in", "", "", "d"]);
+        assert!(found.windows(2).all(|pair| pair[0].range.end == pair[1].range.start));
+    }
+}

@@ -1,0 +1,34 @@
+//! Why a command stopped.
+
+use std::fmt::Display;
+
+pub type Result<T> = std::result::Result<T, Error>;
+
+#[derive(Debug, PartialEq)]
+pub enum Error {
+    /// The command line is wrong. Exit code 2.
+    Usage(String),
+    /// Anything else. Exit code 1.
+    Failed(String),
+}
+
+impl From<String> for Error {
+    fn from(message: String) -> Self {
+        Error::Failed(message)
+    }
+}
+
+pub fn fail<T>(message: impl Display) -> Result<T> {
+    Err(Error::Failed(message.to_string()))
+}
+
+pub trait Context<T> {
+    /// Puts what was being done in front of an error.
+    fn context(self, doing: impl Display) -> Result<T>;
+}
+
+impl<T, E: std::error::Error> Context<T> for std::result::Result<T, E> {
+    fn context(self, doing: impl Display) -> Result<T> {
+        self.or_else(|cause| fail(format_args!("{doing}: {cause}")))
+    }
+}

@@ -1,0 +1,181 @@
+//! Reads the JSON that cargo and rustc print.
+
+use std::ops::Index;
+use std::str::Chars;
+
+const MAX_DEPTH: usize = 512;
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub enum Json {
+    #[default]
+    Null,
+    Bool(bool),
+    Number(f64),
+    String(String),
+    Array(Vec<Json>),
+    Object(Vec<(String, Json)>),
+}
+
+impl Json {
+    pub fn parse(text: &str) -> Option<Json> {
+        let mut reader = Reader(text);
+        let value = reader.value(0)?;
+        reader.0.trim_ascii().is_empty().then_some(value)
+    }
+
+    pub fn as_str(&self) -> Option<&str> {
+        if let Json::String(text) = self { Some(text) } else { None }
+    }
+
+    /// The string, or an empty one for any other value.
+    pub fn text(&self) -> &str {
+        self.as_str().unwrap_or_default()
+    }
+
+    pub fn as_count(&self) -> Option<usize> {
+        match *self {
+            Json::Number(number) if number >= 0.0 && number.fract() == 0.0 => Some(number as usize),
+            _ => None,
+        }
+    }
+
+    pub fn is_true(&self) -> bool {
+        *self == Json::Bool(true)
+    }
+
+    pub fn items(&self) -> &[Json] {
+        if let Json::Array(items) = self { items } else { &[] }
+    }
+
+    pub fn texts(&self) -> impl Iterator<Item = &str> {
+        self.items().iter().map(Json::text)
+    }
+}
+
+/// A missing key gives `Null`, so that lookups chain.
+impl Index<&str> for Json {
+    type Output = Json;
+
+    fn index(&self, key: &str) -> &Json {
+        let Json::Object(members) = self else { return &Json::Null };
+        members.iter().find(|(name, _)| name == key).map_or(&Json::Null, |(_, value)| value)
+    }
+}
+
+/// The text that is still unread.
+struct Reader<'a>(&'a str);
+
+impl Reader<'_> {
+    fn value(&mut self, depth: usize) -> Option<Json> {
+        let member = |reader: &mut Self| {
+            reader.eat("\"")?;
+            let name = reader.string()?;
+            reader.eat(":")?;
+            Some((name, reader.value(depth + 1)?))
+        };
+        if depth > MAX_DEPTH {
+            None
+        } else if self.eat("[").is_some() {
+            self.list("]", |reader| reader.value(depth + 1)).map(Json::Array)
+        } else if self.eat("{").is_some() {
+            self.list("}", member).map(Json::Object)
+        } else if self.eat("\"").is_some() {
+            self.string().map(Json::String)
+        } else {
+            let is_word = |c: char| c.is_ascii_alphanumeric() || "+-.".contains(c);
+            let (word, rest) =
+                self.0.split_at(self.0.find(|c| !is_word(c)).unwrap_or(self.0.len()));
+            self.0 = rest;
+            match word {
+                "null" => Some(Json::Null),
+                "true" | "false" => Some(Json::Bool(word == "true")),
+                _ => word.parse().ok().filter(|n: &f64| n.is_finite()).map(Json::Number),
+            }
+        }
+    }
+
+    fn list<T>(&mut self, close: &str, item: impl Fn(&mut Self) -> Option<T>) -> Option<Vec<T>> {
+        let mut items = Vec::new();
+        while self.eat(close).is_none() {
+            if !items.is_empty() {
+                self.eat(",")?;
+            }
+            items.push(item(self)?);
+        }
+        Some(items)
+    }
+
+    /// The rest of a string whose opening quote has been read.
+    fn string(&mut self) -> Option<String> {
+        let (mut chars, mut units) = (self.0.chars(), Vec::new());
+        loop {
+            match chars.next()? {
+                '"' => break,
+                '\\' => units.push(escape(&mut chars)?),
+                other => units.extend_from_slice(other.encode_utf16(&mut [0; 2])),
+            }
+        }
+        self.0 = chars.as_str();
+        Some(String::from_utf16_lossy(&units))
+    }
+
+    fn eat(&mut self, token: &str) -> Option<()> {
+        self.0 = self.0.trim_ascii_start();
+        self.0 = self.0.strip_prefix(token)?;
+        Some(())
+    }
+}
+
+/// The UTF-16 unit that follows a backslash.
+fn escape(chars: &mut Chars) -> Option<u16> {
+    Some(match chars.next()? {
+        'u' => (0..4).try_fold(0, |unit, _| Some(unit * 16 + chars.next()?.to_digit(16)?))? as u16,
+        'b' => 8,
+        't' => 9,
+        'n' => 10,
+        'f' => 12,
+        'r' => 13,
+        same @ ('"' | '\\' | '/') => same as u16,
+        _ => return None,
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use proptest::prelude::*;
+
+    #[test]
+    fn reads_every_kind_of_value() {
+        let json = Json::parse(r#" {"a": [1, -2.5e1, true, null], "b": {"c": "\n\"é"}} "#).unwrap();
+        let expected = [Json::Number(1.0), Json::Number(-25.0), Json::Bool(true), Json::Null];
+        assert_eq!(json["a"].items(), expected);
+        assert_eq!(json["b"]["c"].text(), "\n\"é");
+        assert_eq!(json["no"]["such"], Json::Null);
+    }
+
+    #[test]
+    fn refuses_what_is_not_json() {
+        for text in ["", "[1,]", "[1 2]", "{1:2}", "\"\\q\"", "nul", "1 1", &"[".repeat(1 << 20)] {
+            assert_eq!(Json::parse(text), None);
+        }
+    }
+
+    proptest! {
+        #![proptest_config(crate::seeded())]
+
+        #[test]
+        fn survives_any_text(text in r#"([\[\]{}",:\\u0-9e. -]|true|.){0,40}"#) {
+            // Whatever it makes of the text, it makes the same of it in a list.
+            if let Some(value) = Json::parse(&text) {
+                prop_assert_eq!(Json::parse(&format!("[{text}]")), Some(Json::Array(vec![value])));
+            }
+        }
+
+        #[test]
+        fn reads_back_any_escaped_string(text: String) {
+            let escaped: String = text.encode_utf16().map(|unit| format!("\\u{unit:04x}")).collect();
+            prop_assert_eq!(Json::parse(&format!("\"{escaped}\"")), Some(Json::String(text)));
+        }
+    }
+}

@@ -1,0 +1,42 @@
+//! `cargo xtask`: from a new problem to a submission. This file only dispatches.
+
+mod bundle;
+mod cli;
+mod error;
+mod files;
+mod json;
+mod terminal;
+mod toolchain;
+mod workspace;
+
+use cli::{Command, Request};
+use error::{Error, Result};
+use std::ffi::OsString;
+use std::process::ExitCode;
+
+const COMMANDS: &[Command] = &[bundle::COMMAND];
+
+fn main() -> ExitCode {
+    let (message, code) = match dispatch(&Vec::from_iter(std::env::args_os().skip(1))) {
+        Ok(()) => return ExitCode::SUCCESS,
+        Err(Error::Failed(message)) => (message, 1),
+        Err(Error::Usage(message)) => (message, 2),
+    };
+    terminal::note(format_args!("xtask: {message}"));
+    ExitCode::from(code)
+}
+
+fn dispatch(words: &[OsString]) -> Result<()> {
+    match cli::parse(COMMANDS, words)? {
+        Request::Help(text) => terminal::say(text),
+        Request::Run(command, args) => (command.run)(&args)?,
+    }
+    Ok(())
+}
+
+/// Property tests try the same inputs on every run.
+#[cfg(test)]
+fn seeded() -> proptest::test_runner::Config {
+    let rng_seed = proptest::test_runner::RngSeed::Fixed(1);
+    proptest::test_runner::Config { rng_seed, ..Default::default() }
+}

@@ -1,0 +1,58 @@
+//! Output for people. Colour and progress appear only on a terminal, and a
+//! closed pipe is never a panic.
+
+use std::env;
+use std::fmt::Display;
+use std::io::{self, IsTerminal, Write};
+
+/// Prints a line of results.
+pub fn say(line: impl Display) {
+    clear_progress();
+    let _ = writeln!(io::stdout(), "{line}");
+}
+
+/// Prints a line about the work, on standard error.
+pub fn note(line: impl Display) {
+    clear_progress();
+    let _ = writeln!(io::stderr(), "{line}");
+}
+
+/// Shows what is going on, until the next line of any kind replaces it.
+pub fn progress(doing: impl Display) {
+    if is_capable(&io::stderr()) {
+        // A line that wraps could not be erased.
+        let _ = write!(io::stderr(), "\r\x1b[K{:.60}", doing.to_string());
+    }
+}
+
+pub fn clear_progress() {
+    progress("");
+}
+
+/// `text` for standard output, in green if `good` and otherwise in red.
+pub fn paint(text: impl Display, good: bool) -> String {
+    let refused = env::var_os("NO_COLOR").is_some_and(|value| !value.is_empty());
+    if refused || !is_capable(&io::stdout()) {
+        return text.to_string();
+    }
+    format!("\x1b[{}m{text}\x1b[0m", if good { 32 } else { 31 })
+}
+
+/// Whether `stream` is a terminal that understands escape sequences. The old
+/// Windows console does not, and sets neither variable.
+fn is_capable(stream: &impl IsTerminal) -> bool {
+    let term = env::var_os("TERM");
+    let is_old_console = cfg!(windows) && term.is_none() && env::var_os("WT_SESSION").is_none();
+    stream.is_terminal() && !is_old_console && term.is_none_or(|term| term != "dumb")
+}
+
+/// Every line of `text`, moved to the right.
+pub fn indent(text: &str) -> String {
+    Vec::from_iter(text.lines().map(|line| format!("    {line}"))).join("\n")
+}
+
+pub fn megabytes(bytes: Option<u64>) -> String {
+    bytes.map_or("unavailable".into(), |bytes| {
+        format!("{:.1} MB", bytes as f64 / f64::from(1 << 20))
+    })
+}
