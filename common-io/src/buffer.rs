@@ -1,117 +1,80 @@
-//! The one reused buffer: a window on the input that holds decoded, indexed
-//! text and never ends inside a token of ordinary length.
+//! The one reused buffer: a window on the input, decoded and indexed.
 
-use super::decode::{is_unusual, Decoder};
-use super::index::{is_blank, Index, BLOCK};
+use super::decode::Decoder;
+use super::index::{Index, BLOCK};
 use super::vector::reindex;
 use std::io::{self, Read};
 
 /// How many bytes one read asks for.
 pub const PIECE: usize = 64 << 10;
 
-pub struct Buffer<'a> {
-    reader: Box<dyn Read + 'a>,
-    /// Absent until the first byte that needs it, so plain text never pays.
-    decoder: Option<Decoder>,
-    /// Always has a block to spare after `len`.
+#[derive(Default)]
+pub struct Buffer {
+    /// The text, then `0`s up to the end of a block. So the last token, which
+    /// may be empty, always looks unfinished, as it may well be.
     pub bytes: Vec<u8>,
-    /// `bytes[..indexed]` is what `index` describes. The rest, up to `len`, is
-    /// a token that the next read goes on with.
-    pub indexed: usize,
     pub len: usize,
     pub index: Index,
-    lines_dropped: u64,
-    /// The input is over, and a line feed has been added to close its last line.
     pub ended: bool,
+    lines_dropped: u64,
+    /// Absent until the first byte that needs it, so plain text never pays.
+    decoder: Option<Decoder>,
 }
 
-impl<'a> Buffer<'a> {
-    pub fn new(reader: Box<dyn Read + 'a>) -> Self {
-        Buffer {
-            reader,
-            decoder: None,
-            bytes: vec![0; PIECE + 1024],
-            indexed: 0,
-            len: 0,
-            index: Index::default(),
-            lines_dropped: 0,
-            ended: false,
-        }
+impl Buffer {
+    /// Untouched zeros cost no memory, so a short input stays cheap.
+    pub fn new() -> Self {
+        Buffer { bytes: vec![0; PIECE + 1024], ..Buffer::default() }
     }
 
     /// The number of the line that holds byte `at`.
     pub fn line_at(&self, at: usize) -> u64 {
-        let newlines = self.bytes[..at].iter().filter(|&&b| b == b'\n');
-        self.lines_dropped + newlines.count() as u64 + 1
+        self.lines_dropped + self.bytes[..at].split(|&b| b == b'\n').count() as u64
     }
 
-    /// Drops the text before `keep`, which must include every line feed, then
-    /// reads until a byte `ends` what was kept or that outgrows `limit`.
-    pub fn refill(&mut self, keep: usize, ends: fn(u8) -> bool, limit: usize) -> io::Result<()> {
+    /// Drops the text before `keep`, which must include every line feed, and
+    /// reads more. The buffer stays usable if that fails.
+    pub fn refill(&mut self, keep: usize, reader: &mut dyn Read) -> io::Result<()> {
+        let (at_start, kept) = (self.len == 0, self.len - keep);
         self.bytes.copy_within(keep..self.len, 0);
-        self.len -= keep;
+        self.len = kept;
         self.lines_dropped += self.index.newlines;
-        let mut at_start = self.index.blocks.is_empty();
+        let result = self.read(reader);
+        self.reindex();
+        if self.index.has_unusual || self.decoder.is_some() {
+            let decoder = self.decoder.get_or_insert(Decoder::new(at_start));
+            let text = decoder.decode(&self.bytes[kept..self.len], self.ended);
+            self.bytes.splice(kept..self.len, text.iter().copied());
+            self.len = kept + text.len();
+            self.reindex();
+        }
+        result
+    }
+
+    /// Doubles the text, so that a long token costs linear time however it
+    /// arrives, but never waits once a line is complete.
+    fn read(&mut self, reader: &mut dyn Read) -> io::Result<()> {
+        let kept = self.len;
         loop {
-            (self.indexed, self.index.newlines) = (0, 0);
-            let old = self.len;
-            self.read()?;
-            let mut done = self.settle(old, ends, limit);
-            let mut unindexed = self.bytes[self.indexed.max(old)..self.len].iter();
-            if self.decoder.is_none()
-                && (self.index.has_unusual || unindexed.any(|&b| is_unusual(b)))
-            {
-                self.decoder = Some(Decoder::new(at_start));
-                done = self.settle(old, ends, limit);
+            match reader.read(self.room(PIECE)) {
+                Err(error) if error.kind() == io::ErrorKind::Interrupted => continue,
+                Ok(0) => self.ended = true,
+                count => self.len += count?,
             }
-            if done {
+            if self.ended || self.len > 2 * kept || self.bytes[self.len - 1] == b'\n' {
                 return Ok(());
             }
-            at_start = false;
         }
     }
 
-    /// Takes in the bytes read after `old`. If they are enough for `refill`,
-    /// indexes the buffer and says so.
-    fn settle(&mut self, old: usize, ends: fn(u8) -> bool, limit: usize) -> bool {
-        if let Some(decoder) = &mut self.decoder {
-            let text = decoder.decode(&self.bytes[old..self.len]);
-            self.len = old;
-            self.reserve(text.len());
-            self.len += text.len();
-            self.bytes[old..self.len].copy_from_slice(&text);
-        }
-        if self.ended {
-            self.bytes[self.len] = b'\n';
-            self.len += 1;
-        }
-        let text = &self.bytes[..self.len];
-        if !text[old..].iter().any(|&b| ends(b)) && text.len() <= limit.max(PIECE) {
-            return false;
-        }
-        let last_blank = text.iter().rposition(|&b| is_blank(b));
-        self.indexed = last_blank.map_or(self.len, |at| at + 1);
-        reindex(&mut self.index, &text[..self.indexed]);
-        // An unfinished token is not known to be a number.
-        self.index.has_others |= last_blank.is_none();
-        true
+    fn reindex(&mut self) {
+        self.room(BLOCK).fill(b'0');
+        reindex(&mut self.index, &self.bytes[..self.len + BLOCK]);
     }
 
-    fn read(&mut self) -> io::Result<()> {
-        self.reserve(PIECE);
-        let count = loop {
-            match self.reader.read(&mut self.bytes[self.len..][..PIECE]) {
-                Err(error) if error.kind() == io::ErrorKind::Interrupted => {}
-                result => break result?,
-            }
-        };
-        self.len += count;
-        self.ended = count == 0;
-        Ok(())
-    }
-
-    fn reserve(&mut self, more: usize) {
-        let needed = self.len + more + 1 + BLOCK;
-        self.bytes.resize(needed.max(self.bytes.len()), 0);
+    /// The `size` bytes after the text.
+    fn room(&mut self, size: usize) -> &mut [u8] {
+        self.bytes.resize(self.bytes.len().max(self.len + size), 0);
+        &mut self.bytes[self.len..][..size]
     }
 }

@@ -2,7 +2,7 @@
 //! one number never waits for the last.
 
 use super::buffer::Buffer;
-use super::index::{Index, BLOCK};
+use super::index::BLOCK;
 use super::integer::{parse_usual, Integer};
 use super::vector::word_at;
 use std::num::NonZeroU64;
@@ -20,34 +20,34 @@ pub struct Cursor {
 }
 
 impl Cursor {
-    pub const EMPTY: Self =
+    pub const START: Self =
         Cursor { block: 0, starts: 0, singles: 0, bytes: [0; BLOCK], blanks: [0; 16] };
 
     /// Moves to the first token that starts at or after byte `at`, in its block.
     #[inline(always)]
     pub fn move_to(&mut self, buffer: &Buffer, at: usize) {
         self.block = at / BLOCK;
-        let here = buffer.index.blocks[self.block];
-        let next = buffer.index.blocks.get(self.block + 1).map_or(0, |next| next.blanks);
+        let blocks = &buffer.index.blocks[self.block..];
+        let (here, next) = (blocks[0], blocks.get(1).map_or(0, |next| next.blanks));
+        let blanks = (next as u128) << 64 | here.blanks as u128;
         self.starts = here.starts & (!0 << (at % BLOCK));
-        self.blanks = ((next as u128) << 64 | here.blanks as u128).to_le_bytes();
+        self.blanks = blanks.to_le_bytes();
         self.singles = 0;
-        if here.starts & !(here.blanks >> 1 | next << 63) == 0 && !buffer.index.has_others {
+        if here.starts & !(blanks >> 1) as u64 == 0 && !buffer.index.has_others {
             self.singles = !0;
             self.bytes.copy_from_slice(&buffer.bytes[self.block * BLOCK..][..BLOCK]);
         }
     }
 
-    /// Whether the buffer has an unread token. If so, the cursor is now at it.
+    /// Moves to the next token, or failing that to the end of the buffer.
     #[inline(always)]
-    pub fn advance(&mut self, buffer: &Buffer) -> bool {
+    pub fn advance(&mut self, buffer: &Buffer) {
         while self.starts == 0 && self.block + 1 < buffer.index.blocks.len() {
             self.move_to(buffer, (self.block + 1) * BLOCK);
         }
-        self.starts != 0
     }
 
-    /// The byte that the cursor is at, after a successful `advance`.
+    /// Where the block's next token starts, or failing that where the block ends.
     #[inline]
     pub fn position(&self) -> usize {
         self.block * BLOCK + self.starts.trailing_zeros() as usize
@@ -65,17 +65,25 @@ impl Cursor {
             let digit = self.bytes[singles.trailing_zeros() as usize];
             return T::try_from((digit & 0x0f) as i128).ok();
         }
-        if !self.advance(buffer) {
-            return None;
-        }
-        let bit = self.starts.trailing_zeros() as usize;
+        self.advance(buffer);
+        let bit = NonZeroU64::new(self.starts)?.trailing_zeros() as usize;
         let len = (word_at(&self.blanks, bit / 8) >> (bit % 8)).trailing_zeros() as usize;
         parse_usual(buffer.bytes.get(..self.position() + len)?, len)
     }
 
-    /// How many of the buffer's tokens are behind the cursor.
-    pub fn tokens_read(&self, index: &Index) -> usize {
-        let block = index.blocks.get(self.block);
-        block.map_or(0, |block| block.tokens - self.starts.count_ones() as usize)
+    /// Passes over at most `count` tokens that the index vouches for as numbers,
+    /// and says how many. The buffer's last token is unfinished, so it stays.
+    pub fn jump(&mut self, buffer: &Buffer, count: usize) -> usize {
+        let index = &buffer.index;
+        let last = match index.blocks.last() {
+            Some(last) if !index.has_others => last.tokens - 1,
+            _ => return 0,
+        };
+        let read = index.blocks[self.block].tokens - self.starts.count_ones() as usize;
+        let jumped = count.min(last.saturating_sub(read));
+        if jumped > 0 {
+            self.move_to(buffer, index.locate(read + jumped - 1) + 1);
+        }
+        jumped
     }
 }

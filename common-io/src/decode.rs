@@ -3,21 +3,18 @@
 
 const CTRL_Z: u8 = 0x1a;
 
-/// How many blank bytes may follow a final Ctrl-Z.
-const MAX_TAIL: usize = 16;
-
-/// Whether `byte` may need decoding: a control byte other than tab and line
-/// feed, or anything outside ASCII.
-#[inline]
-pub fn is_unusual(byte: u8) -> bool {
-    ((byte as i8) < 0x20) & (byte.wrapping_sub(b'\t') > 1)
+/// Whether `text` may need decoding: it has a control byte other than tab and
+/// line feed, or anything outside ASCII. With no early exit, this is vectorised.
+#[inline(always)]
+pub fn has_unusual(text: &[u8]) -> bool {
+    text.iter().fold(false, |any, &b| any | ((b as i8) < 0x20) & (b.wrapping_sub(b'\t') > 1))
 }
 
 /// Decodes a stream piece by piece. The result does not depend on where the
 /// pieces are cut.
 #[derive(Default)]
 pub struct Decoder {
-    /// No byte has been decoded, so a byte order mark may come.
+    /// Nothing has been decoded, so a UTF-16 byte order mark may come.
     at_start: bool,
     /// How to read a code unit, if the input is UTF-16.
     utf16: Option<fn([u8; 2]) -> u16>,
@@ -34,66 +31,52 @@ impl Decoder {
         Decoder { at_start, ..Decoder::default() }
     }
 
-    /// Decodes the next piece. An empty one ends the stream.
-    pub fn decode(&mut self, piece: &[u8]) -> Vec<u8> {
+    /// Decodes the next piece, which is the last if `ended`.
+    pub fn decode(&mut self, piece: &[u8], ended: bool) -> Vec<u8> {
         self.raw.extend(piece);
-        self.transcode(piece.is_empty());
-        self.tidy(piece.is_empty())
-    }
-
-    /// Moves whole characters from `raw` to `pending`.
-    fn transcode(&mut self, ended: bool) {
-        if self.at_start {
-            match self.raw[..] {
-                [0xef | 0xfe | 0xff] | [0xef, 0xbb] if !ended => return,
-                [0xef, 0xbb, 0xbf, ..] => drop(self.raw.drain(..3)),
-                [0xff, 0xfe, ..] => self.utf16 = Some(u16::from_le_bytes),
-                [0xfe, 0xff, ..] => self.utf16 = Some(u16::from_be_bytes),
-                _ => {}
-            }
-            self.raw.drain(..self.utf16.map_or(0, |_| 2));
-            self.at_start = false;
+        match self.raw[..] {
+            [] | [0xfe..=0xff] if self.at_start && !ended => return Vec::new(),
+            [0xff, 0xfe, ..] if self.at_start => self.utf16 = Some(u16::from_le_bytes),
+            [0xfe, 0xff, ..] if self.at_start => self.utf16 = Some(u16::from_be_bytes),
+            _ => {}
         }
+        self.at_start = false;
         if let Some(unit) = self.utf16 {
-            let pairs = self.raw.chunks_exact(2);
-            let mut units: Vec<u16> = pairs.map(|p| unit([p[0], p[1]])).collect();
+            let mut units: Vec<_> = self.raw.chunks_exact(2).map(|p| unit([p[0], p[1]])).collect();
             if !ended && matches!(units.last(), Some(0xd800..=0xdbff)) {
                 units.pop();
             }
             self.raw.drain(..2 * units.len());
             self.pending.extend(String::from_utf16_lossy(&units).bytes());
-            if !ended {
-                return;
-            }
         }
-        self.pending.append(&mut self.raw);
+        if ended || self.utf16.is_none() {
+            self.pending.append(&mut self.raw);
+        }
+        self.tidy(ended)
     }
 
     /// Takes from `pending` all that can be decided.
+    ///
+    /// A space replaces a vertical tab, a form feed, a byte order mark, and a
+    /// no-break space: Latin-1's, or one of Unicode's three. A Ctrl-Z that only
+    /// a few blanks follow is held back, for good if nothing else comes.
     fn tidy(&mut self, ended: bool) -> Vec<u8> {
-        let mut text = Vec::with_capacity(self.pending.len());
-        let mut rest = &self.pending[..];
+        let (mut text, mut rest) = (Vec::new(), &self.pending[..]);
         let trails = |b: &u8| b.is_ascii_whitespace() || *b == CTRL_Z;
         loop {
-            let (len, clean): (usize, &[u8]) = match rest {
+            (self.last, rest) = match rest {
                 [] => break,
-                [b'\r' | 0xc2 | 0xe2] | [0xe2, 0x80] if !ended => break,
-                [b'\r', b'\n', ..] => (2, b"\n"),
-                [b'\r', ..] => (1, b"\n"),
-                [0x0b | 0x0c, ..] => (1, b" "),
-                // No-break spaces: in Latin-1, then the three in UTF-8.
-                [0xa0, ..] if self.last.is_ascii() => (1, b" "),
-                [0xc2, 0xa0, ..] => (2, b" "),
-                [0xe2, 0x80, 0x87 | 0xaf, ..] => (3, b" "),
-                [CTRL_Z, tail @ ..] if tail.len() <= MAX_TAIL && tail.iter().all(trails) => break,
-                _ => {
-                    let len = 1 + rest[1..].iter().take_while(|&&b| !is_unusual(b)).count();
-                    (len, &rest[..len])
-                }
+                [b'\r' | 0x80..=0xff] | [0xe2 | 0xef, 0x80..=0xff] if !ended => break,
+                [CTRL_Z, ..] if rest.len() <= 16 && rest.iter().all(trails) => break,
+                [b'\r', b'\n', rest @ ..] | [b'\r', rest @ ..] => (b'\n', rest),
+                [0xa0, rest @ ..] if self.last.is_ascii() => (b' ', rest),
+                [0x0b | 0x0c, rest @ ..]
+                | [0xc2, 0xa0, rest @ ..]
+                | [0xe2, 0x80, 0x87 | 0xaf, rest @ ..]
+                | [0xef, 0xbb, 0xbf, rest @ ..] => (b' ', rest),
+                [byte, rest @ ..] => (*byte, rest),
             };
-            text.extend(clean);
-            self.last = clean[clean.len() - 1];
-            rest = &rest[len..];
+            text.push(self.last);
         }
         self.pending = rest.to_vec();
         text

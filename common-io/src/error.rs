@@ -7,13 +7,7 @@ pub type Result<T> = std::result::Result<T, Error>;
 
 /// A fault in the input: its line and its cause.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Error(String);
-
-impl Error {
-    pub(super) fn new(line: u64, cause: impl Display) -> Self {
-        Error(format!("line {line}: {cause}"))
-    }
-}
+pub struct Error(pub(super) String);
 
 impl Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
@@ -22,10 +16,3 @@ impl Display for Error {
 }
 
 impl std::error::Error for Error {}
-
-/// Shows a piece of input in a form that is short and safe for a terminal.
-pub fn quote(text: &[u8]) -> String {
-    let shown = &text[..text.len().min(24)];
-    let more = if shown == text { "" } else { "..." };
-    format!("\"{}{more}\"", shown.escape_ascii())
-}

@@ -1,6 +1,6 @@
 //! Finds where tokens start, 64 bytes at a time.
 
-use super::decode::is_unusual;
+use super::decode::has_unusual;
 
 pub const BLOCK: usize = 64;
 
@@ -11,7 +11,8 @@ pub fn is_blank(byte: u8) -> bool {
 }
 
 /// The tokens of 64 bytes of text.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Default)]
+#[cfg_attr(test, derive(Debug, PartialEq))]
 pub struct Block {
     /// Bit `i` is set when a token starts at byte `i`.
     pub starts: u64,
@@ -22,7 +23,8 @@ pub struct Block {
 }
 
 /// What one pass over a text learns.
-#[derive(Debug, Default, PartialEq)]
+#[derive(Default)]
+#[cfg_attr(test, derive(Debug, PartialEq))]
 pub struct Index {
     pub blocks: Vec<Block>,
     pub newlines: u64,
@@ -43,31 +45,22 @@ impl Index {
         at * BLOCK + starts.trailing_zeros() as usize
     }
 
-    /// Indexes `text`. `classify` gives a block's blanks and its line feeds, a
+    /// Indexes the whole blocks of `text`. `classify` gives a block's blanks and its line feeds, a
     /// bit for each byte, and whether it holds only blanks and digits.
     #[inline(always)]
     pub fn rebuild(&mut self, text: &[u8], classify: impl Fn(&[u8]) -> (u64, u64, bool)) {
-        let whole = text.chunks_exact(BLOCK);
-        let mut padded = [b' '; BLOCK];
-        padded[..whole.remainder().len()].copy_from_slice(whole.remainder());
-        self.blocks.resize(whole.len() + 1, Block::default());
-
+        self.blocks.resize(text.len() / BLOCK, Block::default());
         let (mut tokens, mut newlines, mut all_plain, mut after_blank) = (0, 0, true, 1);
-        let (body, last) = self.blocks.split_at_mut(whole.len());
-        for (blocks, text) in [(body, text), (last, &padded)] {
-            for (block, bytes) in blocks.iter_mut().zip(text.chunks_exact(BLOCK)) {
-                let (blanks, feeds, plain) = classify(bytes);
-                let starts = !blanks & (blanks << 1 | after_blank);
-                after_blank = blanks >> 63;
-                tokens += starts.count_ones() as usize;
-                newlines += feeds.count_ones() as u64;
-                all_plain &= plain;
-                (block.starts, block.blanks, block.tokens) = (starts, blanks, tokens);
-            }
+        for (block, bytes) in self.blocks.iter_mut().zip(text.chunks_exact(BLOCK)) {
+            let (blanks, feeds, plain) = classify(bytes);
+            let starts = !blanks & (blanks << 1 | after_blank);
+            after_blank = blanks >> 63;
+            tokens += starts.count_ones() as usize;
+            newlines += feeds.count_ones() as u64;
+            all_plain &= plain;
+            *block = Block { starts, blanks, tokens };
         }
         (self.newlines, self.has_others) = (newlines, !all_plain);
-        // With no early exit, the compiler vectorises this.
-        self.has_unusual =
-            !all_plain && text.iter().fold(0, |any, &b| any | is_unusual(b) as u8) != 0;
+        self.has_unusual = !all_plain && has_unusual(text);
     }
 }

@@ -3,28 +3,22 @@
 use super::vector::last_digits;
 use std::convert::TryFrom;
 use std::fmt::Display;
-use std::ops::{Bound, RangeBounds};
+use std::ops::{Bound, RangeBounds, Sub};
 use std::str::FromStr;
 
 /// A primitive integer type, from `u8` and `i8` to `u128` and `i128`.
-pub trait Integer: Primitive {}
+pub trait Integer: Copy + Ord + Display + FromStr + TryFrom<i128> + Sealed {}
 
-/// Other crates cannot name this trait, so it is free to change.
-pub trait Primitive: Copy + Ord + Display + FromStr + TryFrom<i128> {
-    const MIN: Self;
-    const MAX: Self;
-    fn previous(self) -> Self;
+/// Other crates cannot name this trait, so both are free to change.
+pub trait Sealed: Sized + From<bool> + Sub<Output = Self> {
+    const LIMITS: (Self, Self);
 }
 
 macro_rules! integers {
-    ($($int:ty)*) => {$(
+    ($($int:ident)*) => {$(
         impl Integer for $int {}
-        impl Primitive for $int {
-            const MIN: Self = <$int>::MIN;
-            const MAX: Self = <$int>::MAX;
-            fn previous(self) -> Self {
-                self.saturating_sub(1)
-            }
+        impl Sealed for $int {
+            const LIMITS: (Self, Self) = ($int::MIN, $int::MAX);
         }
     )*};
 }
@@ -46,28 +40,25 @@ pub fn parse_usual<T: Integer>(text: &[u8], len: usize) -> Option<T> {
     T::try_from(if negative { -value } else { value }).ok()
 }
 
-/// Parses any token: an optional sign, then digits.
+/// Parses any token: an optional sign, then digits. The second try lets "-0"
+/// be zero for unsigned types too.
 pub fn parse<T: Integer>(token: &[u8]) -> Option<T> {
     let text = std::str::from_utf8(token).ok()?;
-    // Through i128, so that "-0" is zero for unsigned types too.
-    let signed = || T::try_from(text.parse().ok()?).ok();
-    text.parse().ok().or_else(signed)
+    text.parse().ok().or_else(|| T::try_from(text.parse().ok()?).ok())
 }
 
 /// Words for the values in `range`, such as "1 to 100".
 pub fn describe<T: Integer>(range: &impl RangeBounds<T>) -> String {
-    let low = match range.start_bound() {
-        Bound::Included(&low) | Bound::Excluded(&low) => low,
-        Bound::Unbounded => T::MIN,
-    };
+    let (min, max) = T::LIMITS;
+    let previous = |value: T| value - T::from(value > min);
+    let low = if let Bound::Included(&low) = range.start_bound() { low } else { min };
     let high = match range.end_bound() {
         Bound::Included(&high) => high,
-        Bound::Excluded(&end) => end.previous(),
-        Bound::Unbounded => T::MAX,
+        Bound::Excluded(&end) => previous(end),
+        Bound::Unbounded => max,
     };
     if low == high {
         return low.to_string();
     }
-    let link = if low == high.previous() { "or" } else { "to" };
-    format!("{low} {link} {high}")
+    format!("{low} {} {high}", if low == previous(high) { "or" } else { "to" })
 }

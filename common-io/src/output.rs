@@ -29,7 +29,6 @@ impl Output {
         let mut separator = "";
         for value in values {
             self.text.push_str(separator);
-            // Writing to a String cannot fail.
             let _ = write!(self.text, "{value}");
             separator = " ";
         }

@@ -6,7 +6,8 @@ use std::io::{self, Write};
 use std::process::ExitCode;
 
 /// Runs `answer` on standard input and prints its output. `name` starts every
-/// message, and `--help` prints `format`.
+/// message, and `--help` prints `format`. The answer comes before the check for
+/// leftover input, so at a terminal it does not wait for the end of the input.
 ///
 /// | Exit code | When |
 /// |---|---|
@@ -34,7 +35,6 @@ pub fn run(
         report(name, error);
         return ExitCode::FAILURE;
     }
-    // Answer first: at a terminal, the end of the input may be slow to come.
     let status = print(name, &output.text);
     if let Err(leftover) = input.end() {
         output.warn(leftover);

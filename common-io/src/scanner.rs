@@ -2,7 +2,7 @@
 
 use super::buffer::{Buffer, PIECE};
 use super::cursor::Cursor;
-use super::error::{quote, Error, Result};
+use super::error::{Error, Result};
 use super::index::is_blank;
 use super::integer::{self, Integer};
 use std::fmt::Display;
@@ -11,6 +11,7 @@ use std::ops::{Range, RangeBounds};
 
 /// More blanks in a row than this are taken to be endless.
 const MAX_GAP: usize = 64 << 20;
+const END: &str = "the end of the input";
 
 /// Reads integers, words and lines from a stream, and checks them.
 ///
@@ -22,14 +23,15 @@ const MAX_GAP: usize = 64 << 20;
 /// Line ends of any system, no-break spaces, a byte order mark, UTF-16 with
 /// such a mark and a final Ctrl-Z all read as the clean text would.
 pub struct Scanner<'a> {
-    buffer: Buffer<'a>,
+    reader: Box<dyn Read + 'a>,
+    buffer: Buffer,
     cursor: Cursor,
 }
 
 impl<'a> Scanner<'a> {
     /// A scanner over `reader`, which needs no buffering of its own.
     pub fn new(reader: impl Read + 'a) -> Self {
-        Scanner { buffer: Buffer::new(Box::new(reader)), cursor: Cursor::EMPTY }
+        Scanner { reader: Box::new(reader), buffer: Buffer::new(), cursor: Cursor::START }
     }
 
     /// Reads a decimal integer, with an optional sign, that lies in `range`.
@@ -56,13 +58,13 @@ impl<'a> Scanner<'a> {
 
     #[cold]
     fn unusual_int<T: Integer>(&mut self, what: &str, range: impl RangeBounds<T>) -> Result<T> {
-        let value = self.peek(is_blank, PIECE)?;
-        match value.and_then(|span| integer::parse(&self.buffer.bytes[span])) {
-            Some(value) if range.contains(&value) => {
+        let span = self.peek(is_blank, PIECE)?;
+        match integer::parse(&self.buffer.bytes[span.clone()]) {
+            Some(value) if range.contains(&value) && span.len() <= PIECE => {
                 self.cursor.consume();
                 Ok(value)
             }
-            _ => Err(self.expected(format_args!("{what} ({})", integer::describe(&range)))),
+            _ => Err(self.expected(&format!("{what} ({})", integer::describe(&range)), span)),
         }
     }
 
@@ -73,13 +75,8 @@ impl<'a> Scanner<'a> {
     /// assert_eq!(input.word("a row", 1_000_000).unwrap(), b"#..#");
     /// ```
     pub fn word(&mut self, what: &str, max_len: usize) -> Result<&[u8]> {
-        match self.peek(is_blank, max_len)? {
-            Some(span) => {
-                self.cursor.consume();
-                Ok(&self.buffer.bytes[span])
-            }
-            None => Err(self.expected(format_args!("{what} (at most {max_len} bytes)"))),
-        }
+        let span = self.peek(is_blank, max_len)?;
+        self.take(what, span, max_len)
     }
 
     /// Reads from the next token to the last one on its line: at most
@@ -92,15 +89,20 @@ impl<'a> Scanner<'a> {
     /// ```
     pub fn line(&mut self, what: &str, max_len: usize) -> Result<&[u8]> {
         // The blanks that end a line do not count towards its length.
-        if let Some(span) = self.peek(|b| b == b'\n', max_len.saturating_add(PIECE))? {
-            let padded = self.buffer.bytes[span.clone()].iter().rev();
-            let len = span.len() - padded.take_while(|&&b| is_blank(b)).count();
-            if len <= max_len {
-                self.cursor.move_to(&self.buffer, span.end);
-                return Ok(&self.buffer.bytes[span][..len]);
-            }
+        let limit = max_len.saturating_add(PIECE);
+        let mut span = self.peek(|b| b == b'\n', limit)?;
+        while (1..=limit).contains(&span.len()) && is_blank(self.buffer.bytes[span.end - 1]) {
+            span.end -= 1;
         }
-        Err(self.expected(format_args!("{what} (at most {max_len} bytes)")))
+        self.take(what, span, max_len)
+    }
+
+    fn take(&mut self, what: &str, span: Range<usize>, max_len: usize) -> Result<&[u8]> {
+        if span.is_empty() || span.len() > max_len {
+            return Err(self.expected(&format!("{what} (at most {max_len} bytes)"), span));
+        }
+        self.cursor.move_to(&self.buffer, span.end);
+        Ok(&self.buffer.bytes[span])
     }
 
     /// Passes over `count` numbers without working out their values. They must
@@ -112,100 +114,72 @@ impl<'a> Scanner<'a> {
     /// assert_eq!(input.int("a cell", 0..), Ok(40));
     /// ```
     pub fn skip_numbers(&mut self, what: &str, mut count: usize) -> Result<()> {
-        while count > 0 {
-            if self.seek()? && !self.buffer.index.has_others {
-                let index = &self.buffer.index;
-                let read = self.cursor.tokens_read(index);
-                let jump = count.min(index.blocks[index.blocks.len() - 1].tokens - read);
-                self.cursor.move_to(&self.buffer, index.locate(read + jump - 1));
-                count -= jump;
-            } else {
-                match self.peek(is_blank, PIECE)? {
-                    Some(span)
-                        if self.buffer.bytes[span.clone()].iter().all(u8::is_ascii_digit) => {}
-                    _ => return Err(self.expected(format_args!("{what} (a number)"))),
-                }
-                count -= 1;
+        loop {
+            count -= self.cursor.jump(&self.buffer, count);
+            if count == 0 {
+                return Ok(());
+            }
+            let span = self.peek(is_blank, PIECE)?;
+            let is_number = self.buffer.bytes[span.clone()].iter().all(u8::is_ascii_digit);
+            if !is_number || span.is_empty() || span.len() > PIECE {
+                return Err(self.expected(&format!("{what} (a number)"), span));
             }
             self.cursor.consume();
+            count -= 1;
         }
-        Ok(())
     }
 
     /// Succeeds if only blanks remain. Otherwise the error shows what does.
     pub fn end(&mut self) -> Result<()> {
-        if self.seek()? {
-            return Err(self.expected("the end of the input"));
+        match self.peek(is_blank, PIECE)? {
+            span if span.is_empty() => Ok(()),
+            span => Err(self.expected(END, span)),
         }
-        Ok(())
     }
 
     /// The line of what was just read, counted from 1. It costs a pass over the
     /// buffer, so keep it out of hot loops.
     pub fn line_number(&self) -> u64 {
-        let index = &self.buffer.index;
-        let last = self.cursor.tokens_read(index).checked_sub(1);
-        self.buffer.line_at(last.map_or(0, |last| index.locate(last)))
+        let read = &self.buffer.bytes[..self.cursor.position().min(self.buffer.len)];
+        self.buffer.line_at(read.iter().rposition(|&b| !is_blank(b)).unwrap_or(0))
     }
 
     /// An error at the line of what was just read, for a rule that the caller
     /// checks itself.
-    #[cold]
     pub fn error(&self, cause: impl Display) -> Error {
-        Error::new(self.line_number(), cause)
+        Error(format!("line {}: {cause}", self.line_number()))
     }
 
-    /// An error that shows the next token, after a `seek`.
+    /// An error that shows `span` in a form that is short and safe for a terminal.
     #[cold]
-    fn expected(&mut self, what: impl Display) -> Error {
-        let (mut at, mut found) = (self.buffer.len - 1, "the end of the input".to_string());
-        if self.cursor.advance(&self.buffer) {
-            at = self.cursor.position();
-            let rest = &self.buffer.bytes[at..self.buffer.len];
-            found = quote(rest.split(|&b| is_blank(b)).next().unwrap_or(rest));
-        }
-        let line = self.buffer.line_at(at);
-        Error::new(line, format_args!("expected {what}, found {found}"))
+    fn expected(&self, what: &str, span: Range<usize>) -> Error {
+        let (line, text) = (self.buffer.line_at(span.start), &self.buffer.bytes[span]);
+        let found = match text.len() {
+            0 => END.into(),
+            1..=24 => format!("\"{}\"", text.escape_ascii()),
+            _ => format!("\"{}...\"", text[..24].escape_ascii()),
+        };
+        Error(format!("line {line}: expected {what}, found {found}"))
     }
 
-    /// Moves to the next token of the input, if there is one.
-    fn seek(&mut self) -> Result<bool> {
-        let mut gap = 0;
-        while !self.cursor.advance(&self.buffer) {
-            if self.buffer.ended {
-                return Ok(false);
-            } else if gap > MAX_GAP {
-                return Err(self.error("expected more input, found over 64 MiB of blanks"));
-            }
-            self.refill(self.buffer.indexed, is_blank, PIECE)?;
-            gap += self.buffer.indexed;
-        }
-        Ok(true)
-    }
-
-    /// The bytes from the next token up to the first that `ends` them, or
-    /// `None` if the input is over or they are more than `limit`.
+    /// The bytes from the next token up to the first that `ends` them. They are
+    /// none at the end of the input, and may be cut short once past `limit`.
     #[inline]
-    fn peek(&mut self, ends: fn(u8) -> bool, limit: usize) -> Result<Option<Range<usize>>> {
-        while self.seek()? {
-            let start = self.cursor.position();
+    fn peek(&mut self, ends: fn(u8) -> bool, limit: usize) -> Result<Range<usize>> {
+        let mut gap = 0;
+        while gap <= MAX_GAP {
+            self.cursor.advance(&self.buffer);
+            let start = self.cursor.position().min(self.buffer.len);
             let rest = &self.buffer.bytes[start..self.buffer.len];
-            match rest.iter().position(|&b| ends(b)) {
-                Some(len) if len <= limit => return Ok(Some(start..start + len)),
-                None if rest.len() <= limit => self.refill(start, ends, limit)?,
-                _ => break,
+            let len = rest.iter().position(|&b| ends(b));
+            if len.is_some() || rest.len() > limit || self.buffer.ended {
+                return Ok(start..start + len.unwrap_or(rest.len()));
             }
+            gap += start;
+            let result = self.buffer.refill(start, &mut self.reader);
+            self.cursor.move_to(&self.buffer, 0);
+            result.map_err(|error| self.error(format!("cannot read the input: {error}")))?;
         }
-        Ok(None)
-    }
-
-    fn refill(&mut self, keep: usize, ends: fn(u8) -> bool, limit: usize) -> Result<()> {
-        self.cursor = Cursor::EMPTY;
-        if let Err(error) = self.buffer.refill(keep, ends, limit) {
-            self.buffer.index.blocks.clear();
-            return Err(self.error(format_args!("cannot read the input: {error}")));
-        }
-        self.cursor.move_to(&self.buffer, 0);
-        Ok(())
+        Err(self.error("expected more input, found over 64 MiB of blanks"))
     }
 }
