@@ -1,20 +1,30 @@
 //! `cargo xtask`: from a new problem to a submission. This file only dispatches.
 
+mod bench;
 mod bundle;
 mod cli;
+mod compare;
 mod error;
 mod files;
 mod json;
+mod judge;
+mod new;
+mod process;
+mod stress;
+mod submission;
 mod terminal;
+mod testkit;
 mod toolchain;
 mod workspace;
 
 use cli::{Command, Request};
 use error::{Error, Result};
+use process::supervisor;
 use std::ffi::OsString;
 use std::process::ExitCode;
 
-const COMMANDS: &[Command] = &[bundle::COMMAND];
+const COMMANDS: &[Command] =
+    &[new::COMMAND, judge::COMMAND, stress::COMMAND, bundle::COMMAND, bench::COMMAND];
 
 fn main() -> ExitCode {
     let (message, code) = match dispatch(&Vec::from_iter(std::env::args_os().skip(1))) {
@@ -27,6 +37,11 @@ fn main() -> ExitCode {
 }
 
 fn dispatch(words: &[OsString]) -> Result<()> {
+    if let [first, rest @ ..] = words
+        && first == supervisor::COMMAND
+    {
+        return supervisor::supervise(rest);
+    }
     match cli::parse(COMMANDS, words)? {
         Request::Help(text) => terminal::say(text),
         Request::Run(command, args) => (command.run)(&args)?,

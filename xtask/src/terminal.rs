@@ -51,6 +51,13 @@ pub fn indent(text: &str) -> String {
     Vec::from_iter(text.lines().map(|line| format!("    {line}"))).join("\n")
 }
 
+/// One line with its control characters escaped.
+pub fn printable(line: &str) -> String {
+    line.chars()
+        .map(|c| if c.is_control() { c.escape_debug().to_string() } else { c.into() })
+        .collect()
+}
+
 pub fn megabytes(bytes: Option<u64>) -> String {
     bytes.map_or("unavailable".into(), |bytes| {
         format!("{:.1} MB", bytes as f64 / f64::from(1 << 20))

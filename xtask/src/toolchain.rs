@@ -1,6 +1,7 @@
 //! Runs cargo and rustc, and reads what they report.
 
 use crate::error::{Context, Result, fail};
+use crate::files;
 use crate::json::Json;
 use std::env;
 use std::path::{Path, PathBuf};
@@ -17,8 +18,10 @@ pub fn rustc(source: &Path, edition: &str) -> Command {
     command
 }
 
-/// Compiles `source` as a judge would, and returns the program's path.
-pub fn build_like_a_judge(source: &Path, edition: &str) -> Result<PathBuf> {
+/// Saves `text` at `source`, compiles it as a judge would, and returns the
+/// program's path.
+pub fn build_like_a_judge(text: &str, edition: &str, source: &Path) -> Result<PathBuf> {
+    files::write(source, text)?;
     let program = source.with_extension(env::consts::EXE_EXTENSION);
     stdout_of(rustc(source, edition).args(["-O", "--cfg", "ONLINE_JUDGE", "-o"]).arg(&program))?;
     Ok(program)

@@ -82,6 +82,17 @@ fn metadata() -> Command {
 }
 
 impl Problem<'_> {
+    /// The folder of its cases.
+    pub fn cases(&self) -> PathBuf {
+        let folder = self.package.folder().join("cases");
+        if self.package.targets("bin").count() > 1 { self.own_part_of(folder) } else { folder }
+    }
+
+    /// In a folder that problems share, the subfolder with its name, if there is one.
+    pub fn own_part_of(&self, shared: PathBuf) -> PathBuf {
+        Some(shared.join(self.name)).filter(|own| own.is_dir()).unwrap_or(shared)
+    }
+
     /// Points a cargo command at this package, with the features that the binary needs.
     pub fn select<'c>(&self, cargo: &'c mut Command) -> &'c mut Command {
         cargo.args(

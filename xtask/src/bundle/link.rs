@@ -6,7 +6,6 @@ use super::is_keyword;
 use super::load::as_body;
 use super::syntax::attributes::{self, Attribute};
 use super::syntax::items::{ItemKind, items};
-use super::syntax::lexer::{self, Kind};
 use super::syntax::print::plain;
 use super::syntax::tree::{Node, code, list, macro_call, rules_of};
 use std::collections::BTreeSet;
@@ -76,17 +75,12 @@ pub fn link(layout: &Layout, mut trees: Vec<Node>) -> Node {
         let at = attributes::after_inner(&program.inner);
         program.insert(at, &format!("\n#![recursion_limit = \"{}\"]", limit.max(128)));
     }
-    space_modules(&mut program);
     if trees.is_empty() {
         return program;
     }
 
     let mut wrapper = code("{\n}", &place).remove(0).spaced(" ");
-    for (krate, mut tree) in (1..).zip(trees) {
-        space_modules(&mut tree);
-        if layout.crates[krate].role == Role::Dependency {
-            tree.visit_mut(&mut indent_with_tabs);
-        }
+    for (krate, tree) in (1..).zip(trees) {
         wrapper.inner.extend(code(
             &format!("\n{}pub mod {}", layout.cfg(krate), layout.modules[krate]),
             &tree.place,
@@ -103,11 +97,11 @@ pub fn link(layout: &Layout, mut trees: Vec<Node>) -> Node {
 }
 
 /// Removes the inner attributes that suit only a crate of its own, and returns
-/// the recursion limit among them. A denied lint goes too: it would reach into
+/// the recursion limit among them. Stricter lints go too: they would reach into
 /// the libraries, and could fail on the judge's compiler.
 fn take_crate_attributes(tree: &mut Node) -> Option<usize> {
-    const DROPPED: [&str; 6] =
-        ["no_std", "crate_name", "crate_type", "recursion_limit", "deny", "forbid"];
+    const DROPPED: [&str; 7] =
+        ["no_std", "crate_name", "crate_type", "recursion_limit", "warn", "deny", "forbid"];
     let is_dropped = |attribute: &Attribute| match attribute.name() {
         "cfg_attr" => list(attribute.arguments()).skip(1).all(|meta| meta[0].is_any(&DROPPED)),
         name => DROPPED.contains(&name),
@@ -149,29 +143,4 @@ fn first_leaking_macro(program: &Node, wrapper: &Node) -> Option<usize> {
         clash
     });
     found.map(|item| item.range.start)
-}
-
-/// Sets a blank line between a module's files.
-fn space_modules(module: &mut Node) {
-    let found = items(&module.inner);
-    let bodies = Vec::from_iter(found.iter().filter_map(|item| item.module_body()));
-    for body in bodies {
-        space_modules(&mut module.inner[body]);
-        if let Some(next) = module.inner.get_mut(body + 1).filter(|next| next.space == "\n") {
-            next.space.push('\n');
-        }
-    }
-}
-
-/// Judges count bytes, and indentation is a fifth of a library.
-fn indent_with_tabs(node: &mut Node) {
-    for space in [&mut node.space, &mut node.tail] {
-        let pieces = lexer::tokens(space).map(|(kind, text)| match text.rsplit_once('\n') {
-            Some((above, indent)) if kind == Kind::Blank => {
-                format!("{above}\n{}", indent.replace("    ", "\t"))
-            }
-            _ => text.to_string(),
-        });
-        *space = pieces.collect();
-    }
 }

@@ -16,6 +16,7 @@ mod paths;
 mod pipeline;
 mod preludes;
 mod prune;
+mod spacing;
 mod syntax;
 
 pub use pipeline::{Options, bundle};
@@ -23,10 +24,10 @@ pub use syntax::is_keyword;
 
 use crate::cli::{Args, Command};
 use crate::error::{Context, Error, Result, fail};
-use crate::workspace::Workspace;
+use crate::workspace::{Problem, Workspace};
 use crate::{files, terminal};
 use std::io::{self, IsTerminal, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 /// The smallest source limit among the common judges.
 const SOURCE_LIMIT: usize = 64_000;
@@ -66,8 +67,7 @@ fn run(args: &Args) -> Result<()> {
 
     for problem in problems {
         let bundle = bundle(&workspace, problem, options)?;
-        let usual_path = workspace.target_dir.join("bundle").join(format!("{}.rs", problem.name));
-        let path = chosen_path.as_ref().unwrap_or(&usual_path);
+        let path = &chosen_path.clone().unwrap_or_else(|| usual_path(&workspace, problem));
         if bundle.sources.iter().any(|source| is_same_file(source, path)) {
             return fail(format_args!("{} is one of the bundle's own sources", files::shown(path)));
         }
@@ -88,6 +88,10 @@ fn run(args: &Args) -> Result<()> {
         }
     }
     Ok(())
+}
+
+pub fn usual_path(workspace: &Workspace, problem: Problem) -> PathBuf {
+    workspace.target_dir.join("bundle").join(format!("{}.rs", problem.name))
 }
 
 fn is_same_file(a: &Path, b: &Path) -> bool {

@@ -3,7 +3,9 @@
 use super::check::Compiler;
 use super::crates::Role;
 use super::syntax::print::{minify, print};
-use super::{crates, docs, editions, exports, externs, link, load, localise, preludes, prune};
+use super::{
+    crates, docs, editions, exports, externs, link, load, localise, preludes, prune, spacing,
+};
 use crate::error::Result;
 use crate::terminal;
 use crate::workspace::{Problem, Workspace};
@@ -42,6 +44,7 @@ pub fn bundle(workspace: &Workspace, problem: Problem, options: Options) -> Resu
     let preludes = preludes::read(&layout, &mut trees);
     let mut program = link::link(&layout, trees);
     externs::import(&mut program, &layout, &preludes, &exported);
+    spacing::tidy(&mut program);
 
     let header = header(problem, edition, options);
     if !options.no_check {

@@ -57,6 +57,12 @@ pub fn retain(tree: &[Node], kept: &impl Fn(NodeId) -> bool) -> Vec<Node> {
     first.space = first_space;
     inner.pop_if(|node| node.is(",") && last.tail.is_empty());
     last.inner = inner;
+    // `a::{b}` reads better as `a::b`.
+    if let [only] = &last.inner[..]
+        && !only.is("self")
+    {
+        *last = only.clone().spaced(&last.space);
+    }
     tree
 }
 
