@@ -28,8 +28,8 @@ pub fn read(input: &mut Scanner) -> Result<Hints> {
         for ((column, cell), j) in hints.columns.iter_mut().zip(cells).zip(columns) {
             let above = column[i - 1];
             if i > 1 && (cell > above || cell + 1 < above) {
-                let rule = format!("expected M({i},{j}) to be {above} or one less");
-                return Err(input.error(format_args!("{rule}, found {cell}")));
+                let cause = format!("expected M({i},{j}) to be {above} or one less, found {cell}");
+                return Err(input.error(cause));
             }
             column[i] = cell;
         }

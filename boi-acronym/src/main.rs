@@ -1,5 +1,4 @@
-//! BOI acronym (Baltic Olympiad in Informatics 2025): find every B, given the
-//! count of the commonest letter in every substring.
+//! BOI acronym (BOI 2025): find every B from each substring's top letter count.
 
 mod input;
 mod solve;

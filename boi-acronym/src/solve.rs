@@ -77,7 +77,7 @@ pub fn positions_of_b(hints: &Hints) -> Option<Vec<usize>> {
         }
     }
     positions.reverse();
-    let others = prefix.len() - 1 - total as usize;
-    let wins = others <= 2 * (total as usize - 1);
+    let others = prefix.len() - 1 - positions.len();
+    let wins = others <= 2 * (positions.len() - 1);
     (wins && positions[0] == first_b && positions.len() == total as usize).then_some(positions)
 }

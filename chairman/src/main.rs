@@ -1,5 +1,4 @@
-//! Chairman (MENDO; "Paradox Sort" at Code Jam 2014): the lexicographically
-//! first order of the tasks in which the favourite is the one left standing.
+//! Chairman (MENDO): the first order of the tasks in which the favourite wins.
 
 mod input;
 mod reach;

@@ -6,8 +6,7 @@ use crate::set::Set;
 pub struct Reach<'a, const W: usize> {
     beats: &'a [Set<W>],
     pub unsent: Set<W>,
-    /// Entry `d` holds the tasks at least `d` steps away, so the last holds
-    /// those out of reach. Sent tasks linger here, and are ignored.
+    /// Entry `d` holds the tasks at least `d` steps away, and maybe sent ones.
     beyond: Vec<Set<W>>,
     /// What the last trial would put in place of `beyond[kept..]`.
     redone: Vec<Set<W>>,
@@ -18,55 +17,40 @@ impl<'a, const W: usize> Reach<'a, W> {
     pub fn new(beats: &'a [Set<W>], favourite: usize) -> Self {
         let mut unsent = Set::EMPTY;
         (0..beats.len()).for_each(|task| unsent.add_if(task, true));
-        let mut beyond = vec![unsent, unsent.without(favourite)];
-        search(beats, unsent - beyond[1], beyond[1], &mut beyond);
-        Reach { beats, unsent, beyond, redone: Vec::new(), kept: 0 }
+        let beyond = vec![unsent, unsent.without(favourite)];
+        let mut reach = Reach { beats, unsent, beyond, redone: Vec::new(), kept: 1 };
+        reach.resume(unsent);
+        reach.beyond.splice(1.., reach.redone.drain(..));
+        reach
     }
 
     /// The tasks that would be out of reach if `task` were sent.
     pub fn try_without(&mut self, task: usize) -> Set<W> {
-        let alive = self.unsent.without(task);
-        let after = self.beyond.partition_point(|tasks| tasks.has(task));
-        self.redone.clear();
-        self.kept = self.beyond.len();
-        if let [here, next, further, ..] = self.beyond[after - 1..] {
-            let layer = (here - next) & alive;
-            // If the rest of its layer beats all of the next, nothing changes.
-            if !unbeaten(self.beats, layer, (next - further) & alive).is_empty() {
-                self.kept = after + 1;
-                return search(self.beats, layer, next & alive, &mut self.redone);
-            }
-        }
-        self.beyond[self.kept - 1] & alive
+        self.kept = self.beyond.partition_point(|tasks| tasks.has(task)).min(self.beyond.len() - 1);
+        self.resume(self.unsent.without(task))
     }
 
     /// Sends `task`, which must be the one tried last.
     pub fn send(&mut self, task: usize) {
         self.unsent = self.unsent.without(task);
-        self.beyond.truncate(self.kept);
-        self.beyond.append(&mut self.redone);
+        self.beyond.splice(self.kept.., self.redone.drain(..));
     }
-}
 
-/// Searches from `layer` through `rest`, and logs what is left after each step.
-fn search<const W: usize>(
-    beats: &[Set<W>],
-    mut layer: Set<W>,
-    mut rest: Set<W>,
-    log: &mut Vec<Set<W>>,
-) -> Set<W> {
-    while !layer.is_empty() {
-        let left = unbeaten(beats, layer, rest);
-        (layer, rest) = (rest - left, left);
-        log.push(rest);
+    /// Searches on through `alive`, and returns the tasks that it misses.
+    fn resume(&mut self, alive: Set<W>) -> Set<W> {
+        let mut rest = self.beyond[self.kept] & alive;
+        let mut layer = (self.beyond[self.kept - 1] & alive) - rest;
+        self.redone.clear();
+        loop {
+            self.redone.push(rest);
+            if layer.is_empty() {
+                return rest;
+            }
+            let before = rest;
+            while let (Some(task), false) = (layer.pop(), rest.is_empty()) {
+                rest = rest - self.beats[task];
+            }
+            layer = before - rest;
+        }
     }
-    rest
-}
-
-/// Those of `rest` that no task of `layer` beats.
-fn unbeaten<const W: usize>(beats: &[Set<W>], mut layer: Set<W>, mut rest: Set<W>) -> Set<W> {
-    while let (Some(task), false) = (layer.pop(), rest.is_empty()) {
-        rest = rest - beats[task];
-    }
-    rest
 }

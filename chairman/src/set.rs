@@ -37,11 +37,8 @@ impl<const W: usize> Set<W> {
 impl<const W: usize> Sub for Set<W> {
     type Output = Self;
 
-    fn sub(mut self, other: Self) -> Self {
-        for at in 0..W {
-            self.0[at] &= !other.0[at];
-        }
-        self
+    fn sub(self, other: Self) -> Self {
+        Set(std::array::from_fn(|at| self.0[at] & !other.0[at]))
     }
 }
 

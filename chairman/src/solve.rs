@@ -25,7 +25,7 @@ pub fn first_order<const W: usize>(contest: &Contest<W>) -> Option<Vec<usize>> {
     while best != Some(favourite) {
         let winner = |task| best.filter(|&best| beats[best].has(task)).unwrap_or(task);
         let at = unsent.iter().position(|&task| {
-            // This counts `task` itself if it wins, but it is never cut off.
+            // A winning `task` is among these, but never cuts itself off.
             let threats = reach.unsent - beats[winner(task)];
             if !(threats & cut_off[task]).is_empty() {
                 return false;

@@ -17,8 +17,9 @@ pub struct Buffer {
     pub index: Index,
     pub ended: bool,
     lines_dropped: u64,
-    /// Absent until the first byte that needs it, so plain text never pays.
-    decoder: Option<Decoder>,
+    /// Off until the first byte that needs it, so plain text never pays.
+    decoding: bool,
+    decoder: Decoder,
 }
 
 impl Buffer {
@@ -35,17 +36,19 @@ impl Buffer {
     /// Drops the text before `keep`, which must include every line feed, and
     /// reads more. The buffer stays usable if that fails.
     pub fn refill(&mut self, keep: usize, reader: &mut dyn Read) -> io::Result<()> {
-        let (at_start, kept) = (self.len == 0, self.len - keep);
+        let kept = self.len - keep;
         self.bytes.copy_within(keep..self.len, 0);
         self.len = kept;
         self.lines_dropped += self.index.newlines;
         let result = self.read(reader);
         self.reindex();
-        if self.index.has_unusual || self.decoder.is_some() {
-            let decoder = self.decoder.get_or_insert(Decoder::new(at_start));
-            let text = decoder.decode(&self.bytes[kept..self.len], self.ended);
-            self.bytes.splice(kept..self.len, text.iter().copied());
-            self.len = kept + text.len();
+        self.decoding |= self.index.has_unusual;
+        self.decoder.begun |= !self.decoding;
+        if self.decoding {
+            let text = self.decoder.decode(&self.bytes[kept..self.len], self.ended);
+            self.len = kept;
+            self.room(text.len()).copy_from_slice(&text);
+            self.len += text.len();
             self.reindex();
         }
         result

@@ -4,7 +4,6 @@
 use super::buffer::Buffer;
 use super::index::BLOCK;
 use super::integer::{parse_usual, Integer};
-use super::vector::word_at;
 use std::num::NonZeroU64;
 
 pub struct Cursor {
@@ -13,15 +12,15 @@ pub struct Cursor {
     starts: u64,
     /// All bits set if the block's tokens are single digits, else none.
     singles: u64,
-    /// The block's bytes, if `singles` is set: a copy needs no bounds check.
-    bytes: [u8; BLOCK],
-    /// The blanks of this block and the next, a bit for each byte.
-    blanks: [u8; 16],
+    /// The values of the block's digits, if `singles` is set: a copy needs no bounds check.
+    digits: [u8; BLOCK],
+    /// The blanks from the block's start on, and from its middle on.
+    blanks: [u64; 2],
 }
 
 impl Cursor {
     pub const START: Self =
-        Cursor { block: 0, starts: 0, singles: 0, bytes: [0; BLOCK], blanks: [0; 16] };
+        Cursor { block: 0, starts: 0, singles: 0, digits: [0; BLOCK], blanks: [0; 2] };
 
     /// Moves to the first token that starts at or after byte `at`, in its block.
     #[inline(always)]
@@ -29,13 +28,13 @@ impl Cursor {
         self.block = at / BLOCK;
         let blocks = &buffer.index.blocks[self.block..];
         let (here, next) = (blocks[0], blocks.get(1).map_or(0, |next| next.blanks));
-        let blanks = (next as u128) << 64 | here.blanks as u128;
         self.starts = here.starts & (!0 << (at % BLOCK));
-        self.blanks = blanks.to_le_bytes();
+        self.blanks = [here.blanks, here.blanks >> 32 | next << 32];
         self.singles = 0;
-        if here.starts & !(blanks >> 1) as u64 == 0 && !buffer.index.has_others {
+        if here.starts & !(here.blanks >> 1 | next << 63) == 0 && !buffer.index.has_others {
             self.singles = !0;
-            self.bytes.copy_from_slice(&buffer.bytes[self.block * BLOCK..][..BLOCK]);
+            let text = &buffer.bytes[self.block * BLOCK..][..BLOCK];
+            self.digits = std::array::from_fn(|i| text[i] & 0x0f);
         }
     }
 
@@ -48,12 +47,10 @@ impl Cursor {
     }
 
     /// Where the block's next token starts, or failing that where the block ends.
-    #[inline]
     pub fn position(&self) -> usize {
         self.block * BLOCK + self.starts.trailing_zeros() as usize
     }
 
-    #[inline]
     pub fn consume(&mut self) {
         self.starts &= self.starts - 1;
     }
@@ -62,12 +59,11 @@ impl Cursor {
     #[inline(always)]
     pub fn peek_int<T: Integer>(&mut self, buffer: &Buffer) -> Option<T> {
         if let Some(singles) = NonZeroU64::new(self.starts & self.singles) {
-            let digit = self.bytes[singles.trailing_zeros() as usize];
-            return T::try_from((digit & 0x0f) as i128).ok();
+            return T::try_from(self.digits[singles.trailing_zeros() as usize] as i128).ok();
         }
         self.advance(buffer);
         let bit = NonZeroU64::new(self.starts)?.trailing_zeros() as usize;
-        let len = (word_at(&self.blanks, bit / 8) >> (bit % 8)).trailing_zeros() as usize;
+        let len = (self.blanks[bit / 32] >> (bit % 32)).trailing_zeros() as usize;
         parse_usual(buffer.bytes.get(..self.position() + len)?, len)
     }
 

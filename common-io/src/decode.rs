@@ -14,8 +14,8 @@ pub fn has_unusual(text: &[u8]) -> bool {
 /// pieces are cut.
 #[derive(Default)]
 pub struct Decoder {
-    /// Nothing has been decoded, so a UTF-16 byte order mark may come.
-    at_start: bool,
+    /// Some input has gone by, so it is too late for a UTF-16 byte order mark.
+    pub begun: bool,
     /// How to read a code unit, if the input is UTF-16.
     utf16: Option<fn([u8; 2]) -> u16>,
     /// Half a byte order mark, or half a UTF-16 character.
@@ -27,20 +27,17 @@ pub struct Decoder {
 }
 
 impl Decoder {
-    pub fn new(at_start: bool) -> Self {
-        Decoder { at_start, ..Decoder::default() }
-    }
-
     /// Decodes the next piece, which is the last if `ended`.
     pub fn decode(&mut self, piece: &[u8], ended: bool) -> Vec<u8> {
         self.raw.extend(piece);
         match self.raw[..] {
-            [] | [0xfe..=0xff] if self.at_start && !ended => return Vec::new(),
-            [0xff, 0xfe, ..] if self.at_start => self.utf16 = Some(u16::from_le_bytes),
-            [0xfe, 0xff, ..] if self.at_start => self.utf16 = Some(u16::from_be_bytes),
+            _ if self.begun => {}
+            [] | [0xfe..=0xff] if !ended => return Vec::new(),
+            [0xff, 0xfe, ..] => self.utf16 = Some(u16::from_le_bytes),
+            [0xfe, 0xff, ..] => self.utf16 = Some(u16::from_be_bytes),
             _ => {}
         }
-        self.at_start = false;
+        self.begun = true;
         if let Some(unit) = self.utf16 {
             let mut units: Vec<_> = self.raw.chunks_exact(2).map(|p| unit([p[0], p[1]])).collect();
             if !ended && matches!(units.last(), Some(0xd800..=0xdbff)) {

@@ -5,7 +5,6 @@ use super::decode::has_unusual;
 pub const BLOCK: usize = 64;
 
 /// Whether `byte` separates tokens in decoded text.
-#[inline]
 pub fn is_blank(byte: u8) -> bool {
     matches!(byte, b' ' | b'\t' | b'\n')
 }

@@ -25,7 +25,7 @@ macro_rules! integers {
 integers!(u8 u16 u32 u64 u128 usize i8 i16 i32 i64 i128 isize);
 
 /// Parses the last `len` bytes of `text` if they are the usual kind of token:
-/// an optional minus, then digits that fit 64 bits. `None` means "ask [`parse`]".
+/// an optional minus, then digits that fit 64 bits. `None` means "ask `str::parse`".
 #[inline(always)]
 pub fn parse_usual<T: Integer>(text: &[u8], len: usize) -> Option<T> {
     let window = &text[text.len().checked_sub(32)?..];
@@ -38,13 +38,6 @@ pub fn parse_usual<T: Integer>(text: &[u8], len: usize) -> Option<T> {
         _ => return None,
     } as i128;
     T::try_from(if negative { -value } else { value }).ok()
-}
-
-/// Parses any token: an optional sign, then digits. The second try lets "-0"
-/// be zero for unsigned types too.
-pub fn parse<T: Integer>(token: &[u8]) -> Option<T> {
-    let text = std::str::from_utf8(token).ok()?;
-    text.parse().ok().or_else(|| T::try_from(text.parse().ok()?).ok())
 }
 
 /// Words for the values in `range`, such as "1 to 100".

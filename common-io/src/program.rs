@@ -40,7 +40,7 @@ pub fn run(
         output.warn(leftover);
     }
     for warning in output.warnings {
-        report(name, format_args!("warning: {warning}"));
+        report(name, format!("warning: {warning}"));
     }
     status
 }
@@ -48,7 +48,7 @@ pub fn run(
 fn print(name: &str, text: &str) -> ExitCode {
     match io::stdout().write_all(text.as_bytes()) {
         Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
-            report(name, format_args!("cannot write the answer: {error}"));
+            report(name, format!("cannot write the answer: {error}"));
             ExitCode::FAILURE
         }
         _ => ExitCode::SUCCESS,

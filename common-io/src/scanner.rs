@@ -2,9 +2,8 @@
 
 use super::buffer::{Buffer, PIECE};
 use super::cursor::Cursor;
-use super::error::{Error, Result};
 use super::index::is_blank;
-use super::integer::{self, Integer};
+use super::{integer, Error, Integer, Result};
 use std::fmt::Display;
 use std::io::Read;
 use std::ops::{Range, RangeBounds};
@@ -47,23 +46,19 @@ impl<'a> Scanner<'a> {
     /// ```
     #[inline(always)]
     pub fn int<T: Integer>(&mut self, what: &str, range: impl RangeBounds<T>) -> Result<T> {
-        match self.cursor.peek_int(&self.buffer) {
-            Some(value) if range.contains(&value) => {
-                self.cursor.consume();
-                Ok(value)
-            }
-            _ => self.unusual_int(what, range),
-        }
+        let value = match self.cursor.peek_int(&self.buffer) {
+            Some(value) if range.contains(&value) => value,
+            _ => self.peek_any_int(what, range)?,
+        };
+        self.cursor.consume();
+        Ok(value)
     }
 
     #[cold]
-    fn unusual_int<T: Integer>(&mut self, what: &str, range: impl RangeBounds<T>) -> Result<T> {
+    fn peek_any_int<T: Integer>(&mut self, what: &str, range: impl RangeBounds<T>) -> Result<T> {
         let span = self.peek(is_blank, PIECE)?;
-        match integer::parse(&self.buffer.bytes[span.clone()]) {
-            Some(value) if range.contains(&value) && span.len() <= PIECE => {
-                self.cursor.consume();
-                Ok(value)
-            }
+        match String::from_utf8_lossy(&self.buffer.bytes[span.clone()]).parse() {
+            Ok(value) if range.contains(&value) && span.len() <= PIECE => Ok(value),
             _ => Err(self.expected(&format!("{what} ({})", integer::describe(&range)), span)),
         }
     }
@@ -131,10 +126,8 @@ impl<'a> Scanner<'a> {
 
     /// Succeeds if only blanks remain. Otherwise the error shows what does.
     pub fn end(&mut self) -> Result<()> {
-        match self.peek(is_blank, PIECE)? {
-            span if span.is_empty() => Ok(()),
-            span => Err(self.expected(END, span)),
-        }
+        let span = self.peek(is_blank, PIECE)?;
+        span.is_empty().then_some(()).ok_or_else(|| self.expected(END, span))
     }
 
     /// The line of what was just read, counted from 1. It costs a pass over the
@@ -151,7 +144,6 @@ impl<'a> Scanner<'a> {
     }
 
     /// An error that shows `span` in a form that is short and safe for a terminal.
-    #[cold]
     fn expected(&self, what: &str, span: Range<usize>) -> Error {
         let (line, text) = (self.buffer.line_at(span.start), &self.buffer.bytes[span]);
         let found = match text.len() {

@@ -2,26 +2,10 @@
 //! crate's `unsafe` is here.
 
 #![allow(unsafe_code)]
-#![deny(unsafe_op_in_unsafe_fn)]
 
 use super::index::Index;
 #[cfg(target_arch = "x86_64")]
 use std::arch::x86_64::*;
-
-const ONES: u64 = u64::MAX / 0xff;
-const TOPS: u64 = 0x80 * ONES;
-
-/// The 16 bytes from `len` on keep the last `len` bytes of 16.
-const KEEP: [u8; 32] = *b"\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\
-    \xff\xff\xff\xff\xff\xff\xff\xff\xff\xff\xff\xff\xff\xff\xff\xff";
-
-/// The eight bytes from `at` on, the first one lowest.
-#[inline]
-pub fn word_at(bytes: &[u8], at: usize) -> u64 {
-    let mut word = [0; 8];
-    word.copy_from_slice(&bytes[at..at + 8]);
-    u64::from_le_bytes(word)
-}
 
 /// Indexes `text` with the best back end that this processor has.
 pub fn reindex(index: &mut Index, text: &[u8]) {
@@ -35,9 +19,11 @@ pub fn reindex(index: &mut Index, text: &[u8]) {
 
 /// Eight bytes a step, with each byte's answer in its top bit.
 fn classify(block: &[u8]) -> (u64, u64, bool) {
+    const ONES: u64 = u64::MAX / 0xff;
+    const TOPS: u64 = 0x80 * ONES;
     let (mut blanks, mut feeds, mut plain) = (0, 0, TOPS);
     for at in (0..64).step_by(8) {
-        let word = word_at(block, at);
+        let word = u64::from_le_bytes(std::array::from_fn(|i| block[at + i]));
         let at_least = |byte: u8| (word | TOPS) - byte as u64 * ONES;
         let among = |first, last| at_least(first) & !at_least(last + 1) & !word & TOPS;
         let gather = |tops: u64| tops.wrapping_mul(0x0002_0408_1020_4081) >> 56 << at;
@@ -78,17 +64,18 @@ unsafe fn reindex_avx2(index: &mut Index, text: &[u8]) {
 
 /// The value of the last `len` of 16 bytes, if those are all digits.
 ///
-/// Masking off the others leaves no branch for numbers of mixed lengths to
+/// Capping the others at zero leaves no branch for numbers of mixed lengths to
 /// mispredict. Multiplications then join neighbours into pairs, pairs into
 /// fours and fours into eights.
 #[cfg(target_arch = "x86_64")]
 #[inline(always)]
 pub fn last_digits(window: &[u8], len: usize) -> Option<u64> {
+    let caps = &b"\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0~~~~~~~~~~~~~~~~"[len..];
     // SAFETY: every x86-64 has SSE2, and the load reads a checked slice.
     unsafe {
         let load = |bytes: &[u8]| _mm_loadu_si128(bytes[..16].as_ptr().cast());
         let ones = _mm_xor_si128(load(window), _mm_set1_epi8(b'0' as i8));
-        let ones = _mm_and_si128(ones, load(&KEEP[len..]));
+        let ones = _mm_min_epu8(ones, load(caps));
         let above_nine = _mm_movemask_epi8(_mm_adds_epu8(ones, _mm_set1_epi8(118)));
         let twos = _mm_srli_epi16(_mm_mullo_epi16(ones, _mm_set1_epi16(10 << 8 | 1)), 8);
         let fours = _mm_madd_epi16(twos, _mm_set1_epi32(1 << 16 | 100));
@@ -99,19 +86,9 @@ pub fn last_digits(window: &[u8], len: usize) -> Option<u64> {
 }
 
 #[cfg(not(target_arch = "x86_64"))]
-pub use self::portable_digits as last_digits;
-
-#[allow(dead_code)]
-#[inline]
-pub fn portable_digits(window: &[u8], len: usize) -> Option<u64> {
-    let eight = |at| {
-        let ones = (word_at(window, at) ^ (b'0' as u64 * ONES)) & word_at(&KEEP, len + at);
-        let above_nine = (ones.wrapping_add(118 * ONES) | ones) & TOPS;
-        let twos = (ones.wrapping_mul(10 << 8 | 1) >> 8) & 0x00ff_00ff_00ff_00ff;
-        let fours = (twos.wrapping_mul(100 << 16 | 1) >> 16) & 0x0000_ffff_0000_ffff;
-        (above_nine == 0).then_some(fours.wrapping_mul(10000 << 32 | 1) >> 32)
-    };
-    Some(eight(0)? * 100_000_000 + eight(8)?)
+pub fn last_digits(window: &[u8], len: usize) -> Option<u64> {
+    let mut bytes = window[16 - len..16].iter();
+    bytes.try_fold(0, |value, &b| Some(value * 10 + (b as char).to_digit(10)? as u64))
 }
 
 #[cfg(test)]
@@ -167,10 +144,8 @@ mod tests {
                 for byte in 0..=255 {
                     let mut window = *b"9081726354999990";
                     window[at] = byte;
-                    let digit =
-                        |sum, &byte| Some(sum * 10 + u64::from(char::from(byte).to_digit(10)?));
-                    let expected = window[16 - len..].iter().try_fold(0, digit);
-                    assert_eq!(portable_digits(&window, len), expected);
+                    let text = String::from_utf8_lossy(&window[16 - len..]);
+                    let expected = text.parse().ok().filter(|_| !text.starts_with('+'));
                     assert_eq!(last_digits(&window, len), expected);
                 }
             }

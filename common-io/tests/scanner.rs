@@ -108,11 +108,10 @@ fn assert_reads_like_naive(clean: &str, mut input: Scanner, steps: &[Step]) {
 }
 
 fn assert_parses_like_std<T: Integer + Debug>(token: &str) {
-    // The second token takes the fast path, since the first has filled the buffer.
-    let text = format!("{token} {token}\n");
+    // The first token fills the buffer. The second, far enough in, takes the fast path.
+    let text = format!("{token:<40} {token}\n");
     let mut input = Scanner::new(text.as_bytes());
-    let is_zero = token.parse::<i128>() == Ok(0);
-    let expected = if is_zero { "0" } else { token }.parse::<T>().ok();
+    let expected = token.parse::<T>().ok();
     for _ in 0..2 {
         assert_eq!(input.int::<T>("x", ..).ok(), expected, "{token}");
     }
