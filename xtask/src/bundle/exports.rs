@@ -58,7 +58,6 @@ fn lift(module: &mut Node) -> Vec<Export> {
         } else if let (ItemKind::MacroRules, Some(attribute)) =
             (item.kind, item.attribute("macro_export"))
         {
-            let (start, end) = (item.range.start, item.range.end);
             let export = Export { name, cfgs };
             let tiny = format!(
                 "\n{}pub(crate) mod {} {{ pub(crate) use {}; }}",
@@ -66,8 +65,8 @@ fn lift(module: &mut Node) -> Vec<Export> {
                 export.module(),
                 export.name
             );
-            module.insert(end, &tiny);
-            module.replace(start + attribute.range.start..start + attribute.range.end, Vec::new());
+            module.insert(item.range.end, &tiny);
+            module.replace(item.among_siblings(&attribute), Vec::new());
             exports.push(export);
         }
     }

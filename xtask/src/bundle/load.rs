@@ -138,7 +138,7 @@ impl Loader<'_> {
             .as_ref()
             .and_then(|a| literals::value(a.meta.last()?))
             .map(|p| within.paths.join(p));
-        let attribute = attribute.map(|a| at + a.range.start..at + a.range.end);
+        let attribute = attribute.map(|attribute| item.among_siblings(&attribute));
         let is_conditional = within.is_conditional || item.attribute("cfg").is_some();
         let (depth, folder) = (within.depth + 1, within.modules.join(&name));
 

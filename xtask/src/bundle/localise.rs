@@ -4,6 +4,7 @@
 //! called. So the rules are worked out for every call, and must come out alike.
 
 use super::link::Layout;
+use super::preludes::Prelude;
 use super::syntax::attributes::start_of_run;
 use super::syntax::print::plain;
 use super::syntax::tree::{Node, Place, arguments_of, follows, macro_call, precedes, rules_of};
@@ -42,6 +43,7 @@ impl Site {
 pub struct Context<'a> {
     pub root: &'a Path,
     pub layout: &'a Layout<'a>,
+    pub preludes: &'a [Prelude],
     /// Each macro, with the macros that its rules call outside of error messages.
     callees: BTreeMap<String, BTreeSet<String>>,
     /// Each macro, with the macros whose rules call it.
@@ -50,9 +52,14 @@ pub struct Context<'a> {
     calls: BTreeMap<String, Vec<(Site, Place)>>,
 }
 
-pub fn localise(root: &Path, layout: &Layout, trees: &mut [Node]) -> Result<()> {
+pub fn localise(
+    root: &Path,
+    layout: &Layout,
+    preludes: &[Prelude],
+    trees: &mut [Node],
+) -> Result<()> {
     let (callees, callers, calls) = Default::default();
-    let mut context = Context { root, layout, callees, callers, calls };
+    let mut context = Context { root, layout, preludes, callees, callers, calls };
     for (krate, tree) in trees.iter().enumerate() {
         context.survey(tree, &Site::root(krate), None, false);
     }

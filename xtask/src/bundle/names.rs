@@ -109,7 +109,7 @@ impl<'a> Names<'a> {
                 "crate" => vec![Target::Module(0)],
                 "self" => vec![Target::Module(from)],
                 "super" => Vec::from_iter(self.modules[from].parent.map(Target::Module)),
-                name => self.lookup(from, name, except),
+                name => self.lookup_from(module, from, name, except),
             };
             if at == 0 && !found.iter().any(|target| target.is_type()) {
                 let prelude = self.modules[self.crate_of(module)].prelude.as_ref();
@@ -129,7 +129,18 @@ impl<'a> Names<'a> {
 
     /// What `module` itself has under `name`.
     pub fn lookup(&self, module: ModuleId, name: &str, except: Option<NodeId>) -> Vec<Target> {
-        let (mut found, mut seen, mut stack) = (Vec::new(), vec![module], vec![(module, module)]);
+        self.lookup_from(module, module, name, except)
+    }
+
+    /// As much of that as code in `asker` can see.
+    fn lookup_from(
+        &self,
+        asker: ModuleId,
+        module: ModuleId,
+        name: &str,
+        except: Option<NodeId>,
+    ) -> Vec<Target> {
+        let (mut found, mut seen, mut stack) = (Vec::new(), vec![module], vec![(module, asker)]);
         while let Some((source, importer)) = stack.pop() {
             let is_visible = |visibility| match visibility {
                 Visibility::Private => self.ancestors(importer).any(|outer| outer == source),

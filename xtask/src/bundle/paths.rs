@@ -45,8 +45,7 @@ impl Rewriter<'_> {
     /// Within the arguments of macros, `argument_of` names one of them: if any
     /// shows its arguments as text, that one.
     fn walk(&self, group: &mut Node, site: &Site, argument_of: Option<&str>) -> Result<()> {
-        let layout = self.context.layout;
-        let home = layout.path(site.krate);
+        let home = self.context.layout.path(site.krate);
         let is_moved = home != "crate";
         for at in (0..group.inner.len()).rev() {
             let nodes = &group.inner;
@@ -57,9 +56,9 @@ impl Rewriter<'_> {
                 (is_path && is_moved).then(|| home.clone())
             } else if starts_global_path(nodes, at) {
                 len = 2;
-                let known = &layout.crates[site.krate].dependencies;
+                let known = &self.context.preludes[site.krate].crates;
                 let dependency = nodes.get(at + 1).and_then(|name| known.get(name.name()?));
-                dependency.map(|&index| layout.path(index))
+                dependency.map(|(path, _)| path.clone())
             } else if follows(nodes, at, &["pub"])
                 && matches!(&nodes[at].inner[..], [word] if word.is("crate"))
             {

@@ -39,12 +39,18 @@ pub fn bundle(workspace: &Workspace, problem: Problem, options: Options) -> Resu
         trees.push(tree);
     }
     let layout = link::Layout::new(&crates, &trees);
-    localise::localise(&workspace.root, &layout, &mut trees)?;
+    let preludes =
+        Vec::from_iter((0..).zip(&trees).map(|(krate, tree)| preludes::read(&layout, krate, tree)));
+    localise::localise(&workspace.root, &layout, &preludes, &mut trees)?;
     let exported = exports::reexport(&mut trees);
-    let preludes = preludes::read(&layout, &mut trees);
+    (0..)
+        .zip(&mut trees)
+        .for_each(|(krate, tree)| preludes::convert_declarations(&layout, krate, tree));
     let mut program = link::link(&layout, trees);
     externs::import(&mut program, &layout, &preludes, &exported);
-    spacing::tidy(&mut program);
+    if crates.len() > 1 {
+        spacing::tidy(&mut program);
+    }
 
     let header = header(problem, edition, options);
     if !options.no_check {

@@ -3,11 +3,10 @@
 use super::crates::Role;
 use super::exports::cfg_attributes;
 use super::link::Layout;
-use super::syntax::items::{ItemKind, items};
+use super::syntax::items::{Item, ItemKind, items};
 use super::syntax::tree::{Node, code};
 use std::collections::BTreeMap;
 
-#[derive(Default)]
 pub struct Prelude {
     /// Each crate's name, with its path and the `cfg` attributes for it.
     pub crates: BTreeMap<String, (String, String)>,
@@ -23,61 +22,61 @@ pub struct MacroUse {
     pub only: Vec<String>,
 }
 
-/// The prelude of each crate. An `extern crate` of a bundled crate becomes a `use`.
-pub fn read(layout: &Layout, trees: &mut [Node]) -> Vec<Prelude> {
-    let read = |(krate, tree): (usize, &mut Node)| {
-        let dependencies = layout.crates[krate].dependencies.iter();
-        let crates = dependencies
-            .map(|(name, &index)| (name.clone(), (layout.path(index), layout.cfg(index))));
-        let mut prelude = Prelude { crates: crates.collect(), ..Prelude::default() };
-        convert(tree, layout, krate, &mut prelude);
-        // Only a declaration at the root reaches other modules.
-        tree.inner.iter_mut().for_each(|node| {
-            node.visit_mut(&mut |group| convert(group, layout, krate, &mut Prelude::default()))
-        });
-        prelude
-    };
-    trees.iter_mut().enumerate().map(read).collect()
-}
-
-fn convert(group: &mut Node, layout: &Layout, krate: usize, prelude: &mut Prelude) {
-    if !group.inner.iter().any(|node| node.is("extern")) {
-        return;
-    }
-    let before = group.inner.clone();
-    for item in items(&before).iter().rev().filter(|item| item.kind == ItemKind::ExternCrate) {
-        let (declared, name) =
-            (item.rest[2].name().unwrap_or_default(), &item.rest[item.rest.len() - 2].text);
-        let dependency = layout.crates[krate].dependencies.get(declared).copied();
-        let (cfgs, place) = (cfg_attributes(item.conditions()), &item.rest[0].place);
-        let macro_use = item.attribute("macro_use");
-        let path = if let Some(index) = dependency.or((declared == "self").then_some(krate)) {
-            let path = layout.path(index);
-            let visibility = if item.visibility.is_empty() { "" } else { "pub(crate) " };
-            let import =
-                format!("{cfgs}#[allow(unused_imports)] {visibility}use {path} as {name};");
-            group.replace(item.range.clone(), code(&import, place));
-            if let Some(attribute) = macro_use {
-                let only =
-                    attribute.arguments().iter().filter_map(Node::name).map(String::from).collect();
-                prelude.macro_uses.push(MacroUse { krate: index, cfgs: cfgs.clone(), only });
-            }
-            path
-        } else if layout.crates[krate].role != Role::Binary {
-            // The bundle has all the macros of std anyway.
-            if let Some(attribute) = macro_use {
-                let start = item.range.start;
-                group.replace(
-                    start + attribute.range.start..start + attribute.range.end,
-                    Vec::new(),
-                );
-            }
-            format!("{}::{name}", layout.path(krate))
-        } else {
-            continue;
-        };
-        if !["_", "std", "core"].contains(&&**name) {
+/// A crate's dependencies, and what the `extern crate`s at its root add.
+pub fn read(layout: &Layout, krate: usize, tree: &Node) -> Prelude {
+    let dependencies = layout.crates[krate].dependencies.iter();
+    let crates =
+        dependencies.map(|(name, &index)| (name.clone(), (layout.path(index), layout.cfg(index))));
+    let mut prelude = Prelude { crates: crates.collect(), macro_uses: Vec::new() };
+    for item in declarations(&tree.inner) {
+        let (bundled, cfgs) =
+            (bundled_crate(&item, layout, krate), cfg_attributes(item.conditions()));
+        if let (Some(krate), Some(attribute)) = (bundled, item.attribute("macro_use")) {
+            let only =
+                attribute.arguments().iter().filter_map(Node::name).map(String::from).collect();
+            prelude.macro_uses.push(MacroUse { krate, cfgs: cfgs.clone(), only });
+        }
+        // A standard crate such as `alloc` stays declared where it was.
+        let is_moved = layout.crates[krate].role != Role::Binary;
+        let standard = is_moved.then(|| format!("{}::{}", layout.path(krate), item.name()));
+        let path = bundled.map(|index| layout.path(index)).or(standard);
+        if let Some(path) = path.filter(|_| !["_", "std", "core"].contains(&item.name())) {
             prelude.crates.entry(item.name().into()).or_insert((path, cfgs));
         }
+    }
+    prelude
+}
+
+/// Turns each `extern crate` of a bundled crate into a `use`.
+pub fn convert_declarations(layout: &Layout, krate: usize, tree: &mut Node) {
+    tree.visit_mut(&mut |group| {
+        if !group.inner.iter().any(|node| node.is("extern")) {
+            return;
+        }
+        for item in declarations(&group.inner.clone()) {
+            if let Some(index) = bundled_crate(&item, layout, krate) {
+                let (cfgs, path) = (cfg_attributes(item.conditions()), layout.path(index));
+                let visibility = if item.visibility.is_empty() { "" } else { "pub(crate) " };
+                let name = item.name_node().map_or("_", |name| &name.text);
+                let import =
+                    format!("{cfgs}#[allow(unused_imports)] {visibility}use {path} as {name};");
+                group.replace(item.range.clone(), code(&import, &item.rest[0].place));
+            } else if let Some(attribute) = item.attribute("macro_use") {
+                // Allowed only at the root, and a bundle has all of std's macros anyway.
+                group.replace(item.among_siblings(&attribute), Vec::new());
+            }
+        }
+    });
+}
+
+/// From last to first.
+fn declarations(nodes: &[Node]) -> impl Iterator<Item = Item<'_>> {
+    items(nodes).into_iter().rev().filter(|item| item.kind == ItemKind::ExternCrate)
+}
+
+fn bundled_crate(declaration: &Item, layout: &Layout, krate: usize) -> Option<usize> {
+    match declaration.rest[2].name()? {
+        "self" => Some(krate),
+        name => layout.crates[krate].dependencies.get(name).copied(),
     }
 }

@@ -136,6 +136,11 @@ impl<'a> Item<'a> {
         attributes::outer(self.nodes, 0).find(|attribute| attribute.name() == name)
     }
 
+    /// Where one of its attributes stands among the item's siblings.
+    pub fn among_siblings(&self, attribute: &Attribute) -> Range<usize> {
+        self.range.start + attribute.range.start..self.range.start + attribute.range.end
+    }
+
     /// The predicates of its `cfg` attributes, outer and inner.
     pub fn conditions(&self) -> impl Iterator<Item = &'a [Node]> + use<'a> {
         let body = self.body().filter(|_| self.kind == ItemKind::Module);
