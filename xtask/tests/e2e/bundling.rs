@@ -1,0 +1,127 @@
+//! Small awkward workspaces, each bundled, compiled, run and compared with `cargo run`.
+//!
+//! A fixture is one text file: `key: value` lines, then files that each start
+//! with a `-- path` line. The package to bundle is `app`. Missing manifests are
+//! made up: `app` at the root, depending on each folder that has a `src/lib.rs`.
+//!
+//! | Key | Meaning |
+//! |---|---|
+//! | `has`, `lacks` | Text that the plain bundle must, or must not, contain. |
+//! | `cfg` | Also compare with this `--cfg` on both sides. |
+//! | `refuses` | Part of the error, when there must be no bundle. |
+
+use crate::sandbox::{Sandbox, manifest, run};
+use std::process::Command;
+
+macro_rules! fixtures {
+    ($($name:ident)*) => {
+        $(#[test]
+        fn $name() {
+            check(stringify!($name), include_str!(concat!("fixtures/", stringify!($name), ".txt")));
+        })*
+
+        #[test]
+        fn every_fixture_is_listed() {
+            let folder = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/e2e/fixtures");
+            assert_eq!(std::fs::read_dir(folder).unwrap().count(), [$(stringify!($name)),*].len());
+        }
+    };
+}
+
+fixtures! {
+    modules lib_and_main text includes builtins conditions
+    dependencies features platforms extern_crate editions paths shadowing privacy
+    macros macro_names macro_use macro_callers
+    pruning pruning_traits pruning_conditions pruning_recovery
+}
+
+fn check(name: &str, fixture: &str) {
+    let (keys, files) = fixture.split_once("\n-- ").unwrap();
+    let values = |key: &str| {
+        Vec::from_iter(keys.lines().filter_map(|line| line.strip_prefix(key)?.strip_prefix(": ")))
+    };
+    let sandbox = lay_out(name, files);
+    if let [message] = values("refuses")[..] {
+        let refusal = sandbox.xtask("bundle app");
+        assert!(refusal.stdout.is_empty() && !sandbox.root.join("target/bundle").exists());
+        return refusal.fails(1, &message.replace('/', std::path::MAIN_SEPARATOR_STR));
+    }
+
+    let [plain, minified] =
+        ["", "--minify"].map(|flag| sandbox.xtask(&format!("bundle app {flag}")).ok());
+    values("has").iter().for_each(|text| assert!(plain.contains(text), "no {text} in\n{plain}"));
+    values("lacks").iter().for_each(|text| assert!(!plain.contains(text), "{text} in\n{plain}"));
+    assert!(minified.len() < plain.len());
+    assert_same_behaviour(&sandbox, &[&plain, &minified], "app_cfg");
+    values("cfg").iter().for_each(|cfg| assert_same_behaviour(&sandbox, &[&plain], cfg));
+}
+
+fn assert_same_behaviour(sandbox: &Sandbox, bundles: &[&str], cfg: &str) {
+    let mut cargo = sandbox.command(env!("CARGO"));
+    cargo.args(["run", "--quiet", "--package", "app"]).env("RUSTFLAGS", format!("--cfg {cfg}"));
+    let expected = run(&mut cargo, b"").ok();
+    assert!(!expected.is_empty());
+    for bundle in bundles {
+        let edition = &bundle["// Rust ".len()..][..4];
+        let program = sandbox.compile("main", bundle, &["--edition", edition, "--cfg", cfg]);
+        assert_eq!(run(&mut Command::new(program), b"").ok(), expected, "{bundle}");
+    }
+}
+
+/// In a file, `<CR>` and `<BOM>` stand for those characters, and `<PACKAGE name
+/// edition>` for a `[package]` table.
+fn lay_out(name: &str, files: &str) -> Sandbox {
+    let sandbox = Sandbox::new(name);
+    let files = Vec::from_iter(
+        files.split("\n-- ").map(|file| file.split_once('\n').unwrap_or((file, ""))),
+    );
+    let mut root = manifest("app", "2021") + "[workspace]\n[dependencies]\n";
+    for library in files.iter().filter_map(|(path, _)| path.strip_suffix("/src/lib.rs")) {
+        root += &format!("{library} = {{ path = \"{library}\" }}\n");
+        sandbox.write(&format!("{library}/Cargo.toml"), manifest(library, "2021"));
+    }
+    sandbox.write("Cargo.toml", root);
+    for (path, text) in files {
+        let line = |line: &str| match Vec::from_iter(line.trim_end_matches('>').split(' '))[..] {
+            ["<PACKAGE", name, edition] => manifest(name, edition),
+            _ => line.replace("<CR>", "\r").replace("<BOM>", "\u{feff}") + "\n",
+        };
+        sandbox.write(path, String::from_iter(text.lines().map(line)));
+    }
+    sandbox
+}
+
+#[test]
+fn refusals_name_the_file_the_line_and_the_cause() {
+    let all = include_str!("refusals.txt");
+    for (number, fixture) in all.split("\n====\n").enumerate() {
+        assert!(fixture.starts_with("refuses: "));
+        check(&format!("refusal-{number}"), fixture);
+    }
+    let absurd = format!("fn main() {{\n{}", "(".repeat(1 << 20));
+    check(
+        "nesting",
+        &format!("refuses: src/main.rs:2: nested more than 256 deep\n-- src/main.rs\n{absurd}"),
+    );
+}
+
+#[test]
+fn one_structure_of_a_large_library_makes_a_small_bundle() {
+    let structure = include_str!("structure.txt");
+    let mut files = "src/main.rs\nuse big::Sets40;\nfn main() {\n\
+        let mut sets = Sets40::new(3);\nsets.unite(0, 2);\nprintln!(\"{}\", sets.find(2));\n}\n\
+        -- big/src/lib.rs\n"
+        .to_string();
+    for n in 0..100 {
+        files += &format!(
+            "pub mod sets{n} {{\n{}}}\npub use sets{n}::Sets{n};\n",
+            structure.replace("Sets", &format!("Sets{n}"))
+        );
+    }
+    assert!(files.len() > 100_000);
+    let sandbox = lay_out("large-library", &files);
+    let bundle = sandbox.xtask("bundle app").ok();
+    assert!(bundle.len() < 2_000 && !bundle.contains("fn len"), "{bundle}");
+    assert_eq!(sandbox.xtask_in("big/src", "bundle app").ok(), bundle);
+    assert_same_behaviour(&sandbox, &[&bundle], "app_cfg");
+}

@@ -1,0 +1,138 @@
+//! Throwaway workspaces, and running things in them.
+
+use std::fs;
+use std::io::Write;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+
+pub fn project_root() -> &'static Path {
+    Path::new(env!("CARGO_MANIFEST_DIR")).parent().unwrap()
+}
+
+#[derive(Debug, PartialEq)]
+pub struct Outcome {
+    pub code: Option<i32>,
+    pub stdout: String,
+    pub stderr: String,
+}
+
+impl Outcome {
+    /// The standard output of a success.
+    #[track_caller]
+    pub fn ok(self) -> String {
+        assert_eq!(self.code, Some(0), "{}{}", self.stdout, self.stderr);
+        self.stdout
+    }
+
+    #[track_caller]
+    pub fn fails(&self, code: i32, message: &str) {
+        assert!(self.code == Some(code) && self.stderr.contains(message), "{message}\n{self:#?}");
+    }
+}
+
+pub fn run(command: &mut Command, input: &[u8]) -> Outcome {
+    command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+    let mut child = command.spawn().unwrap();
+    // A program may stop before it has read everything.
+    let _ = child.stdin.take().unwrap().write_all(input);
+    let output = child.wait_with_output().unwrap();
+    let text = |bytes: Vec<u8>| String::from_utf8(bytes).unwrap();
+    Outcome { code: output.status.code(), stdout: text(output.stdout), stderr: text(output.stderr) }
+}
+
+pub struct Sandbox {
+    pub root: PathBuf,
+}
+
+impl Sandbox {
+    /// Every path in it has a space and another script.
+    pub fn new(name: &str) -> Sandbox {
+        let root = Path::new(env!("CARGO_TARGET_TMPDIR")).join("sand 箱").join(name);
+        let _ = fs::remove_dir_all(&root);
+        fs::create_dir_all(&root).unwrap();
+        Sandbox { root }
+    }
+
+    /// A workspace of one binary, `app`.
+    pub fn with_program(name: &str, metadata: &str, source: &str) -> Sandbox {
+        let sandbox = Sandbox::new(name);
+        sandbox.write("Cargo.toml", format!("{}[workspace]\n{metadata}", manifest("app", "2021")));
+        sandbox.write("src/main.rs", source);
+        sandbox
+    }
+
+    /// A copy of this project with just these members.
+    pub fn with_members(name: &str, members: &[&str]) -> Sandbox {
+        let sandbox = Sandbox::new(name);
+        for entry in members.iter().chain(&["Cargo.lock"]) {
+            copy(&project_root().join(entry), &sandbox.root.join(entry));
+        }
+        let manifest = fs::read_to_string(project_root().join("Cargo.toml")).unwrap();
+        let (before, rest) = manifest.split_once("members = [").unwrap();
+        sandbox.write(
+            "Cargo.toml",
+            format!("{before}members = {members:?}{}", rest.split_once(']').unwrap().1),
+        );
+        sandbox
+    }
+
+    pub fn write(&self, path: &str, contents: impl AsRef<[u8]>) {
+        let path = self.root.join(path);
+        fs::create_dir_all(path.parent().unwrap()).unwrap();
+        fs::write(path, contents).unwrap();
+    }
+
+    pub fn read(&self, path: &str) -> String {
+        fs::read_to_string(self.root.join(path)).unwrap()
+    }
+
+    pub fn command(&self, program: &str) -> Command {
+        let mut command = Command::new(program);
+        command.current_dir(&self.root).env("CARGO_TARGET_DIR", self.root.join("target"));
+        command.env("CARGO_NET_OFFLINE", "true");
+        command
+    }
+
+    pub fn xtask(&self, words: &str) -> Outcome {
+        self.xtask_in(".", words)
+    }
+
+    pub fn xtask_in(&self, folder: &str, words: &str) -> Outcome {
+        let mut xtask = self.command(env!("CARGO_BIN_EXE_xtask"));
+        run(xtask.current_dir(self.root.join(folder)).args(words.split_whitespace()), b"")
+    }
+
+    /// Compiles `source` with nothing but `flags`, and returns the program's path.
+    #[track_caller]
+    pub fn compile(&self, name: &str, source: &str, flags: &[&str]) -> PathBuf {
+        self.write(&format!("target/judge/{name}.rs"), source);
+        let folder = self.root.join("target/judge");
+        run(self.command("rustc").current_dir(&folder).arg(format!("{name}.rs")).args(flags), b"")
+            .ok();
+        folder.join(name)
+    }
+}
+
+/// A failed test leaves its files to be looked at.
+impl Drop for Sandbox {
+    fn drop(&mut self) {
+        if !std::thread::panicking() {
+            let _ = fs::remove_dir_all(&self.root);
+        }
+    }
+}
+
+pub fn manifest(name: &str, edition: &str) -> String {
+    format!("[package]\nname = \"{name}\"\nversion = \"0.1.0\"\nedition = \"{edition}\"\n")
+}
+
+fn copy(from: &Path, to: &Path) {
+    if from.is_dir() {
+        fs::create_dir_all(to).unwrap();
+        for entry in from.read_dir().unwrap().map(Result::unwrap) {
+            copy(&entry.path(), &to.join(entry.file_name()));
+        }
+    } else {
+        fs::copy(from, to).unwrap();
+    }
+}
