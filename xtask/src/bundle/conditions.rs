@@ -5,7 +5,7 @@ use super::syntax::attributes::{self, Attribute};
 use super::syntax::items::Item;
 use super::syntax::literals;
 use super::syntax::print::plain;
-use super::syntax::tree::{Node, arguments_of, code, list, rules_of};
+use super::syntax::tree::{Node, arguments_of, code, follows, list, rules_of};
 use crate::error::Result;
 
 const ALWAYS: &str = "all()";
@@ -61,19 +61,21 @@ fn walk(group: &mut Node, features: &Features, zone: Zone) -> Result<()> {
                 .place
                 .error("cannot decide a feature that a macro turns into a `cfg`"));
         }
-        match (arguments_of(nodes, at), rules_of(nodes, at)) {
-            (Some("stringify"), _) => {}
-            (_, Some(_)) if zone != Zone::Rules => {}
-            (Some(name), _) => {
-                let is_cfg = name == "cfg";
-                let args = &mut group.inner[at];
-                if is_cfg {
-                    let decided = list(&args.inner).map(|predicate| simplify(predicate, features));
-                    args.inner = code(&String::from_iter(decided), &args.place);
-                }
-                walk(args, features, if zone == Zone::Rules { zone } else { Zone::Arguments })?;
-            }
-            _ => walk(&mut group.inner[at], features, zone)?,
+        let call = arguments_of(nodes, at);
+        let is_skipped =
+            call == Some("stringify") || rules_of(nodes, at).is_some() && zone != Zone::Rules;
+        // A macro may be handed `cfg(...)`, to put the brackets around it itself.
+        let is_predicate = call == Some("cfg")
+            || zone != Zone::Code && nodes[at].is("(") && follows(nodes, at, &["cfg"]);
+        let inside = if call.is_some() && zone == Zone::Code { Zone::Arguments } else { zone };
+        let node = &mut group.inner[at];
+        if is_predicate && list(&node.inner).count() == 1 {
+            let decided =
+                String::from_iter(list(&node.inner).map(|predicate| simplify(predicate, features)));
+            node.inner = code(&decided, &node.place);
+        }
+        if !is_skipped {
+            walk(node, features, inside)?;
         }
         at += 1;
     }
@@ -210,6 +212,7 @@ mod tests {
             ("#[inline] #[test] fn t() {} x", "x"),
             ("S { #[cfg(test)] a: u8, b: u8 }", "S { b: u8 }"),
             ("S { #[cfg(test)] a: M<u8, u8> }", "S { #[cfg(any())] a: M<u8, u8> }"),
+            (r#"m!(cfg(feature = "on"))"#, "m!(cfg(all()))"),
             ("(#[cfg(test)] 1, 2)", "(#[cfg(any())] 1, 2)"),
             ("m!(#[cfg(not(test))] x, cfg!(any(test, unix)))", "m!(#[cfg(all())] x, cfg!(unix))"),
         ] {

@@ -72,7 +72,6 @@ struct Plan {
 }
 
 impl Plan {
-    /// Takes each step out of the plan, so that new nodes are never mistaken for old.
     fn apply(&mut self, group: &mut Node) {
         for at in (0..group.inner.len()).rev() {
             if let Some(path) = self.heads.remove(&group.inner[at].id) {

@@ -59,76 +59,18 @@ impl Impls<'_, '_> {
         }
         header
     }
-
-    /// The headers of the impls that a macro call makes, if it makes nothing else.
-    pub fn generated_impls(&self, call: &Item, module: ModuleId) -> Option<Vec<Vec<NodeId>>> {
-        let [Target::Item(id, _)] = self.names.resolve(module, &[call.name().into()], None)[..]
-        else {
-            return None;
-        };
-        let rules = &self
-            .definitions
-            .get(&id)
-            .filter(|item| item.kind == ItemKind::MacroRules)?
-            .body()?
-            .inner;
-        let [pattern, _, expansion, rest @ ..] = &rules[..] else { return None };
-        // The first argument is often the type that the impls are for.
-        let subject = match (&pattern.inner[..], call.body()?.inner.first()) {
-            ([dollar, variable, ..], Some(argument))
-                if dollar.is("$") && variable.name().is_some() =>
-            {
-                Some((variable, argument))
-            }
-            _ => None,
-        };
-        let mut code = flatten(&expansion.inner);
-        for at in (1..code.len()).rev() {
-            if let Some((_, argument)) =
-                subject.filter(|(variable, _)| code[at - 1].is("$") && code[at].is(&variable.text))
-            {
-                code.splice(at - 1..=at, [argument.clone()]);
-            }
-        }
-        let made = items(&code);
-        let is_all_impls = made.iter().all(|item| item.kind == ItemKind::Impl)
-            && made.iter().map(|item| item.nodes.len()).sum::<usize>() == code.len();
-        (is_all_impls && rest.len() <= 1)
-            .then(|| made.iter().map(|item| self.header(item.rest, module).types).collect())
-    }
 }
 
-/// The paths in a type, without macro variables and the `Item` of `Item = T`.
+/// The paths in a type, without the `Item` of `Item = T`.
 fn paths(nodes: &[Node]) -> Vec<Vec<String>> {
     let mut found: Vec<Vec<String>> = Vec::new();
     for (at, node) in nodes.iter().enumerate() {
         match (node.name(), found.last_mut()) {
             (Some(name), Some(path)) if follows(nodes, at, &["::"]) => path.push(name.into()),
-            (Some(name), _)
-                if name != "crate" && follows(nodes, at, &["$"]) || precedes(nodes, at, &["="]) =>
-            {
-                found.push(vec!["$".into()])
-            }
+            (Some(_), _) if precedes(nodes, at, &["="]) => {}
             (Some(name), _) => found.push(vec![name.into()]),
             (None, _) => found.extend(paths(&node.inner)),
         }
     }
     found
-}
-
-/// An expansion with each repetition, `$(...)*`, written out once.
-fn flatten(nodes: &[Node]) -> Vec<Node> {
-    match nodes
-        .iter()
-        .enumerate()
-        .position(|(at, node)| node.is("$") && precedes(nodes, at, &["("]))
-    {
-        Some(at) => [
-            nodes[..at].to_vec(),
-            flatten(&nodes[at + 1].inner),
-            flatten(nodes.get(at + 3..).unwrap_or_default()),
-        ]
-        .concat(),
-        None => nodes.to_vec(),
-    }
 }

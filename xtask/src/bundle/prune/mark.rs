@@ -94,19 +94,27 @@ impl<'a> Marker<'a> {
             _ if owner == Some(Need::None) => Need::None,
             _ if self.graph.implemented.contains(&unit.id) => Need::Unseen,
             Keeper::Always => owner.unwrap_or(Need::Seen),
-            Keeper::Headers(headers) => headers.iter().map(all_of).max().unwrap_or_default(),
-            Keeper::Members(types) => all_of(types),
+            Keeper::Products(made) => {
+                made.iter().map(|&id| self.need(id)).max().unwrap_or_default()
+            }
+            Keeper::Header(types) | Keeper::Members(types) => all_of(types),
             Keeper::Declaration(id) if self.need(*id) == Need::None => Need::None,
             Keeper::Declaration(id) => self.need(*id).max(owner.unwrap_or_default()),
             Keeper::Names(names) => {
-                match names.iter().map(|&key| self.mention(key)).max().unwrap_or_default() {
-                    // Unseen code may choose this type for a call that rustc saw on another.
-                    Need::Seen
-                        if self.is_dead(unit)
-                            && (owner == Some(Need::Unseen) || !self.trusts_rustc) =>
-                    {
-                        Need::Unseen
-                    }
+                // A trait is not what a method's name means while no live type has it.
+                let counts = |key: &&(&str, Form)| {
+                    key.1 != Form::Member || owner.is_some() || self.has_live_implementor(unit.id)
+                };
+                let need = names
+                    .iter()
+                    .filter(|&&key| self.mention(key) > Need::None)
+                    .filter(counts)
+                    .map(|&key| self.mention(key))
+                    .max();
+                // Unseen code may choose this type for a call that rustc saw on another.
+                let is_doubted = owner == Some(Need::Unseen) || !self.trusts_rustc;
+                match need.unwrap_or_default() {
+                    Need::Seen if self.is_dead(unit) && is_doubted => Need::Unseen,
                     Need::Seen if self.is_dead(unit) => Need::None,
                     need => need,
                 }
@@ -114,11 +122,18 @@ impl<'a> Marker<'a> {
         }
     }
 
+    fn has_live_implementor(&self, of: NodeId) -> bool {
+        self.graph.units.iter().any(|unit| {
+            let Keeper::Header(types) = &unit.keeper else { return false };
+            types.contains(&of) && types.iter().all(|&id| id == of || self.need(id) > Need::None)
+        })
+    }
+
     fn mention_all_of(&mut self, unit: &'a Unit, need: Need) {
         let owner = unit.owner.map(|owner| &self.graph.units[owner]);
         // rustc takes the impls of a dead type or trait for dead, without saying so.
         let is_implied_dead = |unit: &Unit| match &unit.keeper {
-            Keeper::Headers(headers) => headers.iter().flatten().any(|id| self.unused.contains(id)),
+            Keeper::Header(types) => types.iter().any(|id| self.unused.contains(id)),
             Keeper::Declaration(id) => self.unused.contains(id),
             _ => false,
         };

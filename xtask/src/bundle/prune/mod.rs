@@ -5,6 +5,7 @@
 //! only this machine's `cfg`, so its word counts only against code that it saw.
 
 mod cut;
+mod expansions;
 mod impls;
 mod mark;
 mod mentions;
@@ -50,10 +51,11 @@ fn without_unused(
     unused: &Unused,
     pinned: &BTreeSet<String>,
 ) -> Option<Node> {
-    let mut names = Names::new(program);
+    let (revealed, made) = expansions::reveal(program, wrapper);
+    let mut names = Names::new(&revealed);
     names.resolve_imports();
     let library = names.module_at(&format!("crate::{wrapper}"))?;
-    let graph = units::collect(&names, library);
+    let graph = units::collect(&names, library, made);
     let doomed = mark::doomed(&graph, &names, unused, pinned);
     let mut smaller = program.clone();
     cut::cut(&mut smaller, &doomed).then_some(smaller)

@@ -1,5 +1,7 @@
 //! Splits a program into the units that can go one by one, and says what keeps each.
 
+use super::cut::id_of;
+use super::expansions::Made;
 use super::impls::{Header, Impls};
 use super::mentions::{Form, Mention, Reader};
 use crate::bundle::names::{ModuleId, Names};
@@ -12,7 +14,7 @@ use std::collections::HashSet;
 const LINKED: [&str; 6] =
     ["no_mangle", "export_name", "link_section", "used", "global_allocator", "unsafe"];
 
-/// Items are known by the token that names them, or else by their first.
+/// An item, or a member of an impl or a trait.
 pub struct Unit<'a> {
     pub id: NodeId,
     pub module: ModuleId,
@@ -31,9 +33,11 @@ pub enum Keeper<'a> {
     Always,
     /// A mention of any of these.
     Names(Vec<(&'a str, Form)>),
-    /// Every type and trait in any one of these impl headers.
-    Headers(Vec<Vec<NodeId>>),
-    /// As `Headers`, but an inherent impl is worth keeping only for a member.
+    /// Any of the items that a macro call makes.
+    Products(Vec<NodeId>),
+    /// All the types and traits in an impl's header.
+    Header(Vec<NodeId>),
+    /// As `Header`, but an inherent impl is worth keeping only for a member.
     Members(Vec<NodeId>),
     /// The member of a trait that it implements.
     Declaration(NodeId),
@@ -49,7 +53,7 @@ pub struct Graph<'a> {
     pub implemented: HashSet<NodeId>,
 }
 
-pub fn collect<'a>(names: &Names<'a>, library: ModuleId) -> Graph<'a> {
+pub fn collect<'a>(names: &Names<'a>, library: ModuleId, made: Made) -> Graph<'a> {
     let modules = Vec::from_iter(names.modules.iter().map(|module| items(&module.body.inner)));
     let all = || modules.iter().flatten();
     let own_macros =
@@ -61,6 +65,7 @@ pub fn collect<'a>(names: &Names<'a>, library: ModuleId) -> Graph<'a> {
         names,
         reader: Reader { own_macros },
         impls: Impls { names, definitions },
+        made,
         graph: Graph { is_library, ..Graph::default() },
     };
     collector.module(0, false);
@@ -71,6 +76,7 @@ struct Collector<'n, 'a> {
     names: &'n Names<'a>,
     reader: Reader<'a>,
     impls: Impls<'n, 'a>,
+    made: Made,
     graph: Graph<'a>,
 }
 
@@ -110,10 +116,10 @@ impl<'a> Collector<'_, 'a> {
         };
         let keeper = match item.kind {
             _ if !is_library || is_linked(item) => Keeper::Always,
-            ItemKind::Impl if header.has_trait => Keeper::Headers(vec![header.types.clone()]),
+            ItemKind::Impl if header.has_trait => Keeper::Header(header.types.clone()),
             ItemKind::Impl => Keeper::Members(header.types.clone()),
             ItemKind::MacroCall => {
-                self.impls.generated_impls(item, module).map_or(Keeper::Always, Keeper::Headers)
+                self.made.remove(&id_of(item)).map_or(Keeper::Always, Keeper::Products)
             }
             ItemKind::MacroRules => Keeper::Names(vec![(item.name(), Form::Macro)]),
             ItemKind::ExternBlock | ItemKind::ExternCrate => Keeper::Always,
@@ -165,7 +171,7 @@ impl<'a> Collector<'_, 'a> {
         // Where a conditional item is absent, another of its name may step in.
         let own_name = own_name.filter(|_| !is_conditional);
         self.graph.units.push(Unit {
-            id: super::cut::id_of(item),
+            id: id_of(item),
             module,
             keeper,
             owner,

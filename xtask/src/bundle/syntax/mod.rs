@@ -5,6 +5,7 @@ pub mod imports;
 pub mod items;
 pub mod lexer;
 pub mod literals;
+pub mod macros;
 pub mod print;
 pub mod tree;
 

@@ -38,8 +38,16 @@ impl Display for Place {
 }
 
 /// Tells a node from all others, once [`Node::number`] has run.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct NodeId(usize);
+
+impl NodeId {
+    /// Moves on to the next id, and returns it.
+    pub fn advance(&mut self) -> NodeId {
+        self.0 += 1;
+        *self
+    }
+}
 
 /// A token, or an opening bracket with all that it encloses. A file is a `{`.
 #[derive(Clone, Debug)]
@@ -155,8 +163,8 @@ impl Node {
     }
 
     pub fn number(&mut self) {
-        let mut next = 0..;
-        self.visit_mut(&mut |node| node.id = NodeId(next.next().unwrap_or_default()));
+        let mut last = NodeId::default();
+        self.visit_mut(&mut |node| node.id = last.advance());
     }
 
     /// Puts `nodes` in place of some inner ones, after the same blanks and
