@@ -133,7 +133,7 @@ fn simplify(predicate: &[Node], features: &Features) -> String {
         {
             let mut parts = Vec::from_iter(list(&args.inner).map(|part| simplify(part, features)));
             if operator.is("not") {
-                let part = parts.concat();
+                let part = parts.join(", ");
                 return if part == ALWAYS || part == NEVER {
                     known(part == NEVER)
                 } else {
@@ -213,6 +213,8 @@ mod tests {
             ("S { #[cfg(test)] a: u8, b: u8 }", "S { b: u8 }"),
             ("S { #[cfg(test)] a: M<u8, u8> }", "S { #[cfg(any())] a: M<u8, u8> }"),
             (r#"m!(cfg(feature = "on"))"#, "m!(cfg(all()))"),
+            ("#[cfg(/// a\n)] x", "#[cfg(/// a\n)] x"),
+            ("cfg!(/// a\n)", "cfg!(/// a\n)"),
             ("(#[cfg(test)] 1, 2)", "(#[cfg(any())] 1, 2)"),
             ("m!(#[cfg(not(test))] x, cfg!(any(test, unix)))", "m!(#[cfg(all())] x, cfg!(unix))"),
         ] {

@@ -7,9 +7,9 @@ use super::exports::Export;
 use super::link::Layout;
 use super::names::{ModuleId, Names, Target};
 use super::preludes::Prelude;
-use super::syntax::attributes;
 use super::syntax::items::{Item, ItemKind, items};
 use super::syntax::tree::{Node, NodeId, code, follows, macro_call, precedes, rules_of};
+use super::syntax::{attributes, is_keyword};
 use std::collections::{BTreeSet, HashMap};
 
 /// Adds to each module of `program` the imports that replace its prelude.
@@ -105,15 +105,12 @@ impl Planner<'_> {
         for import in &self.names.modules[module].imports {
             let head = import.leaf.path.first().filter(|head| is_free(head, Some(import.leaf.id)));
             if let Some((path, _)) = head.and_then(|head| prelude.crates.get(head)) {
-                let binds_crate = import.leaf.head == import.leaf.id;
-                let rename = import
-                    .leaf
-                    .binding
-                    .as_ref()
-                    .filter(|name| binds_crate && !path.ends_with(&format!("::{name}")));
+                // Alone, the name is also what the import binds.
+                let alone =
+                    import.leaf.binding.as_ref().filter(|_| import.leaf.head == import.leaf.id);
                 plan.heads.insert(
                     import.leaf.head,
-                    rename.map_or(path.clone(), |name| format!("{path} as {name}")),
+                    alone.map_or(path.clone(), |name| bound_as(path, name)),
                 );
             }
         }
@@ -135,12 +132,7 @@ impl Planner<'_> {
                 || calls_macros && self.in_rules.path_heads.contains(&**name)
             {
                 let allow = if is_sure { "" } else { "#[allow(unused_imports)] " };
-                let rename = if path.ends_with(&format!("::{name}")) {
-                    String::new()
-                } else {
-                    format!(" as {name}")
-                };
-                *lines += &format!("\n{cfgs}{allow}use {path}{rename};");
+                *lines += &format!("\n{cfgs}{allow}use {};", bound_as(path, name));
             }
         }
 
@@ -198,6 +190,15 @@ impl Planner<'_> {
         let root = self.names.crate_of(module);
         self.binds_macro(module, name)
             || self.names.ancestors(module).take_while(|&inner| inner != root).any(inherits)
+    }
+}
+
+/// The `use` path that imports `path` under `name`.
+fn bound_as(path: &str, name: &str) -> String {
+    match (path.ends_with(&format!("::{name}")), is_keyword(name) || name == "gen") {
+        (true, _) => path.into(),
+        (false, true) => format!("{path} as r#{name}"),
+        (false, false) => format!("{path} as {name}"),
     }
 }
 

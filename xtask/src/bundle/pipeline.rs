@@ -6,11 +6,12 @@ use super::syntax::print::{minify, print};
 use super::{
     crates, docs, editions, exports, externs, link, load, localise, preludes, prune, spacing,
 };
-use crate::error::Result;
+use crate::error::{Context, Result};
 use crate::terminal;
 use crate::workspace::{Problem, Workspace};
 use std::collections::BTreeSet;
 use std::path::PathBuf;
+use std::{panic, thread};
 
 #[derive(Clone, Copy, Default)]
 pub struct Options {
@@ -27,6 +28,18 @@ pub struct Bundle {
 }
 
 pub fn bundle(workspace: &Workspace, problem: Problem, options: Options) -> Result<Bundle> {
+    // The passes recurse on brackets, and Windows gives the main thread only 1 MB.
+    thread::scope(|scope| {
+        let roomy = thread::Builder::new().stack_size(32 << 20);
+        let passes = roomy.spawn_scoped(scope, || run_passes(workspace, problem, options));
+        passes
+            .context("cannot start a thread")?
+            .join()
+            .unwrap_or_else(|cause| panic::resume_unwind(cause))
+    })
+}
+
+fn run_passes(workspace: &Workspace, problem: Problem, options: Options) -> Result<Bundle> {
     terminal::progress(format_args!("bundling {}", problem.name));
     let crates = crates::resolve(workspace, problem)?;
     let edition = editions::newest(&crates)?;

@@ -56,9 +56,13 @@ fn check(name: &str, also: fn(&Path, &Case)) {
         Case { input, answer }
     };
     let sample = read_case("sample");
-    for program in
-        [sandbox.root.join("target/debug").join(name), sandbox.compile("main", &bundle, &[])]
-    {
+    let elsewhere = bundle.replace("\"x86_64\"", "\"msp430\"");
+    assert_ne!(elsewhere, bundle);
+    for program in [
+        sandbox.root.join("target/debug").join(name),
+        sandbox.compile("main", &bundle, &[]),
+        sandbox.compile("portable", &elsewhere, &[]),
+    ] {
         for file in sandbox.root.join(name).join("cases").read_dir().unwrap() {
             if let Some(stem) = file.unwrap().file_name().to_str().unwrap().strip_suffix(".in") {
                 saved_forms(&program, &read_case(stem));

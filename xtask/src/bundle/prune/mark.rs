@@ -112,14 +112,24 @@ impl<'a> Marker<'a> {
                     .map(|&key| self.mention(key))
                     .max();
                 // Unseen code may choose this type for a call that rustc saw on another.
-                let is_doubted = owner == Some(Need::Unseen) || !self.trusts_rustc;
+                let is_doubted =
+                    || owner == Some(Need::Unseen) || !self.trusts_rustc || self.has_twin(unit);
                 match need.unwrap_or_default() {
-                    Need::Seen if self.is_dead(unit) && is_doubted => Need::Unseen,
+                    Need::Seen if self.is_dead(unit) && is_doubted() => Need::Unseen,
                     Need::Seen if self.is_dead(unit) => Need::None,
                     need => need,
                 }
             }
         }
+    }
+
+    /// Whether another impl of the same type has a member of the same name, as
+    /// `impl A<1>` and `impl A<2>` can. A `cfg` may decide between them.
+    fn has_twin(&self, member: &Unit) -> bool {
+        let types = |unit: &Unit| unit.owner.map(|owner| &self.graph.units[owner].keeper);
+        let is_twin = |other: &Unit| other.keeper == member.keeper && types(other) == types(member);
+        member.owner.is_some()
+            && self.graph.units.iter().any(|other| other.id != member.id && is_twin(other))
     }
 
     fn has_live_implementor(&self, of: NodeId) -> bool {

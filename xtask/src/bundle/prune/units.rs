@@ -29,6 +29,7 @@ pub struct Unit<'a> {
 }
 
 /// What keeps a unit, once its owner is kept.
+#[derive(PartialEq)]
 pub enum Keeper<'a> {
     Always,
     /// A mention of any of these.

@@ -106,7 +106,7 @@ impl<'a> Item<'a> {
             ItemKind::ExternCrate => self.rest.len() - 2,
             _ => 1 + usize::from(self.rest[1].is("mut")),
         };
-        self.rest.get(at)
+        self.rest.get(at).filter(|node| node.kind == Kind::Ident)
     }
 
     pub fn name(&self) -> &'a str {
@@ -192,5 +192,14 @@ mod tests {
         let names = Vec::from_iter(found.iter().map(Item::name));
         assert_eq!(names, ["f", "S", "T", "", "m", "n", "r", "in", "", "", "d"]);
         assert!(found.windows(2).all(|pair| pair[0].range.end == pair[1].range.start));
+    }
+
+    #[test]
+    fn a_malformed_item_has_no_name() {
+        let file = sample("extern crate a (); macro_rules! [] {}");
+        assert_eq!(
+            Vec::from_iter(items(&file.inner).iter().map(|item| item.name_node().is_none())),
+            [true, true]
+        );
     }
 }

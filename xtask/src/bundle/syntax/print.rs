@@ -12,6 +12,7 @@ pub struct Printed {
     pub text: String,
     /// Each token with its offset in `text`, in order.
     marks: Vec<(usize, NodeId, Place)>,
+    in_line_doc: bool,
 }
 
 impl Printed {
@@ -33,13 +34,24 @@ impl Printed {
 
     fn push(&mut self, nodes: &[Node]) {
         for node in nodes {
-            self.text += &node.space;
+            self.push_space(&node.space);
             self.marks.push((self.text.len(), node.id, node.place.clone()));
             self.text += &node.text;
-            self.push(&node.inner);
-            self.text += &node.tail;
-            self.text += node.closer();
+            self.in_line_doc = is_line_doc(node);
+            if node.kind == Kind::Open {
+                self.push(&node.inner);
+                self.push_space(&node.tail);
+                self.text += node.closer();
+            }
         }
+    }
+
+    /// Whatever the passes did to the blanks, a `///` never swallows code.
+    fn push_space(&mut self, space: &str) {
+        if std::mem::take(&mut self.in_line_doc) && !space.starts_with('\n') {
+            self.text.push('\n');
+        }
+        self.text += space;
     }
 }
 
@@ -52,11 +64,17 @@ pub fn print(header: &str, file: &Node) -> Printed {
     printed
 }
 
-/// Some nodes as they were written, without what comes before the first.
+/// Some nodes as they were written, without what comes before the first. Other
+/// text can safely follow.
 pub fn plain(nodes: &[Node]) -> String {
     let mut printed = Printed::default();
     printed.push(nodes);
+    printed.push_space("");
     printed.text.split_off(nodes.first().map_or(0, |first| first.space.len()))
+}
+
+fn is_line_doc(node: &Node) -> bool {
+    node.kind == Kind::Doc && node.text.starts_with("//")
 }
 
 /// Drops every comment, and every blank that keeps no two tokens apart.
@@ -85,8 +103,7 @@ impl Minifier {
     }
 
     fn gap(&mut self, left: Option<&Node>, space: &str, right: &str, spare: bool) -> String {
-        let ends_line =
-            left.is_some_and(|left| left.kind == Kind::Doc && left.text.starts_with("//"));
+        let ends_line = left.is_some_and(is_line_doc);
         let joins = left.is_some_and(|left| would_join((left.kind, &left.text), right));
         if space.is_empty() || !(ends_line || joins || spare) {
             String::new()

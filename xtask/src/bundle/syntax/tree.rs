@@ -64,7 +64,11 @@ pub struct Node {
 }
 
 /// Parses a file that will sit `depth` brackets deep.
-pub fn parse(text: &str, mut place: Place, depth: usize) -> Result<Node> {
+pub fn parse(text: &str, place: Place, depth: usize) -> Result<Node> {
+    parse_within(text, place, MAX_DEPTH.saturating_sub(depth))
+}
+
+fn parse_within(text: &str, mut place: Place, max_depth: usize) -> Result<Node> {
     let mut open = Node::new(Kind::Open, "{", &place);
     let (mut around, mut space) = (Vec::new(), String::new());
     for (kind, token) in lexer::tokens(text) {
@@ -89,7 +93,7 @@ pub fn parse(text: &str, mut place: Place, depth: usize) -> Result<Node> {
                 let node = Node::new(kind, token, &place).spaced(&std::mem::take(&mut space));
                 if kind != Kind::Open {
                     open.inner.push(node);
-                } else if depth + around.len() < MAX_DEPTH {
+                } else if around.len() < max_depth {
                     around.push(std::mem::replace(&mut open, node));
                 } else {
                     return Err(place.error(format_args!("nested more than {MAX_DEPTH} deep")));
@@ -110,7 +114,8 @@ pub fn parse(text: &str, mut place: Place, depth: usize) -> Result<Node> {
 
 /// Code that the bundler writes, blamed on `place` if it does not compile.
 pub fn code(text: &str, place: &Place) -> Vec<Node> {
-    let mut file = parse(text, place.clone(), 0).expect("generated code has balanced brackets");
+    let mut file = parse_within(text, place.clone(), usize::MAX)
+        .expect("generated code has balanced brackets");
     file.visit_mut(&mut |node| node.place = place.clone());
     file.inner
 }
