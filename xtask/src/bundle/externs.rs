@@ -5,9 +5,10 @@
 
 use super::exports::Export;
 use super::link::Layout;
-use super::names::{ModuleId, Names, Target};
+use super::macro_use::Macros;
+use super::names::{Import, Module, ModuleId, Names, Target};
 use super::preludes::Prelude;
-use super::syntax::items::{Item, ItemKind, items};
+use super::syntax::items::{ItemKind, items};
 use super::syntax::tree::{Node, NodeId, code, follows, macro_call, precedes, rules_of};
 use super::syntax::{attributes, is_keyword};
 use std::collections::{BTreeSet, HashMap};
@@ -31,12 +32,15 @@ pub fn import(program: &mut Node, layout: &Layout, preludes: &[Prelude], exporte
         let rules = (0..group.inner.len()).filter(|&at| rules_of(&group.inner, at).is_some());
         rules.for_each(|at| in_rules.add(&group.inner[at].inner));
     });
-    let planner = Planner { names: &names, layout, roots: &roots, exported, in_rules };
+    let macros = Macros { names: &names, layout, roots: &roots, exported };
+    let planner = Planner { names: &names, macros, in_rules };
     let mut plan = Plan::default();
     let wrapper = names.module_at(&format!("crate::{}", layout.wrapper));
     for module in (0..names.modules.len()).filter(|&module| Some(module) != wrapper) {
         let krate = roots.iter().position(|&root| root == names.crate_of(module)).unwrap_or(0);
-        planner.plan(module, &preludes[krate], &mut plan);
+        plan.heads.extend(planner.heads(module, &preludes[krate]));
+        plan.imports
+            .insert(names.modules[module].body.id, planner.imports(module, &preludes[krate]));
     }
     program.visit_mut(&mut |group| plan.apply(group));
 }
@@ -89,107 +93,60 @@ impl Plan {
 
 struct Planner<'a> {
     names: &'a Names<'a>,
-    layout: &'a Layout<'a>,
-    roots: &'a [ModuleId],
-    exported: &'a [Vec<Export>],
+    macros: Macros<'a>,
     /// What any macro's rules use: a module that calls one may need it.
     in_rules: Mentions<'a>,
 }
 
 impl Planner<'_> {
-    fn plan(&self, module: ModuleId, prelude: &Prelude, plan: &mut Plan) {
-        let body = self.names.modules[module].body;
-        let is_free = |name: &str, except| {
-            !self.names.lookup(module, name, except).iter().any(|t| t.is_type())
+    /// Points the module's own `use` paths at the bundled crates.
+    fn heads(&self, module: ModuleId, prelude: &Prelude) -> Vec<(NodeId, String)> {
+        let redirect = |Import { leaf, .. }: &Import| {
+            let head =
+                leaf.path.first().filter(|head| self.is_free(module, head, Some(leaf.id)))?;
+            let (path, _) = prelude.crates.get(head)?;
+            // Alone, the name is also what the import binds.
+            let is_alone = leaf.head == leaf.id;
+            Some((leaf.head, if is_alone { bound_as(path, head) } else { path.clone() }))
         };
-        for import in &self.names.modules[module].imports {
-            let head = import.leaf.path.first().filter(|head| is_free(head, Some(import.leaf.id)));
-            if let Some((path, _)) = head.and_then(|head| prelude.crates.get(head)) {
-                // Alone, the name is also what the import binds.
-                let alone =
-                    import.leaf.binding.as_ref().filter(|_| import.leaf.head == import.leaf.id);
-                plan.heads.insert(
-                    import.leaf.head,
-                    alone.map_or(path.clone(), |name| bound_as(path, name)),
-                );
-            }
-        }
+        self.names.modules[module].imports.iter().filter_map(redirect).collect()
+    }
 
-        let mut own = Mentions::default();
-        let found = items(&body.inner);
+    /// The lines that the rest of the module's code needs.
+    fn imports(&self, module: ModuleId, prelude: &Prelude) -> String {
+        let Module { body, imports, .. } = &self.names.modules[module];
+        let (mut own, found) = (Mentions::default(), items(&body.inner));
         found.iter().filter(|item| item.kind != ItemKind::Use).for_each(|item| own.add(item.rest));
+        // In a macro's rules, a module's body need not be items yet.
         if found.is_empty() {
             own.add(&body.inner);
         }
-        let calls_macros = found.iter().any(|item| {
-            item.kind != ItemKind::Module && item.rest.iter().any(|node| node.holds(&["!"]))
-        });
-        let lines = plan.imports.entry(body.id).or_default();
-        for (name, (path, cfgs)) in prelude.crates.iter().filter(|(name, _)| is_free(name, None)) {
+        let mut code =
+            found.iter().filter(|item| item.kind != ItemKind::Module).flat_map(|item| item.rest);
+        let indirect = code.any(|node| node.holds(&["!"])).then_some(&self.in_rules);
+
+        let mut lines = String::new();
+        for (name, (path, cfgs)) in &prelude.crates {
             let is_sure = own.path_heads.contains(&**name);
-            if is_sure
-                || own.words.contains(&**name)
-                || calls_macros && self.in_rules.path_heads.contains(&**name)
-            {
+            let is_possible = own.words.contains(&**name)
+                || indirect.is_some_and(|rules| rules.path_heads.contains(&**name));
+            if is_possible && self.is_free(module, name, None) {
                 let allow = if is_sure { "" } else { "#[allow(unused_imports)] " };
-                *lines += &format!("\n{cfgs}{allow}use {};", bound_as(path, name));
+                lines += &format!("\n{cfgs}{allow}use {};", bound_as(path, name));
             }
         }
-
-        let reexported =
-            self.names.modules[module].imports.iter().filter_map(|import| import.leaf.path.first());
-        own.macros.extend(reexported.map(String::as_str));
-        let mut settled = BTreeSet::new();
-        for macro_use in &prelude.macro_uses {
-            for (name, cfgs, path) in self.macros_of(macro_use.krate) {
-                let is_used = own.macros.contains(name)
-                    || calls_macros && self.in_rules.macros.contains(name);
-                let is_listed =
-                    macro_use.only.is_empty() || macro_use.only.iter().any(|only| only == name);
-                let is_overridden =
-                    settled.iter().any(|&(other, krate)| other == name && krate != macro_use.krate);
-                if is_used && is_listed && !is_overridden && !self.has_own_macro(module, name) {
-                    *lines +=
-                        &format!("\n{}{cfgs}#[allow(unused_imports)] use {path};", macro_use.cfgs);
-                    settled.extend(macro_use.cfgs.is_empty().then_some((name, macro_use.krate)));
-                }
-            }
-        }
-    }
-
-    /// The macros at a crate's root, each with its `cfg` attributes and its path.
-    fn macros_of(&self, krate: usize) -> BTreeSet<(&str, &str, String)> {
-        let root = self.layout.path(krate);
-        let is_own = |name: &str| self.exported[krate].iter().any(|export| export.name == name);
-        let own = self.exported[krate]
-            .iter()
-            .map(|e| (&*e.name, &*e.cfgs, format!("{root}::{}::{}", e.module(), e.name)));
-        let others = self.exported.iter().flatten().map(|export| &*export.name);
-        let passed_on =
-            others.filter(|name| !is_own(name) && self.binds_macro(self.roots[krate], name));
-        own.chain(passed_on.map(|name| (name, "", format!("{root}::{name}")))).collect()
-    }
-
-    fn binds_macro(&self, module: ModuleId, name: &str) -> bool {
-        let found = self.names.lookup(module, name, None);
-        found.iter().any(|target| matches!(target, Target::Item(_, ItemKind::MacroRules)))
-    }
-
-    /// Whether `module` imports a macro of that name, or starts in the scope of one.
-    fn has_own_macro(&self, module: ModuleId, name: &str) -> bool {
-        let inherits = |inner: ModuleId| {
-            let (body, parent) = (self.names.modules[inner].body, self.names.modules[inner].parent);
-            let siblings = parent
-                .map(|parent| items(&self.names.modules[parent].body.inner))
-                .unwrap_or_default();
-            let mut earlier = siblings
-                .iter()
-                .take_while(|item| item.body().is_none_or(|other| other.id != body.id));
-            earlier.any(|item| defines_macro(item, name))
+        let may_call = |name: &str| {
+            let is_passed_on = imports.iter().any(|import| import.leaf.path == [name]);
+            is_passed_on
+                || own.macros.contains(name)
+                || indirect.is_some_and(|rules| rules.macros.contains(name))
         };
-        let root = self.names.crate_of(module);
-        self.binds_macro(module, name)
-            || self.names.ancestors(module).take_while(|&inner| inner != root).any(inherits)
+        lines + &self.macros.imports(module, &prelude.macro_uses, may_call)
+    }
+
+    /// Whether nothing in `module` shadows a crate called `name`.
+    fn is_free(&self, module: ModuleId, name: &str, except: Option<NodeId>) -> bool {
+        !self.names.lookup(module, name, except).iter().any(|target| target.is_type())
     }
 }
 
@@ -200,17 +157,4 @@ fn bound_as(path: &str, name: &str) -> String {
         (false, true) => format!("{path} as r#{name}"),
         (false, false) => format!("{path} as {name}"),
     }
-}
-
-/// Whether `item` always leaves a macro of that name in scope after it.
-fn defines_macro(item: &Item, name: &str) -> bool {
-    let inside = || {
-        item.body()
-            .is_some_and(|body| items(&body.inner).iter().any(|item| defines_macro(item, name)))
-    };
-    item.attribute("cfg").is_none()
-        && match item.kind {
-            ItemKind::MacroRules => item.name() == name,
-            _ => item.attribute("macro_use").is_some() && inside(),
-        }
 }

@@ -11,6 +11,7 @@ mod externs;
 mod link;
 mod load;
 mod localise;
+mod macro_use;
 mod names;
 mod paths;
 mod pipeline;

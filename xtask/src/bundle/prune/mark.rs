@@ -3,13 +3,12 @@
 use super::mentions::{ALL_FORMS, Form, Mention};
 use super::units::{Graph, Keeper, Unit};
 use crate::bundle::check::Unused;
-use crate::bundle::names::{Import, ModuleId, Names, Target, Visibility};
-use crate::bundle::syntax::items::ItemKind;
+use crate::bundle::names::{Import, ModuleId, Names, Target};
 use crate::bundle::syntax::tree::NodeId;
-use std::collections::{BTreeSet, HashMap, HashSet};
+use std::collections::{BTreeSet, HashMap};
 
 #[derive(Clone, Copy, Default, PartialEq, PartialOrd, Eq, Ord)]
-enum Need {
+pub enum Need {
     #[default]
     None,
     /// By code that rustc checked, so rustc knows better whether it is used.
@@ -18,13 +17,13 @@ enum Need {
     Unseen,
 }
 
-/// The items, imports and modules that can go.
-pub fn doomed(
-    graph: &Graph,
-    names: &Names,
-    unused: &Unused,
-    pinned: &BTreeSet<String>,
-) -> HashSet<NodeId> {
+/// Works out how much each unit is needed. `pinned` names count as mentioned.
+pub fn mark<'a>(
+    graph: &'a Graph,
+    names: &'a Names,
+    unused: &'a Unused,
+    pinned: &'a BTreeSet<String>,
+) -> Marker<'a> {
     let mut marker = Marker {
         graph,
         names,
@@ -43,20 +42,13 @@ pub fn doomed(
     }
     marker.spread();
 
-    let live_modules = marker.live_modules();
-    let units = graph.units.iter().filter(|unit| !marker.is_kept(unit)).map(|unit| unit.id);
-    let modules =
-        (0..live_modules.len()).filter(|&m| !live_modules[m]).map(|m| names.modules[m].body.id);
-    let imports = marker
-        .imports()
-        .filter(|&(module, import)| !marker.keeps_import(module, import, &live_modules));
-    units.chain(modules).chain(imports.map(|(_, import)| import.leaf.id)).collect()
+    marker
 }
 
-struct Marker<'a> {
-    graph: &'a Graph<'a>,
-    names: &'a Names<'a>,
-    unused: &'a Unused,
+pub struct Marker<'a> {
+    pub graph: &'a Graph<'a>,
+    pub names: &'a Names<'a>,
+    pub unused: &'a Unused,
     mentioned: HashMap<(&'a str, Form), Need>,
     needs: HashMap<NodeId, Need>,
     trusts_rustc: bool,
@@ -201,11 +193,11 @@ impl<'a> Marker<'a> {
         is_higher
     }
 
-    fn mention(&self, key: (&str, Form)) -> Need {
+    pub fn mention(&self, key: (&str, Form)) -> Need {
         self.mentioned.get(&key).copied().unwrap_or_default()
     }
 
-    fn need(&self, id: NodeId) -> Need {
+    pub fn need(&self, id: NodeId) -> Need {
         self.needs.get(&id).copied().unwrap_or_default()
     }
 
@@ -213,7 +205,7 @@ impl<'a> Marker<'a> {
         self.unused.contains(&unit.id)
     }
 
-    fn is_kept(&self, unit: &Unit) -> bool {
+    pub fn is_kept(&self, unit: &Unit) -> bool {
         let is_member =
             |other: &&Unit| other.owner.is_some_and(|owner| self.graph.units[owner].id == unit.id);
         let has_member =
@@ -222,79 +214,8 @@ impl<'a> Marker<'a> {
             && (!matches!(unit.keeper, Keeper::Members(_)) || has_member())
     }
 
-    fn imports(&self) -> impl Iterator<Item = (ModuleId, &'a Import)> + use<'a> {
+    pub fn imports(&self) -> impl Iterator<Item = (ModuleId, &'a Import)> + use<'a> {
         let modules = self.names.modules.iter().enumerate();
         modules.flat_map(|(id, module)| module.imports.iter().map(move |import| (id, import)))
-    }
-
-    fn live_modules(&self) -> Vec<bool> {
-        let mut live = Vec::from_iter(self.graph.is_library.iter().map(|is_library| !is_library));
-        let mut found = Vec::from_iter(
-            self.graph.units.iter().filter(|unit| self.is_kept(unit)).map(|unit| unit.module),
-        );
-        found
-            .extend((0..live.len()).filter(|&m| {
-                self.mention((self.names.modules[m].name, Form::Import)) > Need::None
-            }));
-        loop {
-            found
-                .iter()
-                .flat_map(|&inner| self.names.ancestors(inner))
-                .for_each(|module| live[module] = true);
-            let is_reexport = |&(module, import): &(ModuleId, &Import)| {
-                !live[module]
-                    && import.visibility != Visibility::Private
-                    && self.keeps_import(module, import, &live)
-            };
-            found = self.imports().filter(is_reexport).map(|(module, _)| module).collect();
-            if found.is_empty() {
-                return live;
-            }
-        }
-    }
-
-    fn keeps_import(&self, module: ModuleId, import: &Import, live_modules: &[bool]) -> bool {
-        let is_gone = |target: &Target| match *target {
-            Target::Module(module) => !live_modules[module],
-            Target::Item(id, _) => self.need(id) == Need::None,
-            Target::Foreign => false,
-        };
-        if !import.targets.is_empty() && import.targets.iter().all(is_gone) {
-            return false;
-        }
-        let is_unused = self.graph.is_library[module] && self.unused.contains(&import.leaf.id);
-        !is_unused || self.unseen_code_may_use(module, import)
-    }
-
-    fn unseen_code_may_use(&self, module: ModuleId, import: &Import) -> bool {
-        let binding = import.leaf.binding.as_deref();
-        let is_named = binding.is_some_and(|name| self.mention((name, Form::Word)) == Need::Unseen);
-        // A glob or a trait is used without being named.
-        let is_capitalised =
-            import.leaf.path.last().is_some_and(|name| name.starts_with(char::is_uppercase));
-        let may_be_trait = |target: &Target| {
-            matches!(target, Target::Item(_, ItemKind::Trait))
-                || *target == Target::Foreign && is_capitalised
-        };
-        let is_silent = binding.is_none()
-            || import.targets.is_empty()
-            || import.targets.iter().any(may_be_trait);
-
-        let can_see = |user: ModuleId| {
-            import.visibility != Visibility::Private
-                || self.names.ancestors(user).any(|m| m == module)
-        };
-        let is_doubtful = |unit: &Unit| {
-            unit.is_conditional || unit.signature.iter().chain(&unit.body).any(|m| m.is_unseen)
-        };
-        let has_doubtful_user = self.graph.units.iter().any(|unit| {
-            can_see(unit.module) && self.need(unit.id) > Need::None && is_doubtful(unit)
-        });
-        let is_passed_on = |(user, other): (ModuleId, &Import)| {
-            let goes_through =
-                binding.is_none_or(|name| other.leaf.path.iter().any(|segment| segment == name));
-            can_see(user) && goes_through && self.graph.conditional_imports.contains(&other.leaf.id)
-        };
-        (is_named || is_silent) && has_doubtful_user || self.imports().any(is_passed_on)
     }
 }

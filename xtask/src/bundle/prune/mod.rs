@@ -9,6 +9,7 @@ mod expansions;
 mod impls;
 mod mark;
 mod mentions;
+mod sweep;
 mod units;
 
 use super::check::{Compiler, Unused, Verdict};
@@ -56,7 +57,7 @@ fn without_unused(
     names.resolve_imports();
     let library = names.module_at(&format!("crate::{wrapper}"))?;
     let graph = units::collect(&names, library, made);
-    let doomed = mark::doomed(&graph, &names, unused, pinned);
+    let doomed = sweep::doomed(&mark::mark(&graph, &names, unused, pinned));
     let mut smaller = program.clone();
     cut::cut(&mut smaller, &doomed).then_some(smaller)
 }
