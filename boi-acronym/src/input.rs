@@ -37,7 +37,6 @@ pub fn read(input: &mut Scanner) -> Result<Hints> {
     Ok(hints)
 }
 
-/// Reads all of row `i`.
 fn read_row(input: &mut Scanner, i: usize, row: &mut [Count]) -> Result<()> {
     row[i] = input.int("a diagonal hint", 1..=1)?;
     for j in i + 1..row.len() {

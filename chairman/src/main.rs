@@ -10,8 +10,8 @@ mod tests;
 use common_io::{Output, Result, Scanner};
 
 const FORMAT: &str = "\
-N, the number of tasks (1 to 2000), then N rows of N values, 0 or 1: a 1 in
-row i, column j means that task i beats task j. Then the favourite task, 1 to N.";
+N, the number of tasks (1 to 2000). N rows of N values: in row i, column j,
+1 if task i beats task j, else 0. The favourite task, 1 to N.";
 
 fn main() -> std::process::ExitCode {
     common_io::run("chairman", FORMAT, answer)

@@ -63,6 +63,11 @@ impl Decoder {
         loop {
             (self.last, rest) = match rest {
                 [] => break,
+                [b' '..=b'~', ..] => {
+                    let last = rest.iter().take_while(|&&b| b as i8 >= 0x20).count() - 1;
+                    text.extend(&rest[..last]);
+                    (rest[last], &rest[last + 1..])
+                }
                 [b'\r' | 0x80..=0xff] | [0xe2 | 0xef, 0x80..=0xff] if !ended => break,
                 [CTRL_Z, ..] if rest.len() <= 16 && rest.iter().all(trails) => break,
                 [b'\r', b'\n', rest @ ..] | [b'\r', rest @ ..] => (b'\n', rest),

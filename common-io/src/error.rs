@@ -1,6 +1,6 @@
 //! What is wrong with an input, as one short line.
 
-use std::fmt::{self, Display};
+use std::fmt;
 
 /// The result of reading input.
 pub type Result<T> = std::result::Result<T, Error>;
@@ -9,7 +9,7 @@ pub type Result<T> = std::result::Result<T, Error>;
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Error(pub(super) String);
 
-impl Display for Error {
+impl fmt::Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         f.write_str(&self.0)
     }

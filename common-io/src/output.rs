@@ -28,8 +28,7 @@ impl Output {
     pub fn words(&mut self, values: impl IntoIterator<Item = impl Display>) {
         let mut separator = "";
         for value in values {
-            self.text.push_str(separator);
-            let _ = write!(self.text, "{value}");
+            let _ = write!(self.text, "{separator}{value}");
             separator = " ";
         }
         self.text.push('\n');

@@ -11,7 +11,7 @@ use std::arch::x86_64::*;
 pub fn reindex(index: &mut Index, text: &[u8]) {
     #[cfg(target_arch = "x86_64")]
     if is_x86_feature_detected!("avx2") && is_x86_feature_detected!("popcnt") {
-        // SAFETY: the processor has both features, as just checked.
+        // SAFETY: both features were just detected.
         return unsafe { reindex_avx2(index, text) };
     }
     index.rebuild(text, classify);
@@ -26,7 +26,7 @@ fn classify(block: &[u8]) -> (u64, u64, bool) {
         let word = u64::from_le_bytes(std::array::from_fn(|i| block[at + i]));
         let at_least = |byte: u8| (word | TOPS) - byte as u64 * ONES;
         let among = |first, last| at_least(first) & !at_least(last + 1) & !word & TOPS;
-        let gather = |tops: u64| tops.wrapping_mul(0x0002_0408_1020_4081) >> 56 << at;
+        let gather = |tops: u64| tops.wrapping_mul(0x2_0408_1020_4081) >> 56 << at;
         let blank = among(b' ', b' ') | among(b'\t', b'\n');
         blanks |= gather(blank);
         feeds |= gather(among(b'\n', b'\n'));
@@ -79,9 +79,9 @@ pub fn last_digits(window: &[u8], len: usize) -> Option<u64> {
         let above_nine = _mm_movemask_epi8(_mm_adds_epu8(ones, _mm_set1_epi8(118)));
         let twos = _mm_srli_epi16(_mm_mullo_epi16(ones, _mm_set1_epi16(10 << 8 | 1)), 8);
         let fours = _mm_madd_epi16(twos, _mm_set1_epi32(1 << 16 | 100));
-        let fours = _mm_packs_epi32(fours, fours);
-        let eights = _mm_cvtsi128_si64(_mm_madd_epi16(fours, _mm_set1_epi32(1 << 16 | 10000)));
-        (above_nine == 0).then(|| (eights as u32 as u64) * 100_000_000 + (eights as u64 >> 32))
+        let eights = _mm_madd_epi16(_mm_packs_epi32(fours, fours), _mm_set1_epi32(1 << 16 | 10000));
+        let both = _mm_cvtsi128_si64(eights) as u64;
+        (above_nine == 0).then(|| (both as u32 as u64) * 100_000_000 + (both >> 32))
     }
 }
 
