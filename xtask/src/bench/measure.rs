@@ -6,7 +6,7 @@ use crate::process::{self, Limits};
 use crate::{submission, toolchain};
 use std::io::{self, Read, Write};
 use std::path::Path;
-use std::process::{Command, Stdio};
+use std::process::Stdio;
 use std::thread;
 use std::time::{Duration, Instant};
 
@@ -83,10 +83,8 @@ impl Input<'_> {
     /// From before the start of the process to after its end.
     fn time(&self, program: &Path) -> Result<f64> {
         self.feeding(|stdin| {
-            let mut command = Command::new(program);
+            let mut command = process::command(program);
             command.stdin(stdin).stdout(Stdio::null()).stderr(Stdio::null());
-            // Cargo's library path slows every start, which would flatter the ratio.
-            command.env_remove("LD_LIBRARY_PATH").env_remove("DYLD_FALLBACK_LIBRARY_PATH");
             let start = Instant::now();
             toolchain::stdout_of(&mut command)?;
             Ok(start.elapsed().as_secs_f64())

@@ -16,10 +16,7 @@ pub const COMMAND: Command = Command {
     summary: "Run a problem's bundle on its cases, as a judge would",
     details: "Without NAME, every problem. A case is CASE.in with CASE.ans or CASE.out, in the\n\
               crate's cases/ folder or below it. Exits 0 only if every case is AC.",
-    flags: &[(
-        "--cases DIR",
-        "Take the cases from DIR; without NAME, from its folder for each problem, if any",
-    )],
+    flags: &[("--cases DIR", "Take the cases from DIR instead")],
     run,
 };
 

@@ -58,6 +58,14 @@ pub struct Run {
     pub stderr: Vec<u8>,
 }
 
+/// Leaves out cargo's library path, which slows every start: that would inflate
+/// times and flatter ratios.
+pub fn command(program: &Path) -> Command {
+    let mut command = Command::new(program);
+    command.env_remove("LD_LIBRARY_PATH").env_remove("DYLD_FALLBACK_LIBRARY_PATH");
+    command
+}
+
 pub fn run(
     program: &Path,
     args: &[&str],
@@ -66,7 +74,7 @@ pub fn run(
     scratch: &Scratch,
 ) -> Result<Run> {
     let (stdout, stderr) = (scratch.file("stdout"), scratch.file("stderr"));
-    let mut command = Command::new(std::env::current_exe().context("cannot find xtask itself")?);
+    let mut command = command(&std::env::current_exe().context("cannot find xtask itself")?);
     command
         .arg(supervisor::COMMAND)
         .args([limits.time.as_millis() as u64, limits.memory_bytes].map(|n| n.to_string()));
