@@ -59,9 +59,10 @@ fn pick_cells(input: &mut Scanner, i: usize, columns: [usize; 3]) -> Result<[Cou
     Ok(cells)
 }
 
-/// Reads the hint for `len` letters: `added` more than gave the hint `before`.
+/// The hint for `len` letters: `added` more than gave the hint `before`.
+#[inline(always)]
 fn read_hint(input: &mut Scanner, len: usize, before: Count, added: usize) -> Result<Count> {
-    // The commonest of three letters makes up at least a third.
+    // The commonest letter makes up at least a third.
     let least = before.max((len as Count + 2) / 3);
     input.int("a hint", least..=before + added as Count)
 }

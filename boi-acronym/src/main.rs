@@ -8,8 +8,8 @@ mod tests;
 use common_io::{Output, Result, Scanner};
 
 const FORMAT: &str = "\
-n, the acronym's length (1 to 50000), then n rows. Row i holds M(i,i) to M(i,n),
-where M(i,j) counts the commonest letter from position i to position j.";
+n, the length (1 to 50000), then n rows. Row i holds M(i,i) to M(i,n), where
+M(i,j) counts the commonest letter in positions i to j.";
 
 fn main() -> std::process::ExitCode {
     common_io::run("boi-acronym", FORMAT, answer)

@@ -69,6 +69,7 @@ impl Cursor {
 
     /// Passes over at most `count` tokens that the index vouches for as numbers,
     /// and says how many. The buffer's last token is unfinished, so it stays.
+    #[inline(always)]
     pub fn jump(&mut self, buffer: &Buffer, count: usize) -> usize {
         let index = &buffer.index;
         let last = match index.blocks.last() {
@@ -78,7 +79,7 @@ impl Cursor {
         let read = index.blocks[self.block].tokens - self.starts.count_ones() as usize;
         let jumped = count.min(last.saturating_sub(read));
         if jumped > 0 {
-            self.move_to(buffer, index.locate(read + jumped - 1) + 1);
+            self.move_to(buffer, index.locate(read + jumped - 1, self.block) + 1);
         }
         jumped
     }

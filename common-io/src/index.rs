@@ -34,11 +34,14 @@ pub struct Index {
 }
 
 impl Index {
-    /// Where the token starts that has `before` tokens before it.
-    pub fn locate(&self, before: usize) -> usize {
-        let at = self.blocks.partition_point(|block| block.tokens <= before);
-        let mut starts = self.blocks[at].starts;
-        for _ in self.blocks[at].tokens - starts.count_ones() as usize..before {
+    /// Where the token starts that has `before` tokens before it, searching from
+    /// block `at`. No block starts more than 32, so no stride goes too far.
+    pub fn locate(&self, before: usize, mut at: usize) -> usize {
+        while let Some(missing) = before.checked_sub(self.blocks[at].tokens) {
+            at += missing / 32 + 1;
+        }
+        let Block { mut starts, tokens, .. } = self.blocks[at];
+        for _ in tokens - starts.count_ones() as usize..before {
             starts &= starts - 1;
         }
         at * BLOCK + starts.trailing_zeros() as usize

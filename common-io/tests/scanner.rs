@@ -196,6 +196,17 @@ fn inputs_of_many_buffers() {
 }
 
 #[test]
+fn skips_of_every_length_at_the_highest_density() {
+    let text: String = (0..400).map(|n| format!("{} ", n % 7)).collect();
+    for count in 0..399 {
+        let mut input = Scanner::new(text.as_bytes());
+        assert_eq!(input.int("x", ..), Ok(0));
+        input.skip_numbers("x", count).unwrap();
+        assert_eq!(input.int("x", ..), Ok((count + 1) % 7));
+    }
+}
+
+#[test]
 fn words_and_lines_outgrow_the_buffer() {
     let long = "x".repeat(1_000_000);
     let text = format!("{long} {long} {long}\n");
