@@ -4,9 +4,11 @@
 //! Each instead gets a tiny module beside it that imports the macro and nothing
 //! else of that name. That module is passed up to the library's root.
 
+use super::syntax::imports::leaves;
 use super::syntax::items::{ItemKind, items};
 use super::syntax::print::plain;
 use super::syntax::tree::{Node, code, precedes};
+use std::collections::BTreeSet;
 
 pub struct Export {
     pub name: String,
@@ -31,8 +33,14 @@ pub fn reexport(trees: &mut [Node]) -> Vec<Vec<Export>> {
         }
         exported.push(exports);
     }
-    if exported.iter().any(|exports| !exports.is_empty()) {
-        trees[1..].iter_mut().for_each(|tree| tree.visit_mut(&mut narrow_reexports));
+    // Each round may find new names, which the macros have been imported under.
+    let mut names =
+        BTreeSet::from_iter(exported.iter().flatten().map(|export| export.name.replace("r#", "")));
+    let mut known = 0;
+    while std::mem::replace(&mut known, names.len()) < names.len() {
+        for tree in &mut trees[1..] {
+            tree.visit_mut(&mut |group| narrow_reexports(group, &mut names));
+        }
     }
     exported
 }
@@ -79,9 +87,17 @@ fn append(module: &mut Node, line: &str) {
 
 /// A macro that is no longer exported cannot be imported with a plain `pub`.
 /// Within one crate, `pub(crate)` means the same.
-fn narrow_reexports(group: &mut Node) {
+fn narrow_reexports(group: &mut Node, macros: &mut BTreeSet<String>) {
     for at in (0..group.inner.len()).rev() {
-        if group.inner[at].is("pub") && precedes(&group.inner, at, &["use"]) {
+        if !group.inner[at].is("pub") || !precedes(&group.inner, at, &["use"]) {
+            continue;
+        }
+        let tree = group.inner[at + 2..].split(|node| node.is(";")).next().unwrap_or_default();
+        let mut imported = leaves(tree);
+        imported.retain(|leaf| leaf.path.last().is_some_and(|name| macros.contains(name)));
+        // In a macro's rules, a variable may stand for any name.
+        if !imported.is_empty() || tree.iter().any(|node| node.holds(&["$"])) {
+            macros.extend(imported.into_iter().filter_map(|leaf| leaf.binding));
             let scope = code("(crate)", &group.inner[at].place);
             group.inner.splice(at + 1..at + 1, scope);
         }

@@ -80,3 +80,13 @@ fn new_changes_nothing_when_it_refuses() {
     sandbox.xtask("new late").fails(1, "categories");
     assert_eq!(state(), before);
 }
+
+#[test]
+fn growing_the_library_leaves_other_bundles_alone() {
+    let sandbox = Sandbox::with_members("growth", &["common-io", "chairman"]);
+    let before = sandbox.xtask("bundle chairman").ok();
+    let more = "\npub mod more {\n#[macro_export]\nmacro_rules! read { () => { $crate::more::one() }; }\n\
+        pub fn one() -> u8 { 1 }\n}\n";
+    sandbox.write("common-io/src/lib.rs", sandbox.read("common-io/src/lib.rs") + more);
+    assert_eq!(sandbox.xtask("bundle chairman").ok(), before);
+}

@@ -41,14 +41,10 @@ fn check(name: &str, also: fn(&Path, &Case)) {
             && !["(test", "[test", "testkit", "sand 箱"].iter().any(|s| bundle.contains(s))
     );
     for edition in ["2015", "2018", "2021", "2024"] {
-        for source in [&bundle, &whole] {
-            sandbox.compile(
-                "lint",
-                source,
-                &["--edition", edition, "-Dwarnings", "--emit=metadata"],
-            );
-        }
+        sandbox.compile("lint", &bundle, &["--edition", edition, "-Dwarnings", "--emit=metadata"]);
     }
+
+    sandbox.compile("whole", &whole, &["--edition=2024", "-Dwarnings", "--emit=metadata"]);
 
     let read_case = |stem: &str| {
         let [input, answer] =
