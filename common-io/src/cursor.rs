@@ -12,7 +12,7 @@ pub struct Cursor {
     starts: u64,
     /// All bits set if the block's tokens are single digits, else none.
     singles: u64,
-    /// The values of the block's digits, if `singles` is set: a copy needs no bounds check.
+    /// The block's values, if `singles` is set. A copy needs no bounds check.
     digits: [u8; BLOCK],
     /// The blanks from the block's start on, and from its middle on.
     blanks: [u64; 2],

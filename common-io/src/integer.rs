@@ -1,4 +1,4 @@
-//! Decimal text to integers, eight digits a step.
+//! Decimal text to integers, sixteen digits a step.
 
 use super::vector::last_digits;
 use std::convert::TryFrom;

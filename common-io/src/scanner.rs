@@ -16,8 +16,8 @@ const END: &str = "the end of the input";
 ///
 /// Every method first passes over blanks, blank lines included. `what` names
 /// the thing expected, for the error message. A read that finds the wrong thing
-/// leaves it unread. Time is linear in the input, and memory is about 80 KiB
-/// plus the longest word or line.
+/// leaves it unread. Time is linear in the input, and memory is about 90 KiB
+/// plus a few times the longest word or line.
 ///
 /// Line ends of any system, no-break spaces, a byte order mark, UTF-16 with
 /// such a mark and a final Ctrl-Z all read as the clean text would.

@@ -90,3 +90,13 @@ fn growing_the_library_leaves_other_bundles_alone() {
     sandbox.write("common-io/src/lib.rs", sandbox.read("common-io/src/lib.rs") + more);
     assert_eq!(sandbox.xtask("bundle chairman").ok(), before);
 }
+
+#[test]
+fn type_names_earn_a_warning_outside_of_error_messages() {
+    let program =
+        |printer| format!("fn main() {{\n{printer}!(\"{{}}\", std::any::type_name::<u8>());\n}}\n");
+    let sandbox = Sandbox::with_program("reflection", "", &program("println"));
+    sandbox.xtask("bundle app").fails(0, "main.rs:2: `type_name` gives other text in a bundle");
+    sandbox.write("src/main.rs", program("eprintln"));
+    assert!(!sandbox.xtask("bundle app").stderr.contains("warning"));
+}
