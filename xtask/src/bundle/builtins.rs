@@ -4,8 +4,10 @@
 use super::crates::{Crate, Role};
 use super::localise::{Context, Site, writes_to_stderr};
 use super::syntax::items::called_at;
-use super::syntax::tree::{Node, Place, arguments_of, code, follows, list, rules_of};
-use super::syntax::{is_keyword, literals};
+use super::syntax::literals;
+use super::syntax::tree::{
+    Node, Place, arguments_of, code, follows, list, rules_of, starts_global_path,
+};
 use crate::error::Result;
 use std::fs;
 use std::path::PathBuf;
@@ -23,8 +25,8 @@ pub fn expand(
 /// The macro's name and where its arguments stand, if `nodes[at]` starts a call
 /// of `name!`, `std::name!` or `core::name!`.
 pub fn std_call(nodes: &[Node], at: usize) -> Option<(&str, usize)> {
-    let continues_path = follows(nodes, at, &["::", "$"])
-        || nodes[at].is("::") && at > 0 && nodes[at - 1].name().is_some_and(|n| !is_keyword(n));
+    let continues_path =
+        follows(nodes, at, &["::", "$"]) || nodes[at].is("::") && !starts_global_path(nodes, at);
     let name = called_at(nodes, at).filter(|_| !continues_path)?;
     let is_std = nodes[at..name].iter().all(|node| node.is_any(&["std", "core", "::"]));
     is_std.then(|| (&*nodes[name].text, name + 2))

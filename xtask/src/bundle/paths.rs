@@ -2,8 +2,9 @@
 //! `$crate::a`, `::dependency::a` and `pub(crate)`.
 
 use super::localise::{Context, Site};
-use super::syntax::is_keyword;
-use super::syntax::tree::{Node, arguments_of, code, follows, macro_call, precedes, rules_of};
+use super::syntax::tree::{
+    Node, arguments_of, code, follows, macro_call, precedes, rules_of, starts_global_path,
+};
 use crate::error::Result;
 
 /// Spells out `local_inner_macros`: every plain call goes through `$crate`.
@@ -98,19 +99,4 @@ impl Rewriter<'_> {
         }
         Ok(())
     }
-}
-
-/// Whether `nodes[at]` is a `::` with no path before it.
-fn starts_global_path(nodes: &[Node], at: usize) -> bool {
-    let is_segment =
-        |word: &str| !is_keyword(word) || ["self", "Self", "super", "crate"].contains(&word);
-    nodes[at].is("::")
-        && match nodes[..at].last() {
-            // `a > ::b::C` and `impl<T> ::b::C`, but not `<T>::b` or `A::<T>::b::<U>`.
-            Some(before) if before.is_any(&[">", ">>"]) => {
-                precedes(nodes, at + 1, &["::"]) && !precedes(nodes, at + 2, &["<"])
-            }
-            Some(before) => before.name().is_none() || !is_segment(&before.text),
-            None => true,
-        }
 }

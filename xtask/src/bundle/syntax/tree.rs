@@ -251,6 +251,21 @@ pub fn is_macro_text(nodes: &[Node], at: usize) -> bool {
     rules_of(nodes, at).or(arguments_of(nodes, at)).is_some()
 }
 
+/// Whether `nodes[at]` is a `::` with no path before it.
+pub fn starts_global_path(nodes: &[Node], at: usize) -> bool {
+    let is_segment =
+        |word: &str| !is_keyword(word) || ["self", "Self", "super", "crate"].contains(&word);
+    nodes[at].is("::")
+        && match nodes[..at].last() {
+            // `a > ::b::C` and `impl<T> ::b::C`, but not `<T>::b` or `A::<T>::b::<U>`.
+            Some(before) if before.is_any(&[">", ">>"]) => {
+                precedes(nodes, at + 1, &["::"]) && !precedes(nodes, at + 2, &["<"])
+            }
+            Some(before) => before.name().is_none() || !is_segment(&before.text),
+            None => true,
+        }
+}
+
 /// Whether the token before `nodes[at]` is one of `texts`.
 pub fn follows(nodes: &[Node], at: usize, texts: &[&str]) -> bool {
     nodes[..at].last().is_some_and(|node| node.is_any(texts))
