@@ -24,6 +24,12 @@ pub struct Recipe<'a> {
     pub seed: u64,
 }
 
+impl Recipe<'_> {
+    fn arguments(self) -> [String; 4] {
+        ["generate".into(), self.generator.into(), self.size.to_string(), self.seed.to_string()]
+    }
+}
+
 impl Display for Recipe<'_> {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         write!(f, "{}, size {}, seed {}", self.generator, self.size, self.seed)
@@ -65,12 +71,7 @@ impl Testkit {
     /// Writes an input of any size to `path`.
     pub fn generate_file(&self, recipe: Recipe, path: &Path) -> Result<()> {
         let mut command = Command::new(&self.program);
-        command.args([
-            "generate",
-            recipe.generator,
-            &recipe.size.to_string(),
-            &recipe.seed.to_string(),
-        ]);
+        command.args(recipe.arguments());
         toolchain::stdout_of(command.stdout(files::create(path)?)).map(drop)
     }
 
@@ -81,7 +82,7 @@ impl Testkit {
         path: &Path,
         scratch: &Scratch,
     ) -> Result<(Vec<u8>, Vec<u8>)> {
-        let run = |role: &str, args: &[&str], stdin: Stdio| {
+        let run = |role: &str, args: &[String], stdin: Stdio| {
             let run = process::run(&self.program, args, stdin, Limits::GENEROUS, scratch)?;
             match submission::abnormal_end(&run, Limits::GENEROUS) {
                 Some(fault) => {
@@ -90,10 +91,8 @@ impl Testkit {
                 None => Ok(run.stdout),
             }
         };
-        let args =
-            ["generate", recipe.generator, &recipe.size.to_string(), &recipe.seed.to_string()];
-        let input = run("generator", &args, Stdio::null())?;
+        let input = run("generator", &recipe.arguments(), Stdio::null())?;
         files::write(path, &input)?;
-        Ok((input, run("brute force", &["brute"], files::open(path)?.into())?))
+        Ok((input, run("brute force", &["brute".into()], files::open(path)?.into())?))
     }
 }

@@ -51,3 +51,8 @@ pub fn stdout_of(command: &mut Command) -> Result<String> {
 pub fn messages(text: &str) -> impl Iterator<Item = Json> {
     text.lines().filter_map(Json::parse)
 }
+
+/// The places that one of rustc's messages is about.
+pub fn primary_spans(message: &Json) -> impl Iterator<Item = &Json> {
+    message["spans"].items().iter().filter(|span| span["is_primary"].is_true())
+}

@@ -64,7 +64,7 @@ impl<'a> Compiler<'a> {
             let is_unused = |message: &Json| {
                 ["dead_code", "unused_imports"].contains(&message["code"]["code"].text())
             };
-            let spans = messages.filter(is_unused).flat_map(|message| primary_spans(&message));
+            let spans = messages.filter(is_unused).flat_map(|message| byte_ranges(&message));
             return Ok(Verdict::Compiles(spans.flat_map(|span| printed.ids_in(span)).collect()));
         }
         let (mut errors, mut names) = (Vec::new(), BTreeSet::new());
@@ -88,15 +88,15 @@ impl<'a> Compiler<'a> {
 }
 
 fn describe(message: &Json, printed: &Printed) -> String {
-    let place = printed.place_at(primary_spans(message).first().map_or(0, |span| span.start));
+    let place = printed.place_at(byte_ranges(message).first().map_or(0, |span| span.start));
     let place = place.map(|place| format!("{place}:{}: ", place.column)).unwrap_or_default();
-    let primary = message["spans"].items().iter().find(|span| span["is_primary"].is_true());
+    let primary = toolchain::primary_spans(message).next();
     let label = primary.and_then(|span| span["label"].as_str()).map(|label| format!(": {label}"));
     format!("{place}{}{}", message["message"].text(), label.unwrap_or_default())
 }
 
 /// A span inside one of std's macros is followed out to the call.
-fn primary_spans(message: &Json) -> Vec<Range<usize>> {
+fn byte_ranges(message: &Json) -> Vec<Range<usize>> {
     let in_bundle = |span: &Json| {
         let mut outwards = std::iter::successors(Some(span), |span| {
             Some(&span["expansion"]["span"]).filter(|s| **s != Json::Null)
@@ -104,10 +104,5 @@ fn primary_spans(message: &Json) -> Vec<Range<usize>> {
         let span = outwards.find(|span| span["file_name"].text().ends_with("bundle.rs"))?;
         Some(span["byte_start"].as_count()?..span["byte_end"].as_count()?)
     };
-    message["spans"]
-        .items()
-        .iter()
-        .filter(|span| span["is_primary"].is_true())
-        .filter_map(in_bundle)
-        .collect()
+    toolchain::primary_spans(message).filter_map(in_bundle).collect()
 }

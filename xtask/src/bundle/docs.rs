@@ -1,7 +1,7 @@
 //! Removes documentation.
 
 use super::syntax::attributes::Attribute;
-use super::syntax::tree::{Node, arguments_of, follows, list, rules_of};
+use super::syntax::tree::{Node, arguments_of, follows, rules_of};
 
 /// Removes docs that are included from a file, and if `all`, the others too.
 ///
@@ -12,10 +12,8 @@ pub fn strip(group: &mut Node, all: bool) {
         let nodes = &group.inner;
         if let Some(attribute) = Attribute::at(nodes, at) {
             let holds = |word| attribute.meta.iter().any(|node| node.holds(&[word]));
-            let is_doc = attribute.name() == "doc"
-                || attribute.name() == "cfg_attr" && is_only_doc(attribute.arguments());
             // A repetition such as `$(#[doc = $line])*` needs its variable.
-            if is_doc && (all || holds("include_str")) && !holds("$") {
+            if attribute.is_only(&["doc"]) && (all || holds("include_str")) && !holds("$") {
                 group.replace(attribute.range, Vec::new());
                 continue;
             }
@@ -32,10 +30,6 @@ pub fn strip(group: &mut Node, all: bool) {
         }
         at += 1;
     }
-}
-
-fn is_only_doc(cfg_attr: &[Node]) -> bool {
-    list(cfg_attr).skip(1).all(|meta| meta[0].is("doc"))
 }
 
 #[cfg(test)]

@@ -2,7 +2,6 @@
 //! one must mean the same there.
 
 use super::crates::Crate;
-use super::syntax::print::Printed;
 use super::syntax::tree::{Node, Place};
 use crate::error::Result;
 use crate::toolchain;
@@ -46,15 +45,15 @@ pub fn escape_keywords(tree: &mut Node, krate: &Crate, edition: &str) {
     }
 }
 
-/// Refuses code in `bundle` that its edition would change. Each lint fires only
+/// Refuses code in `program` that its edition would change. Each lint fires only
 /// in the editions before its own, so cargo checks the crates as they are.
 pub fn check(
     workspace: &Workspace,
     problem: Problem,
     crates: &[Crate],
-    bundle: &Printed,
+    edition: &str,
+    program: &Node,
 ) -> Result<()> {
-    let edition = newest(crates)?;
     if crates.iter().all(|krate| krate.edition() == edition) {
         return Ok(());
     }
@@ -69,18 +68,20 @@ pub fn check(
         problem.select(cargo.env("CARGO_ENCODED_RUSTFLAGS", flags.join("\x1f"))),
     )?;
 
+    let mut places = Vec::new();
+    program.inner.iter().for_each(|item| item.visit(&mut |node| places.push(&node.place)));
     for entry in
         toolchain::messages(&report).filter(|entry| entry["target"]["edition"].text() < edition)
     {
         let message = &entry["message"];
-        let spans = message["spans"].items().iter().filter(|span| span["is_primary"].is_true());
+        let spans = toolchain::primary_spans(message);
         for span in spans.filter(|_| lints.contains(&message["code"]["code"].text())) {
             let file = workspace.root.join(span["file_name"].text());
             let is_there = |place: &&Place| {
                 Some(place.line) == span["line_start"].as_count()
                     && workspace.root.join(&place.file) == file
             };
-            if let Some(place) = bundle.places().find(is_there) {
+            if let Some(place) = places.iter().copied().find(is_there) {
                 let cause = message["message"].text();
                 return Err(place.error(format_args!(
                     "cannot bundle: another crate is in edition {edition}, and {cause}"

@@ -7,7 +7,7 @@ use super::load::as_body;
 use super::syntax::attributes::{self, Attribute};
 use super::syntax::items::{ItemKind, items};
 use super::syntax::print::plain;
-use super::syntax::tree::{Node, code, list, macro_call, rules_of};
+use super::syntax::tree::{Node, code, macro_call, rules_of};
 use std::collections::BTreeSet;
 
 /// Where each crate goes.
@@ -102,10 +102,7 @@ pub fn link(layout: &Layout, mut trees: Vec<Node>) -> Node {
 fn take_crate_attributes(tree: &mut Node) -> Option<usize> {
     const DROPPED: [&str; 7] =
         ["no_std", "crate_name", "crate_type", "recursion_limit", "warn", "deny", "forbid"];
-    let is_dropped = |attribute: &Attribute| match attribute.name() {
-        "cfg_attr" => list(attribute.arguments()).skip(1).all(|meta| meta[0].is_any(&DROPPED)),
-        name => DROPPED.contains(&name),
-    };
+    let is_dropped = |attribute: &Attribute| attribute.is_only(&DROPPED);
     let mut limit = None;
     loop {
         let Some(attribute) = attributes::inner(&tree.inner).find(is_dropped) else { return limit };

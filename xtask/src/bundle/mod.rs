@@ -28,7 +28,7 @@ use crate::error::{Context, Error, Result, fail};
 use crate::workspace::{Problem, Workspace};
 use crate::{files, terminal};
 use std::io::{self, IsTerminal, Write};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 /// The smallest source limit among the common judges.
 const SOURCE_LIMIT: usize = 64_000;
@@ -69,7 +69,7 @@ fn run(args: &Args) -> Result<()> {
     for problem in problems {
         let bundle = bundle(&workspace, problem, options)?;
         let path = &chosen_path.clone().unwrap_or_else(|| usual_path(&workspace, problem));
-        if bundle.sources.iter().any(|source| is_same_file(source, path)) {
+        if path.canonicalize().is_ok_and(|path| bundle.sources.contains(&path)) {
             return fail(format_args!("{} is one of the bundle's own sources", files::shown(path)));
         }
         files::write(path, &bundle.text)?;
@@ -93,8 +93,4 @@ fn run(args: &Args) -> Result<()> {
 
 pub fn usual_path(workspace: &Workspace, problem: Problem) -> PathBuf {
     workspace.target_dir.join("bundle").join(format!("{}.rs", problem.name))
-}
-
-fn is_same_file(a: &Path, b: &Path) -> bool {
-    matches!((a.canonicalize(), b.canonicalize()), (Ok(a), Ok(b)) if a == b)
 }

@@ -23,8 +23,8 @@ pub struct Options {
 pub struct Bundle {
     pub text: String,
     pub edition: String,
-    /// The Rust files that went into it.
-    pub sources: Vec<PathBuf>,
+    /// The canonical paths of the Rust files that went into it.
+    pub sources: BTreeSet<PathBuf>,
 }
 
 pub fn bundle(workspace: &Workspace, problem: Problem, options: Options) -> Result<Bundle> {
@@ -72,7 +72,7 @@ fn run_passes(workspace: &Workspace, problem: Problem, options: Options) -> Resu
         if !options.keep_unused {
             program = prune::prune(program, &layout.wrapper, unused, &compiler)?;
         }
-        editions::check(workspace, problem, &crates, &print("", &program))?;
+        editions::check(workspace, problem, &crates, edition, &program)?;
         if options.minify {
             minify(&mut program);
             compiler.check(&mut program)?.or_refuse()?;
@@ -82,7 +82,7 @@ fn run_passes(workspace: &Workspace, problem: Problem, options: Options) -> Resu
     }
     localise::warn_of_reflection(&program);
     let text = print(&header, &program).text;
-    Ok(Bundle { text, edition: edition.into(), sources: Vec::from_iter(sources) })
+    Ok(Bundle { text, edition: edition.into(), sources })
 }
 
 fn header(problem: Problem, edition: &str, options: Options) -> String {

@@ -68,7 +68,7 @@ pub fn command(program: &Path) -> Command {
 
 pub fn run(
     program: &Path,
-    args: &[&str],
+    args: &[String],
     stdin: Stdio,
     limits: Limits,
     scratch: &Scratch,

@@ -1,7 +1,7 @@
 //! Attributes and doc comments.
 
 use super::lexer::Kind;
-use super::tree::Node;
+use super::tree::{Node, list};
 use std::ops::Range;
 
 pub struct Attribute<'a> {
@@ -27,6 +27,14 @@ impl<'a> Attribute<'a> {
 
     pub fn name(&self) -> &'a str {
         self.meta.first().map_or("doc", |name| &name.text)
+    }
+
+    /// Whether it is one of `names`, or a `cfg_attr` of nothing else.
+    pub fn is_only(&self, names: &[&str]) -> bool {
+        match self.name() {
+            "cfg_attr" => list(self.arguments()).skip(1).all(|meta| meta[0].is_any(names)),
+            name => names.contains(&name),
+        }
     }
 
     /// What stands in the parentheses of `name(...)`.

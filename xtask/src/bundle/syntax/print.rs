@@ -28,10 +28,6 @@ impl Printed {
         self.marks[first..].iter().take_while(move |mark| mark.0 < span.end).map(|mark| mark.1)
     }
 
-    pub fn places(&self) -> impl Iterator<Item = &Place> {
-        self.marks.iter().map(|mark| &mark.2)
-    }
-
     fn push(&mut self, nodes: &[Node]) {
         for node in nodes {
             self.push_space(&node.space);
