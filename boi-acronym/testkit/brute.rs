@@ -1,4 +1,4 @@
-//! Searches all strings for one that fits every hint. Good for about n = 20.
+//! Searches all strings for one that fits every hint.
 
 pub fn answer(input: &str) -> String {
     let acronym = find_acronym(input).expect("no acronym fits the hints");

@@ -1,4 +1,4 @@
-//! Plays out every order, lowest first. Good for about nine tasks.
+//! Plays out every order, lowest first.
 
 pub fn answer(input: &str) -> String {
     let numbers: Vec<usize> = input.split_whitespace().map(|n| n.parse().unwrap()).collect();

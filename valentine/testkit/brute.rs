@@ -1,4 +1,4 @@
-//! Tries every schedule. Good for about nine cages.
+//! Tries every schedule.
 
 use std::cmp::Reverse;
 

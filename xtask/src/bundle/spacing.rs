@@ -21,7 +21,7 @@ fn space_modules(module: &mut Node) {
     }
 }
 
-/// Judges count bytes, and indentation is a sixth of a program.
+/// Judges count bytes, and a tab is shorter than four spaces.
 fn indent_with_tabs(node: &mut Node) {
     for space in [&mut node.space, &mut node.tail] {
         let pieces = lexer::tokens(space).map(|(kind, text)| match text.rsplit_once('\n') {
