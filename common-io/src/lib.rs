@@ -1,44 +1,39 @@
-//! Bytes in, checked tokens out: a fast streaming [`Scanner`] for programming
-//! contests, and [`run`], the entry point that every solution shares.
+//! Fast, checked reading and writing for programming contests.
+//!
+//! A solution is a function from a [`Scanner`] to an [`Output`]. Its `main`
+//! hands it to [`run`], or to [`interact`] if the problem is a dialogue.
 //!
 //! ```
 //! use common_io::{Output, Result, Scanner};
 //!
 //! fn answer(input: &mut Scanner, output: &mut Output) -> Result<()> {
-//!     let count = input.int("the count", 1..=100)?;
-//!     let mut sum = 0;
-//!     for _ in 0..count {
-//!         sum += input.int::<i64>("a term", -1000..=1000)?;
-//!     }
-//!     output.line(sum);
+//!     let count = input.read()?;
+//!     let terms: Vec<i16> = input.vec(count)?;
+//!     output.println(("sum:", terms.iter().sum::<i16>()));
 //!     Ok(())
 //! }
 //!
 //! // A program's `main` is `common_io::run("sum", "a count, then the terms", answer)`.
 //! use common_io::testkit::run_on;
-//! assert_eq!(run_on(answer, "3\n10 20 -5\n").unwrap(), "25\n");
+//! assert_eq!(run_on(answer, "3\n10 20 -5\n").unwrap(), "sum: 25\n");
 //! assert_eq!(
 //!     run_on(answer, "2\n10 x\n").unwrap_err().to_string(),
-//!     r#"line 2: expected a term (-1000 to 1000), found "x""#
+//!     r#"line 2: expected an integer (-32768 to 32767), found "x""#
 //! );
 //! ```
 
 #![warn(missing_docs)]
 
-mod buffer;
-mod cursor;
-mod decode;
+mod dialogue;
 mod error;
-mod index;
-mod integer;
 mod output;
 mod program;
-mod scanner;
+mod scan;
+mod source;
 pub mod testkit;
 mod vector;
 
 pub use self::error::{Error, Result};
-pub use self::integer::Integer;
-pub use self::output::Output;
-pub use self::program::run;
-pub use self::scanner::Scanner;
+pub use self::output::{Fixed, Output, Text, Writable};
+pub use self::program::{interact, run};
+pub use self::scan::{Integer, Readable, Scanner, Usize1};

@@ -1,13 +1,16 @@
 //! The behaviour that all programs share: arguments, messages and exit codes.
 
+use super::dialogue::{self, write_now};
 use super::{Output, Result, Scanner};
 use std::fmt::Display;
 use std::io::{self, Write};
 use std::process::ExitCode;
 
 /// Runs `answer` on standard input and prints its output. `name` starts every
-/// message, and `--help` prints `format`. The answer comes before the check for
-/// leftover input, so at a terminal it does not wait for the end of the input.
+/// message, and `--help` prints `format`.
+///
+/// The scanner owns standard input. It reads ahead, so `stdin()` gets only what
+/// it has not fetched, and it waits while `answer` holds `stdin().lock()`.
 ///
 /// | Exit code | When |
 /// |---|---|
@@ -19,43 +22,96 @@ pub fn run(
     format: &str,
     answer: impl FnOnce(&mut Scanner, &mut Output) -> Result<()>,
 ) -> ExitCode {
-    let mut args = std::env::args_os().skip(1);
-    if let Some(arg) = args.next() {
-        let usage = format!("usage: {name} [--help] < input");
-        if arg == "--help" && args.next().is_none() {
-            return print(name, &format!("{usage}\n\n{format}\n"));
-        }
-        report(name, usage);
-        return ExitCode::from(2);
+    if let Some(status) = handle_arguments(name, format) {
+        return status;
     }
-
-    let mut input = Scanner::new(io::stdin().lock());
-    let mut output = Output::default();
+    let (mut input, mut output) = (Scanner::new(io::stdin()), Output::default());
     if let Err(error) = answer(&mut input, &mut output) {
-        report(name, error);
-        return ExitCode::FAILURE;
+        return fail(name, &error);
     }
-    let status = print(name, &output.text);
-    if let Err(leftover) = input.end() {
-        output.warn(leftover);
+    let written = write_now(&output.text);
+    if !reads_a_terminal() {
+        if let Err(leftover) = input.end() {
+            output.warn(leftover);
+        }
     }
-    for warning in output.warnings {
-        report(name, format!("warning: {warning}"));
-    }
-    status
+    finish(name, written, &output.warnings)
 }
 
-fn print(name: &str, text: &str) -> ExitCode {
-    match io::stdout().write_all(text.as_bytes()) {
-        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
-            report(name, format!("cannot write the answer: {error}"));
-            ExitCode::FAILURE
-        }
-        _ => ExitCode::SUCCESS,
+/// [`run`] for a dialogue: what has been written is sent before each read that
+/// would wait. The program ends when `answer` returns, whatever input is left.
+///
+/// ```no_run
+/// # fn main() -> std::process::ExitCode {
+/// common_io::interact("guess", "1 if the guess is too low, else 0", |input, output| {
+///     let (mut low, mut high) = (1, 1000);
+///     while low < high {
+///         let middle = (low + high) / 2;
+///         output.println(('?', middle));
+///         if input.read::<u8>()? == 1 { low = middle + 1 } else { high = middle }
+///     }
+///     output.println(('!', low));
+///     Ok(())
+/// })
+/// # }
+/// ```
+pub fn interact(
+    name: &str,
+    format: &str,
+    answer: impl FnOnce(&mut Scanner, &mut Output) -> Result<()>,
+) -> ExitCode {
+    if let Some(status) = handle_arguments(name, format) {
+        return status;
     }
+    let (mut input, mut output) = dialogue::open();
+    match answer(&mut input, &mut output) {
+        Ok(()) => finish(name, dialogue::close(&output), &output.warnings),
+        Err(error) => fail(name, &error),
+    }
+}
+
+/// The exit code, if there are arguments and so nothing to solve.
+fn handle_arguments(name: &str, format: &str) -> Option<ExitCode> {
+    let mut args = std::env::args_os().skip(1);
+    let wants_help = args.next()? == "--help" && args.next().is_none();
+    let usage = format!("usage: {name} [--help] < input");
+    if wants_help {
+        return Some(finish(name, write_now(format!("{usage}\n\n{format}\n").as_bytes()), &[]));
+    }
+    report(name, &usage);
+    Some(ExitCode::from(2))
+}
+
+/// Whether looking for leftover input would wait for someone to press Ctrl-D.
+/// `IsTerminal` is newer than rustc 1.63, so any character device counts.
+#[cfg(unix)]
+fn reads_a_terminal() -> bool {
+    use std::os::unix::{fs::FileTypeExt, io::AsFd};
+    let file = io::stdin().as_fd().try_clone_to_owned().map(std::fs::File::from);
+    file.and_then(|file| file.metadata()).map_or(false, |about| about.file_type().is_char_device())
+}
+
+#[cfg(not(unix))]
+fn reads_a_terminal() -> bool {
+    false
+}
+
+fn finish(name: &str, written: io::Result<()>, warnings: &[String]) -> ExitCode {
+    for warning in warnings {
+        report(name, &format_args!("warning: {warning}"));
+    }
+    match written {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => fail(name, &format_args!("cannot write the answer: {error}")),
+    }
+}
+
+fn fail(name: &str, cause: &dyn Display) -> ExitCode {
+    report(name, cause);
+    ExitCode::FAILURE
 }
 
 /// Unlike `eprintln!`, does not panic when standard error is closed.
-fn report(name: &str, message: impl Display) {
+fn report(name: &str, message: &dyn Display) {
     let _ = writeln!(io::stderr(), "{name}: {message}");
 }

@@ -1,37 +1,18 @@
 //! The scanner against a naive parser, however the input is cut into reads.
 
-use common_io::{Integer, Result, Scanner};
+use crate::support::{message, saved_forms, seeded, trickle};
+use common_io::{Integer, Scanner};
 use proptest::prelude::*;
 use std::fmt::Debug;
 use std::io::{self, Read};
-
-/// Delivers `size` bytes a read, and is interrupted before each.
-struct Trickle<'a> {
-    rest: &'a [u8],
-    size: usize,
-    interrupted: bool,
-}
-
-impl Read for Trickle<'_> {
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        self.interrupted = !self.interrupted;
-        if self.interrupted {
-            return Err(io::ErrorKind::Interrupted.into());
-        }
-        let size = self.size.min(buffer.len());
-        self.rest.read(&mut buffer[..size])
-    }
-}
-
-fn trickle(rest: &[u8], size: usize) -> Scanner<'_> {
-    Scanner::new(Trickle { rest, size, interrupted: false })
-}
 
 #[derive(Clone, Copy, Debug)]
 enum Step {
     Int,
     Word,
     Line,
+    RawLine,
+    HasMore,
     Skip(usize),
 }
 
@@ -44,18 +25,32 @@ fn scanned(input: &mut Scanner, step: Step) -> Outcome {
         Step::Int => input.int::<i64>("x", ..).map(|value| value.to_string()),
         Step::Word => input.word("x", 12).map(text),
         Step::Line => input.line("x", 40).map(text),
+        Step::RawLine => input.raw_line(),
+        Step::HasMore => input.has_more().map(|more| more.to_string()),
         Step::Skip(count) => input.skip_numbers("x", count).map(|()| String::new()),
     };
     let line_of = |error: String| error[5..error.find(':').unwrap()].parse().unwrap();
     read.map(|read| (read, input.line_number())).map_err(|error| line_of(error.to_string()))
 }
 
-/// The same step on clean text, of which `at` bytes have been read.
+/// The same step on clean text, of which `at` bytes have been read. The text
+/// opens with the end of a line 0.
 fn naive(text: &str, at: &mut usize, step: Step) -> Outcome {
-    *at = text.len() - text[*at..].trim_start().len();
-    let line = text[..*at].matches('\n').count() as u64 + 1;
-    let word = text[*at..].split_whitespace().next().ok_or(line)?;
-    let rest_of_line = text[*at..].lines().next().unwrap().trim_end();
+    let line_at = |at: usize| (text[..at].matches('\n').count() as u64).max(1);
+    let start = match (step, text[*at..].split_once('\n')) {
+        (Step::HasMore, _) => return Ok(((text[*at..].trim() != "").to_string(), line_at(*at))),
+        (Step::RawLine, Some((rest, _))) if rest.trim().is_empty() => *at + rest.len() + 1,
+        (Step::RawLine, _) if !text[*at..].trim().is_empty() => *at + 1,
+        _ => text.len() - text[*at..].trim_start().len(),
+    };
+    let line = line_at(start);
+    if let Step::RawLine = step {
+        let raw = text[start..].lines().next().ok_or(line)?;
+        *at = start + raw.len();
+        return Ok((raw.to_string(), line));
+    }
+    let word = text[start..].split_whitespace().next().ok_or(line)?;
+    let rest_of_line = text[start..].lines().next().unwrap().trim_end();
     let (read, len) = match step {
         Step::Int => (word.parse::<i64>().or(Err(line))?.to_string(), word.len()),
         Step::Word if word.len() <= 12 => (word.to_string(), word.len()),
@@ -63,28 +58,11 @@ fn naive(text: &str, at: &mut usize, step: Step) -> Outcome {
         Step::Skip(_) if word.bytes().all(|b| b.is_ascii_digit()) => (String::new(), word.len()),
         _ => return Err(line),
     };
-    *at += len;
+    *at = start + len;
     match step {
         Step::Skip(count @ 2..) => naive(text, at, Step::Skip(count - 1)),
         _ => Ok((read, line)),
     }
-}
-
-/// `text` in each form that must read the same.
-fn saved_forms(text: &str) -> Vec<Vec<u8>> {
-    let windows = format!("\u{feff}{}", text.replace('\n', "\r\n"));
-    vec![
-        text.into(),
-        text.replace('\n', "\r").into(),
-        text.replace(' ', "\u{a0}").into(),
-        text.replace(' ', "\u{202f}").into(),
-        text.replace(' ', "\x0c").into(),
-        format!("{text}\x1a").into(),
-        format!("{text}\x1a\r\n").into(),
-        windows.encode_utf16().flat_map(u16::to_le_bytes).collect(),
-        windows.encode_utf16().flat_map(u16::to_be_bytes).collect(),
-        windows.into(),
-    ]
 }
 
 fn texts() -> impl Strategy<Value = String> {
@@ -96,14 +74,17 @@ fn texts() -> impl Strategy<Value = String> {
 
 fn steps() -> impl Strategy<Value = Vec<Step>> {
     let skip = (1..30usize).prop_map(Step::Skip);
-    let step = prop_oneof![Just(Step::Int), Just(Step::Word), Just(Step::Line), skip];
+    let step = prop::sample::select(
+        &[Step::Int, Step::Word, Step::Line, Step::RawLine, Step::HasMore][..],
+    );
+    let step = prop_oneof![5 => step, 1 => skip];
     prop::collection::vec(step, 1..25)
 }
 
 fn assert_reads_like_naive(clean: &str, mut input: Scanner, steps: &[Step]) {
-    let mut at = 0;
+    let (clean, mut at) = (format!("\n{clean}"), 0);
     for &step in steps {
-        assert_eq!(scanned(&mut input, step), naive(clean, &mut at, step), "{step:?}");
+        assert_eq!(scanned(&mut input, step), naive(&clean, &mut at, step), "{step:?}");
     }
 }
 
@@ -125,11 +106,7 @@ fn assert_every_width_parses(token: &str) {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig {
-        rng_seed: prop::test_runner::RngSeed::Fixed(1),
-        failure_persistence: None,
-        ..ProptestConfig::default()
-    })]
+    #![proptest_config(seeded())]
 
     #[test]
     fn reads_of_every_size(text in texts(), steps in steps()) {
@@ -233,10 +210,6 @@ fn bytes_that_are_not_utf8_come_through() {
     assert_eq!(input.line("x", 99).unwrap(), b"G\xfcnter  voil\xc3\xa0");
 }
 
-fn message<T: Debug>(result: Result<T>) -> String {
-    result.unwrap_err().to_string()
-}
-
 #[test]
 fn errors_say_where_what_was_expected_and_what_was_found() {
     let bit = |text: &str| message(Scanner::new(text.as_bytes()).int("a bit", 0..2));
@@ -271,4 +244,70 @@ fn a_failed_read_is_an_error() {
     for _ in 0..2 {
         assert_eq!(message(input.int::<u8>("x", ..)), "line 2: cannot read the input: unplugged");
     }
+}
+
+#[test]
+fn ranges_are_described_by_the_values_that_they_allow() {
+    use std::ops::Bound::{Excluded, Included, Unbounded};
+    for (range, values) in [
+        ((Excluded(0), Included(5)), "1 to 5"),
+        ((Excluded(0), Excluded(3)), "1 or 2"),
+        ((Excluded(254), Unbounded), "255"),
+        ((Excluded(255), Unbounded), "no value is allowed"),
+        ((Included(0), Excluded(0)), "no value is allowed"),
+        ((Included(5), Included(4)), "no value is allowed"),
+    ] {
+        assert_eq!(
+            message(Scanner::new("0".as_bytes()).int::<u8>("x", range)),
+            format!(r#"line 1: expected x ({values}), found "0""#)
+        );
+    }
+}
+
+#[test]
+fn a_number_past_the_limit_is_never_skipped() {
+    for before in [0, 1, 1000, 32_767, 40_000] {
+        for (len, is_allowed) in [(64 << 10, true), ((64 << 10) + 1, false)] {
+            let text = format!("{}{} 1 1", "1 ".repeat(before), "0".repeat(len));
+            for size in [4099, usize::MAX] {
+                let skipped = trickle(text.as_bytes(), size).skip_numbers("x", before + 2);
+                assert_eq!(skipped.is_ok(), is_allowed, "{len} digits after {before} numbers");
+            }
+        }
+    }
+}
+
+#[test]
+fn lines_are_counted_through_long_runs_of_blanks() {
+    for form in saved_forms(&format!("1 {}2", "\n".repeat(200_000))) {
+        for size in [4099, usize::MAX] {
+            let mut input = trickle(&form, size);
+            assert_eq!((input.read(), input.line_number()), (Ok((1, 2)), 200_001));
+            let mut input = trickle(&form, size);
+            assert_eq!((input.read(), input.has_more()), (Ok(1), Ok(true)));
+            assert_eq!((input.raw_line(), input.line_number()), (Ok(String::new()), 2));
+        }
+    }
+}
+
+/// A dialogue's other side says no more until it hears back.
+#[test]
+fn no_read_asks_for_more_than_it_needs() {
+    struct Silence;
+    impl Read for Silence {
+        fn read(&mut self, _: &mut [u8]) -> io::Result<usize> {
+            panic!("this read would wait for ever");
+        }
+    }
+    for end in ["\n", "\r", "\r\n"] {
+        let said = format!("123456789 é{end} a b{end}");
+        for cut in 0..said.len() {
+            let (first, second) = said.as_bytes().split_at(cut);
+            let mut input = Scanner::new(first.chain(second).chain(Silence));
+            assert_eq!(input.read(), Ok((123456789, 'é')));
+            assert_eq!(input.raw_line().unwrap(), " a b");
+        }
+    }
+    let mut input = Scanner::new("12".as_bytes().chain("3 ".as_bytes()).chain(Silence));
+    assert_eq!(input.read(), Ok(123));
 }

@@ -1,0 +1,96 @@
+//! Values out, as text that waits in memory until it is due.
+
+mod decimal;
+mod writable;
+
+pub use self::writable::{Fixed, Text, Writable};
+
+use super::{Error, Result};
+use std::fmt::{Arguments, Display};
+use std::io::Write;
+use std::sync::{Arc, Mutex};
+
+/// What a dialogue has written and not yet sent.
+pub type Outbox = Arc<Mutex<Vec<u8>>>;
+
+/// Collects the answer, so that bad input prints nothing and good input costs
+/// one write.
+///
+/// ```
+/// # let answer = |_: &mut common_io::Scanner, output: &mut common_io::Output| {
+/// output.println("YES");
+/// output.print("order: ");
+/// output.println(vec![3, 1, 2]);
+/// writeln!(output, "Case #{}: {:>3}", 1, 'x')?;
+/// # Ok(()) };
+/// # let expected = "YES\norder: 3 1 2\nCase #1:   x\n";
+/// # assert_eq!(common_io::testkit::run_on(answer, "").unwrap(), expected);
+/// ```
+#[derive(Default)]
+pub struct Output {
+    pub(super) text: Vec<u8>,
+    pub(super) warnings: Vec<String>,
+    /// In a dialogue, where each write ends up, within the scanner's reach.
+    pub(super) outbox: Option<Outbox>,
+}
+
+impl Output {
+    /// Adds `value`, and nothing else.
+    #[inline(always)]
+    pub fn print(&mut self, value: impl Writable) {
+        value.write(self);
+        self.post();
+    }
+
+    /// Adds `value`, and ends the line.
+    #[inline(always)]
+    pub fn println(&mut self, value: impl Writable) {
+        value.write(self);
+        self.text.push(b'\n');
+        self.post();
+    }
+
+    /// Adds a line that holds `value`, as `Display` shows it.
+    pub fn line(&mut self, value: impl Display) {
+        self.words(Some(value));
+    }
+
+    /// Adds a line that holds `values`, as `Display` shows them, with single
+    /// spaces between them.
+    pub fn words(&mut self, values: impl IntoIterator<Item = impl Display>) {
+        let mut separator = "";
+        for value in values {
+            let _ = write!(self.text, "{separator}{value}");
+            separator = " ";
+        }
+        self.text.push(b'\n');
+        self.post();
+    }
+
+    /// What `write!` and `writeln!` call. It fails only if a value's own
+    /// formatting does.
+    pub fn write_fmt(&mut self, text: Arguments) -> Result<()> {
+        let result = self.text.write_fmt(text);
+        self.post();
+        result.map_err(|cause| Error(format!("cannot write the answer: {cause}")))
+    }
+
+    /// Adds a remark for standard error, which judges ignore.
+    pub fn warn(&mut self, message: impl Display) {
+        self.warnings.push(message.to_string());
+    }
+
+    #[inline(always)]
+    fn post(&mut self) {
+        if let Some(outbox) = &self.outbox {
+            move_text(&mut self.text, outbox);
+        }
+    }
+}
+
+#[cold]
+fn move_text(text: &mut Vec<u8>, outbox: &Outbox) {
+    if let Ok(mut unsent) = outbox.lock() {
+        unsent.append(text);
+    }
+}

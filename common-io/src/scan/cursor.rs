@@ -1,0 +1,84 @@
+//! A place in the buffer, and the tokens in a window of 64 bytes from there. It
+//! moves by the index alone, so finding a token never waits for parsing the last.
+
+use super::super::source::{token_ends, Buffer};
+use super::super::vector::BLOCK;
+use std::num::NonZeroU64;
+use std::ops::Range;
+
+/// In each mask, bit `i` stands for byte `base + i`.
+pub struct Cursor {
+    base: usize,
+    /// Where the unread tokens start.
+    starts: u64,
+    /// Where the unread tokens end. One that runs out of the window has no bit.
+    ends: u64,
+    /// Where all of the window's tokens end, read or not.
+    all_ends: u64,
+    /// Where the finished tokens start if all are single digits, else 0.
+    digit_starts: u64,
+    /// The window's bytes as digits, if `digit_starts` is set.
+    digits: [u8; BLOCK],
+}
+
+impl Cursor {
+    pub const START: Self =
+        Cursor { base: 0, starts: 0, ends: 0, all_ends: 0, digit_starts: 0, digits: [0; BLOCK] };
+
+    /// Takes everything up to `position` as read, and leaves the window empty.
+    #[inline(always)]
+    pub fn move_to(&mut self, position: usize) {
+        (self.base, self.starts, self.ends, self.all_ends) = (position, 0, 0, 0);
+    }
+
+    /// Where the last thing read ends.
+    #[inline(always)]
+    pub fn position(&self) -> usize {
+        // Bit 0 stands in if no token has been read.
+        let read = (self.all_ends ^ self.ends) | 1;
+        self.base + (63 - read.leading_zeros()) as usize
+    }
+
+    /// The next token's value, in a window of single digits such as a matrix has.
+    #[inline(always)]
+    pub fn peek_digit(&self) -> Option<u8> {
+        let starts = NonZeroU64::new(self.starts & self.digit_starts)?;
+        Some(self.digits[starts.trailing_zeros() as usize])
+    }
+
+    /// The next token, if it is finished and near.
+    #[inline(always)]
+    pub fn peek(&mut self, buffer: &Buffer) -> Option<Range<usize>> {
+        if self.ends == 0 {
+            self.slide(buffer);
+            if self.ends == 0 {
+                return None;
+            }
+        }
+        let first = |bits: u64| self.base + bits.trailing_zeros() as usize;
+        Some(first(self.starts)..first(self.ends))
+    }
+
+    /// Starts a new window where the last thing read ends.
+    #[inline(always)]
+    fn slide(&mut self, buffer: &Buffer) {
+        self.base = self.position();
+        let blanks = buffer.index.blanks_from(self.base);
+        self.starts = !blanks & (blanks << 1 | 1);
+        self.ends = token_ends(blanks, true);
+        self.all_ends = self.ends;
+        self.digit_starts = 0;
+        if self.ends == self.starts << 1 && !buffer.index.has_others {
+            let text = &buffer.bytes[self.base..][..BLOCK];
+            self.digit_starts = self.ends >> 1;
+            self.digits = std::array::from_fn(|at| text[at].wrapping_sub(b'0'));
+        }
+    }
+
+    /// Moves past the token that was peeked at.
+    #[inline(always)]
+    pub fn advance(&mut self) {
+        self.starts &= self.starts - 1;
+        self.ends &= self.ends - 1;
+    }
+}

@@ -1,0 +1,69 @@
+//! Decimal text to integers, sixteen digits a step.
+
+use super::super::vector::{long_number, short_number};
+use std::convert::TryFrom;
+use std::fmt::Display;
+use std::ops::{Add, Bound, Range, RangeBounds, Sub};
+use std::str::FromStr;
+
+/// A primitive integer type, from `u8` and `i8` to `u128` and `i128`.
+pub trait Integer: Copy + Ord + Display + FromStr + TryFrom<i128> + Sealed {}
+
+/// Other crates cannot name this trait, so they cannot implement [`Integer`].
+pub trait Sealed: Sized + From<bool> + Add<Output = Self> + Sub<Output = Self> {
+    const LIMITS: (Self, Self);
+}
+
+macro_rules! integers {
+    ($($int:ident)*) => {$(
+        impl Integer for $int {}
+        impl Sealed for $int {
+            const LIMITS: (Self, Self) = ($int::MIN, $int::MAX);
+        }
+    )*};
+}
+integers!(u8 u16 u32 u64 u128 usize i8 i16 i32 i64 i128 isize);
+
+/// The value of `text[token]` if that is the usual kind of integer: an optional
+/// minus, then digits that fit 64 bits. `None` means "ask `str::parse`".
+#[inline(always)]
+pub fn parse_usual<T: Integer>(text: &[u8], token: Range<usize>) -> Option<T> {
+    // The token is the end of this window, which is two steps wide.
+    let window = text.get(token.end.checked_sub(32)?..token.end)?;
+    let len = token.end - token.start;
+    let is_signed = T::try_from(-1).is_ok();
+    let is_negative = is_signed && *text.get(token.start)? == b'-';
+    match len - is_negative as usize {
+        digits @ 1..=16 => {
+            let value = short_number(&window[16..], digits)? as i64;
+            T::try_from(if is_negative { -value } else { value } as i128).ok()
+        }
+        digits @ 17..=24 => {
+            let value = long_number(window, digits)? as i128;
+            T::try_from(if is_negative { -value } else { value }).ok()
+        }
+        _ => None,
+    }
+}
+
+/// Words for the values in `range`, such as "1 to 100".
+pub fn describe<T: Integer>(range: &impl RangeBounds<T>) -> String {
+    let ((min, max), one) = (T::LIMITS, T::from(true));
+    let low = match range.start_bound() {
+        Bound::Included(&low) => Some(low),
+        Bound::Excluded(&before) => (before < max).then(|| before + one),
+        Bound::Unbounded => Some(min),
+    };
+    let high = match range.end_bound() {
+        Bound::Included(&high) => Some(high),
+        Bound::Excluded(&after) => (after > min).then(|| after - one),
+        Bound::Unbounded => Some(max),
+    };
+    match low.zip(high) {
+        Some((low, high)) if low == high => format!("{low}"),
+        Some((low, high)) if low < high => {
+            format!("{low} {} {high}", if low + one == high { "or" } else { "to" })
+        }
+        _ => "no value is allowed".into(),
+    }
+}

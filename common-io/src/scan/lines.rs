@@ -1,0 +1,91 @@
+//! The reads that take a line or a row at a time.
+
+use super::super::source::{is_blank, Buffer, PIECE};
+use super::super::Result;
+use super::scanner::Scanner;
+
+impl Scanner<'_> {
+    /// Reads from the next token to the last one on its line: at most
+    /// `max_len` bytes, never none.
+    ///
+    /// ```
+    /// let mut input = common_io::Scanner::new("1\r\n\r\n Ada  Lovelace \r\n".as_bytes());
+    /// assert_eq!(input.int("a count", 1..), Ok(1));
+    /// assert_eq!(input.line("a name", 80).unwrap(), b"Ada  Lovelace");
+    /// ```
+    pub fn line(&mut self, what: &str, max_len: usize) -> Result<&[u8]> {
+        // The blanks that end a line do not count towards its length.
+        let limit = max_len.saturating_add(PIECE);
+        let mut span = self.stream.peek(Buffer::next_line_end, limit)?;
+        while (1..=limit).contains(&span.len()) && is_blank(self.stream.buffer.bytes[span.end - 1])
+        {
+            span.end -= 1;
+        }
+        self.take_text(what, span, max_len)
+    }
+
+    /// Reads the next line as it stands, empty or not, without its line end.
+    ///
+    /// If the line of the last read has more tokens, it reads the rest of that
+    /// line instead, from after one blank.
+    ///
+    /// ```
+    /// let mut input = common_io::Scanner::new("2\n  a b \n\nsay it all\n".as_bytes());
+    /// assert_eq!(input.read(), Ok(2));
+    /// assert_eq!(input.raw_line()?, "  a b ");
+    /// assert_eq!(input.raw_line()?, "");
+    /// assert_eq!(input.read::<String>()?, "say");
+    /// assert_eq!(input.raw_line()?, "it all");
+    /// # Ok::<(), common_io::Error>(())
+    /// ```
+    pub fn raw_line(&mut self) -> Result<String> {
+        let offset = self.raw_line_offset()?;
+        let span = self.stream.span(offset, Buffer::next_line_end, usize::MAX)?;
+        if span.start == self.stream.buffer.len {
+            return Err(self.stream.expected("a line", span));
+        }
+        let text = std::str::from_utf8(&self.stream.buffer.bytes[span.clone()]).map(String::from);
+        let text = text.map_err(|_| self.stream.expected("a line in UTF-8", span.clone()))?;
+        self.stream.take(span);
+        Ok(text)
+    }
+
+    /// How far past the cursor the next raw line starts.
+    fn raw_line_offset(&mut self) -> Result<usize> {
+        let rest = self.stream.span(0, Buffer::next_line_end, usize::MAX)?;
+        let Buffer { bytes, len, .. } = &self.stream.buffer;
+        if !bytes[rest.clone()].iter().all(|&byte| is_blank(byte)) {
+            return Ok(is_blank(bytes[rest.start]) as usize);
+        } else if rest.end == *len {
+            return Ok(rest.len());
+        }
+        let (is_return, offset) = (bytes[rest.end] == b'\r', rest.len() + 1);
+        // Only now may we wait to see whether an LF follows a CR.
+        let next = self.stream.span(offset, Buffer::next_line_end, 0)?.start;
+        Ok(offset + (is_return && self.stream.buffer.bytes[next] == b'\n') as usize)
+    }
+
+    /// Reads `height` words of exactly `width` bytes each.
+    ///
+    /// ```
+    /// let mut input = common_io::Scanner::new("#.#\n..#\n##\n".as_bytes());
+    /// assert_eq!(input.grid(2, 3)?, [b"#.#", b"..#"]);
+    /// assert_eq!(
+    ///     input.grid(1, 3).unwrap_err().to_string(),
+    ///     r###"line 3: expected row 1 of a grid (width 3), found "##""###
+    /// );
+    /// # Ok::<(), common_io::Error>(())
+    /// ```
+    pub fn grid(&mut self, height: usize, width: usize) -> Result<Vec<Vec<u8>>> {
+        let mut rows = Vec::new();
+        for number in 1..=height {
+            let row = self.stream.peek(Buffer::next_blank, width.max(PIECE))?;
+            if row.is_empty() || row.len() != width {
+                let what = format!("row {number} of a grid (width {width})");
+                return Err(self.stream.expected(&what, row));
+            }
+            rows.push(self.stream.take(row).to_vec());
+        }
+        Ok(rows)
+    }
+}

@@ -1,0 +1,95 @@
+//! Finds the next token or line however far away it is, reading no more of the
+//! input than that takes.
+
+use super::super::source::{Buffer, PIECE};
+use super::super::{Error, Result};
+use super::cursor::Cursor;
+use std::io::Read;
+use std::ops::Range;
+
+/// More blanks in a row than this are taken to be endless.
+const MAX_GAP: usize = 64 << 20;
+/// How much of a wrong token an error shows.
+const MAX_SHOWN: usize = 24;
+pub const END: &str = "the end of the input";
+
+/// Gives the next place of some kind in the buffer, or else the text's end.
+pub type Finder = fn(&Buffer, usize) -> usize;
+
+pub struct Stream<'a> {
+    pub reader: Box<dyn Read + 'a>,
+    pub buffer: Buffer,
+    pub cursor: Cursor,
+}
+
+impl Stream<'_> {
+    /// The bytes from the next token up to what `find_end` finds. They are none
+    /// at the end of the input, and may be cut short once past `limit`.
+    pub fn peek(&mut self, find_end: Finder, limit: usize) -> Result<Range<usize>> {
+        let gap = self.gap(PIECE)?;
+        self.span(gap, find_end, limit)
+    }
+
+    /// How many blanks lie ahead. To bound memory, a run of more than `max_kept`
+    /// is passed over for good.
+    pub fn gap(&mut self, max_kept: usize) -> Result<usize> {
+        let mut passed = 0;
+        loop {
+            let blanks = self.span(0, Buffer::next_token, max_kept.min(MAX_GAP))?;
+            passed += blanks.len();
+            if passed > MAX_GAP {
+                return Err(self.error("expected more input, found over 64 MiB of blanks"));
+            } else if blanks.len() <= max_kept {
+                return Ok(blanks.len());
+            }
+            // One blank stays, in case it is the CR of a CRLF.
+            self.cursor.move_to(blanks.end - 1);
+        }
+    }
+
+    /// The bytes from `offset` past the cursor up to what `find_end` finds. They
+    /// may be cut short once past `limit`.
+    pub fn span(&mut self, offset: usize, find_end: Finder, limit: usize) -> Result<Range<usize>> {
+        let mut len = 0;
+        loop {
+            let position = self.cursor.position();
+            let start = position + offset;
+            let end = find_end(&self.buffer, start + len);
+            len = end - start;
+            if end < self.buffer.len || self.buffer.ended || len > limit {
+                return Ok(start..end);
+            }
+            self.cursor.move_to(0);
+            if let Err(cause) = self.buffer.refill(position, &mut self.reader) {
+                let line = self.buffer.line_at(self.buffer.len);
+                return Err(Error(format!("line {line}: cannot read the input: {cause}")));
+            }
+        }
+    }
+
+    /// Moves past `span`, and gives its bytes.
+    pub fn take(&mut self, span: Range<usize>) -> &[u8] {
+        self.cursor.move_to(span.end);
+        &self.buffer.bytes[span]
+    }
+
+    pub fn line_number(&self) -> u64 {
+        self.buffer.line_at(self.cursor.position()).max(1)
+    }
+
+    pub fn error(&self, cause: &str) -> Error {
+        Error(format!("line {}: {cause}", self.line_number()))
+    }
+
+    /// An error that shows `span` in a form that is short and safe for a terminal.
+    #[cold]
+    pub fn expected(&self, what: &str, span: Range<usize>) -> Error {
+        let (line, text) = (self.buffer.line_at(span.start), &self.buffer.bytes[span]);
+        let found = match text.len() {
+            0 => END.into(),
+            1..=MAX_SHOWN => format!("\"{}\"", text.escape_ascii()),
+            _ => format!("\"{}...\"", text[..MAX_SHOWN].escape_ascii()),
+        };
+        Error(format!("line {line}: expected {what}, found {found}"))
+    }
+}

@@ -1,0 +1,109 @@
+//! The one reused buffer: the part of the input in hand, decoded and indexed.
+
+use super::super::vector::BLOCK;
+use super::decode::Decoder;
+use super::index::Index;
+use std::io::{self, Read};
+
+/// How many bytes one read asks for.
+pub const PIECE: usize = 64 << 10;
+
+/// Enough that the index has a whole block after the one in which the text ends.
+const PADDING: usize = 2 * BLOCK;
+
+pub struct Buffer {
+    /// The text, then a padding of `0`s. So the last token, which may be empty,
+    /// always looks unfinished, as it may well be.
+    pub bytes: Vec<u8>,
+    pub len: usize,
+    pub index: Index,
+    pub ended: bool,
+    /// The number of the line in which the text starts.
+    first_line: u64,
+    decoder: Decoder,
+}
+
+impl Buffer {
+    /// A buffer that holds the end of line 0, so that every line follows another.
+    pub fn new() -> Self {
+        // Untouched zeros cost no memory. The spare room is for a cut token.
+        let bytes = vec![0; PIECE + 1024];
+        let (index, decoder) = Default::default();
+        let mut buffer = Buffer { bytes, len: 1, index, ended: false, first_line: 0, decoder };
+        buffer.bytes[0] = b'\n';
+        buffer.reindex(0);
+        buffer
+    }
+
+    /// The number of the line that holds byte `at`.
+    pub fn line_at(&self, at: usize) -> u64 {
+        self.first_line + self.index.lines_before(&self.bytes, at)
+    }
+
+    /// The first byte from `at` on that is not blank, or else the text's end.
+    pub fn next_token(&self, at: usize) -> usize {
+        self.index.find(false, at).unwrap_or(self.len)
+    }
+
+    /// The first blank from `at` on, or else the text's end.
+    pub fn next_blank(&self, at: usize) -> usize {
+        self.index.find(true, at).unwrap_or(self.len)
+    }
+
+    /// The first CR or LF from `at` on, or else the text's end.
+    pub fn next_line_end(&self, at: usize) -> usize {
+        let rest = &self.bytes[at..self.len];
+        at + rest.iter().position(|byte| matches!(byte, b'\n' | b'\r')).unwrap_or(rest.len())
+    }
+
+    /// Drops the text before `keep`, and reads once. The buffer stays usable if
+    /// that fails.
+    pub fn refill(&mut self, keep: usize, reader: &mut dyn Read) -> io::Result<()> {
+        let mut same = self.len;
+        if keep > 0 {
+            let splits_line_end = self.bytes[keep - 1..].starts_with(b"\r\n");
+            self.first_line = self.line_at(keep) - splits_line_end as u64;
+            self.bytes.copy_within(keep..self.len, 0);
+            self.len -= keep;
+            same = 0;
+        }
+        let fresh = self.len;
+        let result = self.read(reader);
+        self.reindex(same);
+        // Plain text never pays for the decoder.
+        if self.index.met_unusual || self.decoder.is_busy() {
+            let (old, piece) = self.bytes[..self.len].split_at(fresh);
+            let text = self.decoder.decode(old.last().copied(), piece, self.ended);
+            self.len = fresh;
+            self.room(text.len()).copy_from_slice(&text);
+            self.len += text.len();
+            self.reindex(same);
+        } else if self.len > fresh {
+            self.decoder.begun = true;
+        }
+        result
+    }
+
+    fn read(&mut self, reader: &mut dyn Read) -> io::Result<()> {
+        let count = loop {
+            match reader.read(self.room(PIECE)) {
+                Err(error) if error.kind() == io::ErrorKind::Interrupted => {}
+                result => break result?,
+            }
+        };
+        self.len += count;
+        self.ended = count == 0;
+        Ok(())
+    }
+
+    fn reindex(&mut self, same: usize) {
+        self.room(PADDING).fill(b'0');
+        self.index.update(&self.bytes[..(self.len + PADDING) / BLOCK * BLOCK], same);
+    }
+
+    /// The `size` bytes after the text.
+    fn room(&mut self, size: usize) -> &mut [u8] {
+        self.bytes.resize(self.bytes.len().max(self.len + size), 0);
+        &mut self.bytes[self.len..][..size]
+    }
+}

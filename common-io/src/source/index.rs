@@ -1,0 +1,111 @@
+//! Where the blanks of a text are, and how many tokens and lines come before
+//! each block of 64 bytes. A token is a run of bytes that are not blank.
+
+use super::super::vector::{classify, Classes, BLOCK};
+
+#[derive(Clone, Copy, Default)]
+struct Block {
+    /// Bit `i` is set when byte `i` is blank.
+    blanks: u64,
+    /// How many tokens have ended before this block.
+    tokens: u32,
+    /// How many lines have ended before this block.
+    lines: u32,
+}
+
+#[derive(Default)]
+pub struct Index {
+    blocks: Vec<Block>,
+    /// Some byte is neither a digit nor a blank.
+    pub has_others: bool,
+    /// The last update met a control byte or one outside ASCII.
+    pub met_unusual: bool,
+}
+
+/// The bits at which tokens end: blanks that follow something else.
+pub fn token_ends(blanks: u64, follows_blank: bool) -> u64 {
+    blanks & !(blanks << 1 | follows_blank as u64)
+}
+
+impl Index {
+    /// Indexes the whole blocks of `text`, which is as it was up to byte `same`.
+    pub fn update(&mut self, text: &[u8], same: usize) {
+        let first = same / BLOCK;
+        self.blocks.resize(text.len() / BLOCK, Block::default());
+        let Block { mut tokens, mut lines, .. } = self.blocks[first];
+        let mut follows_blank = self.follows_blank(first);
+        let mut follows_return = text[..first * BLOCK].ends_with(b"\r");
+        let summarise = move |Classes { blanks, feeds, returns }| {
+            let block = Block { blanks, tokens, lines };
+            // CR, LF and CRLF each end one line.
+            let line_ends = returns | (feeds & !(returns << 1 | follows_return as u64));
+            tokens = tokens.wrapping_add(token_ends(blanks, follows_blank).count_ones());
+            lines = lines.wrapping_add(line_ends.count_ones());
+            follows_blank = blanks >> 63 == 1;
+            follows_return = returns >> 63 == 1;
+            block
+        };
+        let contents = classify(&text[first * BLOCK..], &mut self.blocks[first..], summarise);
+        self.has_others = contents.others || (self.has_others && first > 0);
+        self.met_unusual = contents.unusual;
+    }
+
+    /// The blanks among the 64 bytes from `at` on.
+    #[inline(always)]
+    pub fn blanks_from(&self, at: usize) -> u64 {
+        let pair = &self.blocks[at / BLOCK..][..2];
+        (((pair[1].blanks as u128) << BLOCK | pair[0].blanks as u128) >> (at % BLOCK)) as u64
+    }
+
+    /// The first byte from `at` on that is blank, or that is not, as `blank` says.
+    #[inline]
+    pub fn find(&self, blank: bool, at: usize) -> Option<usize> {
+        let wanted = |block: &Block| if blank { block.blanks } else { !block.blanks };
+        let mut number = at / BLOCK;
+        let mut bits = wanted(&self.blocks[number]) & (u64::MAX << (at % BLOCK));
+        while bits == 0 {
+            number += 1;
+            bits = wanted(self.blocks.get(number)?);
+        }
+        Some(number * BLOCK + bits.trailing_zeros() as usize)
+    }
+
+    /// How many lines of `text` end before byte `at`.
+    pub fn lines_before(&self, text: &[u8], at: usize) -> u64 {
+        let ends_line = |&i: &usize| match text[i] {
+            b'\n' => !text[..i].ends_with(b"\r"),
+            byte => byte == b'\r',
+        };
+        let in_block = (at - at % BLOCK..at).filter(ends_line).count();
+        self.blocks[at / BLOCK].lines as u64 + in_block as u64
+    }
+
+    /// Passes over up to `count` finished tokens after byte `at`. Returns how
+    /// many there were, and where the last one ends.
+    pub fn pass_tokens(&self, at: usize, count: usize) -> (usize, usize) {
+        let mut number = at / BLOCK;
+        let tokens_before = |number: usize| self.blocks[number].tokens as usize;
+        let ends =
+            |number: usize| token_ends(self.blocks[number].blanks, self.follows_blank(number));
+        let read =
+            tokens_before(number) + (ends(number) << (63 - at % BLOCK)).count_ones() as usize;
+        let passed = count.min(tokens_before(self.blocks.len() - 1) - read);
+        if passed == 0 {
+            return (0, at);
+        }
+        let last = read + passed - 1;
+        while tokens_before(number + 1) <= last {
+            // At most half of a block's bytes end tokens, so this is never too far.
+            number += 1 + (last - tokens_before(number + 1)) / (BLOCK / 2);
+        }
+        let mut bits = ends(number);
+        for _ in tokens_before(number)..last {
+            bits &= bits - 1;
+        }
+        (passed, number * BLOCK + bits.trailing_zeros() as usize)
+    }
+
+    fn follows_blank(&self, number: usize) -> bool {
+        number == 0 || self.blocks[number - 1].blanks >> 63 == 1
+    }
+}

@@ -1,0 +1,48 @@
+//! Classifies 32 bytes a step, on the x86-64 processors that have AVX2.
+
+use super::{Classes, Contents, BLOCK};
+use std::arch::x86_64::*;
+
+/// # Safety
+///
+/// The processor must have AVX2, BMI1 and POPCNT.
+#[target_feature(enable = "avx2,bmi1,popcnt")]
+pub unsafe fn classify<T>(
+    text: &[u8],
+    results: &mut [T],
+    mut summarise: impl FnMut(Classes) -> T,
+) -> Contents {
+    // SAFETY: the caller vouches for AVX2, and each load reads a slice of its own size.
+    unsafe {
+        let splat = |byte: u8| _mm256_set1_epi8(byte as i8);
+        let bits = |matches| _mm256_movemask_epi8(matches) as u32 as u64;
+        // As signed numbers, the bytes outside ASCII are below a space too.
+        let below = |limit: u8, bytes| bits(_mm256_cmpgt_epi8(splat(limit), bytes));
+        // The bytes up to a space wrap round, so they are never the lowest.
+        let past_space = |bytes| _mm256_sub_epi8(bytes, splat(b'!'));
+        let (mut lowest, mut highest, mut unusual) = (splat(b'0' - b'!'), splat(0), 0);
+        for (result, block) in results.iter_mut().zip(text.chunks_exact(BLOCK)) {
+            let load = |at: usize| _mm256_loadu_si256(block[at..at + 32].as_ptr().cast());
+            let (front, back) = (load(0), load(32));
+            let places_of = |byte| {
+                let equal = |half| bits(_mm256_cmpeq_epi8(half, splat(byte)));
+                equal(front) | equal(back) << 32
+            };
+            lowest = _mm256_min_epu8(lowest, _mm256_min_epu8(past_space(front), past_space(back)));
+            highest = _mm256_max_epu8(highest, _mm256_max_epu8(front, back));
+            let spaces = places_of(b' ');
+            // Inside a long line, there are no other blanks to look for.
+            if below(b' ', _mm256_min_epi8(front, back)) == 0 {
+                *result = summarise(Classes { blanks: spaces, feeds: 0, returns: 0 });
+                continue;
+            }
+            let (feeds, returns) = (places_of(b'\n'), places_of(b'\r'));
+            let blanks = spaces | places_of(b'\t') | feeds | returns;
+            unusual |= (below(b' ', front) | below(b' ', back) << 32) & !blanks;
+            *result = summarise(Classes { blanks, feeds, returns });
+        }
+        let too_low = below(b'0' - b'!', lowest);
+        let too_high = bits(_mm256_cmpgt_epi8(highest, splat(b'9')));
+        Contents { others: too_low | too_high | unusual != 0, unusual: unusual != 0 }
+    }
+}

@@ -1,0 +1,56 @@
+//! The inner loops, with a file for each back end. All of the crate's `unsafe`
+//! is here, behind safe functions that do the same on every processor.
+
+#![allow(unsafe_code)]
+
+#[cfg(target_arch = "x86_64")]
+mod avx2;
+mod portable;
+#[cfg(target_arch = "x86_64")]
+mod sse2;
+#[cfg(test)]
+mod tests;
+
+#[cfg(not(target_arch = "x86_64"))]
+pub use self::portable::{long_number, short_number};
+#[cfg(target_arch = "x86_64")]
+pub use self::sse2::{long_number, short_number};
+
+/// How many bytes are classified at a time.
+pub const BLOCK: usize = 64;
+
+/// What the bytes of a block are. Bit `i` stands for byte `i`.
+#[derive(Clone, Copy, Default)]
+#[cfg_attr(test, derive(Debug, PartialEq))]
+pub struct Classes {
+    /// Spaces, tabs, line feeds and carriage returns.
+    pub blanks: u64,
+    pub feeds: u64,
+    pub returns: u64,
+}
+
+/// What a text holds besides digits and blanks.
+#[cfg_attr(test, derive(Debug, PartialEq))]
+pub struct Contents {
+    /// Any such byte.
+    pub others: bool,
+    /// Any such byte that is below a space or outside ASCII.
+    pub unusual: bool,
+}
+
+/// Fills `results` with `summarise` of each block of `text`, in order.
+pub fn classify<T>(
+    text: &[u8],
+    results: &mut [T],
+    summarise: impl FnMut(Classes) -> T,
+) -> Contents {
+    #[cfg(target_arch = "x86_64")]
+    if is_x86_feature_detected!("avx2")
+        && is_x86_feature_detected!("bmi1")
+        && is_x86_feature_detected!("popcnt")
+    {
+        // SAFETY: all three features were just detected.
+        return unsafe { avx2::classify(text, results, summarise) };
+    }
+    portable::classify(text, results, summarise)
+}

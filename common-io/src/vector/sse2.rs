@@ -1,0 +1,63 @@
+//! Converts 16 digits a step, with instructions that every x86-64 has.
+//!
+//! Masking what comes before a number leaves no branch for mixed lengths to
+//! mispredict. Multiplications then join neighbouring digits into pairs, pairs
+//! into fours and fours into eights.
+
+use std::arch::x86_64::*;
+
+const TEN_TO_8: u64 = 10u64.pow(8);
+
+/// The 16 bytes from index `len` on are a mask that keeps the last `len`.
+const MASKS: &[u8; 32] =
+    b"\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\xff\xff\xff\xff\xff\xff\xff\xff\xff\xff\xff\xff\xff\xff\xff\xff";
+
+/// The value of the last `len` of 16 bytes, if those are all digits.
+#[inline(always)]
+pub fn short_number(window: &[u8], len: usize) -> Option<u64> {
+    let digits = last_digits(window, len);
+    let [value, _] = join(digits, digits)?;
+    Some(sixteen(value))
+}
+
+/// The value of the last `len` of 32 bytes, 17 to 24, if those are all digits and it fits.
+#[inline(always)]
+pub fn long_number(window: &[u8], len: usize) -> Option<u64> {
+    let [high, low] = join(last_digits(window, len - 16), last_digits(&window[16..], 16))?;
+    (high >> 32).checked_mul(TEN_TO_8 * TEN_TO_8)?.checked_add(sixteen(low))
+}
+
+/// The last `len` of 16 bytes as digits, after zeros. Other bytes come out above nine.
+#[inline(always)]
+fn last_digits(window: &[u8], len: usize) -> __m128i {
+    // SAFETY: every x86-64 has SSE2, and each load reads a slice of its own size.
+    unsafe {
+        let load = |bytes: &[u8]| _mm_loadu_si128(bytes[..16].as_ptr().cast());
+        _mm_and_si128(_mm_xor_si128(load(window), _mm_set1_epi8(b'0' as i8)), load(&MASKS[len..]))
+    }
+}
+
+/// For each vector, a word with the value of its first eight digits in the low
+/// half and that of the rest in the high half. `None` if a digit is above nine.
+#[inline(always)]
+fn join(first: __m128i, second: __m128i) -> Option<[u64; 2]> {
+    /// Adding this sets the top bit of any value above nine.
+    const NINE_TO_TOP: i8 = i8::MAX - 9;
+    // SAFETY: every x86-64 has SSE2, and any 16 bytes are two valid words.
+    unsafe {
+        let above_nine = _mm_adds_epu8(_mm_max_epu8(first, second), _mm_set1_epi8(NINE_TO_TOP));
+        let fours = |digits| {
+            let twos = _mm_srli_epi16(_mm_mullo_epi16(digits, _mm_set1_epi16(10 << 8 | 1)), 8);
+            _mm_madd_epi16(twos, _mm_set1_epi32(1 << 16 | 100))
+        };
+        let fours = _mm_packs_epi32(fours(first), fours(second));
+        let eights = _mm_madd_epi16(fours, _mm_set1_epi32(1 << 16 | 10_000));
+        let words = std::mem::transmute::<__m128i, [u64; 2]>(eights);
+        (_mm_movemask_epi8(above_nine) == 0).then_some(words)
+    }
+}
+
+#[inline(always)]
+fn sixteen(eights: u64) -> u64 {
+    (eights as u32 as u64) * TEN_TO_8 + (eights >> 32)
+}

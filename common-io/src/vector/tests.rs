@@ -1,0 +1,57 @@
+//! Every back end against the naive answer, with every byte at every offset.
+
+use super::*;
+
+fn naive(text: &[u8]) -> (Vec<Classes>, Contents) {
+    let blanks = b" \t\n\r";
+    let places = |block: &[u8], wanted: &[u8]| {
+        (0..BLOCK).filter(|&at| wanted.contains(&block[at])).map(|at| 1 << at).sum()
+    };
+    let classes = text.chunks(BLOCK).map(|block| Classes {
+        blanks: places(block, blanks),
+        feeds: places(block, b"\n"),
+        returns: places(block, b"\r"),
+    });
+    let mut others = text.iter().filter(|byte| !blanks.contains(byte) && !byte.is_ascii_digit());
+    let any = others.clone().next().is_some();
+    (classes.collect(), Contents { others: any, unusual: others.any(|b| !(32..128).contains(b)) })
+}
+
+#[test]
+fn classes_with_every_byte_at_every_offset() {
+    for filler in [b' ', b'\r', b'7'] {
+        for at in 0..2 * BLOCK {
+            for byte in 0..=255 {
+                let mut text = [filler; 2 * BLOCK];
+                text[at] = byte;
+                let mut classes = vec![Classes::default(); 2];
+                let contents = portable::classify(&text, &mut classes, |block| block);
+                assert_eq!((classes, contents), naive(&text), "portable, on {text:?}");
+                let mut classes = vec![Classes::default(); 2];
+                let contents = classify(&text, &mut classes, |block| block);
+                assert_eq!((classes, contents), naive(&text), "this processor's, on {text:?}");
+            }
+        }
+    }
+}
+
+#[test]
+fn digits_with_every_byte_at_every_offset() {
+    for len in 1..=24 {
+        for at in 0..32 {
+            for byte in 0..=255 {
+                let mut window = *b"77777777000018446744073709551615";
+                window[at] = byte;
+                let text = String::from_utf8_lossy(&window[32 - len..]);
+                let expected = text.parse().ok().filter(|_| !text.starts_with('+'));
+                if len <= 16 {
+                    assert_eq!(short_number(&window[16..], len), expected);
+                    assert_eq!(portable::short_number(&window[16..], len), expected);
+                } else {
+                    assert_eq!(long_number(&window, len), expected);
+                    assert_eq!(portable::long_number(&window, len), expected);
+                }
+            }
+        }
+    }
+}
