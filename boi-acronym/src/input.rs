@@ -8,41 +8,54 @@ pub const NO_WINNER: &str = "expected one letter to be strictly the commonest, f
 
 pub fn read(input: &mut Scanner) -> Result<Hints> {
     let n = input.int("the length", 1..=MAX_LENGTH)?;
-    let mut hints = Hints::new(n);
-    read_row(input, 1, &mut hints.rows[0])?;
-    let row_1 = &hints.rows[0];
-    hints.last_b = row_1.partition_point(|&count| count < row_1[n]);
-    hints.first_run = (1..=n).take_while(|&j| row_1[j] as usize == j).count();
+    let prefix = read_row(input, 1, n)?;
+    let last_b = prefix.partition_point(|&count| count < prefix[n]);
+    let first_run = (1..=n).take_while(|&j| prefix[j] as usize == j).count();
+    let (mut less_first, mut less_second) = (vec![0; n + 1], vec![0; n + 1]);
 
-    let columns = [hints.last_b - 1, hints.last_b, n];
-    for i in 1..=n {
-        let kept = [1, 2, hints.first_run + 2].iter().position(|&row| row == i);
-        let cells = match kept {
-            Some(0) => columns.map(|j| hints.rows[0][j]),
-            Some(slot) => {
-                read_row(input, i, &mut hints.rows[slot])?;
-                columns.map(|j| hints.rows[slot][j])
-            }
-            None => pick_cells(input, i, columns)?,
+    let kept = [last_b - 1, last_b, n];
+    let mut columns = kept.map(|j| {
+        let mut column = vec![0; n + 1];
+        column[1] = prefix[j];
+        column
+    });
+    for i in 2..=n {
+        let cells = if i == 2 || i == first_run + 2 {
+            let row = if i == 2 { &mut less_first } else { &mut less_second };
+            *row = read_row(input, i, n)?;
+            kept.map(|j| row[j])
+        } else {
+            pick_cells(input, i, kept)?
         };
-        for ((column, cell), j) in hints.columns.iter_mut().zip(cells).zip(columns) {
+        for ((column, cell), j) in columns.iter_mut().zip(cells).zip(kept) {
             let above = column[i - 1];
-            if i > 1 && (cell > above || cell + 1 < above) {
+            if cell > above || cell + 1 < above {
                 let cause = format!("expected M({i},{j}) to be {above} or one less, found {cell}");
                 return Err(input.error(cause));
             }
             column[i] = cell;
         }
     }
-    Ok(hints)
+    let [before_last_b, to_last_b, to_end] = columns;
+    Ok(Hints {
+        last_b,
+        first_run,
+        prefix,
+        less_first,
+        less_second,
+        before_last_b,
+        to_last_b,
+        to_end,
+    })
 }
 
-fn read_row(input: &mut Scanner, i: usize, row: &mut [Count]) -> Result<()> {
+fn read_row(input: &mut Scanner, i: usize, n: usize) -> Result<Vec<Count>> {
+    let mut row = vec![0; n + 1];
     row[i] = input.int("a diagonal hint", 1..=1)?;
-    for j in i + 1..row.len() {
+    for j in i + 1..=n {
         row[j] = read_hint(input, j - i + 1, row[j - 1], 1)?;
     }
-    Ok(())
+    Ok(row)
 }
 
 /// Reads the cells of row `i` in these ascending columns, the last being `n`.

@@ -11,10 +11,18 @@ pub struct Hints {
     pub last_b: usize,
     /// How often the first letter is repeated before another one comes.
     pub first_run: usize,
-    /// Rows 1, 2 and `first_run + 2`.
-    pub rows: [Vec<Count>; 3],
-    /// Columns `last_b - 1`, `last_b` and `n`.
-    pub columns: [Vec<Count>; 3],
+    /// Row 1: entry `j` is the hint for positions 1 to `j`.
+    pub prefix: Vec<Count>,
+    /// Row 2, which lacks one of the first letter.
+    pub less_first: Vec<Count>,
+    /// Row `first_run + 2`, which lacks the first run and one of the second letter.
+    pub less_second: Vec<Count>,
+    /// Column `last_b - 1`: entry `i` is the hint for positions `i` to there.
+    pub before_last_b: Vec<Count>,
+    /// Column `last_b`.
+    pub to_last_b: Vec<Count>,
+    /// Column `n`.
+    pub to_end: Vec<Count>,
 }
 
 /// A letter, named by the order in which the letters first appear.
@@ -26,17 +34,11 @@ enum Letter {
 }
 
 impl Hints {
-    pub fn new(n: usize) -> Self {
-        let three_lines = || [(); 3].map(|()| vec![0; n + 1]);
-        Hints { last_b: 0, first_run: 0, rows: three_lines(), columns: three_lines() }
-    }
-
     /// One of the commonest letters in positions 1 to `j`.
     fn leader(&self, j: usize) -> Letter {
-        let [whole, less_first, less_second] = &self.rows;
-        if less_first[j] < whole[j] {
+        if self.less_first[j] < self.prefix[j] {
             Letter::First
-        } else if less_second[j] < whole[j] {
+        } else if self.less_second[j] < self.prefix[j] {
             Letter::Second
         } else {
             Letter::Third
@@ -46,8 +48,7 @@ impl Hints {
 
 /// The positions of B in ascending order, or `None` if no letter can be B.
 pub fn positions_of_b(hints: &Hints) -> Option<Vec<usize>> {
-    let prefix = &hints.rows[0];
-    let [before_last_b, to_last_b, to_end] = &hints.columns;
+    let Hints { prefix, before_last_b, to_last_b, to_end, .. } = hints;
     let total = to_end[1];
     let first_b = to_end[1..].partition_point(|&count| count == total);
     let b = match first_b {

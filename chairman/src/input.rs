@@ -10,7 +10,11 @@ pub fn read<const W: usize>(input: &mut Scanner, tasks: usize) -> Result<Contest
         let mut row = Set::EMPTY;
         for j in 0..tasks {
             let wins = input.int::<u8>("a preference", 0..=1)? == 1;
-            if beats.get(j).map_or(wins && i == j, |other| other.has(i) == wins) {
+            let is_conflict = match beats.get(j) {
+                Some(earlier_row) => earlier_row.has(i) == wins,
+                None => wins && i == j,
+            };
+            if is_conflict {
                 return Err(input.error(conflict(j + 1, i + 1, wins)));
             }
             row.add_if(j, wins);

@@ -15,8 +15,7 @@ pub struct Reach<'a, const W: usize> {
 
 impl<'a, const W: usize> Reach<'a, W> {
     pub fn new(beats: &'a [Set<W>], favourite: usize) -> Self {
-        let mut unsent = Set::EMPTY;
-        (0..beats.len()).for_each(|task| unsent.add_if(task, true));
+        let unsent = Set::first(beats.len());
         let beyond = vec![unsent, unsent.without(favourite)];
         let mut reach = Reach { beats, unsent, beyond, redone: Vec::new(), kept: 1 };
         reach.resume(unsent);
@@ -26,7 +25,9 @@ impl<'a, const W: usize> Reach<'a, W> {
 
     /// The tasks that would be out of reach if `task` were sent.
     pub fn try_without(&mut self, task: usize) -> Set<W> {
-        self.kept = self.beyond.partition_point(|tasks| tasks.has(task)).min(self.beyond.len() - 1);
+        let layers_up_to_task = self.beyond.partition_point(|tasks| tasks.has(task));
+        // A task that is out of reach is in every entry.
+        self.kept = layers_up_to_task.min(self.beyond.len() - 1);
         self.resume(self.unsent.without(task))
     }
 
@@ -47,8 +48,11 @@ impl<'a, const W: usize> Reach<'a, W> {
                 return rest;
             }
             let before = rest;
-            while let (Some(task), false) = (layer.pop(), rest.is_empty()) {
+            while let Some(task) = layer.pop() {
                 rest = rest - self.beats[task];
+                if rest.is_empty() {
+                    break;
+                }
             }
             layer = before - rest;
         }

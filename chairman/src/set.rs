@@ -8,10 +8,20 @@ pub struct Set<const W: usize>([u64; W]);
 impl<const W: usize> Set<W> {
     pub const EMPTY: Self = Set([0; W]);
 
+    /// The tasks below `count`.
+    pub fn first(count: usize) -> Self {
+        let mut set = Self::EMPTY;
+        for task in 0..count {
+            set.add_if(task, true);
+        }
+        set
+    }
+
     pub fn has(&self, task: usize) -> bool {
         self.0[task / 64] >> (task % 64) & 1 == 1
     }
 
+    /// Takes the condition, because a branch on random input would mispredict.
     pub fn add_if(&mut self, task: usize, add: bool) {
         self.0[task / 64] |= (add as u64) << (task % 64);
     }
@@ -46,6 +56,6 @@ impl<const W: usize> BitAnd for Set<W> {
     type Output = Self;
 
     fn bitand(self, other: Self) -> Self {
-        self - (self - other)
+        Set(std::array::from_fn(|at| self.0[at] & other.0[at]))
     }
 }

@@ -14,37 +14,65 @@ pub struct Contest<const W: usize> {
 
 /// The order in which to send the tasks, if the favourite can win.
 pub fn first_order<const W: usize>(contest: &Contest<W>) -> Option<Vec<usize>> {
-    let (beats, favourite) = (&contest.beats, contest.favourite);
-    let mut unsent: Vec<usize> = (0..beats.len()).collect();
-    let mut reach = Reach::new(beats, favourite);
-    // What sending each task was last seen to put out of reach. Nothing comes
-    // back into reach, so this turns most candidates down without a search.
-    let mut cut_off = vec![Set::EMPTY; beats.len()];
-    let (mut order, mut best) = (Vec::new(), None::<usize>);
-
-    while best != Some(favourite) {
-        let winner = |task| best.filter(|&best| beats[best].has(task)).unwrap_or(task);
-        let at = unsent.iter().position(|&task| {
-            // A winning `task` is among these, but never cuts itself off.
-            let threats = reach.unsent - beats[winner(task)];
-            if !(threats & cut_off[task]).is_empty() {
-                return false;
-            }
-            let unopposed = threats.without(task).is_empty();
-            if task == favourite || unopposed {
-                return task == favourite && unopposed && winner(task) == task;
-            }
-            cut_off[task] = reach.try_without(task);
-            (threats & cut_off[task]).is_empty()
-        })?;
-        let task = unsent.remove(at);
-        best = Some(winner(task));
+    let mut unsent: Vec<usize> = (0..contest.beats.len()).collect();
+    let mut order = Vec::new();
+    let mut game = Game {
+        contest,
+        best: None,
+        reach: Reach::new(&contest.beats, contest.favourite),
+        cut_off: vec![Set::EMPTY; unsent.len()],
+    };
+    while game.best != Some(contest.favourite) {
+        let task = unsent.remove(unsent.iter().position(|&task| game.may_send(task))?);
+        game.send(task);
         order.push(task);
-        if task != favourite {
-            reach.send(task);
-        }
     }
     // The favourite beats all the rest.
     order.extend(unsent);
     Some(order)
+}
+
+/// Where things stand while the favourite is unsent.
+struct Game<'a, const W: usize> {
+    contest: &'a Contest<W>,
+    best: Option<usize>,
+    reach: Reach<'a, W>,
+    /// What sending each task was last seen to put out of reach. Nothing comes
+    /// back into reach, so this turns most candidates down without a search.
+    cut_off: Vec<Set<W>>,
+}
+
+impl<const W: usize> Game<'_, W> {
+    fn best_after(&self, task: usize) -> usize {
+        match self.best {
+            Some(best) if self.contest.beats[best].has(task) => best,
+            _ => task,
+        }
+    }
+
+    /// Whether the favourite can still win if `task` goes next.
+    fn may_send(&mut self, task: usize) -> bool {
+        let best = self.best_after(task);
+        // The threats, and `task` if it wins: but it never cuts itself off.
+        let unbeaten = self.reach.unsent - self.contest.beats[best];
+        if !(unbeaten & self.cut_off[task]).is_empty() {
+            return false;
+        }
+        let threats = unbeaten.without(task);
+        if task == self.contest.favourite {
+            return best == task && threats.is_empty();
+        } else if threats.is_empty() {
+            return false;
+        }
+        self.cut_off[task] = self.reach.try_without(task);
+        (threats & self.cut_off[task]).is_empty()
+    }
+
+    /// Sends the task that `may_send` has just allowed.
+    fn send(&mut self, task: usize) {
+        self.best = Some(self.best_after(task));
+        if task != self.contest.favourite {
+            self.reach.send(task);
+        }
+    }
 }

@@ -81,13 +81,28 @@ fn every_bitset_width_works_to_its_last_bit() {
             assert_eq!(run_on(crate::answer, &input), Ok(plain_greedy(&input)));
         }
     }
-    // The favourite is last and beats all, so the first order already works.
     for size in [1024, 1025, 2000] {
-        let mut input = Vec::new();
-        generate::write(&Vec::from_iter((0..size).rev()), &mut input, |_, _| true).unwrap();
-        let ascending = Vec::from_iter((1..=size).map(|task| task.to_string())).join(" ");
-        assert_eq!(run_on(crate::answer, input), Ok(ascending + "\n"));
+        let (input, expected) = contest_among_losers(size);
+        assert_eq!(run_on(crate::answer, input), Ok(expected));
     }
+}
+
+/// A hard contest of 40 tasks with the highest labels, which all beat the other
+/// tasks, and its answer: those others first, then the small contest's order.
+fn contest_among_losers(size: usize) -> (Vec<u8>, String) {
+    let losers = size - 40;
+    let mut labels = Vec::from_iter(0..40);
+    common_io::testkit::Rng::new(1).shuffle(&mut labels);
+    let (mut small, mut large) = (Vec::new(), Vec::new());
+    generate::write(&labels, &mut small, |a, b| b == a + 1).unwrap();
+    let labels = Vec::from_iter(labels.iter().map(|label| losers + label).chain(0..losers));
+    generate::write(&labels, &mut large, |a, b| b == a + 1 || b >= 40).unwrap();
+
+    let answer = plain_greedy(&String::from_utf8(small).unwrap());
+    let order = Vec::from_iter(answer.split_whitespace().map(|n| n.parse::<usize>().unwrap()));
+    assert!(order.windows(2).any(|pair| pair[0] > pair[1]), "the order is too easy");
+    let order = (1..=losers).chain(order.iter().map(|task| losers + task));
+    (large, Vec::from_iter(order.map(|task| task.to_string())).join(" ") + "\n")
 }
 
 #[test]

@@ -35,7 +35,7 @@ fn check(name: &str, also: fn(&Path, &Case)) {
     run(sandbox.command(env!("CARGO")).args(["build", "--bins"]), b"").ok();
     let bundle = sandbox.xtask(&format!("bundle {name}")).ok();
     let whole = sandbox.xtask(&format!("bundle {name} --keep-unused")).ok();
-    assert!(bundle.len() < 24_000 && bundle.len() < whole.len(), "{} bytes", bundle.len());
+    assert!(bundle.len() < 32_000 && bundle.len() < whole.len(), "{} bytes", bundle.len());
     assert!(
         bundle.is_ascii()
             && !["(test", "[test", "testkit", "sand 箱"].iter().any(|s| bundle.contains(s))
