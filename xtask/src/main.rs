@@ -1,30 +1,22 @@
 //! `cargo xtask`: from a new problem to a submission. This file only dispatches.
 
-mod bench;
-mod bundle;
+mod bundler;
 mod cli;
-mod compare;
+mod commands;
 mod error;
 mod files;
 mod json;
-mod judge;
-mod new;
+mod judging;
 mod process;
-mod stress;
-mod submission;
+mod project;
 mod terminal;
-mod testkit;
-mod toolchain;
-mod workspace;
 
-use cli::{Command, Request};
+use cli::Request;
+use commands::COMMANDS;
 use error::{Error, Result};
 use process::supervisor;
 use std::ffi::OsString;
 use std::process::ExitCode;
-
-const COMMANDS: &[Command] =
-    &[new::COMMAND, judge::COMMAND, stress::COMMAND, bundle::COMMAND, bench::COMMAND];
 
 fn main() -> ExitCode {
     let (message, code) = match dispatch(&Vec::from_iter(std::env::args_os().skip(1))) {

@@ -8,8 +8,8 @@ pub mod supervisor;
 
 use crate::error::{Context, Result, fail};
 use crate::files::{self, Scratch};
-use crate::toolchain;
-use crate::workspace::Package;
+use crate::project::Package;
+use crate::project::toolchain;
 use std::path::Path;
 use std::process::{Command, Stdio};
 use std::time::Duration;

@@ -1,0 +1,5 @@
+//! Stage 5: turns the tree into text.
+
+pub mod editions;
+pub mod reflection;
+pub mod spacing;

@@ -1,0 +1,160 @@
+//! Gives each module the names that cargo and `extern crate` gave its crate.
+//!
+//! A dependency's name is imported, not rewritten where it is used. So rustc
+//! still decides what shadows it, and macros see their arguments unchanged.
+
+use super::exports::Export;
+use super::macro_use::Macros;
+use crate::bundler::model::Layout;
+use crate::bundler::model::names::{Import, Module, ModuleId, Names, Target};
+use crate::bundler::model::preludes::Prelude;
+use crate::bundler::syntax::items::{ItemKind, items};
+use crate::bundler::syntax::tree::{Node, NodeId, code, follows, macro_call, precedes, rules_of};
+use crate::bundler::syntax::{attributes, is_keyword};
+use std::collections::{BTreeSet, HashMap};
+
+/// Adds to each module of `program` the imports that replace its prelude.
+pub fn import(program: &mut Node, layout: &Layout, preludes: &[Prelude], exported: &[Vec<Export>]) {
+    program.number();
+    let mut names = Names::new(program);
+    let roots = Vec::from_iter(
+        (0..preludes.len()).map(|krate| names.module_at(&layout.path(krate)).unwrap_or(0)),
+    );
+    for (prelude, &root) in preludes.iter().zip(&roots) {
+        let target = |path| names.module_at(path).map_or(Target::Foreign, Target::Module);
+        let known = prelude.crates.iter().map(|(name, (path, _))| (name.clone(), target(path)));
+        names.modules[root].prelude = Some(known.collect());
+    }
+    names.resolve_imports();
+
+    let mut in_rules = Mentions::default();
+    program.visit(&mut |group| {
+        let rules = (0..group.inner.len()).filter(|&at| rules_of(&group.inner, at).is_some());
+        rules.for_each(|at| in_rules.add(&group.inner[at].inner));
+    });
+    let macros = Macros { names: &names, layout, roots: &roots, exported };
+    let planner = Planner { names: &names, macros, in_rules };
+    let mut plan = Plan::default();
+    let wrapper = names.module_at(&format!("crate::{}", layout.wrapper));
+    for module in (0..names.modules.len()).filter(|&module| Some(module) != wrapper) {
+        let krate = roots.iter().position(|&root| root == names.crate_of(module)).unwrap_or(0);
+        plan.heads.extend(planner.heads(module, &preludes[krate]));
+        plan.imports
+            .insert(names.modules[module].body.id, planner.imports(module, &preludes[krate]));
+    }
+    program.visit_mut(&mut |group| plan.apply(group));
+}
+
+/// The names that some code uses, leaving out the modules in it.
+#[derive(Default)]
+struct Mentions<'a> {
+    path_heads: BTreeSet<&'a str>,
+    words: BTreeSet<&'a str>,
+    macros: BTreeSet<&'a str>,
+}
+
+impl<'a> Mentions<'a> {
+    fn add(&mut self, nodes: &'a [Node]) {
+        for (at, node) in nodes.iter().enumerate() {
+            if let Some(name) = node.name().filter(|_| !follows(nodes, at, &["::", "."])) {
+                self.words.insert(name);
+                self.path_heads.extend(precedes(nodes, at, &["::"]).then_some(name));
+                self.macros.extend(macro_call(nodes, at));
+            } else if at < 2 || !nodes[at - 2].is("mod") {
+                self.add(&node.inner);
+            }
+        }
+    }
+}
+
+#[derive(Default)]
+struct Plan {
+    /// The first tokens of `use` paths, with the paths that replace them.
+    heads: HashMap<NodeId, String>,
+    /// Module bodies, with the lines that they gain.
+    imports: HashMap<NodeId, String>,
+}
+
+impl Plan {
+    fn apply(&mut self, group: &mut Node) {
+        for at in (0..group.inner.len()).rev() {
+            if let Some(path) = self.heads.remove(&group.inner[at].id) {
+                let path = code(&path, &group.inner[at].place);
+                group.replace(at..at + 1, path);
+            }
+        }
+        if let Some(lines) = self.imports.remove(&group.id).filter(|lines| !lines.is_empty()) {
+            let first_use = items(&group.inner).into_iter().find(|item| item.kind == ItemKind::Use);
+            let at = first_use.map_or(attributes::after_inner(&group.inner), |item| item.range.end);
+            group.insert(at, &lines);
+        }
+    }
+}
+
+struct Planner<'a> {
+    names: &'a Names<'a>,
+    macros: Macros<'a>,
+    /// What any macro's rules use: a module that calls one may need it.
+    in_rules: Mentions<'a>,
+}
+
+impl Planner<'_> {
+    /// Points the module's own `use` paths at the bundled crates.
+    fn heads(&self, module: ModuleId, prelude: &Prelude) -> Vec<(NodeId, String)> {
+        let redirect = |Import { leaf, .. }: &Import| {
+            let head =
+                leaf.path.first().filter(|head| self.is_free(module, head, Some(leaf.id)))?;
+            let (path, _) = prelude.crates.get(head)?;
+            // Alone, the name is also what the import binds.
+            let is_alone = leaf.head == leaf.id;
+            Some((leaf.head, if is_alone { bound_as(path, head) } else { path.clone() }))
+        };
+        self.names.modules[module].imports.iter().filter_map(redirect).collect()
+    }
+
+    /// The lines that the rest of the module's code needs.
+    fn imports(&self, module: ModuleId, prelude: &Prelude) -> String {
+        let Module { body, imports, .. } = &self.names.modules[module];
+        let (mut own, found) = (Mentions::default(), items(&body.inner));
+        found.iter().filter(|item| item.kind != ItemKind::Use).for_each(|item| own.add(item.rest));
+        // In a macro's rules, a module's body need not be items yet.
+        if found.is_empty() {
+            own.add(&body.inner);
+        }
+        let mut code =
+            found.iter().filter(|item| item.kind != ItemKind::Module).flat_map(|item| item.rest);
+        let indirect = code.any(|node| node.holds(&["!"])).then_some(&self.in_rules);
+
+        let mut lines = String::new();
+        for (name, (path, cfgs)) in &prelude.crates {
+            let is_sure = own.path_heads.contains(&**name);
+            let is_possible = own.words.contains(&**name)
+                || indirect.is_some_and(|rules| rules.path_heads.contains(&**name));
+            if is_possible && self.is_free(module, name, None) {
+                let allow = if is_sure { "" } else { "#[allow(unused_imports)] " };
+                lines += &format!("\n{cfgs}{allow}use {};", bound_as(path, name));
+            }
+        }
+        let may_call = |name: &str| {
+            let is_passed_on = imports.iter().any(|import| import.leaf.path == [name]);
+            is_passed_on
+                || own.macros.contains(name)
+                || indirect.is_some_and(|rules| rules.macros.contains(name))
+        };
+        lines + &self.macros.imports(module, &prelude.macro_uses, may_call)
+    }
+
+    /// Whether nothing in `module` shadows a crate called `name`.
+    fn is_free(&self, module: ModuleId, name: &str, except: Option<NodeId>) -> bool {
+        !self.names.lookup(module, name, except).iter().any(|target| target.is_type())
+    }
+}
+
+/// The `use` path that imports `path` under `name`.
+fn bound_as(path: &str, name: &str) -> String {
+    match (path.ends_with(&format!("::{name}")), is_keyword(name) || name == "gen") {
+        (true, _) => path.into(),
+        (false, true) => format!("{path} as r#{name}"),
+        (false, false) => format!("{path} as {name}"),
+    }
+}

@@ -1,0 +1,47 @@
+//! Removes documentation.
+
+use crate::bundler::syntax::attributes::Attribute;
+use crate::bundler::syntax::tree::{Node, arguments_of, follows, rules_of};
+
+/// Removes docs that are included from a file, and if `all`, the others too.
+///
+/// A macro's arguments and patterns keep theirs: it may be matching on them.
+pub fn strip(group: &mut Node, all: bool) {
+    let mut at = 0;
+    while at < group.inner.len() {
+        let nodes = &group.inner;
+        if let Some(attribute) = Attribute::at(nodes, at) {
+            let holds = |word| attribute.meta.iter().any(|node| node.holds(&[word]));
+            // A repetition such as `$(#[doc = $line])*` needs its variable.
+            if attribute.is_only(&["doc"]) && (all || holds("include_str")) && !holds("$") {
+                group.replace(attribute.range, Vec::new());
+                continue;
+            }
+        }
+        if rules_of(nodes, at).is_some() {
+            let rules = &mut group.inner[at].inner;
+            for at in 0..rules.len() {
+                if follows(rules, at, &["=>"]) {
+                    strip(&mut rules[at], all);
+                }
+            }
+        } else if arguments_of(nodes, at).is_none() {
+            strip(&mut group.inner[at], all);
+        }
+        at += 1;
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::bundler::syntax::{print::plain, tree::sample};
+
+    #[test]
+    fn keeps_comments_and_what_macros_can_see() {
+        let mut file =
+            sample("//! a\nuse b;\n\n/// c\n// d\n#[doc = \"e\"]\nfn f() { m!(/** g */); }");
+        strip(&mut file, true);
+        assert_eq!(plain(&file.inner), "use b;\n\n// d\nfn f() { m!(/** g */); }");
+    }
+}

@@ -1,0 +1,255 @@
+//! Reads a crate's files into one tree: every `mod name;` gets its body, and
+//! every `include!` its code.
+
+use crate::bundler::model::Crate;
+use crate::bundler::model::{conditions, constants};
+use crate::bundler::syntax::attributes;
+use crate::bundler::syntax::items::{Item, ItemKind, called_at, items};
+use crate::bundler::syntax::lexer::Kind;
+use crate::bundler::syntax::literals;
+use crate::bundler::syntax::print::plain;
+use crate::bundler::syntax::tree::{
+    self, MAX_DEPTH, Node, Place, arguments_of, as_body, code, follows, list, rules_of,
+};
+use crate::error::Result;
+use std::collections::BTreeSet;
+use std::fs;
+use std::path::{Path, PathBuf};
+
+/// A few files that each include the next twice would otherwise never finish.
+const MAX_FILES: usize = 10_000;
+
+/// The tree of `krate`, whose files are added to `sources`.
+pub fn load(root: &Path, krate: &Crate, sources: &mut BTreeSet<PathBuf>) -> Result<Node> {
+    let path = Path::new(krate.target["src_path"].text());
+    let path = path.strip_prefix(root).unwrap_or(path);
+    let mut loader = Loader { root, krate, sources, open: Vec::new(), loaded: 0 };
+    let mut tree = loader.file(path, &Place::start_of(path), Within::file(path, 0))?;
+    if conditions::is_switched_off(&tree) {
+        tree.inner.clear();
+    }
+    Ok(tree)
+}
+
+struct Loader<'a> {
+    root: &'a Path,
+    krate: &'a Crate,
+    sources: &'a mut BTreeSet<PathBuf>,
+    /// The files being loaded, outermost first.
+    open: Vec<PathBuf>,
+    loaded: usize,
+}
+
+/// What surrounds the code being loaded.
+#[derive(Clone)]
+struct Within {
+    /// Where `mod name;` looks for its file.
+    modules: PathBuf,
+    /// What a `#[path]` is relative to.
+    paths: PathBuf,
+    depth: usize,
+    holds_items: bool,
+    is_macro_rules: bool,
+    /// Some condition that the judge decides may switch it off.
+    is_conditional: bool,
+}
+
+impl Within {
+    /// A file that owns its folder, as `mod.rs` does.
+    fn file(path: &Path, depth: usize) -> Within {
+        let folder = path.parent().unwrap_or(path).to_path_buf();
+        Within {
+            modules: folder.clone(),
+            paths: folder,
+            depth,
+            holds_items: true,
+            is_macro_rules: false,
+            is_conditional: false,
+        }
+    }
+}
+
+impl Loader<'_> {
+    fn file(&mut self, path: &Path, wanted_at: &Place, within: Within) -> Result<Node> {
+        let refuse = |cause: String| wanted_at.error(format_args!("{}: {cause}", path.display()));
+        let identity = self.root.join(path).canonicalize().map_err(|e| refuse(e.to_string()))?;
+        self.loaded += 1;
+        if self.open.contains(&identity) {
+            return Err(refuse("this file contains itself, in a cycle".into()));
+        } else if within.depth > MAX_DEPTH || self.loaded > MAX_FILES {
+            return Err(refuse(format!(
+                "nested more than {MAX_DEPTH} deep, or over {MAX_FILES} files"
+            )));
+        }
+        let text = fs::read_to_string(&identity).map_err(|e| refuse(e.to_string()))?;
+        let mut file = tree::parse(&normalise(&text), Place::start_of(path), within.depth)?;
+        conditions::decide(&mut file, &self.krate.features)?;
+        self.open.push(identity);
+        self.expand(&mut file, &within)?;
+        self.sources.extend(self.open.pop());
+        Ok(file)
+    }
+
+    fn expand(&mut self, group: &mut Node, within: &Within) -> Result<()> {
+        let mut at = 0;
+        while at < group.inner.len() {
+            let nodes = &group.inner;
+            let is_include =
+                constants::std_call(nodes, at).is_some_and(|(name, _)| name == "include");
+            let module = Item::at(nodes, at).filter(|item| item.kind == ItemKind::Module);
+            if within.is_macro_rules && (is_include || declares_file(&nodes[at..])) {
+                return Err(nodes[at]
+                    .place
+                    .error("cannot bundle a file that a macro's rules load"));
+            } else if is_include {
+                at = self.include(group, at, within)?;
+            } else if module.is_some() && !within.is_macro_rules {
+                at = self.module(group, at, within)?;
+            } else {
+                if nodes[at].kind == Kind::Open {
+                    let is_macro_rules = within.is_macro_rules || rules_of(nodes, at).is_some();
+                    let is_conditional = within.is_conditional || arguments_of(nodes, at).is_some();
+                    let inside = Within {
+                        depth: within.depth + 1,
+                        holds_items: false,
+                        is_macro_rules,
+                        is_conditional,
+                        ..within.clone()
+                    };
+                    self.expand(&mut group.inner[at], &inside)?;
+                }
+                at += 1;
+            }
+        }
+        Ok(())
+    }
+
+    /// Loads the module that starts at `at`, and returns where to go on.
+    fn module(&mut self, group: &mut Node, at: usize, within: &Within) -> Result<usize> {
+        let Some(item) = Item::at(&group.inner, at) else { return Ok(at + 1) };
+        if let Some(both) = split_conditional_path(&item) {
+            group.replace(item.range, both);
+            return Ok(at);
+        }
+        let (name, range, place) =
+            (item.name().to_string(), item.range.clone(), item.rest[0].place.clone());
+        let attribute = item.attribute("path");
+        let chosen = attribute
+            .as_ref()
+            .and_then(|a| literals::value(a.meta.last()?))
+            .map(|p| within.paths.join(p));
+        let attribute = attribute.map(|attribute| item.among_siblings(&attribute));
+        let is_conditional = within.is_conditional || item.attribute("cfg").is_some();
+        let (depth, folder) = (within.depth + 1, within.modules.join(&name));
+
+        let body = &mut group.inner[range.end - 1];
+        if body.is("{") {
+            let folder = chosen.unwrap_or(folder);
+            let inside = Within { is_conditional, ..Within::file(&folder.join("mod.rs"), depth) };
+            self.expand(body, &inside)?;
+        } else {
+            let flat = within.modules.join(format!("{name}.rs"));
+            let candidates =
+                chosen.clone().map_or(vec![flat, folder.join("mod.rs")], |path| vec![path]);
+            let shown = |word| {
+                Vec::from_iter(candidates.iter().map(|p| p.display().to_string())).join(word)
+            };
+            *body = match &Vec::from_iter(candidates.iter().filter(|p| self.root.join(p).is_file()))
+                [..]
+            {
+                [path] => {
+                    let mut inside = Within { is_conditional, ..Within::file(path, depth) };
+                    if chosen.is_none() {
+                        inside.modules = folder;
+                    }
+                    as_body(self.file(path, &place, inside)?)
+                }
+                // As with cargo, that matters only if the condition holds.
+                [] if is_conditional => code(
+                    &format!(" {{ compile_error!(\"module `{name}` has no file\"); }}"),
+                    &place,
+                )
+                .remove(0),
+                [] => {
+                    return Err(place.error(format_args!(
+                        "module `{name}` has no file: expected {}",
+                        shown(" or ")
+                    )));
+                }
+                _ => {
+                    return Err(place
+                        .error(format_args!("module `{name}` has two files: {}", shown(" and "))));
+                }
+            };
+        }
+        if conditions::is_switched_off(body) {
+            group.remove(range);
+            return Ok(at);
+        }
+        let removed = attribute.as_ref().map_or(0, |range| range.len());
+        if let Some(range) = attribute {
+            group.replace(range, Vec::new());
+        }
+        Ok(range.end - removed)
+    }
+
+    /// Expands the `include!` that starts at `at`, and returns where to go on.
+    fn include(&mut self, group: &mut Node, at: usize, within: &Within) -> Result<usize> {
+        let nodes = &group.inner;
+        let (args, place) = (called_at(nodes, at).unwrap_or(at) + 2, nodes[at].place.clone());
+        let path = constants::included_path(&nodes[args], &place, self.krate)?;
+        let holds_items = within.holds_items
+            && (at == 0 || follows(nodes, at, &[";", "{", "["]) || nodes[at - 1].kind == Kind::Doc);
+        let mut file = self.file(
+            &path,
+            &place,
+            Within { holds_items, ..Within::file(&path, within.depth + 1) },
+        )?;
+        if !holds_items {
+            file.text = "(".into();
+            group.replace(at..args + 1, vec![file]);
+            return Ok(at + 1);
+        }
+
+        // Each included item takes over the call's conditions.
+        let start = attributes::start_of_run(nodes, at);
+        let cfgs = attributes::outer(nodes, start).filter(|a| a.name() == "cfg");
+        let cfgs = String::from_iter(cfgs.map(|cfg| format!("\n#[{}]", plain(cfg.meta))));
+        for first in Vec::from_iter(items(&file.inner).iter().rev().map(|item| item.range.start)) {
+            file.inner.splice(first..first, code(&cfgs, &place));
+        }
+        let end = args + 1 + usize::from(tree::precedes(nodes, args, &[";"]));
+        let next = start + file.inner.len();
+        group.replace(start..end, file.inner);
+        Ok(next)
+    }
+}
+
+/// Whether `nodes` start with `mod name;` or `mod $name;`.
+fn declares_file(nodes: &[Node]) -> bool {
+    let mut words = nodes.iter().filter(|node| !node.is("$"));
+    nodes[0].is("mod") && words.nth(2).is_some_and(|node| node.is(";"))
+}
+
+/// Source text as rustc sees it: no byte order mark, no CRLF and no shebang.
+fn normalise(text: &str) -> String {
+    let mut text = text.trim_start_matches('\u{feff}').replace("\r\n", "\n");
+    if text.strip_prefix("#!").is_some_and(|rest| !rest.trim_start().starts_with('[')) {
+        text.replace_range(..text.find('\n').unwrap_or(text.len()), "");
+    }
+    text
+}
+
+/// `#[cfg_attr(c, path = "p")] mod m;` as two modules, one for each way that `c` can go.
+fn split_conditional_path(item: &Item) -> Option<Vec<Node>> {
+    let mut choices = attributes::outer(item.nodes, 0).filter(|a| a.name() == "cfg_attr");
+    let choice = choices.find(|a| list(a.arguments()).skip(1).any(|meta| meta[0].is("path")))?;
+    let mut parts = list(choice.arguments()).map(plain);
+    let condition = parts.next()?;
+    let chosen = String::from_iter(parts.map(|meta| format!(" #[{meta}]")));
+    let rest = [&item.nodes[..choice.range.start], &item.nodes[choice.range.end..]].concat();
+    let place = &item.rest[0].place;
+    let [yes, no] = [format!("#[cfg({condition})]{chosen}"), format!("\n#[cfg(not({condition}))]")]
+        .map(|text| code(&text, place));
+    Some([yes, rest.clone(), no, rest].concat())
+}

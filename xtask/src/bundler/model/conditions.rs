@@ -1,0 +1,229 @@
+//! Decides `test` and features. Every other condition stays for the judge.
+
+use crate::bundler::model::Features;
+use crate::bundler::syntax::attributes::{self, Attribute};
+use crate::bundler::syntax::items::Item;
+use crate::bundler::syntax::literals;
+use crate::bundler::syntax::print::plain;
+use crate::bundler::syntax::tree::{Node, arguments_of, code, follows, list, rules_of};
+use crate::error::Result;
+
+const ALWAYS: &str = "all()";
+const NEVER: &str = "any()";
+
+/// Decides a file, except for macro rules: those follow the caller's features.
+pub fn decide(file: &mut Node, features: &Features) -> Result<()> {
+    walk(file, features, Zone::Code)
+}
+
+pub fn decide_rules(rules: &mut Node, features: &Features) -> Result<()> {
+    walk(rules, features, Zone::Rules)
+}
+
+/// Whether a decided module opens with an inner `cfg` that never holds.
+pub fn is_switched_off(body: &Node) -> bool {
+    attributes::inner(&body.inner).any(|attribute| never_holds(&attribute))
+}
+
+/// In a macro's text nothing is removed, since that could change which rule
+/// matches. Conditions there become `all()` or `any()`.
+#[derive(Clone, Copy, PartialEq)]
+enum Zone {
+    Code,
+    Arguments,
+    Rules,
+}
+
+fn walk(group: &mut Node, features: &Features, zone: Zone) -> Result<()> {
+    let mut at = 0;
+    while at < group.inner.len() {
+        rewrite(group, at, features, zone);
+        let nodes = &group.inner;
+        if zone == Zone::Code
+            && let Some(attribute) = Attribute::at(nodes, at)
+        {
+            let is_off = never_holds(&attribute)
+                || matches!(attribute.meta, [word] if word.is_any(&["test", "bench"]));
+            let start = attributes::start_of_run(nodes, at);
+            if is_off && attribute.is_inner {
+                group.inner = code(&format!("#![cfg({NEVER})]"), &group.place);
+                break;
+            } else if is_off && let Some(end) = end_of_target(group, start) {
+                group.remove(start..end);
+                at = start;
+                continue;
+            }
+        }
+        if at == nodes.len() {
+            break;
+        } else if zone != Zone::Code && hides_feature(&nodes[at..], features) {
+            return Err(nodes[at]
+                .place
+                .error("cannot decide a feature that a macro turns into a `cfg`"));
+        }
+        let call = arguments_of(nodes, at);
+        let is_skipped =
+            call == Some("stringify") || rules_of(nodes, at).is_some() && zone != Zone::Rules;
+        // A macro may be handed `cfg(...)`, to put the brackets around it itself.
+        let is_predicate = call == Some("cfg")
+            || zone != Zone::Code && nodes[at].is("(") && follows(nodes, at, &["cfg"]);
+        let inside = if call.is_some() && zone == Zone::Code { Zone::Arguments } else { zone };
+        let node = &mut group.inner[at];
+        if is_predicate && list(&node.inner).count() == 1 {
+            let decided =
+                String::from_iter(list(&node.inner).map(|predicate| simplify(predicate, features)));
+            node.inner = code(&decided, &node.place);
+        }
+        if !is_skipped {
+            walk(node, features, inside)?;
+        }
+        at += 1;
+    }
+    Ok(())
+}
+
+/// Decides the run of attributes that starts at `at`, as far as its first survivor.
+fn rewrite(group: &mut Node, at: usize, features: &Features, zone: Zone) {
+    while let Some(attribute) = Attribute::at(&group.inner, at)
+        && ["cfg", "cfg_attr"].contains(&attribute.name())
+    {
+        let mut metas = decide_meta(attribute.meta, features);
+        if metas.is_empty() && zone != Zone::Code {
+            metas.push(format!("cfg({ALWAYS})"));
+        }
+        let bang = if attribute.is_inner { "!" } else { "" };
+        let text = String::from_iter(metas.iter().map(|meta| format!(" #{bang}[{meta}]")));
+        let nodes = code(&text, &group.inner[at].place);
+        group.replace(attribute.range, nodes);
+        if !metas.is_empty() {
+            break;
+        }
+    }
+}
+
+/// The attributes that `meta` comes to.
+fn decide_meta(meta: &[Node], features: &Features) -> Vec<String> {
+    let [name, args] = meta else { return vec![plain(meta)] };
+    let mut parts = list(&args.inner);
+    let Some(predicate) = parts.next().filter(|_| name.is_any(&["cfg", "cfg_attr"])) else {
+        return vec![plain(meta)];
+    };
+    let condition = simplify(predicate, features);
+    if name.is("cfg") {
+        return Vec::from_iter((condition != ALWAYS).then(|| format!("cfg({condition})")));
+    }
+    let metas = Vec::from_iter(parts.flat_map(|meta| decide_meta(meta, features)));
+    match &*condition {
+        ALWAYS => metas,
+        _ if condition == NEVER || metas.is_empty() => Vec::new(),
+        _ => vec![format!("cfg_attr({condition}, {})", metas.join(", "))],
+    }
+}
+
+/// What is left of a predicate: [`ALWAYS`], [`NEVER`], or the judge's part.
+fn simplify(predicate: &[Node], features: &Features) -> String {
+    let known = |holds| if holds { ALWAYS } else { NEVER }.to_string();
+    match predicate {
+        [word] if word.is_any(&["test", "false", "true"]) => known(word.is("true")),
+        [key, _, value] if key.is("feature") => {
+            literals::value(value).map_or(plain(predicate), |name| known(features.contains(&name)))
+        }
+        [operator, args]
+            if operator.is_any(&["all", "any", "not"]) && !args.inner.iter().any(|n| n.is("$")) =>
+        {
+            let mut parts = Vec::from_iter(list(&args.inner).map(|part| simplify(part, features)));
+            if operator.is("not") {
+                let part = parts.join(", ");
+                return if part == ALWAYS || part == NEVER {
+                    known(part == NEVER)
+                } else {
+                    format!("not({part})")
+                };
+            }
+            let (neutral, decisive) = (known(operator.is("all")), known(operator.is("any")));
+            parts.retain(|part| *part != neutral);
+            match &parts[..] {
+                _ if parts.contains(&decisive) => decisive,
+                [only] => only.clone(),
+                _ => format!("{}({})", operator.text, parts.join(", ")),
+            }
+        }
+        _ => plain(predicate),
+    }
+}
+
+fn never_holds(attribute: &Attribute) -> bool {
+    attribute.name() == "cfg" && plain(attribute.arguments()) == NEVER
+}
+
+/// Whether `nodes` start with a test of a feature that may be on. A bundle has
+/// no features, so it would silently come out false.
+fn hides_feature(nodes: &[Node], features: &Features) -> bool {
+    let [key, equals, value, ..] = nodes else { return false };
+    let may_be_on = || {
+        literals::value(value)
+            .map_or(value.is("$") && !features.is_empty(), |name| features.contains(&name))
+    };
+    key.is("feature") && equals.is("=") && may_be_on()
+}
+
+/// Where the code ends that the attributes at `start` belong to. `None` if only
+/// a parser could tell; the code then stays, behind a `cfg` that never holds.
+fn end_of_target(group: &Node, start: usize) -> Option<usize> {
+    let nodes = &group.inner;
+    let first = attributes::outer(nodes, start).last()?.range.end;
+    // Taking an element from parentheses can turn a tuple into something else.
+    if group.is("(") {
+        return None;
+    }
+    let ends_alone = |end: usize| {
+        !nodes.get(end).is_some_and(|next| next.is_any(&[".", "?", ",", "=>", "|", "as"]))
+    };
+    let item_end = Item::at(nodes, start).map(|item| item.range.end);
+    let block_end = nodes.get(first)?.is("{").then_some(first + 1);
+    if let Some(end) = item_end.or(block_end).filter(|&end| group.is("{") && ends_alone(end)) {
+        return Some(end);
+    }
+    let unclear: &[&str] =
+        if nodes[first].is("let") { &[] } else { &[",", "{", "<", "<<", "<-", ">", "|"] };
+    match (first..nodes.len()).find(|&at| nodes[at].is(";") || nodes[at].is_any(unclear)) {
+        Some(end) => nodes[end].is_any(&[",", ";"]).then_some(end + 1),
+        None => Some(nodes.len()),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::bundler::syntax::tree::sample;
+
+    fn decided(text: &str) -> Result<String> {
+        let mut file = sample(text);
+        decide(&mut file, &Features::from(["on".to_string()])).map(|()| plain(&file.inner))
+    }
+
+    #[test]
+    fn decides_its_part_and_leaves_the_judges() {
+        for (before, after) in [
+            (r#"#[cfg(all(feature = "on", unix))] fn f() {}"#, "#[cfg(unix)] fn f() {}"),
+            (r#"#[cfg(any(test, not(feature = "on")))] fn f() {} g!();"#, "g!();"),
+            (r#"#[cfg(not(test))] #[cfg_attr(feature = "on", a, b(c))] x"#, "#[a] #[b(c)] x"),
+            ("#[cfg_attr(unix, cfg_attr(test, a), b)] x", "#[cfg_attr(unix, b)] x"),
+            ("#[inline] #[test] fn t() {} x", "x"),
+            ("S { #[cfg(test)] a: u8, b: u8 }", "S { b: u8 }"),
+            ("S { #[cfg(test)] a: M<u8, u8> }", "S { #[cfg(any())] a: M<u8, u8> }"),
+            (r#"m!(cfg(feature = "on"))"#, "m!(cfg(all()))"),
+            ("#[cfg(/// a\n)] x", "#[cfg(/// a\n)] x"),
+            ("cfg!(/// a\n)", "cfg!(/// a\n)"),
+            ("(#[cfg(test)] 1, 2)", "(#[cfg(any())] 1, 2)"),
+            ("m!(#[cfg(not(test))] x, cfg!(any(test, unix)))", "m!(#[cfg(all())] x, cfg!(unix))"),
+        ] {
+            assert_eq!(decided(before), Ok(after.into()));
+        }
+    }
+
+    #[test]
+    fn refuses_a_feature_in_a_macros_arguments() {
+        assert!(decided(r#"when!(feature = "on", f());"#).is_err());
+    }
+}

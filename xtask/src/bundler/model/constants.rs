@@ -1,0 +1,58 @@
+//! Evaluates what cargo and rustc know while compiling:
+//! `concat!(env!("CARGO_PKG_NAME"), ".txt")` is `"app.txt"`.
+
+use super::{Crate, Role};
+use crate::bundler::syntax::items::called_at;
+use crate::bundler::syntax::literals;
+use crate::bundler::syntax::tree::{Node, Place, follows, list, starts_global_path};
+use crate::error::Result;
+use std::path::PathBuf;
+
+/// The macro's name and where its arguments stand, if `nodes[at]` starts a call
+/// of `name!`, `std::name!` or `core::name!`.
+pub fn std_call(nodes: &[Node], at: usize) -> Option<(&str, usize)> {
+    let continues_path =
+        follows(nodes, at, &["::", "$"]) || nodes[at].is("::") && !starts_global_path(nodes, at);
+    let name = called_at(nodes, at).filter(|_| !continues_path)?;
+    let is_std = nodes[at..name].iter().all(|node| node.is_any(&["std", "core", "::"]));
+    is_std.then(|| (&*nodes[name].text, name + 2))
+}
+
+/// The file that an `include` macro at `place` names.
+pub fn included_path(args: &Node, place: &Place, krate: &Crate) -> Result<PathBuf> {
+    let path = list(&args.inner).next().and_then(|path| constant(path, krate));
+    let path =
+        path.ok_or_else(|| args.place.error("cannot bundle: the included path is not a literal"))?;
+    Ok(place.file.parent().unwrap_or(&place.file).join(path))
+}
+
+/// The value of a string made of literals, `concat!` and `env!`.
+pub fn constant(nodes: &[Node], krate: &Crate) -> Option<String> {
+    let Some((name, args)) = std_call(nodes, 0) else { return literals::value(&nodes[0]) };
+    let mut parts = list(&nodes[args].inner).map(|part| constant(part, krate));
+    match name {
+        "concat" => parts.collect(),
+        "env" => match &*parts.next()?? {
+            "CARGO_MANIFEST_DIR" => Some(krate.package.folder().to_str()?.into()),
+            variable => cargo_variable(variable, krate),
+        },
+        _ => None,
+    }
+}
+
+pub fn cargo_variable(variable: &str, krate: &Crate) -> Option<String> {
+    let package = &krate.package.0;
+    let version_part = |index| package["version"].text().split(['.', '-', '+']).nth(index);
+    let value = match variable.strip_prefix("CARGO_")? {
+        "CRATE_NAME" => &krate.name(),
+        "BIN_NAME" if krate.role == Role::Binary => krate.target["name"].text(),
+        "PKG_AUTHORS" => &Vec::from_iter(package["authors"].texts()).join(":"),
+        "PKG_VERSION_MAJOR" => version_part(0)?,
+        "PKG_VERSION_MINOR" => version_part(1)?,
+        "PKG_VERSION_PATCH" => version_part(2)?,
+        key @ ("PKG_NAME" | "PKG_VERSION" | "PKG_DESCRIPTION" | "PKG_LICENSE" | "PKG_HOMEPAGE"
+        | "PKG_REPOSITORY") => package[&key["PKG_".len()..].to_lowercase()].text(),
+        _ => return None,
+    };
+    Some(value.into())
+}

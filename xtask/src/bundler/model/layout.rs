@@ -1,0 +1,62 @@
+//! Where each crate goes: the library `kit` becomes `crate::deps::kit`.
+
+use super::{Crate, Role};
+use crate::bundler::syntax::is_keyword;
+use crate::bundler::syntax::tree::Node;
+use std::collections::BTreeSet;
+
+pub struct Layout {
+    pub crates: Vec<Crate>,
+    /// The wrapper module's name, which the binary does not use.
+    pub wrapper: String,
+    /// Each crate's module in the wrapper. The binary's entry is unused.
+    pub modules: Vec<String>,
+}
+
+impl Layout {
+    pub fn new(crates: Vec<Crate>, trees: &[Node]) -> Self {
+        let wrapper = unused_name("deps", |name| trees[0].holds(&[name]));
+        let mut modules = vec![String::new()];
+        for krate in &crates[1..] {
+            let is_taken =
+                |name: &str| is_keyword(name) || name == "gen" || modules.iter().any(|m| m == name);
+            modules.push(unused_name(&krate.name(), is_taken));
+        }
+        Layout { crates, wrapper, modules }
+    }
+
+    /// The path of a crate's root in the bundle.
+    pub fn path(&self, krate: usize) -> String {
+        match self.crates[krate].role {
+            Role::Binary => "crate".into(),
+            _ => format!("crate::{}::{}", self.wrapper, self.modules[krate]),
+        }
+    }
+
+    /// The attribute that limits a crate to its platforms, if it needs one.
+    pub fn cfg(&self, krate: usize) -> String {
+        let platforms = self.crates[krate].platforms.as_ref();
+        platforms.map_or(String::new(), |any| {
+            format!("#[cfg(any({}))] ", Vec::from_iter(any.iter().cloned()).join(", "))
+        })
+    }
+
+    /// Whether `user` is `used`, or depends on it through any crates.
+    pub fn depends_on(&self, user: usize, used: usize) -> bool {
+        let (mut seen, mut stack) = (BTreeSet::new(), vec![user]);
+        while let Some(krate) = stack.pop() {
+            if seen.insert(krate) {
+                stack.extend(self.crates[krate].dependencies.values());
+            }
+        }
+        seen.contains(&used)
+    }
+}
+
+fn unused_name(wanted: &str, is_taken: impl Fn(&str) -> bool) -> String {
+    let mut name = wanted.to_string();
+    while is_taken(&name) {
+        name.push('_');
+    }
+    name
+}

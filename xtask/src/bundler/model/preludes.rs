@@ -1,0 +1,60 @@
+//! Works out what every module of a crate can name without importing it.
+
+use crate::bundler::model::Layout;
+use crate::bundler::model::Role;
+use crate::bundler::syntax::attributes::cfg_attributes;
+use crate::bundler::syntax::items::{Item, ItemKind, items};
+use crate::bundler::syntax::tree::Node;
+use std::collections::BTreeMap;
+
+pub struct Prelude {
+    /// Each crate's name, with its path and the `cfg` attributes for it.
+    pub crates: BTreeMap<String, (String, String)>,
+    /// The last one declared comes first.
+    pub macro_uses: Vec<MacroUse>,
+}
+
+/// A `#[macro_use] extern crate`.
+pub struct MacroUse {
+    pub krate: usize,
+    pub cfgs: String,
+    /// The macros that it lists, or none for all.
+    pub only: Vec<String>,
+}
+
+/// A crate's dependencies, and what the `extern crate`s at its root add.
+pub fn read(layout: &Layout, krate: usize, tree: &Node) -> Prelude {
+    let dependencies = layout.crates[krate].dependencies.iter();
+    let crates =
+        dependencies.map(|(name, &index)| (name.clone(), (layout.path(index), layout.cfg(index))));
+    let mut prelude = Prelude { crates: crates.collect(), macro_uses: Vec::new() };
+    for item in declarations(&tree.inner) {
+        let (bundled, cfgs) =
+            (bundled_crate(&item, layout, krate), cfg_attributes(item.conditions()));
+        if let (Some(krate), Some(attribute)) = (bundled, item.attribute("macro_use")) {
+            let only =
+                attribute.arguments().iter().filter_map(Node::name).map(String::from).collect();
+            prelude.macro_uses.push(MacroUse { krate, cfgs: cfgs.clone(), only });
+        }
+        // A standard crate such as `alloc` stays declared where it was.
+        let is_moved = layout.crates[krate].role != Role::Binary;
+        let standard = is_moved.then(|| format!("{}::{}", layout.path(krate), item.name()));
+        let path = bundled.map(|index| layout.path(index)).or(standard);
+        if let Some(path) = path.filter(|_| !["_", "std", "core"].contains(&item.name())) {
+            prelude.crates.entry(item.name().into()).or_insert((path, cfgs));
+        }
+    }
+    prelude
+}
+
+/// From last to first.
+pub fn declarations(nodes: &[Node]) -> impl Iterator<Item = Item<'_>> {
+    items(nodes).into_iter().rev().filter(|item| item.kind == ItemKind::ExternCrate)
+}
+
+pub fn bundled_crate(declaration: &Item, layout: &Layout, krate: usize) -> Option<usize> {
+    match declaration.rest[2].name()? {
+        "self" => Some(krate),
+        name => layout.crates[krate].dependencies.get(name).copied(),
+    }
+}

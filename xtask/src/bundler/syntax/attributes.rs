@@ -1,0 +1,79 @@
+//! Attributes and doc comments.
+
+use super::lexer::Kind;
+use super::print::plain;
+use super::tree::{Node, list};
+use std::ops::Range;
+
+pub struct Attribute<'a> {
+    pub range: Range<usize>,
+    pub is_inner: bool,
+    /// What stands between the brackets; nothing for a doc comment.
+    pub meta: &'a [Node],
+}
+
+impl<'a> Attribute<'a> {
+    /// The attribute that starts at `nodes[start]`, if one does.
+    pub fn at(nodes: &'a [Node], start: usize) -> Option<Self> {
+        let (len, is_inner, meta) = match nodes.get(start..)? {
+            [doc, ..] if doc.kind == Kind::Doc => (1, doc.text[2..].starts_with('!'), &[][..]),
+            [hash, meta, ..] if hash.is("#") && meta.is("[") => (2, false, &meta.inner[..]),
+            [hash, bang, meta, ..] if hash.is("#") && bang.is("!") && meta.is("[") => {
+                (3, true, &meta.inner[..])
+            }
+            _ => return None,
+        };
+        Some(Attribute { range: start..start + len, is_inner, meta })
+    }
+
+    pub fn name(&self) -> &'a str {
+        self.meta.first().map_or("doc", |name| &name.text)
+    }
+
+    /// Whether it is one of `names`, or a `cfg_attr` of nothing else.
+    pub fn is_only(&self, names: &[&str]) -> bool {
+        match self.name() {
+            "cfg_attr" => list(self.arguments()).skip(1).all(|meta| meta[0].is_any(names)),
+            name => names.contains(&name),
+        }
+    }
+
+    /// What stands in the parentheses of `name(...)`.
+    pub fn arguments(&self) -> &'a [Node] {
+        self.meta.get(1).map_or(&[], |group| &group.inner)
+    }
+}
+
+/// The run of outer attributes that starts at `nodes[start]`.
+pub fn outer(nodes: &[Node], start: usize) -> impl Iterator<Item = Attribute<'_>> {
+    run(nodes, start).take_while(|attribute| !attribute.is_inner)
+}
+
+/// The inner attributes that open a module's or a block's `nodes`.
+pub fn inner(nodes: &[Node]) -> impl Iterator<Item = Attribute<'_>> {
+    run(nodes, 0).take_while(|attribute| attribute.is_inner)
+}
+
+/// Where the first item of a module starts.
+pub fn after_inner(nodes: &[Node]) -> usize {
+    inner(nodes).last().map_or(0, |attribute| attribute.range.end)
+}
+
+/// Where the run of outer attributes starts that reaches up to `nodes[end]`.
+pub fn start_of_run(nodes: &[Node], mut end: usize) -> usize {
+    let ends_at =
+        |start, end| Attribute::at(nodes, start).is_some_and(|a| !a.is_inner && a.range.end == end);
+    while let Some(start) = (end.saturating_sub(2)..end).find(|&start| ends_at(start, end)) {
+        end = start;
+    }
+    end
+}
+
+/// The `cfg` attributes for some predicates.
+pub fn cfg_attributes<'a>(conditions: impl Iterator<Item = &'a [Node]>) -> String {
+    conditions.map(|predicate| format!("#[cfg({})] ", plain(predicate))).collect()
+}
+
+fn run(nodes: &[Node], start: usize) -> impl Iterator<Item = Attribute<'_>> {
+    std::iter::successors(Attribute::at(nodes, start), |last| Attribute::at(nodes, last.range.end))
+}

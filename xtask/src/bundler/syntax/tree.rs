@@ -1,0 +1,305 @@
+//! Tokens nested by their brackets. Each carries the blanks and comments before
+//! it and the place it came from, so passes match on code alone and errors
+//! point at the user's own line.
+
+use super::is_keyword;
+use super::lexer::{self, Kind};
+use crate::error::{Error, Result};
+use std::fmt::{self, Display};
+use std::ops::Range;
+use std::path::Path;
+use std::rc::Rc;
+
+/// Passes recurse on brackets, so deeper nesting is refused.
+pub const MAX_DEPTH: usize = 256;
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Place {
+    /// Relative to the workspace's root, if it is inside.
+    pub file: Rc<Path>,
+    pub line: usize,
+    pub column: usize,
+}
+
+impl Place {
+    pub fn start_of(file: &Path) -> Place {
+        Place { file: file.into(), line: 1, column: 1 }
+    }
+
+    pub fn error(&self, cause: impl Display) -> Error {
+        Error::Failed(format!("{self}: {cause}"))
+    }
+}
+
+impl Display for Place {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "{}:{}", self.file.display(), self.line)
+    }
+}
+
+/// Tells a node from all others, once [`Node::number`] has run.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct NodeId(usize);
+
+impl NodeId {
+    /// Moves on to the next id, and returns it.
+    pub fn advance(&mut self) -> NodeId {
+        self.0 += 1;
+        *self
+    }
+}
+
+/// A token, or an opening bracket with all that it encloses. A file is a `{`.
+#[derive(Clone, Debug)]
+pub struct Node {
+    pub kind: Kind,
+    pub text: String,
+    /// The blanks and comments before it.
+    pub space: String,
+    pub inner: Vec<Node>,
+    /// The blanks and comments before its closing bracket.
+    pub tail: String,
+    pub place: Place,
+    pub id: NodeId,
+}
+
+/// Parses a file that will sit `depth` brackets deep.
+pub fn parse(text: &str, place: Place, depth: usize) -> Result<Node> {
+    parse_within(text, place, MAX_DEPTH.saturating_sub(depth))
+}
+
+fn parse_within(text: &str, mut place: Place, max_depth: usize) -> Result<Node> {
+    let mut open = Node::new(Kind::Open, "{", &place);
+    let (mut around, mut space) = (Vec::new(), String::new());
+    for (kind, token) in lexer::tokens(text) {
+        match kind {
+            Kind::Blank | Kind::Comment => space += token,
+            Kind::Unterminated => return Err(place.error("this literal or comment never ends")),
+            Kind::Close => {
+                let Some(outer) = around.pop() else {
+                    return Err(place.error(format_args!("`{token}` closes nothing")));
+                };
+                if open.closer() != token {
+                    let (bracket, line) = (&open.text, open.place.line);
+                    return Err(place.error(format_args!(
+                        "`{token}` does not match the `{bracket}` of line {line}"
+                    )));
+                }
+                open.tail = std::mem::take(&mut space);
+                let closed = std::mem::replace(&mut open, outer);
+                open.inner.push(closed);
+            }
+            _ => {
+                let node = Node::new(kind, token, &place).spaced(&std::mem::take(&mut space));
+                if kind != Kind::Open {
+                    open.inner.push(node);
+                } else if around.len() < max_depth {
+                    around.push(std::mem::replace(&mut open, node));
+                } else {
+                    return Err(place.error(format_args!("nested more than {MAX_DEPTH} deep")));
+                }
+            }
+        }
+        for c in token.chars() {
+            (place.line, place.column) =
+                if c == '\n' { (place.line + 1, 1) } else { (place.line, place.column + 1) };
+        }
+    }
+    if !around.is_empty() {
+        return Err(open.place.error(format_args!("`{}` is never closed", open.text)));
+    }
+    open.tail = space;
+    Ok(open)
+}
+
+/// Code that the bundler writes, blamed on `place` if it does not compile.
+pub fn code(text: &str, place: &Place) -> Vec<Node> {
+    let mut file = parse_within(text, place.clone(), usize::MAX)
+        .expect("generated code has balanced brackets");
+    file.visit_mut(&mut |node| node.place = place.clone());
+    file.inner
+}
+
+impl Node {
+    pub fn new(kind: Kind, text: &str, place: &Place) -> Node {
+        let (space, tail, inner, id) = Default::default();
+        Node { kind, text: text.into(), space, inner, tail, place: place.clone(), id }
+    }
+
+    pub fn spaced(self, space: &str) -> Node {
+        Node { space: space.into(), ..self }
+    }
+
+    pub fn is(&self, text: &str) -> bool {
+        self.text == text
+    }
+
+    pub fn is_any(&self, texts: &[&str]) -> bool {
+        texts.contains(&&*self.text)
+    }
+
+    /// The identifier that this is, without any `r#`.
+    pub fn name(&self) -> Option<&str> {
+        (self.kind == Kind::Ident).then(|| self.text.strip_prefix("r#").unwrap_or(&self.text))
+    }
+
+    pub fn closer(&self) -> &'static str {
+        match &*self.text {
+            "(" => ")",
+            "[" => "]",
+            "{" => "}",
+            _ => "",
+        }
+    }
+
+    pub fn visit<'a>(&'a self, visitor: &mut impl FnMut(&'a Node)) {
+        visitor(self);
+        self.inner.iter().for_each(|node| node.visit(visitor));
+    }
+
+    pub fn visit_mut(&mut self, visitor: &mut impl FnMut(&mut Node)) {
+        visitor(self);
+        self.inner.iter_mut().for_each(|node| node.visit_mut(visitor));
+    }
+
+    /// Whether this or anything inside it is one of `texts`.
+    pub fn holds(&self, texts: &[&str]) -> bool {
+        self.is_any(texts) || self.inner.iter().any(|node| node.holds(texts))
+    }
+
+    pub fn number(&mut self) {
+        let mut last = NodeId::default();
+        self.visit_mut(&mut |node| node.id = last.advance());
+    }
+
+    /// Puts `nodes` in place of some inner ones, after the same blanks and
+    /// comments. With no `nodes`, those go to whatever follows.
+    pub fn replace(&mut self, range: Range<usize>, nodes: Vec<Node>) {
+        let (start, is_removal) = (range.start, nodes.is_empty());
+        let old = self.inner.splice(range, nodes).next().map(|node| node.space).unwrap_or_default();
+        let next = self.space_before(start);
+        if is_removal && old.is_empty() && start > 0 {
+            return;
+        }
+        *next = old + next.trim_start();
+    }
+
+    /// Adds `lines` of code, each of which starts with a line break, before
+    /// inner node `at`.
+    pub fn insert(&mut self, at: usize, lines: &str) {
+        let mut nodes = code(lines, &self.inner.get(at).unwrap_or(self).place);
+        let next = self.space_before(at);
+        let (same_line, below) = if at == 0 { ("", &**next) } else { split_at_line_end(next) };
+        nodes[0].space.insert_str(0, same_line);
+        *next = if below.starts_with('\n') { below.into() } else { format!("\n{below}") };
+        self.inner.splice(at..at, nodes);
+    }
+
+    /// Removes some inner nodes together with the comments above them.
+    pub fn remove(&mut self, range: Range<usize>) {
+        let start = range.start;
+        let old = self.inner.drain(range).next().map(|node| node.space).unwrap_or_default();
+        let is_followed = start < self.inner.len();
+        let next = self.space_before(start);
+        let ((kept, above), (_, below)) = (split_at_line_end(&old), split_at_line_end(next));
+        *next = match below {
+            "" => old.clone(),
+            _ if start == 0 => format!("{kept}\n{}", below.trim_start_matches('\n')),
+            _ if is_followed && above.starts_with("\n\n") => {
+                format!("{kept}\n\n{}", below.trim_start_matches('\n'))
+            }
+            _ => format!("{kept}{below}"),
+        };
+    }
+
+    fn space_before(&mut self, at: usize) -> &mut String {
+        self.inner.get_mut(at).map_or(&mut self.tail, |node| &mut node.space)
+    }
+}
+
+/// A file as a module's body. It is not indented, which would change its strings.
+pub fn as_body(mut file: Node) -> Node {
+    if let Some(first) = file.inner.first_mut() {
+        first.space = format!("\n{}", first.space.trim_start());
+    }
+    file.tail = format!("{}\n", file.tail.trim_end());
+    file.spaced(" ")
+}
+
+/// Parts what belongs to the line before from the line break and all after it.
+fn split_at_line_end(space: &str) -> (&str, &str) {
+    let same_line = |&(kind, text): &(Kind, &str)| kind != Kind::Blank || !text.contains('\n');
+    space.split_at(lexer::tokens(space).take_while(same_line).map(|(_, text)| text.len()).sum())
+}
+
+/// The name of the macro that `nodes[at]` calls, if it is the name in `name!(...)`.
+pub fn macro_call(nodes: &[Node], at: usize) -> Option<&str> {
+    let [name, bang, args, ..] = nodes.get(at..)? else { return None };
+    let is_call = bang.is("!") && args.kind == Kind::Open && !is_keyword(&name.text);
+    name.name().filter(|_| is_call)
+}
+
+/// The name of the macro whose arguments are `nodes[at]`.
+pub fn arguments_of(nodes: &[Node], at: usize) -> Option<&str> {
+    macro_call(nodes, at.checked_sub(2)?)
+}
+
+/// The name of the macro whose rules are `nodes[at]`.
+pub fn rules_of(nodes: &[Node], at: usize) -> Option<&str> {
+    let before = &nodes[..at];
+    let [.., keyword, bang, name] = before else { return None };
+    let is_definition = |keyword: &Node, bang: &Node| keyword.is("macro_rules") && bang.is("!");
+    let is_generated =
+        matches!(before, [.., a, b, dollar, _] if dollar.is("$") && is_definition(a, b));
+    name.name()
+        .filter(|_| nodes[at].kind == Kind::Open && (is_definition(keyword, bang) || is_generated))
+}
+
+/// Whether `nodes[at]` holds a macro's rules or arguments, which need not be Rust.
+pub fn is_macro_text(nodes: &[Node], at: usize) -> bool {
+    rules_of(nodes, at).or(arguments_of(nodes, at)).is_some()
+}
+
+/// Whether `nodes[at]` holds the arguments of something that prints only to
+/// standard error.
+pub fn writes_to_stderr(nodes: &[Node], at: usize) -> bool {
+    let is_one = |name| {
+        ["eprint", "eprintln", "panic", "unreachable", "todo", "unimplemented"].contains(&name)
+    };
+    arguments_of(nodes, at).is_some_and(is_one) || follows(nodes, at, &["expect"])
+}
+
+/// Whether `nodes[at]` is a `::` with no path before it.
+pub fn starts_global_path(nodes: &[Node], at: usize) -> bool {
+    let is_segment =
+        |word: &str| !is_keyword(word) || ["self", "Self", "super", "crate"].contains(&word);
+    nodes[at].is("::")
+        && match nodes[..at].last() {
+            // `a > ::b::C` and `impl<T> ::b::C`, but not `<T>::b` or `A::<T>::b::<U>`.
+            Some(before) if before.is_any(&[">", ">>"]) => {
+                precedes(nodes, at + 1, &["::"]) && !precedes(nodes, at + 2, &["<"])
+            }
+            Some(before) => before.name().is_none() || !is_segment(&before.text),
+            None => true,
+        }
+}
+
+/// Whether the token before `nodes[at]` is one of `texts`.
+pub fn follows(nodes: &[Node], at: usize, texts: &[&str]) -> bool {
+    nodes[..at].last().is_some_and(|node| node.is_any(texts))
+}
+
+/// Whether the token after `nodes[at]` is one of `texts`.
+pub fn precedes(nodes: &[Node], at: usize, texts: &[&str]) -> bool {
+    nodes.get(at + 1).is_some_and(|node| node.is_any(texts))
+}
+
+/// The parts of a comma-separated list.
+pub fn list(nodes: &[Node]) -> impl Iterator<Item = &[Node]> {
+    nodes.split(|node| node.is(",")).filter(|part| !part.is_empty())
+}
+
+#[cfg(test)]
+pub fn sample(text: &str) -> Node {
+    parse(text, Place::start_of(Path::new("a.rs")), 0).unwrap()
+}

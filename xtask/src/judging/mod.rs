@@ -1,0 +1,6 @@
+//! Verdicts on a program.
+
+pub mod cases;
+mod compare;
+pub mod submission;
+pub mod testkit;
