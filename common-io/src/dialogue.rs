@@ -1,33 +1,34 @@
 //! Ties a scanner to an output, so that what was written is sent before any wait.
 
-use super::output::Outbox;
 use super::{Output, Scanner};
 use std::io::{self, Read, Write};
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+/// What has been written and not yet sent. Like standard output, it is the whole program's.
+static UNSENT: Mutex<Vec<u8>> = Mutex::new(Vec::new());
 
 /// A scanner of standard input, and an output that it sends before each read.
 pub fn open() -> (Scanner<'static>, Output) {
-    let outbox = Outbox::default();
-    let input = Scanner::new(SendFirst(outbox.clone()));
-    (input, Output { outbox: Some(outbox), ..Output::default() })
+    let output = Output { courier: Some(|text| unsent().append(text)), ..Output::default() };
+    (Scanner::new(SendFirst), output)
 }
 
 /// Sends what is still unsent.
-pub fn close(output: &Output) -> io::Result<()> {
-    output.outbox.as_ref().map_or(Ok(()), send)
+pub fn send() -> io::Result<()> {
+    write_now(&std::mem::take(&mut *unsent()))
 }
 
-struct SendFirst(Outbox);
+fn unsent() -> MutexGuard<'static, Vec<u8>> {
+    UNSENT.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+struct SendFirst;
 
 impl Read for SendFirst {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        send(&self.0)?;
+        send()?;
         io::stdin().read(buffer)
     }
-}
-
-fn send(outbox: &Outbox) -> io::Result<()> {
-    let unsent = outbox.lock().map(|mut text| std::mem::take(&mut *text));
-    write_now(&unsent.unwrap_or_default())
 }
 
 /// Writes to standard output and flushes. A closed pipe is no fault: the other

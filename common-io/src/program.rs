@@ -65,7 +65,7 @@ pub fn interact(
     }
     let (mut input, mut output) = dialogue::open();
     match answer(&mut input, &mut output) {
-        Ok(()) => finish(name, dialogue::close(&output), &output.warnings),
+        Ok(()) => finish(name, dialogue::send(), &output.warnings),
         Err(error) => fail(name, &error),
     }
 }

@@ -8,10 +8,6 @@ pub use self::writable::{Fixed, Text, Writable};
 use super::{Error, Result};
 use std::fmt::{Arguments, Display};
 use std::io::Write;
-use std::sync::{Arc, Mutex};
-
-/// What a dialogue has written and not yet sent.
-pub type Outbox = Arc<Mutex<Vec<u8>>>;
 
 /// Collects the answer, so that bad input prints nothing and good input costs
 /// one write.
@@ -30,8 +26,8 @@ pub type Outbox = Arc<Mutex<Vec<u8>>>;
 pub struct Output {
     pub(super) text: Vec<u8>,
     pub(super) warnings: Vec<String>,
-    /// In a dialogue, where each write ends up, within the scanner's reach.
-    pub(super) outbox: Option<Outbox>,
+    /// In a dialogue, takes the text after each write to where the scanner can send it.
+    pub(super) courier: Option<fn(&mut Vec<u8>)>,
 }
 
 impl Output {
@@ -82,15 +78,8 @@ impl Output {
 
     #[inline(always)]
     fn post(&mut self) {
-        if let Some(outbox) = &self.outbox {
-            move_text(&mut self.text, outbox);
+        if let Some(courier) = self.courier {
+            courier(&mut self.text);
         }
-    }
-}
-
-#[cold]
-fn move_text(text: &mut Vec<u8>, outbox: &Outbox) {
-    if let Ok(mut unsent) = outbox.lock() {
-        unsent.append(text);
     }
 }

@@ -31,10 +31,9 @@ impl Cursor {
         (self.base, self.starts, self.ends, self.all_ends) = (position, 0, 0, 0);
     }
 
-    /// Where the last thing read ends.
+    /// Where the last thing read ends. Bit 0 stands in if that is no token of the window.
     #[inline(always)]
     pub fn position(&self) -> usize {
-        // Bit 0 stands in if no token has been read.
         let read = (self.all_ends ^ self.ends) | 1;
         self.base + (63 - read.leading_zeros()) as usize
     }
@@ -51,12 +50,9 @@ impl Cursor {
     pub fn peek(&mut self, buffer: &Buffer) -> Option<Range<usize>> {
         if self.ends == 0 {
             self.slide(buffer);
-            if self.ends == 0 {
-                return None;
-            }
         }
         let first = |bits: u64| self.base + bits.trailing_zeros() as usize;
-        Some(first(self.starts)..first(self.ends))
+        (self.ends != 0).then(|| first(self.starts)..first(self.ends))
     }
 
     /// Starts a new window where the last thing read ends.

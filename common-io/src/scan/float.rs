@@ -3,7 +3,7 @@
 //! A whole number of up to 15 digits is exact as an `f64`, and so is a power of
 //! ten of that size. Their quotient is rounded once, to what `str::parse` gives.
 
-use super::super::vector::short_number;
+use super::super::vector::number;
 use std::ops::Range;
 
 const MAX_DIGITS: usize = 15;
@@ -22,8 +22,8 @@ pub fn parse_usual(text: &[u8], token: Range<usize>) -> Option<f64> {
     if !(1..=MAX_DIGITS).contains(&(whole_len + decimals)) {
         return None;
     }
-    let number = |end: usize, len| Some(short_number(&text[end.checked_sub(16)?..], len)? as f64);
+    let part = |end: usize, len| Some(number(&text[end.checked_sub(32)?..end], len)? as f64);
     let scale = POWERS_OF_TEN[decimals];
-    let digits = number(start + whole_len, whole_len)? * scale + number(token.end, decimals)?;
+    let digits = part(start + whole_len, whole_len)? * scale + part(token.end, decimals)?;
     Some(if is_negative { -digits } else { digits } / scale)
 }

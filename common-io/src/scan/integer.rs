@@ -1,6 +1,6 @@
 //! Decimal text to integers, sixteen digits a step.
 
-use super::super::vector::{long_number, short_number};
+use super::super::vector::number;
 use std::convert::TryFrom;
 use std::fmt::Display;
 use std::ops::{Add, Bound, Range, RangeBounds, Sub};
@@ -28,22 +28,14 @@ integers!(u8 u16 u32 u64 u128 usize i8 i16 i32 i64 i128 isize);
 /// minus, then digits that fit 64 bits. `None` means "ask `str::parse`".
 #[inline(always)]
 pub fn parse_usual<T: Integer>(text: &[u8], token: Range<usize>) -> Option<T> {
-    // The token is the end of this window, which is two steps wide.
     let window = text.get(token.end.checked_sub(32)?..token.end)?;
     let len = token.end - token.start;
-    let is_signed = T::try_from(-1).is_ok();
-    let is_negative = is_signed && *text.get(token.start)? == b'-';
-    match len - is_negative as usize {
-        digits @ 1..=16 => {
-            let value = short_number(&window[16..], digits)? as i64;
-            T::try_from(if is_negative { -value } else { value } as i128).ok()
-        }
-        digits @ 17..=24 => {
-            let value = long_number(window, digits)? as i128;
-            T::try_from(if is_negative { -value } else { value }).ok()
-        }
-        _ => None,
+    if T::try_from(-1).is_err() {
+        return T::try_from(number(window, len)? as i128).ok();
     }
+    let is_negative = (*text.get(token.start)? == b'-') & (len > 1);
+    let value = i64::try_from(number(window, len - is_negative as usize)?).ok()?;
+    T::try_from(if is_negative { -value } else { value } as i128).ok()
 }
 
 /// Words for the values in `range`, such as "1 to 100".

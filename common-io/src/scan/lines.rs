@@ -1,6 +1,7 @@
 //! The reads that take a line or a row at a time.
 
-use super::super::source::{is_blank, Buffer, PIECE};
+use super::super::source::{Buffer, PIECE};
+use super::super::vector::is_blank;
 use super::super::Result;
 use super::scanner::Scanner;
 

@@ -200,12 +200,12 @@ impl<'a> Scanner<'a> {
 
     /// The line of what was just read, counted from 1.
     pub fn line_number(&self) -> u64 {
-        self.stream.line_number()
+        self.stream.buffer.line_at(self.stream.cursor.position()).max(1)
     }
 
     /// An error at the line of what was just read, for a rule that the caller
     /// checks itself.
     pub fn error(&self, cause: impl Display) -> Error {
-        self.stream.error(&cause.to_string())
+        self.stream.error_at(self.stream.cursor.position(), &cause.to_string())
     }
 }

@@ -31,18 +31,18 @@ impl Stream<'_> {
     }
 
     /// How many blanks lie ahead. To bound memory, a run of more than `max_kept`
-    /// is passed over for good.
+    /// is passed over for good, but for its last blank, which may be the CR of a CRLF.
     pub fn gap(&mut self, max_kept: usize) -> Result<usize> {
         let mut passed = 0;
         loop {
             let blanks = self.span(0, Buffer::next_token, max_kept.min(MAX_GAP))?;
             passed += blanks.len();
             if passed > MAX_GAP {
-                return Err(self.error("expected more input, found over 64 MiB of blanks"));
+                let cause = "expected more input, found over 64 MiB of blanks";
+                return Err(self.error_at(blanks.end, cause));
             } else if blanks.len() <= max_kept {
                 return Ok(blanks.len());
             }
-            // One blank stays, in case it is the CR of a CRLF.
             self.cursor.move_to(blanks.end - 1);
         }
     }
@@ -61,8 +61,8 @@ impl Stream<'_> {
             }
             self.cursor.move_to(0);
             if let Err(cause) = self.buffer.refill(position, &mut self.reader) {
-                let line = self.buffer.line_at(self.buffer.len);
-                return Err(Error(format!("line {line}: cannot read the input: {cause}")));
+                let cause = format!("cannot read the input: {cause}");
+                return Err(self.error_at(self.buffer.len, &cause));
             }
         }
     }
@@ -73,23 +73,19 @@ impl Stream<'_> {
         &self.buffer.bytes[span]
     }
 
-    pub fn line_number(&self) -> u64 {
-        self.buffer.line_at(self.cursor.position()).max(1)
-    }
-
-    pub fn error(&self, cause: &str) -> Error {
-        Error(format!("line {}: {cause}", self.line_number()))
-    }
-
     /// An error that shows `span` in a form that is short and safe for a terminal.
     #[cold]
     pub fn expected(&self, what: &str, span: Range<usize>) -> Error {
-        let (line, text) = (self.buffer.line_at(span.start), &self.buffer.bytes[span]);
+        let text = &self.buffer.bytes[span.clone()];
         let found = match text.len() {
             0 => END.into(),
             1..=MAX_SHOWN => format!("\"{}\"", text.escape_ascii()),
             _ => format!("\"{}...\"", text[..MAX_SHOWN].escape_ascii()),
         };
-        Error(format!("line {line}: expected {what}, found {found}"))
+        self.error_at(span.start, &format!("expected {what}, found {found}"))
+    }
+
+    pub fn error_at(&self, at: usize, cause: &str) -> Error {
+        Error(format!("line {}: {cause}", self.buffer.line_at(at).max(1)))
     }
 }

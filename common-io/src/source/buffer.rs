@@ -25,8 +25,8 @@ pub struct Buffer {
 
 impl Buffer {
     /// A buffer that holds the end of line 0, so that every line follows another.
+    /// It has spare room for a cut token, since untouched zeros cost no memory.
     pub fn new() -> Self {
-        // Untouched zeros cost no memory. The spare room is for a cut token.
         let bytes = vec![0; PIECE + 1024];
         let (index, decoder) = Default::default();
         let mut buffer = Buffer { bytes, len: 1, index, ended: false, first_line: 0, decoder };
@@ -57,7 +57,7 @@ impl Buffer {
     }
 
     /// Drops the text before `keep`, and reads once. The buffer stays usable if
-    /// that fails.
+    /// that fails. Plain text never pays for the decoder.
     pub fn refill(&mut self, keep: usize, reader: &mut dyn Read) -> io::Result<()> {
         let mut same = self.len;
         if keep > 0 {
@@ -68,12 +68,19 @@ impl Buffer {
             same = 0;
         }
         let fresh = self.len;
-        let result = self.read(reader);
+        let result = loop {
+            match reader.read(self.room(PIECE)) {
+                Err(error) if error.kind() == io::ErrorKind::Interrupted => {}
+                result => break result,
+            }
+        };
+        if let Ok(count) = result {
+            (self.len, self.ended) = (fresh + count, count == 0);
+        }
         self.reindex(same);
-        // Plain text never pays for the decoder.
         if self.index.met_unusual || self.decoder.is_busy() {
             let (old, piece) = self.bytes[..self.len].split_at(fresh);
-            let text = self.decoder.decode(old.last().copied(), piece, self.ended);
+            let text = self.decoder.decode(old, piece, self.ended);
             self.len = fresh;
             self.room(text.len()).copy_from_slice(&text);
             self.len += text.len();
@@ -81,19 +88,7 @@ impl Buffer {
         } else if self.len > fresh {
             self.decoder.begun = true;
         }
-        result
-    }
-
-    fn read(&mut self, reader: &mut dyn Read) -> io::Result<()> {
-        let count = loop {
-            match reader.read(self.room(PIECE)) {
-                Err(error) if error.kind() == io::ErrorKind::Interrupted => {}
-                result => break result?,
-            }
-        };
-        self.len += count;
-        self.ended = count == 0;
-        Ok(())
+        result.map(drop)
     }
 
     fn reindex(&mut self, same: usize) {

@@ -25,9 +25,9 @@ impl Decoder {
         self.utf16.is_some() || !self.raw.is_empty() || !self.pending.is_empty()
     }
 
-    /// Decodes the piece that follows the decoded byte `previous`.
-    pub fn decode(&mut self, previous: Option<u8>, piece: &[u8], is_last: bool) -> Vec<u8> {
-        self.raw.extend_from_slice(piece);
+    /// Decodes the piece that follows the decoded text `before`.
+    pub fn decode(&mut self, before: &[u8], piece: &[u8], is_last: bool) -> Vec<u8> {
+        self.raw.extend(piece);
         match self.raw[..] {
             _ if self.begun => {}
             [] | [0xfe..=0xff] if !is_last => return Vec::new(),
@@ -44,12 +44,12 @@ impl Decoder {
                 units.pop();
             }
             self.raw.drain(..2 * units.len());
-            self.pending.extend_from_slice(String::from_utf16_lossy(&units).as_bytes());
+            self.pending.extend(String::from_utf16_lossy(&units).bytes());
         }
         if is_last || self.utf16.is_none() {
             self.pending.append(&mut self.raw);
         }
-        self.tidy(previous.unwrap_or(b' '), is_last)
+        self.tidy(*before.last().unwrap_or(&b' '), is_last)
     }
 
     /// Takes from `pending` all that can be decided.
@@ -59,7 +59,7 @@ impl Decoder {
     /// unless that opens a line. A Ctrl-Z that only a few blanks follow is held
     /// back, for good if nothing else comes.
     fn tidy(&mut self, mut previous: u8, is_last: bool) -> Vec<u8> {
-        let (mut text, mut rest) = (Vec::with_capacity(self.pending.len()), &self.pending[..]);
+        let (mut text, mut rest) = (Vec::new(), &self.pending[..]);
         let trails = |byte: &u8| byte.is_ascii_whitespace() || *byte == CTRL_Z;
         loop {
             (previous, rest) = match rest {

@@ -29,6 +29,7 @@ pub fn token_ends(blanks: u64, follows_blank: bool) -> u64 {
 
 impl Index {
     /// Indexes the whole blocks of `text`, which is as it was up to byte `same`.
+    /// CR, LF and CRLF each end one line.
     pub fn update(&mut self, text: &[u8], same: usize) {
         let first = same / BLOCK;
         self.blocks.resize(text.len() / BLOCK, Block::default());
@@ -37,7 +38,6 @@ impl Index {
         let mut follows_return = text[..first * BLOCK].ends_with(b"\r");
         let summarise = move |Classes { blanks, feeds, returns }| {
             let block = Block { blanks, tokens, lines };
-            // CR, LF and CRLF each end one line.
             let line_ends = returns | (feeds & !(returns << 1 | follows_return as u64));
             tokens = tokens.wrapping_add(token_ends(blanks, follows_blank).count_ones());
             lines = lines.wrapping_add(line_ends.count_ones());

@@ -6,8 +6,3 @@ mod index;
 
 pub use self::buffer::{Buffer, PIECE};
 pub use self::index::token_ends;
-
-/// Whether `byte` separates tokens in decoded text.
-pub fn is_blank(byte: u8) -> bool {
-    matches!(byte, b' ' | b'\t' | b'\n' | b'\r')
-}

@@ -105,7 +105,7 @@ impl<'a> Kit<'a> {
             ([task, input, ..], _, Some(interactor)) if task == "interact" => {
                 let (mut solution, mut replies) = dialogue::open();
                 let verdict = interactor(&text(input)?, &mut solution, &mut replies);
-                dialogue::close(&replies)?;
+                dialogue::send()?;
                 Some(verdict)
             }
             _ => None,

@@ -3,22 +3,26 @@
 use super::{Classes, Contents, BLOCK};
 use std::arch::x86_64::*;
 
+/// Inside a long line the only blank is the space, so most blocks skip the rest.
+///
+/// To learn whether all else is digits, each lane keeps its highest byte and its
+/// lowest above a space. Subtracting `!` wraps the others round, out of the way.
+/// Comparisons are signed, so the bytes outside ASCII are below a space.
+///
 /// # Safety
 ///
-/// The processor must have AVX2, BMI1 and POPCNT.
-#[target_feature(enable = "avx2,bmi1,popcnt")]
+/// The processor must have AVX2 and POPCNT.
+#[target_feature(enable = "avx2,popcnt")]
 pub unsafe fn classify<T>(
     text: &[u8],
     results: &mut [T],
-    mut summarise: impl FnMut(Classes) -> T,
+    mut map: impl FnMut(Classes) -> T,
 ) -> Contents {
     // SAFETY: the caller vouches for AVX2, and each load reads a slice of its own size.
     unsafe {
         let splat = |byte: u8| _mm256_set1_epi8(byte as i8);
         let bits = |matches| _mm256_movemask_epi8(matches) as u32 as u64;
-        // As signed numbers, the bytes outside ASCII are below a space too.
         let below = |limit: u8, bytes| bits(_mm256_cmpgt_epi8(splat(limit), bytes));
-        // The bytes up to a space wrap round, so they are never the lowest.
         let past_space = |bytes| _mm256_sub_epi8(bytes, splat(b'!'));
         let (mut lowest, mut highest, mut unusual) = (splat(b'0' - b'!'), splat(0), 0);
         for (result, block) in results.iter_mut().zip(text.chunks_exact(BLOCK)) {
@@ -31,18 +35,16 @@ pub unsafe fn classify<T>(
             lowest = _mm256_min_epu8(lowest, _mm256_min_epu8(past_space(front), past_space(back)));
             highest = _mm256_max_epu8(highest, _mm256_max_epu8(front, back));
             let spaces = places_of(b' ');
-            // Inside a long line, there are no other blanks to look for.
             if below(b' ', _mm256_min_epi8(front, back)) == 0 {
-                *result = summarise(Classes { blanks: spaces, feeds: 0, returns: 0 });
+                *result = map(Classes { blanks: spaces, feeds: 0, returns: 0 });
                 continue;
             }
             let (feeds, returns) = (places_of(b'\n'), places_of(b'\r'));
             let blanks = spaces | places_of(b'\t') | feeds | returns;
             unusual |= (below(b' ', front) | below(b' ', back) << 32) & !blanks;
-            *result = summarise(Classes { blanks, feeds, returns });
+            *result = map(Classes { blanks, feeds, returns });
         }
-        let too_low = below(b'0' - b'!', lowest);
-        let too_high = bits(_mm256_cmpgt_epi8(highest, splat(b'9')));
-        Contents { others: too_low | too_high | unusual != 0, unusual: unusual != 0 }
+        let marks = below(b'0' - b'!', lowest) | bits(_mm256_cmpgt_epi8(highest, splat(b'9')));
+        Contents { others: marks | unusual != 0, unusual: unusual != 0 }
     }
 }

@@ -12,12 +12,17 @@ mod sse2;
 mod tests;
 
 #[cfg(not(target_arch = "x86_64"))]
-pub use self::portable::{long_number, short_number};
+pub use self::portable::number;
 #[cfg(target_arch = "x86_64")]
-pub use self::sse2::{long_number, short_number};
+pub use self::sse2::number;
 
 /// How many bytes are classified at a time.
 pub const BLOCK: usize = 64;
+
+/// Whether `byte` separates tokens in decoded text.
+pub fn is_blank(byte: u8) -> bool {
+    (byte == b' ') | (byte == b'\t') | (byte == b'\n') | (byte == b'\r')
+}
 
 /// What the bytes of a block are. Bit `i` stands for byte `i`.
 #[derive(Clone, Copy, Default)]
@@ -38,19 +43,12 @@ pub struct Contents {
     pub unusual: bool,
 }
 
-/// Fills `results` with `summarise` of each block of `text`, in order.
-pub fn classify<T>(
-    text: &[u8],
-    results: &mut [T],
-    summarise: impl FnMut(Classes) -> T,
-) -> Contents {
+/// Fills `results` with `map` of each block of `text`, in order.
+pub fn classify<T>(text: &[u8], results: &mut [T], map: impl FnMut(Classes) -> T) -> Contents {
     #[cfg(target_arch = "x86_64")]
-    if is_x86_feature_detected!("avx2")
-        && is_x86_feature_detected!("bmi1")
-        && is_x86_feature_detected!("popcnt")
-    {
-        // SAFETY: all three features were just detected.
-        return unsafe { avx2::classify(text, results, summarise) };
+    if is_x86_feature_detected!("avx2") && is_x86_feature_detected!("popcnt") {
+        // SAFETY: both features were just detected.
+        return unsafe { avx2::classify(text, results, map) };
     }
-    portable::classify(text, results, summarise)
+    portable::classify(text, results, map)
 }

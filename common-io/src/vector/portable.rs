@@ -1,55 +1,35 @@
-//! The back end for any processor: eight bytes a step, in an ordinary word.
+//! The back end for any processor, in loops that the compiler can vectorise.
 
-use super::{Classes, Contents, BLOCK};
+use super::{is_blank, Classes, Contents, BLOCK};
+use std::array::from_fn;
 
-/// A one in each byte, so that `byte * ONES` repeats the byte.
-const ONES: u64 = u64::MAX / 0xff;
-
-pub fn classify<T>(
-    text: &[u8],
-    results: &mut [T],
-    mut summarise: impl FnMut(Classes) -> T,
-) -> Contents {
+pub fn classify<T>(text: &[u8], results: &mut [T], mut map: impl FnMut(Classes) -> T) -> Contents {
     for (result, block) in results.iter_mut().zip(text.chunks_exact(BLOCK)) {
-        let mut classes = Classes::default();
-        for at in (0..BLOCK).step_by(8) {
-            let word = u64::from_le_bytes(std::array::from_fn(|i| block[at + i]));
-            classes.blanks |= (places_of(b' ', word) | places_of(b'\t', word)) << at;
-            classes.feeds |= places_of(b'\n', word) << at;
-            classes.returns |= places_of(b'\r', word) << at;
-        }
-        classes.blanks |= classes.feeds | classes.returns;
-        *result = summarise(classes);
+        let [feeds, returns] = [b'\n', b'\r'].map(|end| places(block, |byte| byte == end));
+        *result = map(Classes { blanks: places(block, is_blank), feeds, returns });
     }
-    let mut contents = Contents { others: false, unusual: false };
+    let (mut others, mut unusual) = (false, false);
     for &byte in text {
-        let is_other = !matches!(byte, b'0'..=b'9' | b' ' | b'\t' | b'\n' | b'\r');
-        contents.others |= is_other;
-        contents.unusual |= is_other && (byte < b' ' || !byte.is_ascii());
+        others |= !is_blank(byte) & !byte.is_ascii_digit();
+        unusual |= !is_blank(byte) & ((byte < b' ') | !byte.is_ascii());
     }
-    contents
+    Contents { others, unusual }
 }
 
-/// Bit `i` of the result is set if byte `i` of `word` is `byte`.
-fn places_of(byte: u8, word: u64) -> u64 {
-    /// Multiplying by this moves the top bit of byte `i` to bit `56 + i`.
-    const GATHER: u64 = 0x0002_0408_1020_4081;
-    let (low_bits, differences) = (0x7f * ONES, word ^ (byte as u64 * ONES));
-    // The sum carries into the top bit of each byte that differs below it.
-    let equal = !(((differences & low_bits) + low_bits) | differences | low_bits);
-    equal.wrapping_mul(GATHER) >> 56
+/// Bit `i` of the result is set if byte `i` of `block` is wanted. Multiplying
+/// by `GATHER` moves the low bit of byte `i` of a word to bit `56 + i`.
+fn places(block: &[u8], is_wanted: impl Fn(u8) -> bool) -> u64 {
+    const GATHER: u64 = 0x0102_0408_1020_4080;
+    let flags: [u8; BLOCK] = from_fn(|at| is_wanted(block[at]) as u8);
+    let word = |at: usize| u64::from_le_bytes(from_fn(|i| flags[at + i]));
+    (0..BLOCK).step_by(8).map(|at| word(at).wrapping_mul(GATHER) >> 56 << at).sum()
 }
 
-/// The value of the last `len` of 16 bytes, if those are all digits.
+/// The value of the last `len` of 32 bytes, if those are all digits and it fits.
 #[cfg(any(test, not(target_arch = "x86_64")))]
-pub fn short_number(window: &[u8], len: usize) -> Option<u64> {
-    let mut bytes = window[16 - len..16].iter();
-    bytes.try_fold(0, |value, &byte| Some(value * 10 + (byte as char).to_digit(10)? as u64))
-}
-
-/// The value of the last `len` of 32 bytes, 17 to 24, if those are all digits and it fits.
-#[cfg(any(test, not(target_arch = "x86_64")))]
-pub fn long_number(window: &[u8], len: usize) -> Option<u64> {
-    let high = short_number(window, len - 16)?.checked_mul(10u64.pow(16))?;
-    high.checked_add(short_number(&window[16..], 16)?)
+pub fn number(window: &[u8], len: usize) -> Option<u64> {
+    let append = |value: u64, &byte: &u8| {
+        value.checked_mul(10)?.checked_add((byte as char).to_digit(10)? as u64)
+    };
+    window.get(32usize.checked_sub(len)?..)?.iter().try_fold(0, append)
 }

@@ -5,26 +5,28 @@
 //! into fours and fours into eights.
 
 use std::arch::x86_64::*;
+use std::mem::transmute;
 
 const TEN_TO_8: u64 = 10u64.pow(8);
 
 /// The 16 bytes from index `len` on are a mask that keeps the last `len`.
-const MASKS: &[u8; 32] =
-    b"\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\xff\xff\xff\xff\xff\xff\xff\xff\xff\xff\xff\xff\xff\xff\xff\xff";
+// SAFETY: two arrays of 16 bytes are laid out as one of 32.
+const MASKS: [u8; 32] = unsafe { transmute([[0u8; 16], [0xff; 16]]) };
 
-/// The value of the last `len` of 16 bytes, if those are all digits.
+/// The value of the last `len` of 32 bytes, if those are all digits and it fits.
+/// It declines more than 24, which could fit only with leading zeros.
 #[inline(always)]
-pub fn short_number(window: &[u8], len: usize) -> Option<u64> {
-    let digits = last_digits(window, len);
-    let [value, _] = join(digits, digits)?;
-    Some(sixteen(value))
-}
-
-/// The value of the last `len` of 32 bytes, 17 to 24, if those are all digits and it fits.
-#[inline(always)]
-pub fn long_number(window: &[u8], len: usize) -> Option<u64> {
-    let [high, low] = join(last_digits(window, len - 16), last_digits(&window[16..], 16))?;
-    (high >> 32).checked_mul(TEN_TO_8 * TEN_TO_8)?.checked_add(sixteen(low))
+pub fn number(window: &[u8], len: usize) -> Option<u64> {
+    let sixteen = |eights: u64| (eights as u32 as u64) * TEN_TO_8 + (eights >> 32);
+    if len <= 16 {
+        let digits = last_digits(&window[16..], len);
+        Some(sixteen(join(digits, digits)?[0]))
+    } else if len <= 24 {
+        let [high, low] = join(last_digits(window, len - 16), last_digits(&window[16..], 16))?;
+        (high >> 32).checked_mul(TEN_TO_8 * TEN_TO_8)?.checked_add(sixteen(low))
+    } else {
+        None
+    }
 }
 
 /// The last `len` of 16 bytes as digits, after zeros. Other bytes come out above nine.
@@ -52,12 +54,7 @@ fn join(first: __m128i, second: __m128i) -> Option<[u64; 2]> {
         };
         let fours = _mm_packs_epi32(fours(first), fours(second));
         let eights = _mm_madd_epi16(fours, _mm_set1_epi32(1 << 16 | 10_000));
-        let words = std::mem::transmute::<__m128i, [u64; 2]>(eights);
+        let words = transmute::<__m128i, [u64; 2]>(eights);
         (_mm_movemask_epi8(above_nine) == 0).then_some(words)
     }
-}
-
-#[inline(always)]
-fn sixteen(eights: u64) -> u64 {
-    (eights as u32 as u64) * TEN_TO_8 + (eights >> 32)
 }

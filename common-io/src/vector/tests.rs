@@ -44,13 +44,8 @@ fn digits_with_every_byte_at_every_offset() {
                 window[at] = byte;
                 let text = String::from_utf8_lossy(&window[32 - len..]);
                 let expected = text.parse().ok().filter(|_| !text.starts_with('+'));
-                if len <= 16 {
-                    assert_eq!(short_number(&window[16..], len), expected);
-                    assert_eq!(portable::short_number(&window[16..], len), expected);
-                } else {
-                    assert_eq!(long_number(&window, len), expected);
-                    assert_eq!(portable::long_number(&window, len), expected);
-                }
+                assert_eq!(number(&window, len), expected);
+                assert_eq!(portable::number(&window, len), expected);
             }
         }
     }
