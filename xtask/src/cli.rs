@@ -1,25 +1,49 @@
-//! The command line: parsing, help, and suggestions for what was mistyped.
+//! The command line: parsing and help.
 
 use crate::error::{Error, Result};
+use crate::spelling::unknown;
 use std::ffi::{OsStr, OsString};
 use std::fmt::Display;
 use std::path::PathBuf;
 
 pub struct Command {
     pub name: &'static str,
-    /// How the usage line shows the problem's name: in brackets if optional.
-    pub operand: &'static str,
+    pub names: Names,
     pub summary: &'static str,
     pub details: &'static str,
-    /// Each flag, followed by its value's name if it takes one, and its help.
-    pub flags: &'static [(&'static str, &'static str)],
+    pub flags: &'static [&'static [Flag]],
     pub run: fn(&Args) -> Result<()>,
+}
+
+/// How many problems' names a command takes.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Names {
+    AtMostOne,
+    One,
+    AtLeastOne,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub struct Flag {
+    /// The flag, followed by its value's name if it takes one.
+    usage: &'static str,
+    help: &'static str,
+}
+
+impl Flag {
+    pub const fn new(usage: &'static str, help: &'static str) -> Flag {
+        Flag { usage, help }
+    }
+
+    fn name(self) -> &'static str {
+        self.usage.split(' ').next().unwrap_or_default()
+    }
 }
 
 #[derive(Default)]
 pub struct Args {
-    pub name: Option<String>,
-    flags: Vec<(&'static str, OsString)>,
+    pub names: Vec<String>,
+    flags: Vec<(Flag, OsString)>,
 }
 
 pub enum Request {
@@ -59,101 +83,96 @@ fn overview(commands: &[Command]) -> String {
 }
 
 impl Command {
+    fn flags(&self) -> impl Iterator<Item = Flag> {
+        self.flags.iter().copied().flatten().copied()
+    }
+
     fn usage(&self) -> String {
-        let flags = self.flags.iter().map(|(flag, _)| format!(" [{flag}]"));
-        format!("usage: cargo xtask {} {}{}", self.name, self.operand, String::from_iter(flags))
+        let names = match self.names {
+            Names::AtMostOne => "[NAME]",
+            Names::One => "NAME",
+            Names::AtLeastOne => "NAME...",
+        };
+        format!("usage: cargo xtask {} {names} [FLAGS]", self.name)
     }
 
     fn help(&self) -> String {
-        let flags = self.flags.iter().map(|(flag, help)| format!("\n  {flag:<15}{help}"));
+        let flags = self.flags().map(|Flag { usage, help }| format!("\n  {usage:<23}{help}"));
         let Command { summary, details, .. } = self;
-        let help =
-            format!("{summary}.\n\n{}\n\n{details}\n{}", self.usage(), String::from_iter(flags));
-        help.trim_end().to_string()
+        format!("{summary}.\n\n{}\n\n{details}\n{}", self.usage(), String::from_iter(flags))
     }
 
     fn parse(&self, words: &[OsString]) -> Result<Args> {
         let misuse = |cause: &dyn Display| Error::Usage(format!("{cause}\n{}", self.usage()));
-        let flags = self.flags.iter().map(|(flag, _)| flag.split_once(' ').unwrap_or((flag, "")));
         let (mut args, mut words) = (Args::default(), words.iter());
         while let Some(word) = words.next() {
             let word = word.to_string_lossy();
             if !word.starts_with('-') {
                 // Shell completion leaves a slash after a crate's folder.
-                if let Some(first) = args.name.replace(word.trim_end_matches('/').to_string()) {
-                    return Err(misuse(&format_args!(
-                        "expected one name, found `{first}` and `{word}`"
-                    )));
-                }
+                args.names.push(word.trim_end_matches('/').to_string());
                 continue;
             }
             let (typed, attached) =
                 word.split_once('=').map_or((&*word, None), |(a, b)| (a, Some(b)));
-            let Some((flag, takes)) = flags.clone().find(|(flag, _)| *flag == typed) else {
-                return Err(unknown("flag", typed, flags.map(|(flag, _)| flag).chain(["--help"])));
+            let Some(flag) = self.flags().find(|flag| flag.name() == typed) else {
+                return Err(unknown("flag", typed, self.flags().map(Flag::name).chain(["--help"])));
             };
-            let value = match (takes, attached) {
-                ("", None) => OsString::new(),
-                ("", Some(_)) => return Err(misuse(&format_args!("{flag} takes no value"))),
-                (_, Some(value)) => value.into(),
-                (_, None) => words
+            let value = match (flag.usage.split_once(' '), attached) {
+                (None, None) => OsString::new(),
+                (None, Some(_)) => return Err(misuse(&format_args!("{typed} takes no value"))),
+                (Some(_), Some(value)) => value.into(),
+                (Some((_, takes)), None) => words
                     .next()
-                    .ok_or_else(|| misuse(&format_args!("{flag} needs {takes}")))?
+                    .ok_or_else(|| misuse(&format_args!("{typed} needs {takes}")))?
                     .clone(),
             };
             args.flags.push((flag, value));
         }
-        if args.name.is_none() && !self.operand.starts_with('[') {
-            return Err(misuse(&"expected a problem's name"));
+        match &args.names[..] {
+            [] if self.names != Names::AtMostOne => Err(misuse(&"expected a problem's name")),
+            [first, second, ..] if self.names != Names::AtLeastOne => {
+                Err(misuse(&format_args!("expected one name, found `{first}` and `{second}`")))
+            }
+            _ => Ok(args),
         }
-        Ok(args)
     }
 }
 
 impl Args {
-    fn value(&self, flag: &str) -> Option<&OsStr> {
-        self.flags.iter().rfind(|(name, _)| *name == flag).map(|(_, value)| &**value)
+    pub fn name(&self) -> Option<&str> {
+        self.names.first().map(String::as_str)
     }
 
-    pub fn has(&self, flag: &str) -> bool {
-        self.value(flag).is_some()
+    fn values(&self, flag: Flag) -> impl Iterator<Item = &OsStr> {
+        self.flags.iter().filter(move |(given, _)| *given == flag).map(|(_, value)| &**value)
     }
 
-    pub fn path(&self, flag: &str) -> Option<PathBuf> {
-        self.value(flag).map(PathBuf::from)
+    pub fn has(&self, flag: Flag) -> bool {
+        self.values(flag).next().is_some()
     }
 
-    pub fn number(&self, flag: &str, least: u64) -> Result<Option<u64>> {
-        let Some(value) = self.value(flag).map(OsStr::to_string_lossy) else { return Ok(None) };
+    pub fn path(&self, flag: Flag) -> Option<PathBuf> {
+        self.values(flag).last().map(PathBuf::from)
+    }
+
+    pub fn text(&self, flag: Flag) -> Option<String> {
+        self.values(flag).last().map(|value| value.to_string_lossy().into())
+    }
+
+    /// The words of every use of `flag`, which commas or spaces separate.
+    pub fn list(&self, flag: Flag) -> Vec<String> {
+        let all = Vec::from_iter(self.values(flag).map(OsStr::to_string_lossy)).join(",");
+        all.split([',', ' ']).filter(|word| !word.is_empty()).map(String::from).collect()
+    }
+
+    pub fn number(&self, flag: Flag, least: u64) -> Result<Option<u64>> {
+        let Some(value) = self.text(flag) else { return Ok(None) };
         match value.parse() {
             Ok(number) if number >= least => Ok(Some(number)),
             _ => Err(Error::Usage(format!(
-                "{flag} needs a whole number from {least} up, found `{value}`"
+                "{} needs a whole number from {least} up, found `{value}`",
+                flag.name()
             ))),
         }
     }
-}
-
-/// The error for a word that is none of the `known` ones.
-pub fn unknown<'a>(what: &str, typed: &str, known: impl Iterator<Item = &'a str>) -> Error {
-    let known = Vec::from_iter(known);
-    let bare = |word: &str| word.trim_start_matches('-').to_lowercase();
-    let distance = |word: &&str| edit_distance(&bare(typed), &bare(word));
-    let is_near = |word: &&str| distance(word) <= 2 || bare(word).starts_with(&bare(typed));
-    let nearest = known.iter().copied().filter(is_near).min_by_key(distance);
-    let hint = nearest.map(|word| format!("; did you mean `{word}`?")).unwrap_or_default();
-    Error::Usage(format!("no {what} `{typed}`{hint}\nthe {what}s are: {}", known.join(", ")))
-}
-
-fn edit_distance(a: &str, b: &str) -> usize {
-    let mut row = Vec::from_iter(0..=b.len());
-    for x in a.bytes() {
-        let mut diagonal = row[0];
-        row[0] += 1;
-        for (j, y) in b.bytes().enumerate() {
-            let best = (diagonal + usize::from(x != y)).min(row[j] + 1).min(row[j + 1] + 1);
-            diagonal = std::mem::replace(&mut row[j + 1], best);
-        }
-    }
-    row[b.len()]
 }

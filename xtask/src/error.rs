@@ -4,7 +4,7 @@ use std::fmt::Display;
 
 pub type Result<T> = std::result::Result<T, Error>;
 
-#[derive(Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq)]
 pub enum Error {
     /// The command line is wrong. Exit code 2.
     Usage(String),
@@ -30,5 +30,12 @@ pub trait Context<T> {
 impl<T, E: std::error::Error> Context<T> for std::result::Result<T, E> {
     fn context(self, doing: impl Display) -> Result<T> {
         self.or_else(|cause| fail(format_args!("{doing}: {cause}")))
+    }
+}
+
+impl Display for Error {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        let (Error::Usage(message) | Error::Failed(message)) = self;
+        f.write_str(message)
     }
 }

@@ -1,4 +1,4 @@
-//! Reads the JSON that cargo and rustc print.
+//! Reads the JSON that cargo, rustc and the browser extension write.
 
 use std::ops::Index;
 use std::str::Chars;
@@ -39,6 +39,27 @@ impl Json {
         }
     }
 
+    pub fn as_number(&self) -> Option<f64> {
+        if let Json::Number(number) = self { Some(*number) } else { None }
+    }
+
+    pub fn as_bool(&self) -> Option<bool> {
+        if let Json::Bool(truth) = self { Some(*truth) } else { None }
+    }
+
+    /// The items of a list, or any other value alone.
+    pub fn as_list(&self) -> &[Json] {
+        if let Json::Array(items) = self { items } else { std::slice::from_ref(self) }
+    }
+
+    pub fn members(&self) -> &[(String, Json)] {
+        if let Json::Object(members) = self { members } else { &[] }
+    }
+
+    pub fn get(&self, key: &str) -> Option<&Json> {
+        self.members().iter().find(|(name, _)| name == key).map(|(_, value)| value)
+    }
+
     pub fn is_true(&self) -> bool {
         *self == Json::Bool(true)
     }
@@ -57,8 +78,7 @@ impl Index<&str> for Json {
     type Output = Json;
 
     fn index(&self, key: &str) -> &Json {
-        let Json::Object(members) = self else { return &Json::Null };
-        members.iter().find(|(name, _)| name == key).map_or(&Json::Null, |(_, value)| value)
+        self.get(key).unwrap_or(&Json::Null)
     }
 }
 

@@ -7,16 +7,20 @@ mod error;
 mod files;
 mod json;
 mod judging;
+mod os;
 mod process;
 mod project;
+mod spelling;
 mod terminal;
 
 use cli::Request;
 use commands::COMMANDS;
-use error::{Error, Result};
+use error::{Context, Error, Result};
+use files::interrupts;
 use process::supervisor;
 use std::ffi::OsString;
 use std::process::ExitCode;
+use std::{panic, thread};
 
 fn main() -> ExitCode {
     let (message, code) = match dispatch(&Vec::from_iter(std::env::args_os().skip(1))) {
@@ -36,7 +40,16 @@ fn dispatch(words: &[OsString]) -> Result<()> {
     }
     match cli::parse(COMMANDS, words)? {
         Request::Help(text) => terminal::say(text),
-        Request::Run(command, args) => (command.run)(&args)?,
+        Request::Run(command, args) => {
+            interrupts::watch();
+            let roomy = thread::Builder::new().stack_size(bundler::STACK_BYTES);
+            let thread =
+                roomy.spawn(move || (command.run)(&args)).context("cannot start a thread")?;
+            let result = thread.join().unwrap_or_else(|cause| panic::resume_unwind(cause));
+            // What failed may only have been stopped by the same Ctrl-C.
+            interrupts::obey();
+            result?;
+        }
     }
     Ok(())
 }

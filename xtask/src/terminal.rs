@@ -1,9 +1,11 @@
 //! Output for people. Colour and progress appear only on a terminal, and a
 //! closed pipe is never a panic.
 
+use std::collections::BTreeSet;
 use std::env;
 use std::fmt::Display;
 use std::io::{self, IsTerminal, Write};
+use std::sync::Mutex;
 
 /// Prints a line of results.
 pub fn say(line: impl Display) {
@@ -15,6 +17,14 @@ pub fn say(line: impl Display) {
 pub fn note(line: impl Display) {
     clear_progress();
     let _ = writeln!(io::stderr(), "{line}");
+}
+
+/// Prints a warning, unless this run has given it already.
+pub fn warn(cause: impl Display) {
+    static GIVEN: Mutex<BTreeSet<String>> = Mutex::new(BTreeSet::new());
+    if GIVEN.lock().is_ok_and(|mut given| given.insert(cause.to_string())) {
+        note(format_args!("warning: {cause}"));
+    }
 }
 
 /// Shows what is going on, until the next line of any kind replaces it.
@@ -53,8 +63,11 @@ pub fn indent(text: &str) -> String {
 
 /// One line with its control characters escaped.
 pub fn printable(line: &str) -> String {
+    // These two ranges reorder the text around them.
+    let is_hidden =
+        |c: char| c.is_control() || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
     line.chars()
-        .map(|c| if c.is_control() { c.escape_debug().to_string() } else { c.into() })
+        .map(|c| if is_hidden(c) { c.escape_debug().to_string() } else { c.into() })
         .collect()
 }
 

@@ -1,4 +1,6 @@
-//! The passes, in order.
+//! Turns a problem and the crates that it uses into one file. This file is the
+//! pipeline, and the folders are its stages. Each stage takes what the one before
+//! returns, and all of them share `syntax` and `model`.
 
 mod emit;
 mod link;
@@ -8,81 +10,35 @@ mod prune;
 mod relocate;
 mod syntax;
 
+pub use emit::{Bundle, SourceMap, is_bundle};
+pub use model::Options;
+pub use model::compiler::{Product, SOURCE_NAME, rustc_on};
 pub use syntax::is_keyword;
 
-use crate::error::{Context, Result};
-use crate::project::{Problem, Workspace};
+use crate::error::Result;
+use crate::files::Inputs;
+use crate::project::Problem;
 use crate::terminal;
-use emit::{editions, reflection, spacing};
-use link::Linked;
 use model::compiler::Compiler;
-use std::collections::BTreeSet;
-use std::path::PathBuf;
-use std::{panic, thread};
-use syntax::print::{minify, print};
+use model::{Job, Refusals};
 
-#[derive(Clone, Copy, Default)]
-pub struct Options {
-    pub keep_unused: bool,
-    pub minify: bool,
-    pub no_check: bool,
-}
+/// The stages recurse on brackets, so they need more stack than Windows gives a main thread.
+pub const STACK_BYTES: usize = 32 << 20;
 
-pub struct Bundle {
-    pub text: String,
-    pub edition: String,
-    /// The canonical paths of the Rust files that went into it.
-    pub sources: BTreeSet<PathBuf>,
-}
-
-pub fn bundle(workspace: &Workspace, problem: Problem, options: Options) -> Result<Bundle> {
-    // The passes recurse on brackets, and Windows gives the main thread only 1 MB.
-    thread::scope(|scope| {
-        let roomy = thread::Builder::new().stack_size(32 << 20);
-        let passes = roomy.spawn_scoped(scope, || run_passes(workspace, problem, options));
-        passes
-            .context("cannot start a thread")?
-            .join()
-            .unwrap_or_else(|cause| panic::resume_unwind(cause))
-    })
-}
-
-fn run_passes(workspace: &Workspace, problem: Problem, options: Options) -> Result<Bundle> {
+/// Bundles `problem`, and notes each file that it reads among the `inputs`. The
+/// bundle is checked by compiling it, into a `product` if one is wanted.
+pub fn bundle(
+    problem: Problem,
+    options: &Options,
+    inputs: &Inputs,
+    product: Option<&Product>,
+) -> Result<Bundle> {
     terminal::progress(format_args!("bundling {}", problem.name));
-    let loaded = load::load(workspace, problem, options.minify)?;
-    let (edition, sources) = (&*loaded.edition.clone(), loaded.sources.clone());
-    let Linked { layout, mut program } = link::link(relocate::relocate(&workspace.root, loaded)?);
-    if layout.crates.len() > 1 {
-        spacing::tidy(&mut program);
-    }
-
-    let header = header(problem, edition, options);
-    if !options.no_check {
-        let compiler = Compiler::new(workspace, edition, &header)?;
-        let unused = compiler.check(&mut program)?.or_refuse()?;
-        if !options.keep_unused {
-            program = prune::prune(program, &layout.wrapper, unused, &compiler)?;
-        }
-        editions::check(workspace, problem, &layout.crates, edition, &program)?;
-        if options.minify {
-            minify(&mut program);
-            compiler.check(&mut program)?.or_refuse()?;
-        }
-    } else if options.minify {
-        minify(&mut program);
-    }
-    reflection::warn(&program);
-    let text = print(&header, &program).text;
-    Ok(Bundle { text, edition: edition.into(), sources })
-}
-
-fn header(problem: Problem, edition: &str, options: Options) -> String {
-    let Options { keep_unused, minify, no_check } = options;
-    let flags = [(keep_unused, " --keep-unused"), (minify, " --minify"), (no_check, " --no-check")];
-    let flags = String::from_iter(flags.iter().filter(|(is_on, _)| *is_on).map(|(_, flag)| *flag));
-    format!("// Rust {edition}. Regenerate with `cargo xtask bundle {}{flags}`.\n", problem.name)
-}
-
-pub fn usual_path(workspace: &Workspace, problem: Problem) -> PathBuf {
-    workspace.target_dir.join("bundle").join(format!("{}.rs", problem.name))
+    let job = Job { problem, options, inputs, refusals: Refusals::default() };
+    let loaded = load::load(&job)?;
+    let relocated = relocate::relocate(loaded, &job);
+    let linked = link::link(relocated);
+    let compiler = Compiler::new(&job, &linked.layout);
+    let pruned = prune::prune(linked, &job, &compiler)?;
+    emit::emit(pruned, &job, &compiler, product)
 }

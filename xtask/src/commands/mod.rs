@@ -6,7 +6,38 @@ mod judge;
 mod new;
 mod stress;
 
-use crate::cli::Command;
+use crate::bundler::Options;
+use crate::cli::{Args, Command, Flag};
+use crate::process::{Limits, MEGABYTE};
+use crate::project::settings::{BuildSettings, JudgeSettings};
+use crate::project::{FeatureFlags, Problem};
 
 pub const COMMANDS: &[Command] =
     &[new::COMMAND, judge::COMMAND, stress::COMMAND, bundle::COMMAND, bench::COMMAND];
+
+const FEATURES: Flag = Flag::new("--features LIST", "Turn on these features");
+const ALL_FEATURES: Flag = Flag::new("--all-features", "Turn on every feature");
+const NO_DEFAULT_FEATURES: Flag =
+    Flag::new("--no-default-features", "Leave the default features off");
+const PROVIDED: Flag =
+    Flag::new("--provided CRATES", "Leave these crates, or `all` from a registry, to the judge");
+
+/// The flags of every command that bundles.
+const BUILD_FLAGS: &[Flag] = &[PROVIDED, FEATURES, ALL_FEATURES, NO_DEFAULT_FEATURES];
+
+fn build_options(args: &Args, problem: Problem) -> Options {
+    let features = FeatureFlags {
+        named: args.list(FEATURES),
+        all: args.has(ALL_FEATURES),
+        no_default: args.has(NO_DEFAULT_FEATURES),
+    };
+    Options { features, provided: args.list(PROVIDED), ..Options::new(BuildSettings::of(problem)) }
+}
+
+fn limits(settings: &JudgeSettings) -> Limits {
+    Limits {
+        time: settings.time_limit,
+        memory_bytes: settings.memory_limit_mb * MEGABYTE,
+        stack_bytes: settings.stack_limit_mb.unwrap_or(settings.memory_limit_mb) * MEGABYTE,
+    }
+}

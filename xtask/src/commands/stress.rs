@@ -1,23 +1,28 @@
-//! `cargo xtask stress`: the compiled bundle against the brute force.
+//! `cargo xtask stress`: the compiled bundle on generated inputs.
 
-use crate::cli::{Args, Command};
+use super::{BUILD_FLAGS, build_options, limits};
+use crate::cli::{Args, Command, Flag, Names};
 use crate::error::{Result, fail};
-use crate::files;
-use crate::judging::submission::{Fault, Submission};
+use crate::files::{self, Scratch};
+use crate::judging::cases::Case;
+use crate::judging::report::{self, Extent};
 use crate::judging::testkit::{Recipe, Testkit};
+use crate::judging::{Outcome, Referee, Submission, Verdict};
+use crate::project::settings::{JudgeSettings, KitSettings};
 use crate::project::{Problem, Workspace};
 use crate::terminal::{self, indent, paint};
+use std::collections::HashSet;
+
+const COUNT: Flag = Flag::new("--count N", "How many inputs to try (default 500)");
+const SEED: Flag = Flag::new("--seed S", "The first input's seed (default 1)");
 
 pub const COMMAND: Command = Command {
     name: "stress",
-    operand: "NAME",
+    names: Names::One,
     summary: "Compare a problem's bundle with its brute force on generated inputs",
     details: "Sizes grow from 1 to the crate's `stress-size`. On a failure it looks for a\n\
               smaller one, prints that, and saves it in the crate's cases/ folder.",
-    flags: &[
-        ("--count N", "How many inputs to try (default 500)"),
-        ("--seed S", "The first input's seed (default 1)"),
-    ],
+    flags: &[&[COUNT, SEED], BUILD_FLAGS],
     run,
 };
 
@@ -25,118 +30,174 @@ pub const COMMAND: Command = Command {
 const TRIES_PER_SIZE: u64 = 60;
 /// It settles for the shortest of this many, since each may take the time limit.
 const ENOUGH_FAILURES: usize = 5;
-const LINES_SHOWN: usize = 40;
+/// If each input comes up this often on average, the generators earn a warning.
+const TOO_MANY_REPEATS: u64 = 10;
 
 fn run(args: &Args) -> Result<()> {
-    let count = args.number("--count", 1)?.unwrap_or(500);
-    let first_seed = args.number("--seed", 0)?.unwrap_or(1);
+    let count = args.number(COUNT, 1)?.unwrap_or(500);
+    let first_seed = args.number(SEED, 0)?.unwrap_or(1);
     let workspace = Workspace::current()?;
-    let problem = workspace.problems(args.name.as_deref())?[0];
-    let max_size = problem.package.setting("testkit", "stress-size")?.unwrap_or(8);
-    let testkit = Testkit::build(problem)?;
-    let tester = Tester { testkit, submission: Submission::build(&workspace, problem)? };
+    let problem = workspace.problem(args.name(), "one problem's name")?;
+    let (name, options, settings) =
+        (problem.label(), build_options(args, problem), JudgeSettings::of(problem)?);
+    let max_size = KitSettings::of(problem)?.stress_size;
+    let scratch = Scratch::new(&workspace.target_dir)?;
+    let kit = Testkit::build(problem, &options.features, &scratch)?;
+    let referee = Referee::of_problem(problem, &settings, Some(&kit), &scratch)?;
+    let opponent = match (referee.is_interactive(), referee.has_helper(), kit.has_brute_force()) {
+        (true, _, _) => "interactor",
+        (_, true, _) => "checker",
+        (_, _, true) => "brute force",
+        _ => {
+            return fail(format_args!(
+                "{} has no brute force, checker or interactor",
+                problem.kit_name()
+            ));
+        }
+    };
+    let submission = Submission::of_bundle(problem, &options, limits(&settings), &scratch)?;
+    let answer = Some(scratch.file("answer"));
+    let case =
+        Case { name: String::new(), input: scratch.file("input"), answer, flags: Vec::new() };
+    let tester = Tester { generators: kit.generators()?, kit, referee, submission, case };
 
+    let mut distinct = HashSet::new();
     for step in 0..count {
         let size = 1 + (u128::from(step) * max_size as u128 / u128::from(count)) as usize;
         terminal::progress(format_args!("input {} of {count}, size {size}", step + 1));
-        if let Some(failure) = tester.try_one(size, first_seed.wrapping_add(step))? {
-            report(problem, &tester.smallest(failure)?)?;
-            let name = problem.name;
+        let attempt = tester.attempt(size, first_seed.wrapping_add(step))?;
+        distinct.insert(files::digest(&attempt.input));
+        if attempt.outcome.verdict() != Verdict::Accepted {
+            let mut smallest = tester.smallest(attempt)?;
+            tester.report(&mut smallest)?;
+            save(problem, &smallest)?;
             terminal::say(format_args!("run the saved case: cargo xtask judge {name}"));
             terminal::say(format_args!(
                 "find it again:      cargo xtask stress {name} --count {count} --seed {first_seed}"
             ));
-            return fail(format_args!("{name} disagrees with its brute force"));
+            return match smallest.outcome.verdict() {
+                Verdict::JudgeError => fail(format_args!("the {opponent} of {name} failed")),
+                _ => fail(format_args!("{name} disagrees with its {opponent}")),
+            };
         }
     }
+    if distinct.len() as u64 * TOO_MANY_REPEATS <= count {
+        terminal::warn(format_args!(
+            "only {} of the {count} inputs differ; do the generators use `rng`, and is `stress-size` large enough?",
+            distinct.len()
+        ));
+    }
     terminal::say(paint(
-        format_args!("{}: agrees with the brute force on {count} inputs", problem.name),
+        format_args!("{name}: agrees with the {opponent} on {count} inputs"),
         true,
     ));
     Ok(())
 }
 
-struct Tester {
-    testkit: Testkit,
-    submission: Submission,
+struct Tester<'a> {
+    kit: Testkit<'a>,
+    generators: Vec<String>,
+    referee: Referee,
+    submission: Submission<'a>,
+    /// Where the current input and its answer are.
+    case: Case,
 }
 
-struct Failure<'a> {
+struct Attempt<'a> {
     recipe: Recipe<'a>,
     input: Vec<u8>,
-    expected: Vec<u8>,
-    found: Vec<u8>,
-    fault: Fault,
+    /// Empty if there is no brute force.
+    answer: Vec<u8>,
+    outcome: Outcome,
 }
 
-impl Tester {
-    fn try_one(&self, size: usize, seed: u64) -> Result<Option<Failure<'_>>> {
-        let generators = &self.testkit.generators;
+impl Tester<'_> {
+    fn attempt(&self, size: usize, seed: u64) -> Result<Attempt<'_>> {
         let recipe = Recipe {
-            generator: &generators[(seed % generators.len() as u64) as usize],
+            generator: &self.generators[(seed % self.generators.len() as u64) as usize],
             size,
             seed,
         };
-        let path = self.submission.scratch.file("input");
-        let (input, expected) =
-            self.testkit.generate_case(recipe, &path, &self.submission.scratch)?;
-        let (run, fault) = self.submission.judge(&path, &expected)?;
-        Ok(fault.map(|fault| Failure { recipe, input, expected, found: run.stdout, fault }))
+        let input = self.kit.generate(recipe)?;
+        files::write(&self.case.input, &input)?;
+        let answer = if self.kit.has_brute_force() {
+            self.kit.solve(&self.case.input, recipe)?
+        } else {
+            Vec::new()
+        };
+        self.case.answer.iter().try_for_each(|path| files::write(path, &answer))?;
+        let outcome = self.submission.judge(&self.referee, self.case.trial())?;
+        Ok(Attempt { recipe, input, answer, outcome })
     }
 
     /// Only a generator knows what a valid input is, so this tries more seeds
     /// at smaller sizes rather than cutting the text.
-    fn smallest<'a>(&'a self, first: Failure<'a>) -> Result<Failure<'a>> {
+    fn smallest<'a>(&'a self, first: Attempt<'a>) -> Result<Attempt<'a>> {
         let Recipe { size: max_size, seed, .. } = first.recipe;
         let sizes = std::iter::successors(Some(1), |size| Some(size + 1 + size / 8));
         let (mut best, mut failures) = (first, 0);
         for size in sizes.take_while(|&size| size <= max_size) {
             terminal::progress(format_args!("looking for a failure of size {size}"));
             for step in 1..=TRIES_PER_SIZE {
-                let Some(failure) = self.try_one(size, seed.wrapping_add(step))? else { continue };
-                best = std::cmp::min_by_key(best, failure, |failure| failure.input.len());
-                failures += 1;
-                if failures == ENOUGH_FAILURES {
+                if failures == ENOUGH_FAILURES || best.outcome.verdict() == Verdict::JudgeError {
                     return Ok(best);
+                }
+                let attempt = self.attempt(size, seed.wrapping_add(step))?;
+                if attempt.outcome.verdict() != Verdict::Accepted {
+                    best = std::cmp::min_by_key(best, attempt, |failure| failure.input.len());
+                    failures += 1;
                 }
             }
         }
         Ok(best)
     }
+
+    fn report(&self, failure: &mut Attempt) -> Result<()> {
+        files::write(&self.case.input, &failure.input)?;
+        self.case.answer.iter().try_for_each(|path| files::write(path, &failure.answer))?;
+        self.submission.diagnose(&mut failure.outcome, &self.referee, self.case.trial())?;
+        let story =
+            report::story(&failure.outcome, self.case.trial(), "brute force", Extent::Excerpts)?;
+        terminal::say(format_args!(
+            "{} on {}\n{}",
+            paint(failure.outcome.verdict(), false),
+            failure.recipe,
+            indent(&story)
+        ));
+        Ok(())
+    }
 }
 
-/// Prints the failure, and saves it as a case.
-fn report(problem: Problem, failure: &Failure) -> Result<()> {
-    let Failure { recipe, input, expected, found, fault } = failure;
-    terminal::say(format_args!(
-        "{} on {recipe}\n{}",
-        paint(fault.verdict, false),
-        indent(&fault.details)
-    ));
-    for (title, text) in [("input", input), ("brute force", expected), ("solution", found)] {
-        terminal::say(format_args!("{title}:\n{}", indent(&excerpt(text))));
-    }
-
-    // An older case of that name may hold another input, if the generator has changed.
-    let generator = recipe.generator.replace(|c: char| !c.is_alphanumeric(), "-");
+/// Saves a failure as a case, and replaces no file.
+fn save(problem: Problem, Attempt { recipe, input, answer, .. }: &Attempt) -> Result<()> {
+    let (folder, generator) =
+        (problem.cases(), recipe.generator.replace(|c: char| !c.is_alphanumeric(), "-"));
     let mut name = format!("stress-{generator}-{}-{}", recipe.size, recipe.seed);
-    let path = |name: &str| problem.cases().join(format!("{name}.in"));
-    while files::read(&path(&name)).is_ok_and(|old| old != *input) {
-        name += "-b";
-    }
-    // The answer first, since an input without one stops `judge`.
-    files::write(&path(&name).with_extension("ans"), expected)?;
-    files::write(&path(&name), input)?;
-    terminal::say(format_args!("saved as {}", files::shown(&path(&name))));
-    Ok(())
-}
-
-fn excerpt(text: &[u8]) -> String {
-    let text = String::from_utf8_lossy(text);
-    let cut = |line| {
-        format!("{:.200}{}", terminal::printable(line), if line.len() > 200 { "..." } else { "" })
+    let path = loop {
+        let path = folder.join(format!("{name}.in"));
+        let old_answer = Case::at(&path, &folder).and_then(|case| case.answer);
+        // An older case of that name may hold another input, if the generator has changed.
+        match (files::read(&path), old_answer) {
+            (Ok(old), Some(kept)) if old == *input => {
+                if files::read(&kept)? != *answer {
+                    terminal::say(format_args!(
+                        "kept {}, which is not the brute force's answer",
+                        files::shown(&kept)
+                    ));
+                }
+                break path;
+            }
+            (Ok(old), _) if old != *input => name += "-b",
+            (Err(_), Some(_)) => name += "-b",
+            _ => {
+                files::interrupts::finishing(|| {
+                    files::write(&path.with_extension("ans"), answer)?;
+                    files::write(&path, input)
+                })?;
+                break path;
+            }
+        }
     };
-    let mut lines = Vec::from_iter(text.lines().take(LINES_SHOWN).map(cut));
-    lines.extend(text.lines().nth(LINES_SHOWN).map(|_| "...".into()));
-    if lines.is_empty() { "(nothing)".into() } else { lines.join("\n") }
+    terminal::say(format_args!("saved as {}", files::shown(&path)));
+    Ok(())
 }

@@ -1,24 +1,157 @@
-//! Compares two outputs line by line. Only CRLF, trailing spaces and trailing
-//! blank lines are forgiven.
+//! Compares an output with an answer.
+
+use crate::project::settings::JudgeSettings;
 
 /// How many bytes of a token or line are shown.
 const WIDTH: usize = 48;
 
-/// Where `found` first departs from `expected`, in words.
-pub fn difference(expected: &[u8], found: &[u8]) -> Option<String> {
-    let (line, expected, found) = first_unequal(lines(expected), lines(found))?;
-    let (Some(expected), Some(found)) = (expected, found) else {
-        let [expected, found] = [expected, found]
-            .map(|line| line.map_or("the end of the output".into(), |l| show(l, 0)));
-        return Some(format!("line {line}: expected {expected}, found {found}"));
-    };
-    let is_space = |byte: &u8| *byte == b' ';
-    let (token, wanted, given) = first_unequal(expected.split(is_space), found.split(is_space))?;
-    let [wanted, given] = show_both(wanted.unwrap_or_default(), given.unwrap_or_default());
-    let [expected, found] = show_both(expected, found);
-    Some(format!(
-        "line {line}, token {token}: expected {wanted}, found {given}\nexpected {expected}\nfound    {found}"
-    ))
+/// The tolerances that a hint may suggest, strictest first.
+const USUAL_TOLERANCES: [f64; 3] = [1e-9, 1e-6, 1e-4];
+
+#[derive(Clone, Copy, Default)]
+pub struct Comparison {
+    spacing: Spacing,
+    ignores_case: bool,
+    /// Being within either is enough.
+    absolute: Option<f64>,
+    relative: Option<f64>,
+}
+
+#[derive(Clone, Copy, Default, PartialEq)]
+enum Spacing {
+    /// Only CRLF, trailing spaces and trailing blank lines are forgiven.
+    #[default]
+    Lines,
+    /// Any blanks are as good as any others.
+    Tokens,
+    /// Nothing is forgiven.
+    Exact,
+}
+
+impl Comparison {
+    pub fn of(settings: &JudgeSettings) -> Comparison {
+        Comparison {
+            spacing: if settings.by_tokens { Spacing::Tokens } else { Spacing::Lines },
+            ignores_case: settings.ignores_case,
+            absolute: settings.tolerance,
+            relative: settings.tolerance,
+        }
+    }
+
+    /// What Kattis's default validator does with these flags.
+    pub fn of_kattis_flags(flags: &[String]) -> Result<Comparison, String> {
+        let mut it =
+            Comparison { spacing: Spacing::Tokens, ignores_case: true, ..Comparison::default() };
+        let mut flags = flags.iter();
+        while let Some(flag) = flags.next() {
+            let mut tolerance = || {
+                let number = flags.next().and_then(|word| number(word.as_bytes()));
+                number
+                    .map(Some)
+                    .ok_or(format!("expected a number after the validator's flag `{flag}`"))
+            };
+            match &**flag {
+                "case_sensitive" => it.ignores_case = false,
+                "space_change_sensitive" => it.spacing = Spacing::Exact,
+                "float_absolute_tolerance" => it.absolute = tolerance()?,
+                "float_relative_tolerance" => it.relative = tolerance()?,
+                "float_tolerance" => [it.absolute, it.relative] = [tolerance()?; 2],
+                _ => return Err(format!("the default validator has no flag {flag:?}")),
+            }
+        }
+        Ok(it)
+    }
+
+    /// Where `found` first departs from `expected`, in words.
+    pub fn difference(self, expected: &[u8], found: &[u8]) -> Option<String> {
+        match self.spacing {
+            _ if expected == found => None,
+            Spacing::Lines => self.line_difference(expected, found),
+            Spacing::Tokens | Spacing::Exact => self.token_difference(expected, found),
+        }
+    }
+
+    /// The fewest settings that would make `found` right, as they are written.
+    pub fn remedy(self, expected: &[u8], found: &[u8]) -> Option<String> {
+        let mut choices = vec![(self, Vec::new())];
+        let mut offer = |key: &str, change: &dyn Fn(Comparison) -> Comparison| {
+            for (comparison, mut keys) in choices.clone() {
+                keys.push(key.to_string());
+                choices.push((change(comparison), keys));
+            }
+        };
+        offer("compare = \"tokens\"", &|it| Comparison { spacing: Spacing::Tokens, ..it });
+        offer("ignore-case = true", &|it| Comparison { ignores_case: true, ..it });
+        // Among whole numbers, being near is just being wrong.
+        let has_fractions = expected.contains(&b'.') || found.contains(&b'.');
+        for tolerance in
+            USUAL_TOLERANCES.into_iter().filter(|_| has_fractions && self.absolute.is_none())
+        {
+            let change =
+                |it| Comparison { absolute: Some(tolerance), relative: Some(tolerance), ..it };
+            offer(&format!("tolerance = {tolerance:e}"), &change);
+        }
+        // The last choice forgives the most, and usually that is not enough.
+        choices.last().filter(|(it, _)| it.difference(expected, found).is_none())?;
+        choices.sort_by_key(|(_, keys)| keys.len());
+        let (_, keys) = choices.iter().find(|(it, _)| it.difference(expected, found).is_none())?;
+        Some(keys.join(" and "))
+    }
+
+    fn accepts(self, wanted: &[u8], given: &[u8]) -> bool {
+        if self.absolute.or(self.relative).is_some()
+            && let (Some(wanted), Some(given)) = (number(wanted), number(given))
+        {
+            let error = Some((wanted - given).abs());
+            return error <= self.absolute || error <= self.relative.map(|it| it * wanted.abs());
+        }
+        wanted == given || self.ignores_case && wanted.eq_ignore_ascii_case(given)
+    }
+
+    fn token_difference(self, expected: &[u8], found: &[u8]) -> Option<String> {
+        let is_blank = |byte: &u8| byte.is_ascii_whitespace() || *byte == 0x0b;
+        let [wanted, given] = [expected, found].map(|text| {
+            let runs = text.chunk_by(move |a, b| is_blank(a) == is_blank(b));
+            runs.filter(move |run| self.spacing == Spacing::Exact || !is_blank(&run[0]))
+        });
+        let (token, wanted, given) = first_unequal(wanted, given, |a, b| self.accepts(a, b))?;
+        let [wanted, given] = match (wanted, given) {
+            (Some(wanted), Some(given)) => show_both(wanted, given),
+            _ => [wanted, given].map(show_or_end),
+        };
+        Some(format!("token {token}: expected {wanted}, found {given}"))
+    }
+
+    fn line_difference(self, expected: &[u8], found: &[u8]) -> Option<String> {
+        let in_line = |expected: &'_ [u8], found: &'_ [u8]| {
+            let is_space = |byte: &u8| *byte == b' ';
+            let unequal = first_unequal(expected.split(is_space), found.split(is_space), |a, b| {
+                self.accepts(a, b)
+            });
+            unequal.map(|(token, wanted, given)| {
+                (token, show_both(wanted.unwrap_or_default(), given.unwrap_or_default()))
+            })
+        };
+        let (line, expected, found) =
+            first_unequal(lines(expected), lines(found), |a, b| in_line(a, b).is_none())?;
+        let (Some(expected), Some(found)) = (expected, found) else {
+            let [expected, found] = [expected, found].map(show_or_end);
+            return Some(format!("line {line}: expected {expected}, found {found}"));
+        };
+        let (token, [wanted, given]) = in_line(expected, found)?;
+        let place = format!("line {line}, token {token}: expected {wanted}, found {given}");
+        let [expected, found] = show_both(expected, found);
+        Some(if [&expected, &found] == [&wanted, &given] {
+            place
+        } else {
+            format!("{place}\nexpected {expected}\nfound    {found}")
+        })
+    }
+}
+
+/// NaN and the infinities are within no tolerance of anything, so they count as words.
+fn number(token: &[u8]) -> Option<f64> {
+    str::from_utf8(token).ok()?.parse().ok().filter(|number: &f64| number.is_finite())
 }
 
 fn lines(text: &[u8]) -> impl Iterator<Item = &[u8]> {
@@ -32,12 +165,18 @@ fn lines(text: &[u8]) -> impl Iterator<Item = &[u8]> {
 }
 
 /// The first pair that differs, with its number counted from 1.
-fn first_unequal<T: PartialEq>(
+fn first_unequal<T: Copy>(
     mut a: impl Iterator<Item = T>,
     mut b: impl Iterator<Item = T>,
+    are_equal: impl Fn(T, T) -> bool,
 ) -> Option<(usize, Option<T>, Option<T>)> {
     let pairs = (1..).map(|number| (number, a.next(), b.next()));
-    pairs.take_while(|(_, x, y)| x.is_some() || y.is_some()).find(|(_, x, y)| x != y)
+    let mut pairs = pairs.take_while(|(_, x, y)| x.is_some() || y.is_some());
+    pairs.find(|&(_, x, y)| !x.zip(y).is_some_and(|(x, y)| are_equal(x, y)))
+}
+
+fn show_or_end(text: Option<&[u8]>) -> String {
+    text.map_or("the end of the output".into(), |text| show(text, 0))
 }
 
 /// Both, from a little before they part.
@@ -64,7 +203,11 @@ mod tests {
     use super::*;
 
     fn headline(expected: &str, found: &str) -> Option<String> {
-        difference(expected.as_bytes(), found.as_bytes())?.lines().next().map(String::from)
+        Comparison::default()
+            .difference(expected.as_bytes(), found.as_bytes())?
+            .lines()
+            .next()
+            .map(String::from)
     }
 
     #[test]
@@ -92,9 +235,50 @@ mod tests {
     }
 
     #[test]
+    fn kattis_flags_choose_what_is_forgiven() {
+        for (flags, expected, found, is_right) in [
+            ("", "YES\n1 2\n", " yes\t1\n\n2", true),
+            ("", "1.0", "1", false),
+            ("case_sensitive", "YES", "yes", false),
+            ("space_change_sensitive", "1 2\n", "1  2\n", false),
+            ("float_absolute_tolerance 0.1", "0 100", "-0.05 1.0005e2", true),
+            ("float_absolute_tolerance 0.1", "100", "101", false),
+            ("float_relative_tolerance 0.1", "100", "109", true),
+            ("float_relative_tolerance 0.1", "0", "0.01", false),
+            ("float_tolerance 0.1", "0 100", "0.01 109", true),
+            ("float_tolerance 1e300", "1", "NaN", false),
+            ("float_tolerance 1e300", "1e300", "inf", false),
+        ] {
+            let words = Vec::from_iter(flags.split_whitespace().map(String::from));
+            let difference = Comparison::of_kattis_flags(&words)
+                .unwrap()
+                .difference(expected.as_bytes(), found.as_bytes());
+            assert_eq!(difference.is_none(), is_right, "{flags}: {found}");
+        }
+        assert!(Comparison::of_kattis_flags(&["float_tolerance".into()]).is_err());
+    }
+
+    #[test]
+    fn names_the_settings_that_would_forgive() {
+        for (expected, found, remedy) in [
+            ("1 2", "1\n2", Some("compare = \"tokens\"")),
+            ("0.3333333", "0.33333333", Some("tolerance = 1e-6")),
+            ("YES 1", "yes  1", Some("compare = \"tokens\" and ignore-case = true")),
+            ("1000000000000", "1000000000001", None),
+            ("0.5", "0.6", None),
+        ] {
+            assert_eq!(
+                Comparison::default().remedy(expected.as_bytes(), found.as_bytes()).as_deref(),
+                remedy
+            );
+        }
+    }
+
+    #[test]
     fn cuts_long_lines_around_the_difference() {
         let with = |middle| format!("{0}{middle}{0}", "7".repeat(10_000));
-        let message = difference(with("a").as_bytes(), with("b").as_bytes()).unwrap();
+        let message =
+            Comparison::default().difference(with("a").as_bytes(), with("b").as_bytes()).unwrap();
         assert!(message.len() < 300 && message.contains("77a77") && message.contains("77b77"));
     }
 }

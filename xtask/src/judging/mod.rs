@@ -1,6 +1,18 @@
-//! Verdicts on a program.
+//! Verdicts: what is run, on which cases, and who decides whether it was right.
 
+mod cache;
 pub mod cases;
 mod compare;
-pub mod submission;
+mod helper;
+pub mod package;
+mod referee;
+pub mod report;
+mod saved;
+mod stack;
+mod submission;
 pub mod testkit;
+mod verdict;
+
+pub use referee::Referee;
+pub use submission::Submission;
+pub use verdict::{Fault, Outcome, Points, Verdict};

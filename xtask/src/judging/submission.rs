@@ -1,88 +1,210 @@
 //! A problem as a judge sees it: its bundle, compiled, and a verdict on each run.
 
-use super::compare;
-use crate::bundler::{self, Options};
-use crate::error::Result;
+use super::cache::Cache;
+use super::referee::{Referee, Trial};
+use super::verdict::{Outcome, Verdict};
+use super::{report, stack};
+use crate::bundler::{self, Options, Product, SOURCE_NAME, SourceMap};
+use crate::error::{Result, fail};
 use crate::files::{self, Scratch};
-use crate::process::supervisor::OUTPUT_LIMIT;
-use crate::process::{self, End, Limits, MEGABYTE, Run};
-use crate::project::toolchain;
-use crate::project::{Problem, Workspace};
+use crate::process::{End, Limits, Program};
+use crate::project::{Problem, toolchain};
 use crate::terminal;
+use std::cell::OnceCell;
+use std::env::consts::EXE_SUFFIX;
 use std::path::{Path, PathBuf};
+use std::process::Stdio;
 
-const STDERR_LINES: usize = 6;
-const STDERR_WIDTH: usize = 200;
+/// How many times the time limit a build with checks, or without optimisation, gets.
+const SLOW_BUILD_ALLOWANCE: u32 = 10;
 
-pub struct Submission {
-    pub program: PathBuf,
-    pub limits: Limits,
-    pub scratch: Scratch,
+pub struct Submission<'a> {
+    problem: Problem<'a>,
+    options: &'a Options,
+    scratch: &'a Scratch,
+    pub program: Program,
+    limits: Limits,
+    /// `None` for cargo's own build.
+    bundle: Option<Built>,
+    /// The build with overflow checks, if that compiles. It is made when first needed.
+    checked: OnceCell<Option<Program>>,
 }
 
-pub struct Fault {
-    /// `WA`, `TLE`, `MLE` or `RE`.
-    pub verdict: &'static str,
-    pub details: String,
+/// A compiled bundle, and what the cache keeps beside it.
+pub struct Built {
+    folder: PathBuf,
+    pub source_map: SourceMap,
+    /// For compiling it again.
+    flags: Vec<String>,
+    compiler_version: String,
 }
 
-impl Submission {
-    /// Writes the bundle where `bundle` does, so that what is submitted is
-    /// what was tried.
-    pub fn build(workspace: &Workspace, problem: Problem) -> Result<Submission> {
-        let limits = Limits::of(problem.package)?;
-        let bundle = bundler::bundle(workspace, problem, Options::default())?;
-        files::write(&bundler::usual_path(workspace, problem), &bundle.text)?;
-        terminal::progress(format_args!("compiling {}", problem.name));
-        let scratch = Scratch::new(&workspace.target_dir)?;
-        let program = toolchain::build_like_a_judge(
-            &bundle.text,
-            &bundle.edition,
-            &scratch.file("solution.rs"),
-        )?;
-        Ok(Submission { program, limits, scratch })
+impl Built {
+    /// Compiles the bundle as a judge would, unless the cache has it.
+    pub fn fetch(
+        problem: Problem,
+        options: &Options,
+        stack_bytes: u64,
+        scratch: &Scratch,
+    ) -> Result<Built> {
+        let (workspace, compiler) = (problem.workspace, &options.settings.compiler);
+        let cache = Cache { target_dir: &workspace.target_dir, scratch };
+        let compiler_version = toolchain::stdout_of(compiler.command().arg("-vV"))?;
+        let stack_flags = stack::flags(stack_bytes, &compiler_version, &cache)?;
+        let slot = ("bundle", problem.package.id(), problem.name);
+        let key = (
+            workspace.digest,
+            options,
+            &compiler_version,
+            &stack_flags,
+            toolchain::configured_cfgs(),
+        );
+        let folder = cache.fetch(slot, key, |folder, inputs| {
+            let flags =
+                ["-O"].into_iter().chain(stack_flags.iter().map(String::as_str)).map(Into::into);
+            let product = Product { flags: flags.collect(), path: program_in(folder) };
+            inputs.note(&workspace.manifest());
+            toolchain::configuration_files().iter().for_each(|path| inputs.note(path));
+            let bundle = bundler::bundle(problem, options, inputs, Some(&product))?;
+            // Cargo may have brought it up to date along the way.
+            inputs.note(&workspace.root.join("Cargo.lock"));
+            files::write(&folder.join(SOURCE_NAME), bundle.text)?;
+            files::write(&folder.join("origins"), bundle.source_map.0)?;
+            files::write(
+                &folder.join("flags"),
+                [bundle.flags, compiler.cfg_flags(), stack_flags.clone()].concat().join("\n"),
+            )
+        })?;
+        let source_map = SourceMap(files::read_text(&folder.join("origins"))?);
+        let flags = files::read_text(&folder.join("flags"))?.lines().map(String::from).collect();
+        Ok(Built { folder, source_map, flags, compiler_version })
     }
 
-    /// Runs it on the file `input`. No fault means AC.
-    pub fn judge(&self, input: &Path, expected: &[u8]) -> Result<(Run, Option<Fault>)> {
-        let run = process::run(
-            &self.program,
-            &[],
-            files::open(input)?.into(),
-            self.limits,
-            &self.scratch,
-        )?;
-        let wrong = || {
-            compare::difference(expected, &run.stdout)
-                .map(|details| Fault { verdict: "WA", details })
+    pub fn program(&self) -> Program {
+        Program::new(program_in(&self.folder))
+    }
+}
+
+fn program_in(folder: &Path) -> PathBuf {
+    folder.join(format!("solution{EXE_SUFFIX}"))
+}
+
+impl<'a> Submission<'a> {
+    /// Also saves the bundle where `bundle` does, so that what is submitted is what was tried.
+    pub fn of_bundle(
+        problem: Problem<'a>,
+        options: &'a Options,
+        limits: Limits,
+        scratch: &'a Scratch,
+    ) -> Result<Self> {
+        let built = Built::fetch(problem, options, limits.stack_bytes, scratch)?;
+        problem.save_bundle(&files::read_text(&built.folder.join(SOURCE_NAME))?)?;
+        let program = built.program();
+        Ok(Submission {
+            problem,
+            options,
+            scratch,
+            program,
+            limits,
+            bundle: Some(built),
+            checked: OnceCell::new(),
+        })
+    }
+
+    /// Cargo's incremental build, with its warnings on standard error.
+    pub fn of_debug_build(
+        problem: Problem<'a>,
+        options: &'a Options,
+        limits: Limits,
+        scratch: &'a Scratch,
+    ) -> Result<Self> {
+        let cache = Cache { target_dir: &problem.workspace.target_dir, scratch };
+        let version = if cfg!(windows) {
+            toolchain::stdout_of(toolchain::rustc().arg("-vV"))?
+        } else {
+            String::new()
         };
-        let fault = abnormal_end(&run, self.limits).or_else(wrong);
-        Ok((run, fault))
+        let mut cargo = toolchain::cargo();
+        problem.select(
+            cargo.args(["rustc", "--quiet"]).args(problem.target_flags()),
+            &options.features,
+        );
+        cargo.arg("--message-format=json-render-diagnostics").arg("--");
+        cargo.args(stack::flags(limits.stack_bytes, &version, &cache)?).stderr(Stdio::inherit());
+        terminal::clear_progress();
+        let Some(path) = toolchain::executable(&toolchain::output_of(&mut cargo)?, problem.name)
+        else {
+            return fail(format_args!("{} does not compile", problem.name));
+        };
+        let program = Program { shows_backtraces: true, ..Program::new(path) };
+        let limits = Limits { time: limits.time * SLOW_BUILD_ALLOWANCE, ..limits };
+        Ok(Submission {
+            problem,
+            options,
+            scratch,
+            program,
+            limits,
+            bundle: None,
+            checked: OnceCell::new(),
+        })
     }
-}
 
-/// Why a run ended, unless it succeeded.
-pub fn abnormal_end(run: &Run, limits: Limits) -> Option<Fault> {
-    let (verdict, details) = match &run.end {
-        End::OutOfTime => ("TLE", format!("ran past the limit of {} ms", limits.time.as_millis())),
-        End::OutOfMemory => {
-            ("MLE", format!("needed more than the limit of {} MB", limits.memory_bytes / MEGABYTE))
+    pub fn judge(&self, referee: &Referee, trial: Trial) -> Result<Outcome> {
+        self.judge_build(&self.program, self.limits, referee, trial)
+    }
+
+    /// Finds out where a failed run panics. A wrapped overflow or a failed debug
+    /// assertion shows only in a build with checks, so the case runs again in one.
+    pub fn diagnose(&self, outcome: &mut Outcome, referee: &Referee, trial: Trial) -> Result<()> {
+        // A program that we have stopped may panic at that.
+        let was_stopped = matches!(outcome.run.end, End::Flood(_));
+        if was_stopped || !matches!(outcome.verdict(), Verdict::WrongAnswer | Verdict::RuntimeError)
+        {
+            return Ok(());
         }
-        End::Flood => ("WA", format!("stopped after printing over {} MB", OUTPUT_LIMIT / MEGABYTE)),
-        End::Crash(status) => ("RE", format!("{status}{}", last_lines(&run.stderr))),
-        End::Success => return None,
-    };
-    Some(Fault { verdict, details })
-}
+        let root = &self.problem.workspace.root;
+        outcome.panic = report::panic_in(&outcome.run.stderr, root);
+        if let Some(checked) = self.checked.get_or_init(|| self.build_checked()) {
+            let limits = Limits { time: self.limits.time * SLOW_BUILD_ALLOWANCE, ..self.limits };
+            let again = self.judge_build(checked, limits, referee, trial)?;
+            outcome.panic = report::panic_in(&again.run.stderr, root).or(outcome.panic.take());
+        }
+        Ok(())
+    }
 
-/// The end of what a program said, each line after a line break.
-fn last_lines(stderr: &[u8]) -> String {
-    let text = String::from_utf8_lossy(stderr);
-    let lines =
-        Vec::from_iter(text.lines().rev().filter(|line| !line.is_empty()).take(STDERR_LINES));
-    let end_of = |line: &str| {
-        let start = line.char_indices().rev().nth(STDERR_WIDTH).map_or(0, |(at, _)| at);
-        format!("\n{}{}", if start > 0 { "..." } else { "" }, terminal::printable(&line[start..]))
-    };
-    lines.into_iter().rev().map(end_of).collect()
+    fn judge_build(
+        &self,
+        program: &Program,
+        limits: Limits,
+        referee: &Referee,
+        trial: Trial,
+    ) -> Result<Outcome> {
+        let mut outcome = referee.judge(program, limits, trial, self.scratch)?;
+        if let Some(bundle) = &self.bundle {
+            outcome.run.stderr =
+                bundle.source_map.translate(&String::from_utf8_lossy(&outcome.run.stderr)).into();
+        }
+        Ok(outcome)
+    }
+
+    fn build_checked(&self) -> Option<Program> {
+        let Built { folder: home, flags, compiler_version, .. } = self.bundle.as_ref()?;
+        terminal::progress(format_args!("compiling {} with overflow checks", self.problem.name));
+        let cache = Cache { target_dir: &self.problem.workspace.target_dir, scratch: self.scratch };
+        let slot = ("checked", self.problem.package.id(), self.problem.name);
+        // The judged program also stands for the provided crates that it links to.
+        let built_from =
+            [home.join(SOURCE_NAME), program_in(home)].map(|path| files::read(&path).ok());
+        let folder = cache.fetch(slot, (flags, compiler_version, built_from), |folder, _| {
+            let mut rustc = bundler::rustc_on(self.options.settings.compiler.command(), home);
+            rustc.args(flags).args([
+                "-Copt-level=1",
+                "-Cdebuginfo=1",
+                "-Cdebug-assertions",
+                "-Coverflow-checks",
+            ]);
+            toolchain::stdout_of(rustc.arg("-o").arg(program_in(folder))).map(drop)
+        });
+        Some(Program { shows_backtraces: true, ..Program::new(program_in(&folder.ok()?)) })
+    }
 }

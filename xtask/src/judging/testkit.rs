@@ -1,21 +1,33 @@
-//! A problem's generators and brute force: its example `NAME-testkit`, built
-//! and run as a program.
+//! A problem's generators, brute force, checker and interactor: its example
+//! `NAME-testkit`, built and run as a program.
 
-use super::submission;
+use super::helper::Helper;
+use super::report;
+use super::submission::Built;
+use super::verdict::Fault;
+use crate::bundler::{Options, SourceMap};
 use crate::error::{Result, fail};
 use crate::files::{self, Scratch};
-use crate::process::{self, Limits};
-use crate::project::Problem;
-use crate::project::toolchain;
+use crate::process::{Limits, MEGABYTE, Program, Run};
+use crate::project::settings::{BuildSettings, Convention};
+use crate::project::toolchain::{self, JudgeCompiler};
+use crate::project::{FeatureFlags, Problem};
 use crate::terminal;
 use std::fmt::{self, Display};
-use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
+use std::path::Path;
+use std::process::Stdio;
+use std::time::Duration;
 
-pub struct Testkit {
-    program: PathBuf,
-    /// Never none.
-    pub generators: Vec<String>,
+/// The largest input for `bench`, and how long it may take to write.
+const MAX_INPUT_BYTES: u64 = 2048 * MEGABYTE;
+const MAX_WRITING: Duration = Duration::from_secs(120);
+
+pub struct Testkit<'a> {
+    program: Program,
+    source_map: SourceMap,
+    scratch: &'a Scratch,
+    /// Those of "brute", "checker" and "interactor" that it has.
+    parts: Vec<String>,
 }
 
 /// All that decides one generated input.
@@ -26,75 +38,142 @@ pub struct Recipe<'a> {
     pub seed: u64,
 }
 
-impl Recipe<'_> {
-    fn arguments(self) -> [String; 4] {
-        ["generate".into(), self.generator.into(), self.size.to_string(), self.seed.to_string()]
-    }
-}
-
 impl Display for Recipe<'_> {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         write!(f, "{}, size {}, seed {}", self.generator, self.size, self.seed)
     }
 }
 
-impl Testkit {
-    pub fn build(problem: Problem) -> Result<Testkit> {
-        let name = format!("{}-testkit", problem.name);
-        if !problem.package.targets("example").any(|example| example["name"].text() == name) {
-            let manifest = files::shown(problem.package.manifest());
+impl<'a> Testkit<'a> {
+    pub fn build(problem: Problem, features: &FeatureFlags, scratch: &'a Scratch) -> Result<Self> {
+        let Some(kit) = problem.kit() else {
             return fail(format_args!(
-                "{manifest}: expected an example `{name}` with the generators and the brute force"
+                "{}: expected an example `{}` with the generators and the brute force; `cargo xtask \
+                 new {} --testkit` adds one",
+                files::shown(problem.package.manifest()),
+                problem.kit_name(),
+                problem.full_name()
             ));
-        }
-        terminal::progress(format_args!("compiling {name}"));
-        let mut cargo = toolchain::cargo();
-        cargo.args([
-            "build",
-            "--quiet",
-            "--release",
-            "--message-format=json-render-diagnostics",
-            "--example",
-            &name,
-        ]);
-        let report = toolchain::stdout_of(problem.select(&mut cargo))?;
-        let built =
-            toolchain::messages(&report).filter(|entry| entry["target"]["name"].text() == name);
-        let program = PathBuf::from(built.last().unwrap_or_default()["executable"].text());
-
-        let list = toolchain::stdout_of(Command::new(&program).arg("list"))?;
-        let generators = Vec::from_iter(list.lines().map(String::from));
-        if generators.is_empty() {
-            return fail(format_args!("{name} has no generator"));
-        }
-        Ok(Testkit { program, generators })
-    }
-
-    /// Writes an input of any size to `path`.
-    pub fn generate_file(&self, recipe: Recipe, path: &Path) -> Result<()> {
-        let mut command = Command::new(&self.program);
-        command.args(recipe.arguments());
-        toolchain::stdout_of(command.stdout(files::create(path)?)).map(drop)
-    }
-
-    /// Writes a small input to `path`, and returns it with the brute force's answer.
-    pub fn generate_case(
-        &self,
-        recipe: Recipe,
-        path: &Path,
-        scratch: &Scratch,
-    ) -> Result<(Vec<u8>, Vec<u8>)> {
-        let run = |role: &str, args: &[String], stdin: Stdio| {
-            let run = process::run(&self.program, args, stdin, Limits::GENEROUS, scratch)?;
-            match submission::abnormal_end(&run, Limits::GENEROUS) {
-                Some(fault) => {
-                    fail(format_args!("the {role} failed on {recipe}: {}", fault.details))
-                }
-                None => Ok(run.stdout),
-            }
         };
-        let input = run("generator", &recipe.arguments(), Stdio::null())?;
-        files::write(path, &input)?;
-        Ok((input, run("brute force", &["brute".into()], files::open(path)?.into())?))
+        // Cargo builds every dev-dependency for an example, and may have to download
+        // them. A bundle needs none, so cargo gets only the kits that fail as one.
+        let settings = BuildSettings { compiler: JudgeCompiler::local(), provided: Vec::new() };
+        let options = Options {
+            keep_unused: true,
+            features: features.clone(),
+            has_dev_dependencies: false,
+            ..Options::new(settings)
+        };
+        let (program, source_map) = match Built::fetch(kit, &options, 0, scratch) {
+            Ok(built) => (built.program(), built.source_map),
+            Err(_) => (build_with_cargo(kit, features)?, SourceMap::default()),
+        };
+        // A kit on an older common-io has a brute force, and knows no `parts`.
+        let parts = program.with(["parts"]).run(Stdio::null(), Limits::GENEROUS, scratch)?;
+        let parts = Fault::of(&parts, Limits::GENEROUS)
+            .map_or(lines(&parts.stdout), |_| vec!["brute".into()]);
+        Ok(Testkit { program, source_map, scratch, parts })
+    }
+
+    /// The kit, if it may have a checker or an interactor. Reading its source
+    /// tells that, and spares `judge` building the others.
+    pub fn for_judging(
+        problem: Problem,
+        features: &FeatureFlags,
+        scratch: &'a Scratch,
+    ) -> Result<Option<Self>> {
+        let source = problem
+            .kit()
+            .and_then(|kit| files::read_text(kit.target["src_path"].text().as_ref()).ok());
+        let adds_one = |line: &str| {
+            !line.trim_start().starts_with("//")
+                && [".checker(", ".interactor("].iter().any(|it| line.contains(it))
+        };
+        if !source.is_some_and(|source| source.lines().any(adds_one)) {
+            return Ok(None);
+        }
+        let kit = Testkit::build(problem, features, scratch);
+        kit.map(Some)
+            .or_else(|cause| fail(format_args!("JE: cannot build {}: {cause}", problem.kit_name())))
+    }
+
+    /// Its "checker" or its "interactor".
+    pub(super) fn helper(&self, role: &'static str) -> Option<Helper> {
+        let program = self.program.with([if role == "checker" { "check" } else { "interact" }]);
+        let source_map = self.source_map.clone();
+        self.has(role).then_some(Helper {
+            program,
+            convention: Convention::Testlib,
+            role,
+            source_map,
+        })
+    }
+
+    pub fn has_brute_force(&self) -> bool {
+        self.has("brute")
+    }
+
+    fn has(&self, part: &str) -> bool {
+        self.parts.iter().any(|own| own == part)
+    }
+
+    /// Never none.
+    pub fn generators(&self) -> Result<Vec<String>> {
+        let run = self.program.with(["list"]).run(Stdio::null(), Limits::GENEROUS, self.scratch)?;
+        match lines(&self.output_of(run, "the test kit failed", Limits::GENEROUS)?) {
+            none if none.is_empty() => fail("the test kit has no generator"),
+            names => Ok(names),
+        }
+    }
+
+    /// Writes an input that may be large to `path`.
+    pub fn generate_file(&self, recipe: Recipe, path: &Path) -> Result<()> {
+        let limits = Limits { time: MAX_WRITING, ..Limits::GENEROUS };
+        let run = self.generator(recipe).run_into(path, MAX_INPUT_BYTES, limits, self.scratch)?;
+        self.output_of(run, &format!("the generator failed on {recipe}"), limits).map(drop)
+    }
+
+    pub fn generate(&self, recipe: Recipe) -> Result<Vec<u8>> {
+        let run = self.generator(recipe).run(Stdio::null(), Limits::GENEROUS, self.scratch)?;
+        self.output_of(run, &format!("the generator failed on {recipe}"), Limits::GENEROUS)
+    }
+
+    /// The brute force's answer to the file `input`.
+    pub fn solve(&self, input: &Path, recipe: Recipe) -> Result<Vec<u8>> {
+        let run = self.program.with(["brute"]).run(
+            files::open(input)?.into(),
+            Limits::GENEROUS,
+            self.scratch,
+        )?;
+        self.output_of(run, &format!("the brute force failed on {recipe}"), Limits::GENEROUS)
+    }
+
+    fn generator(&self, Recipe { generator, size, seed }: Recipe) -> Program {
+        self.program.with(["generate", generator, &size.to_string(), &seed.to_string()])
+    }
+
+    fn output_of(&self, run: Run, failure: &str, limits: Limits) -> Result<Vec<u8>> {
+        let Some(fault) = Fault::of(&run, limits) else { return Ok(run.stdout) };
+        let said = self.source_map.translate(&report::ending(&run.stderr));
+        fail(format!("{failure}: {}\n{said}", fault.details).trim_end())
+    }
+}
+
+fn lines(text: &[u8]) -> Vec<String> {
+    String::from_utf8_lossy(text).lines().map(String::from).collect()
+}
+
+fn build_with_cargo(kit: Problem, features: &FeatureFlags) -> Result<Program> {
+    terminal::progress(format_args!("compiling {}", kit.name));
+    let mut cargo = toolchain::cargo();
+    cargo.args(["build", "--quiet", "--release", "--message-format=json-render-diagnostics"]);
+    let output = toolchain::output_of(kit.select(cargo.args(kit.target_flags()), features))?;
+    match toolchain::executable(&output, kit.name) {
+        Some(path) => Ok(Program::new(path)),
+        None => fail(format_args!(
+            "cargo failed ({}):\n{}",
+            output.status,
+            String::from_utf8_lossy(&output.stderr).trim_end()
+        )),
     }
 }

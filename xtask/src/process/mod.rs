@@ -1,59 +1,70 @@
-//! Runs a program under limits, and measures it.
+//! Runs programs under limits, and measures them. It knows nothing of Cargo.
 //!
-//! The work is done by a fresh copy of xtask. A child inherits its parent's
-//! peak memory, and this process may have grown large by bundling.
+//! Each program is watched by a fresh copy of xtask. A child inherits its
+//! parent's peak memory, and this process may have grown large by bundling.
 
-mod os;
+pub mod dialogue;
+mod streams;
 pub mod supervisor;
 
-use crate::error::{Context, Result, fail};
+use crate::error::{Context, Result};
 use crate::files::{self, Scratch};
-use crate::project::Package;
-use crate::project::toolchain;
-use std::path::Path;
+use std::ffi::{OsStr, OsString};
+use std::io::Write;
+use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::time::Duration;
+use streams::Capture;
+use supervisor::Supervised;
 
 pub const MEGABYTE: u64 = 1 << 20;
+
+/// The most that a program may print on one stream.
+pub const OUTPUT_LIMIT: u64 = 64 * MEGABYTE;
 
 #[derive(Clone, Copy)]
 pub struct Limits {
     /// By the clock, so that sleeping counts.
     pub time: Duration,
     pub memory_bytes: u64,
+    pub stack_bytes: u64,
 }
 
 impl Limits {
     /// For a program that is measured or trusted, not judged.
-    pub const GENEROUS: Limits =
-        Limits { time: Duration::from_secs(20), memory_bytes: 4096 * MEGABYTE };
-
-    /// From `[package.metadata.judge]`, or else the commonest limits.
-    pub fn of(package: &Package) -> Result<Limits> {
-        let millis = package.setting("judge", "time-limit-ms")?.unwrap_or(2000);
-        let megabytes = package.setting("judge", "memory-limit-mb")?.unwrap_or(256);
-        Ok(Limits {
-            time: Duration::from_millis(millis as u64),
-            memory_bytes: megabytes as u64 * MEGABYTE,
-        })
-    }
+    pub const GENEROUS: Limits = Limits {
+        time: Duration::from_secs(20),
+        memory_bytes: 4096 * MEGABYTE,
+        stack_bytes: 1024 * MEGABYTE,
+    };
 }
 
-#[derive(Debug, PartialEq)]
+#[derive(Clone)]
+pub struct Program {
+    pub path: PathBuf,
+    pub args: Vec<OsString>,
+    pub shows_backtraces: bool,
+}
+
+#[derive(Clone, Debug, PartialEq)]
 pub enum End {
-    Success,
-    /// With the exit status in words.
-    Crash(String),
+    Exit(i32),
+    /// With the signal in words.
+    Killed(String),
     OutOfTime,
     OutOfMemory,
-    Flood,
+    /// It printed more than this many bytes.
+    Flood(u64),
 }
 
 pub struct Run {
     pub end: End,
     pub time: Duration,
-    /// Peak resident bytes, where the platform tells.
-    pub memory: Option<u64>,
+    /// These two are known only where the platform tells.
+    pub cpu_time: Option<Duration>,
+    pub peak_bytes: Option<u64>,
+    /// Since 1970, to tell which of two programs ended first.
+    pub ended_at: Duration,
     pub stdout: Vec<u8>,
     pub stderr: Vec<u8>,
 }
@@ -66,30 +77,41 @@ pub fn command(program: &Path) -> Command {
     command
 }
 
-pub fn run(
-    program: &Path,
-    args: &[String],
-    stdin: Stdio,
-    limits: Limits,
-    scratch: &Scratch,
-) -> Result<Run> {
-    let (stdout, stderr) = (scratch.file("stdout"), scratch.file("stderr"));
-    let mut command = command(&std::env::current_exe().context("cannot find xtask itself")?);
-    command
-        .arg(supervisor::COMMAND)
-        .args([limits.time.as_millis() as u64, limits.memory_bytes].map(|n| n.to_string()));
-    command.args([&stdout, &stderr, program]).args(args).stdin(stdin);
-    // So that it outlives a Ctrl-C, and still stops the program.
-    os::detach(&mut command);
-    let report = toolchain::stdout_of(&mut command)?;
-    let Some((mut end, time, memory)) = supervisor::read_report(&report) else {
-        return fail(format_args!("cannot understand the report on {}", files::shown(program)));
-    };
-    let (stdout, stderr) = (files::read(&stdout)?, files::read(&stderr)?);
-    if matches!(end, End::Crash(_))
-        && String::from_utf8_lossy(&stderr).contains("memory allocation of ")
-    {
-        end = End::OutOfMemory;
+impl Program {
+    pub fn new(path: impl Into<PathBuf>) -> Program {
+        Program { path: path.into(), args: Vec::new(), shows_backtraces: false }
     }
-    Ok(Run { end, time, memory, stdout, stderr })
+
+    /// The same program with more arguments.
+    pub fn with(&self, args: impl IntoIterator<Item = impl AsRef<OsStr>>) -> Program {
+        let mut program = self.clone();
+        program.args.extend(args.into_iter().map(|arg| arg.as_ref().into()));
+        program
+    }
+
+    /// Keeps the output in memory, so that a full disk is never blamed on the program.
+    pub fn run(&self, stdin: Stdio, limits: Limits, scratch: &Scratch) -> Result<Run> {
+        let (supervised, stdout) = Supervised::start(self, stdin, limits, scratch.file("report"))?;
+        let capture = Capture::default();
+        let tap = supervised.tap(stdout, OUTPUT_LIMIT, capture.sink());
+        let run = supervised.finish(tap)?;
+        Ok(Run { stdout: capture.take(), ..run })
+    }
+
+    /// Runs it on no input, and saves at most `max_bytes` of its output at `path`.
+    pub fn run_into(
+        &self,
+        path: &Path,
+        max_bytes: u64,
+        limits: Limits,
+        scratch: &Scratch,
+    ) -> Result<Run> {
+        let (mut file, doing) =
+            (files::create(path)?, format!("cannot write {}", files::shown(path)));
+        let (supervised, stdout) =
+            Supervised::start(self, Stdio::null(), limits, scratch.file("report"))?;
+        let tap =
+            supervised.tap(stdout, max_bytes, move |piece| file.write_all(piece).context(&doing));
+        supervised.finish(tap)
+    }
 }

@@ -1,6 +1,9 @@
-//! The workspace, and the tools that build it.
+//! The workspace, its problems and their settings, and the tools that build them.
 
+mod problem;
+pub mod settings;
 pub mod toolchain;
 mod workspace;
 
-pub use workspace::{Package, Problem, Workspace};
+pub use problem::{FeatureFlags, Problem};
+pub use workspace::{Package, Workspace};

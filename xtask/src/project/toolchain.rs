@@ -1,9 +1,9 @@
 //! Runs cargo and rustc, and reads what they report.
 
 use crate::error::{Context, Result, fail};
-use crate::files;
 use crate::json::Json;
 use std::env;
+use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output};
 
@@ -11,20 +11,96 @@ pub fn cargo() -> Command {
     Command::new(env::var_os("CARGO").unwrap_or("cargo".into()))
 }
 
-/// rustc on one file that is a whole program.
-pub fn rustc(source: &Path, edition: &str) -> Command {
-    let mut command = Command::new(env::var_os("RUSTC").unwrap_or("rustc".into()));
-    command.args(["--crate-name", "main", "--edition", edition]).arg(source);
-    command
+pub fn metadata() -> Command {
+    let mut cargo = cargo();
+    cargo.args(["metadata", "--format-version=1"]);
+    cargo
 }
 
-/// Saves `text` at `source`, compiles it as a judge would, and returns the
-/// program's path.
-pub fn build_like_a_judge(text: &str, edition: &str, source: &Path) -> Result<PathBuf> {
-    files::write(source, text)?;
-    let program = source.with_extension(env::consts::EXE_EXTENSION);
-    stdout_of(rustc(source, edition).args(["-O", "--cfg", "ONLINE_JUDGE", "-o"]).arg(&program))?;
-    Ok(program)
+pub fn parse_metadata(text: &str) -> Result<Json> {
+    Json::parse(text)
+        .ok_or_else(|| "cannot understand what `cargo metadata` printed".to_string().into())
+}
+
+/// The compiler that cargo uses.
+pub fn rustc() -> Command {
+    Command::new(env::var_os("RUSTC").unwrap_or("rustc".into()))
+}
+
+/// How the judge compiles.
+#[derive(Clone, Hash)]
+pub struct JudgeCompiler {
+    pub cfgs: Vec<String>,
+    /// The command, if it is not cargo's compiler.
+    own: Vec<OsString>,
+}
+
+impl JudgeCompiler {
+    /// `rustc` is a path from `folder`, a program such as `rustc-1.63`, or a toolchain of rustup's.
+    pub fn new(cfgs: Option<Vec<String>>, rustc: Option<String>, folder: &Path) -> JudgeCompiler {
+        let own = match rustc {
+            Some(path) if path.contains(std::path::is_separator) => vec![folder.join(path).into()],
+            Some(program) if program.starts_with("rustc") => vec![program.into()],
+            Some(name) => {
+                ["rustup", "run", name.trim_start_matches('+'), "rustc"].map(Into::into).into()
+            }
+            None => Vec::new(),
+        };
+        JudgeCompiler { cfgs: cfgs.unwrap_or(vec!["ONLINE_JUDGE".into()]), own }
+    }
+
+    /// Cargo's own compiler, with no `cfg`.
+    pub fn local() -> JudgeCompiler {
+        JudgeCompiler { cfgs: Vec::new(), own: Vec::new() }
+    }
+
+    /// The compiler, without its `cfg`s.
+    pub fn command(&self) -> Command {
+        let Some((program, args)) = self.own.split_first() else { return rustc() };
+        let mut command = Command::new(program);
+        command.args(args);
+        command
+    }
+
+    pub fn cfg_flags(&self) -> Vec<String> {
+        self.cfgs.iter().map(|cfg| format!("--cfg={cfg}")).collect()
+    }
+
+    /// Makes a cargo command build with this compiler.
+    pub fn lend_to(&self, cargo: &mut Command) -> Result<()> {
+        if !self.own.is_empty() {
+            let root = stdout_of(self.command().arg("--print=sysroot"))?;
+            cargo.env("RUSTC", Path::new(root.trim_end()).join("bin").join("rustc"));
+        }
+        Ok(())
+    }
+}
+
+/// The files from which cargo may take its configuration.
+pub fn configuration_files() -> Vec<PathBuf> {
+    let here = env::current_dir().unwrap_or_default();
+    let home = env::var_os("CARGO_HOME")
+        .map(PathBuf::from)
+        .or(env::home_dir().map(|it| it.join(".cargo")));
+    let folders = here.ancestors().map(|folder| folder.join(".cargo")).chain(home);
+    folders.flat_map(|folder| ["config.toml", "config"].map(|name| folder.join(name))).collect()
+}
+
+/// The names that follow `--cfg` in cargo's configuration and in the variables for rustc's flags.
+pub fn configured_cfgs() -> Vec<String> {
+    let variables = ["RUSTFLAGS", "CARGO_ENCODED_RUSTFLAGS", "CARGO_BUILD_RUSTFLAGS"].map(env::var);
+    let files =
+        configuration_files().into_iter().filter_map(|path| std::fs::read_to_string(path).ok());
+    let is_word = |c: char| c.is_alphanumeric() || c == '_';
+    let mut names = Vec::new();
+    for text in files.chain(variables.into_iter().flatten()) {
+        let code = Vec::from_iter(text.lines().filter_map(|line| line.split('#').next())).join(" ");
+        let after_flags = code.split("--cfg").skip(1);
+        let words =
+            after_flags.filter_map(|rest| rest.split(|c| !is_word(c)).find(|it| !it.is_empty()));
+        names.extend(words.map(String::from));
+    }
+    names
 }
 
 pub fn output_of(command: &mut Command) -> Result<Output> {
@@ -45,6 +121,14 @@ pub fn stdout_of(command: &mut Command) -> Result<String> {
         ));
     }
     Ok(String::from_utf8_lossy(&output.stdout).into_owned())
+}
+
+/// The program `name`, if a cargo command with JSON messages has built it.
+pub fn executable(output: &Output, name: &str) -> Option<PathBuf> {
+    let report = String::from_utf8_lossy(&output.stdout);
+    let built = messages(&report)
+        .filter(|it| output.status.success() && it["target"]["name"].text() == name);
+    built.filter_map(|it| it["executable"].as_str().map(PathBuf::from)).last()
 }
 
 /// The lines of `text` that are JSON.

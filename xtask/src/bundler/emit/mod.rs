@@ -1,5 +1,82 @@
-//! Stage 5: turns the tree into text.
+//! Stage 5: turns the tree into text, and has rustc vouch for it.
+//!
+//! The text is a header, `fn main() {}` with all that it uses, then the licences.
 
-pub mod editions;
-pub mod reflection;
-pub mod spacing;
+mod licences;
+mod source_map;
+mod spacing;
+mod warnings;
+
+pub use source_map::SourceMap;
+
+use super::model::compiler::{Compiler, Product, refusal};
+use super::model::{Job, Layout, Options};
+use super::prune::Pruned;
+use super::syntax::print::{Printed, minify, print};
+use super::syntax::tree::Node;
+use crate::error::Result;
+
+const REGENERATE: &str = "Regenerate with `cargo xtask bundle";
+
+pub struct Bundle {
+    pub text: String,
+    /// What rustc needs in order to build it, but for the judge's `cfg`s.
+    pub flags: Vec<String>,
+    pub source_map: SourceMap,
+}
+
+pub fn emit(
+    pruned: Pruned,
+    job: &Job,
+    compiler: &Compiler,
+    product: Option<&Product>,
+) -> Result<Bundle> {
+    let Pruned { layout, mut program, mut fallback } = pruned;
+    let mut printed = text_of(&mut program, &layout, job);
+    if !job.options.no_check {
+        while let errors @ [_, ..] = &compiler.build(&printed, product)?.errors[..] {
+            program = fallback.take().ok_or_else(|| refusal(errors))?;
+            printed = text_of(&mut program, &layout, job);
+        }
+    }
+    // It reads the environment of each compilation.
+    if program.holds(&["option_env"]) {
+        job.inputs.note_unknown();
+    }
+    if !job.problem.is_kit() {
+        warnings::give(&program, &job.options.settings.compiler);
+    }
+    Ok(Bundle { source_map: SourceMap::of(&printed), text: printed.text, flags: compiler.flags() })
+}
+
+fn text_of(program: &mut Node, layout: &Layout, job: &Job) -> Printed {
+    let libraries = layout.libraries_in(program);
+    let notices =
+        licences::notices(libraries.iter().map(|(krate, _)| &layout.crates[*krate]), job.inputs);
+    if job.options.minify {
+        minify(program);
+    } else if !libraries.is_empty() {
+        spacing::tidy(program);
+    }
+    let mut printed = print(&header(job, &layout.edition), program);
+    printed.text += &notices;
+    printed
+}
+
+fn header(job: &Job, edition: &str) -> String {
+    let Options { keep_unused, minify, no_check, features, provided, .. } = job.options;
+    let switches = [(keep_unused, "--keep-unused"), (minify, "--minify"), (no_check, "--no-check")];
+    let mut words = vec![job.problem.label()];
+    words.extend(switches.iter().filter(|(is_on, _)| **is_on).map(|(_, flag)| flag.to_string()));
+    words.extend(features.arguments());
+    words.extend(provided.iter().map(|name| format!("--provided={name}")));
+    format!("// Rust {edition}. {REGENERATE} {}`.\n", words.join(" "))
+}
+
+/// Whether `text` opens with a bundle's header.
+pub fn is_bundle(text: &[u8]) -> bool {
+    let header = text.split(|&byte| byte == b'\n').next().unwrap_or_default();
+    String::from_utf8_lossy(header)
+        .strip_prefix("// Rust ")
+        .is_some_and(|rest| rest.contains(REGENERATE))
+}

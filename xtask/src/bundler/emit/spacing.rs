@@ -1,4 +1,4 @@
-//! The layout of a bundle that is not minified. Only blanks change.
+//! The layout of a bundle that is not minified. Only blanks change: `    x` becomes `\tx`.
 
 use crate::bundler::syntax::items::items;
 use crate::bundler::syntax::lexer::{self, Kind};

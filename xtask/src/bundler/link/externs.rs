@@ -6,11 +6,11 @@
 use super::exports::Export;
 use super::macro_use::Macros;
 use crate::bundler::model::Layout;
-use crate::bundler::model::names::{Import, Module, ModuleId, Names, Target};
+use crate::bundler::model::names::{ImportId, Module, ModuleId, Names, Target};
 use crate::bundler::model::preludes::Prelude;
 use crate::bundler::syntax::items::{ItemKind, items};
 use crate::bundler::syntax::tree::{Node, NodeId, code, follows, macro_call, precedes, rules_of};
-use crate::bundler::syntax::{attributes, is_keyword};
+use crate::bundler::syntax::{attributes, is_keyword, reserved_since};
 use std::collections::{BTreeSet, HashMap};
 
 /// Adds to each module of `program` the imports that replace its prelude.
@@ -61,6 +61,10 @@ impl<'a> Mentions<'a> {
                 self.path_heads.extend(precedes(nodes, at, &["::"]).then_some(name));
                 self.macros.extend(macro_call(nodes, at));
             } else if at < 2 || !nodes[at - 2].is("mod") {
+                // An attribute or a derive may be the stand-in for a proc macro.
+                if follows(nodes, at, &["#", "derive"]) {
+                    self.macros.extend(node.inner.iter().filter_map(Node::name));
+                }
                 self.add(&node.inner);
             }
         }
@@ -101,9 +105,9 @@ struct Planner<'a> {
 impl Planner<'_> {
     /// Points the module's own `use` paths at the bundled crates.
     fn heads(&self, module: ModuleId, prelude: &Prelude) -> Vec<(NodeId, String)> {
-        let redirect = |Import { leaf, .. }: &Import| {
-            let head =
-                leaf.path.first().filter(|head| self.is_free(module, head, Some(leaf.id)))?;
+        let redirect = |&import: &ImportId| {
+            let leaf = &self.names.imports[import].leaf;
+            let head = leaf.path.first().filter(|head| self.is_free(module, head, Some(import)))?;
             let (path, _) = prelude.crates.get(head)?;
             // Alone, the name is also what the import binds.
             let is_alone = leaf.head == leaf.id;
@@ -116,7 +120,7 @@ impl Planner<'_> {
     fn imports(&self, module: ModuleId, prelude: &Prelude) -> String {
         let Module { body, imports, .. } = &self.names.modules[module];
         let (mut own, found) = (Mentions::default(), items(&body.inner));
-        found.iter().filter(|item| item.kind != ItemKind::Use).for_each(|item| own.add(item.rest));
+        found.iter().filter(|item| item.kind != ItemKind::Use).for_each(|item| own.add(item.nodes));
         // In a macro's rules, a module's body need not be items yet.
         if found.is_empty() {
             own.add(&body.inner);
@@ -136,7 +140,8 @@ impl Planner<'_> {
             }
         }
         let may_call = |name: &str| {
-            let is_passed_on = imports.iter().any(|import| import.leaf.path == [name]);
+            let is_passed_on =
+                imports.iter().any(|&import| self.names.imports[import].leaf.path == [name]);
             is_passed_on
                 || own.macros.contains(name)
                 || indirect.is_some_and(|rules| rules.macros.contains(name))
@@ -145,14 +150,15 @@ impl Planner<'_> {
     }
 
     /// Whether nothing in `module` shadows a crate called `name`.
-    fn is_free(&self, module: ModuleId, name: &str, except: Option<NodeId>) -> bool {
+    fn is_free(&self, module: ModuleId, name: &str, except: Option<ImportId>) -> bool {
         !self.names.lookup(module, name, except).iter().any(|target| target.is_type())
     }
 }
 
 /// The `use` path that imports `path` under `name`.
 fn bound_as(path: &str, name: &str) -> String {
-    match (path.ends_with(&format!("::{name}")), is_keyword(name) || name == "gen") {
+    match (path.ends_with(&format!("::{name}")), is_keyword(name) || reserved_since(name).is_some())
+    {
         (true, _) => path.into(),
         (false, true) => format!("{path} as r#{name}"),
         (false, false) => format!("{path} as {name}"),

@@ -29,7 +29,9 @@ pub fn join(layout: &Layout, mut trees: Vec<Node>) -> Node {
         wrapper.inner.push(as_body(tree));
     }
     let at = first_leaking_macro(&program, &wrapper).unwrap_or(program.inner.len());
-    let mut header = code(&format!("\n\n#[allow(unused)]\nmod {}", layout.wrapper), &place);
+    let comment = "// The libraries, with a module for each crate.";
+    let mut header =
+        code(&format!("\n\n{comment}\n#[allow(unused)]\nmod {}", layout.wrapper), &place);
     if at == program.inner.len() {
         header[0].space.insert_str(0, std::mem::take(&mut program.tail).trim_end());
     }
@@ -66,13 +68,9 @@ fn first_leaking_macro(program: &Node, wrapper: &Node) -> Option<usize> {
     };
     let found = items(&program.inner).into_iter().find(|item| {
         let mut clash = clashes(item.nodes);
-        let is_scoped = |body: &Node| {
-            item.attribute("macro_use").is_none()
-                && !attributes::inner(&body.inner).any(|a| a.name() == "macro_use")
-        };
         if item.kind == ItemKind::MacroRules
             || item.kind == ItemKind::MacroCall
-            || item.body().is_some_and(|body| !is_scoped(body))
+            || item.leaks_macros()
         {
             item.nodes
                 .iter()

@@ -1,7 +1,7 @@
-//! Removes documentation.
+//! Removes documentation: `/// Adds. fn add()` becomes `fn add()`.
 
 use crate::bundler::syntax::attributes::Attribute;
-use crate::bundler::syntax::tree::{Node, arguments_of, follows, rules_of};
+use crate::bundler::syntax::tree::{Node, arguments_of, rules_of, templates};
 
 /// Removes docs that are included from a file, and if `all`, the others too.
 ///
@@ -19,12 +19,7 @@ pub fn strip(group: &mut Node, all: bool) {
             }
         }
         if rules_of(nodes, at).is_some() {
-            let rules = &mut group.inner[at].inner;
-            for at in 0..rules.len() {
-                if follows(rules, at, &["=>"]) {
-                    strip(&mut rules[at], all);
-                }
-            }
+            templates(&mut group.inner[at]).for_each(|template| strip(template, all));
         } else if arguments_of(nodes, at).is_none() {
             strip(&mut group.inner[at], all);
         }

@@ -1,194 +1,260 @@
-//! Which crates go into a bundle, and with which features.
+//! Finds the crates of a bundle: the binary, then whatever the code so far uses.
 
-use crate::bundler::model::{Crate, Features, Role};
-use crate::bundler::syntax::tree::Place;
+use super::cargo::Cargo;
+use super::uses::Uses;
+use super::{modules, proc_macros, scripts};
+use crate::bundler::model::{Crate, Job, Role, Switches, crate_name};
+use crate::bundler::syntax::tree::{Node, Place};
 use crate::error::{Error, Result};
 use crate::json::Json;
-use crate::project::toolchain;
-use crate::project::{Package, Problem, Workspace};
+use crate::project::Package;
 use std::collections::{BTreeMap, BTreeSet};
-use std::fs;
-use std::path::Path;
 
-/// The features of each package in the build, by `name v1.2.3`.
-type Resolution = BTreeMap<String, Features>;
+pub struct Found {
+    pub crates: Vec<Crate>,
+    pub trees: Vec<Node>,
+    /// What rustc needs in order to find the crates that the judge provides.
+    pub provided_flags: Vec<String>,
+}
 
-/// The binary, then every library that it needs.
-pub fn resolve(workspace: &Workspace, problem: Problem) -> Result<Vec<Crate>> {
-    let mut graph = Graph {
-        workspace,
-        known: workspace.packages.clone(),
-        resolution: Resolution::new(),
-        crates: Vec::new(),
-        path: Vec::new(),
-    };
-    // First without optional dependencies, to refuse by name what cargo may be
-    // unable even to look up.
-    graph.walk(problem)?;
-    graph.resolution = features(problem, &["--target=all"])?;
-    graph.walk(problem)?;
-
-    let has_platforms = |krate: &Crate| {
-        krate.package.0["dependencies"].items().iter().any(|d| d["target"] != Json::Null)
-    };
-    if graph.crates.iter().any(has_platforms) {
-        let here = features(problem, &[])?;
-        let differs =
-            |krate: &&Crate| here.get(&key(&krate.package)).is_some_and(|f| *f != krate.features);
-        if let Some(krate) = graph.crates.iter().find(differs) {
-            let cause =
-                format!("the features of `{}` depend on the platform", krate.package.name());
-            return Err(graph.refuse(problem.package, "[target.", &cause));
+pub fn find(job: &Job) -> Result<Found> {
+    let (crates, trees, uses, edges, provided) = Default::default();
+    let mut graph = Graph { job, cargo: Cargo::new(job), crates, trees, uses, edges, provided };
+    graph.add(job.problem.package, job.problem.target, Role::Binary)?;
+    // A crate found late may have a macro that makes an earlier one use more.
+    let mut known = 0;
+    while std::mem::replace(&mut known, graph.crates.len()) < graph.crates.len() {
+        graph.edges.clear();
+        let mut user = 0;
+        while user < graph.crates.len() {
+            graph.follow(user)?;
+            user += 1;
         }
     }
-    Ok(graph.crates)
-}
-
-/// `cargo metadata` unites the features of the whole workspace; `cargo tree`
-/// resolves them for one package, as `cargo run` does.
-fn features(problem: Problem, flags: &[&str]) -> Result<Resolution> {
-    let mut cargo = toolchain::cargo();
-    cargo.args(["tree", "--edges=normal", "--prefix=none", "--color=never", "--format={f}|{p}"]);
-    let tree = toolchain::stdout_of(problem.select(&mut cargo).args(flags))?;
-    let entries =
-        tree.lines().filter_map(|line| line.split_once('|')).map(|(features, package)| {
-            let key = package.split(" (").next().unwrap_or(package);
-            (key.to_string(), features.split_terminator(',').map(String::from).collect())
-        });
-    Ok(entries.collect())
-}
-
-fn key(package: &Package) -> String {
-    format!("{} v{}", package.name(), package.0["version"].text())
+    graph.limit_to_platforms(0, &mut Vec::new(), &mut Vec::new());
+    graph.refuse_varying_features()?;
+    let provided_flags = match &graph.provided[..] {
+        packages if packages.is_empty() || job.options.no_check => Vec::new(),
+        packages => scripts::build_provided(job, packages)?,
+    };
+    Ok(Found { crates: graph.crates, trees: graph.trees, provided_flags })
 }
 
 struct Graph<'a> {
-    workspace: &'a Workspace,
-    known: Vec<Package>,
-    resolution: Resolution,
+    job: &'a Job<'a>,
+    cargo: Cargo<'a>,
     crates: Vec<Crate>,
-    /// The crates being visited, outermost first.
-    path: Vec<usize>,
+    trees: Vec<Node>,
+    uses: Vec<Uses>,
+    edges: Vec<Edge>,
+    provided: Vec<Package>,
+}
+
+#[derive(Clone)]
+struct Edge {
+    user: usize,
+    used: usize,
+    /// The predicate of `[target.'cfg(...)'.dependencies]`.
+    platform: Option<String>,
 }
 
 impl Graph<'_> {
-    fn walk(&mut self, problem: Problem) -> Result<()> {
-        self.crates.clear();
-        let binary = self.add(problem.package, problem.binary, Role::Binary)?;
-        if let Some(target) = library(problem.package) {
-            let own = self.add(problem.package, target, Role::OwnLibrary)?;
-            let name = self.crates[own].name();
-            self.crates[binary].dependencies.insert(name, own);
-            self.visit(own, &[])?;
-        }
-        self.visit(binary, &[])
-    }
-
+    /// Loads a crate unless it is known, and returns its place in the list.
     fn add(&mut self, package: &Package, target: &Json, role: Role) -> Result<usize> {
-        if let Some(known) = self.crates.iter().position(|krate| krate.target == *target) {
+        let is_same = |krate: &Crate| krate.package.id() == package.id() && krate.target == *target;
+        if let Some(known) = self.crates.iter().position(is_same) {
             return Ok(known);
         }
-        for (kind, needle, cause) in [
-            ("custom-build", "build", "has a build script"),
-            ("proc-macro", "proc-macro", "is a proc-macro crate"),
-        ] {
-            if package.targets(kind).next().is_some() {
-                return Err(self.refuse(package, needle, &format!("`{}` {cause}", package.name())));
-            }
-        }
-        self.crates.push(Crate {
+        self.job.inputs.note(package.manifest());
+        let mut krate = Crate {
             role,
             package: package.clone(),
             target: target.clone(),
-            features: self.resolution.get(&key(package)).cloned().unwrap_or_default(),
+            switches: Switches { features: self.cargo.features(package)?, ..Switches::default() },
+            variables: BTreeMap::new(),
             dependencies: BTreeMap::new(),
+            provided: BTreeMap::new(),
             platforms: Some(BTreeSet::new()),
-        });
+        };
+        let is_proc_macro = target["kind"].texts().any(|kind| kind == "proc-macro");
+        let has_script = !is_proc_macro && package.targets("custom-build").next().is_some();
+        let native = if has_script { scripts::run(self.job, &mut krate)? } else { Vec::new() };
+        let mut tree = modules::load(self.job, &krate)?;
+        if is_proc_macro {
+            tree = proc_macros::stand_in(self.job, package.name(), &tree);
+        }
+        if let Some(library) = native.first() {
+            let cause = format!("`{}` links to the native library `{library}`", package.name());
+            self.job.refusals.add_error(&tree.place, self.refusal(package, "build", &cause));
+        }
+        self.uses.push(Uses::of(&tree));
+        self.trees.push(tree);
+        self.crates.push(krate);
         Ok(self.crates.len() - 1)
     }
 
-    /// Notes that a crate is needed where all `conditions` hold, and so are its
-    /// dependencies.
-    fn visit(&mut self, index: usize, conditions: &[&str]) -> Result<()> {
-        let Some(platforms) = &mut self.crates[index].platforms else { return Ok(()) };
-        if conditions.is_empty() {
-            self.crates[index].platforms = None;
-        } else {
-            platforms.insert(format!("all({})", conditions.join(", ")));
+    /// Adds the dependencies that the crate `user` uses.
+    fn follow(&mut self, user: usize) -> Result<()> {
+        let package = self.crates[user].package.clone();
+        if user == 0
+            && let Some(library) = package.library()
+            && self.is_used(user, &crate_name(library), true)
+        {
+            let used = self.add(&package, library, Role::OwnLibrary)?;
+            self.crates[user].dependencies.insert(crate_name(library), used);
+            self.edges.push(Edge { user, used, platform: None });
         }
-        // Cargo reports the cycle.
-        if self.path.contains(&index) {
-            return Ok(());
-        }
-        self.path.push(index);
-        let package = self.crates[index].package.clone();
         for dependency in package.0["dependencies"].items() {
-            let name = dependency["rename"].as_str().unwrap_or(dependency["name"].text());
-            if dependency["kind"] != Json::Null
-                || dependency["optional"].is_true() && !self.enables(index, name)
+            let is_in_build = match dependency["kind"].as_str() {
+                Some(kind) => kind == "dev" && user == 0 && self.cargo.has_dev_dependencies(),
+                None => true,
+            };
+            if is_in_build && (!dependency["optional"].is_true() || self.enables(user, dependency))
             {
-                continue;
+                self.follow_one(user, &package, dependency)?;
             }
-            let refuse = |graph: &Self, cause| {
-                graph.refuse(&package, name, &format!("`{}` {cause}", dependency["name"].text()))
-            };
-            let platform = dependency["target"]
-                .as_str()
-                .map(|target| target.strip_prefix("cfg(")?.strip_suffix(')'));
-            if platform == Some(None) {
-                return Err(refuse(
-                    self,
-                    "is declared for a target triple; write the target as `cfg(...)`",
-                ));
-            }
-            let Some(found) = self.find(dependency["path"].as_str())? else {
-                return Err(refuse(self, "comes from a registry or from git, not from a path"));
-            };
-            let Some(target) = library(&found).or(found.targets("proc-macro").next()) else {
-                continue;
-            };
-            let child = self.add(&found, target, Role::Dependency)?;
-            let name = dependency["rename"].as_str().unwrap_or(target["name"].text());
-            self.crates[index].dependencies.insert(name.replace('-', "_"), child);
-            self.visit(child, &[conditions, platform.flatten().as_slice()].concat())?;
         }
-        self.path.pop();
         Ok(())
     }
 
-    /// Whether a feature of the crate turns on its optional `dependency`.
-    fn enables(&self, index: usize, dependency: &str) -> bool {
-        let Crate { package, features, .. } = &self.crates[index];
-        let mut effects =
-            features.iter().flat_map(|feature| package.0["features"][feature].texts());
-        effects.any(|effect| {
-            effect.strip_prefix("dep:").or(effect.split_once('/').map(|(name, _)| name))
-                == Some(dependency)
+    fn follow_one(&mut self, user: usize, package: &Package, dependency: &Json) -> Result<()> {
+        let key = key_of(dependency);
+        let is_by_path = dependency["source"] == Json::Null;
+        let found = match self.cargo.package(package, dependency) {
+            Ok(Some(found)) => found,
+            Err(error) if self.is_used(user, &key.replace('-', "_"), is_by_path) => {
+                return Err(self.refusal(package, key, &format!("cannot find `{key}`: {error}")));
+            }
+            Err(_) => {
+                self.job.inputs.note_unknown();
+                return Ok(());
+            }
+            Ok(None) => return Ok(()),
+        };
+        let Some(library) = found.library() else { return Ok(()) };
+        let name =
+            dependency["rename"].as_str().map_or(crate_name(library), |it| it.replace('-', "_"));
+        if !self.is_used(user, &name, is_by_path) {
+            return Ok(());
+        }
+        if self.is_provided(&found, dependency) {
+            self.crates[user].provided.insert(name, crate_name(library));
+            if !self.provided.iter().any(|known| known.id() == found.id()) {
+                self.provided.push(found);
+            }
+            return Ok(());
+        }
+        let platform = dependency["target"].as_str().map(|target| {
+            let predicate = target.strip_prefix("cfg(").and_then(|rest| rest.strip_suffix(')'));
+            let cause =
+                format!("`{key}` is declared for a target triple; write the target as `cfg(...)`");
+            predicate.map(String::from).ok_or_else(|| self.refusal(package, key, &cause))
+        });
+        let platform = platform.transpose()?;
+        let is_ours = is_by_path && self.crates[user].role != Role::ThirdParty;
+        let used =
+            self.add(&found, library, if is_ours { Role::Dependency } else { Role::ThirdParty })?;
+        self.crates[user].dependencies.insert(name, used);
+        self.edges.push(Edge { user, used, platform });
+        Ok(())
+    }
+
+    /// Loading a crate by path costs little, so any word of its name will do.
+    fn is_used(&self, user: usize, name: &str, is_by_path: bool) -> bool {
+        let own = &self.uses[user];
+        own.heads.contains(name)
+            || is_by_path && own.words.contains(name)
+            || self.crates[user]
+                .dependencies
+                .values()
+                .any(|&it| self.macros_use(it, name, &mut BTreeSet::new()))
+    }
+
+    /// Whether a macro of `krate`, or of a crate that it uses, starts a path with `name`.
+    fn macros_use(&self, krate: usize, name: &str, seen: &mut BTreeSet<usize>) -> bool {
+        let mut below = self.crates[krate].dependencies.values();
+        seen.insert(krate)
+            && (self.uses[krate].heads_in_rules.contains(name)
+                || below.any(|&it| self.macros_use(it, name, seen)))
+    }
+
+    fn is_provided(&self, package: &Package, dependency: &Json) -> bool {
+        let source = dependency["source"].text();
+        let is_from_registry = source.starts_with("registry+") || source.starts_with("sparse+");
+        let library = package.library().map(crate_name).unwrap_or_default();
+        let names =
+            [package.name(), key_of(dependency), &library].map(|name| name.replace('-', "_"));
+        let mut wanted =
+            self.job.options.provided.iter().chain(&self.job.options.settings.provided);
+        wanted.any(|name| {
+            name == "all" && is_from_registry || names.contains(&name.replace('-', "_"))
         })
     }
 
-    /// The package in `folder`, which may belong to another workspace.
-    fn find(&mut self, folder: Option<&str>) -> Result<Option<Package>> {
-        let Some(folder) = folder.map(Path::new) else { return Ok(None) };
-        if !self.known.iter().any(|package| package.folder() == folder) {
-            self.known.extend(Workspace::of_manifest(&folder.join("Cargo.toml"))?.packages);
-        }
-        Ok(self.known.iter().find(|package| package.folder() == folder).cloned())
+    /// Whether a feature of the crate turns on its optional `dependency`.
+    fn enables(&self, user: usize, dependency: &Json) -> bool {
+        let Crate { package, switches, .. } = &self.crates[user];
+        let mut effects = switches.features.iter().flat_map(|it| package.0["features"][it].texts());
+        effects.any(|effect| {
+            let named =
+                effect.strip_prefix("dep:").or(effect.split_once('/').map(|(name, _)| name));
+            named == Some(key_of(dependency))
+        })
     }
 
-    /// An error at the line of the manifest that declares `needle`.
-    fn refuse(&self, package: &Package, needle: &str, cause: &str) -> Error {
-        let text = fs::read_to_string(package.manifest()).unwrap_or_default();
-        let declares = |line: &str| {
-            line.trim_start().starts_with(needle) || line.contains(&format!(".{needle}]"))
-        };
+    /// Notes that a crate is needed where all `conditions` hold, and so is what
+    /// it uses. `path` holds the crates that led to it.
+    fn limit_to_platforms(
+        &mut self,
+        krate: usize,
+        conditions: &mut Vec<String>,
+        path: &mut Vec<usize>,
+    ) {
+        let Some(platforms) = &mut self.crates[krate].platforms else { return };
+        if conditions.is_empty() {
+            self.crates[krate].platforms = None;
+        } else if path.contains(&krate)
+            || !platforms.insert(format!("all({})", conditions.join(", ")))
+        {
+            return;
+        }
+        path.push(krate);
+        for edge in Vec::from_iter(self.edges.iter().filter(|edge| edge.user == krate).cloned()) {
+            let outer = conditions.len();
+            conditions.extend(edge.platform);
+            self.limit_to_platforms(edge.used, conditions, path);
+            conditions.truncate(outer);
+        }
+        path.pop();
+    }
+
+    fn refuse_varying_features(&self) -> Result<()> {
+        let packages = || self.crates.iter().map(|krate| &krate.package);
+        let is_per_platform = |dependency: &Json| dependency["target"] != Json::Null;
+        if packages().any(|package| package.0["dependencies"].items().iter().any(is_per_platform))
+            && let Some(package) = self.cargo.varying(packages())?
+        {
+            let cause = format!("the features of `{}` depend on the platform", package.name());
+            return Err(self.refusal(self.job.problem.package, "[target.", &cause));
+        }
+        Ok(())
+    }
+
+    /// An error at the line of a package's manifest that declares `key`, or else at the first.
+    fn refusal(&self, package: &Package, key: &str, cause: &str) -> Error {
+        let text = std::fs::read_to_string(package.manifest()).unwrap_or_default();
+        let declares =
+            |line: &str| line.trim_start().starts_with(key) || line.contains(&format!(".{key}]"));
         let line = text.lines().position(declares).unwrap_or(0) + 1;
-        let file =
-            package.manifest().strip_prefix(&self.workspace.root).unwrap_or(package.manifest());
+        let file = package
+            .manifest()
+            .strip_prefix(&self.job.problem.workspace.root)
+            .unwrap_or(package.manifest());
         Place { line, ..Place::start_of(file) }.error(format_args!("cannot bundle: {cause}"))
     }
 }
 
-fn library(package: &Package) -> Option<&Json> {
-    ["lib", "rlib", "dylib"].iter().find_map(|kind| package.targets(kind).next())
+/// What a dependency is called in the manifest.
+fn key_of(dependency: &Json) -> &str {
+    dependency["rename"].as_str().unwrap_or(dependency["name"].text())
 }

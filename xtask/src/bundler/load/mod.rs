@@ -1,33 +1,33 @@
-//! Stage 1: reads each crate into one tree.
+//! Stage 1: reads the binary, and each crate that it uses, into one tree each.
+//!
+//! `mod a; #[cfg(test)] mod tests;` becomes `mod a { ... }`.
 
+mod cargo;
 mod docs;
 mod editions;
 mod graph;
 mod modules;
+mod proc_macros;
+mod scripts;
+mod uses;
 
-use super::model::{Crate, Role};
+use super::model::{Job, Layout, Role};
 use super::syntax::tree::Node;
 use crate::error::Result;
-use crate::project::{Problem, Workspace};
-use std::collections::BTreeSet;
-use std::path::PathBuf;
 
 pub struct Loaded {
-    pub crates: Vec<Crate>,
+    pub layout: Layout,
+    /// One for each of the layout's crates.
     pub trees: Vec<Node>,
-    pub edition: String,
-    pub sources: BTreeSet<PathBuf>,
 }
 
-pub fn load(workspace: &Workspace, problem: Problem, minify: bool) -> Result<Loaded> {
-    let crates = graph::resolve(workspace, problem)?;
-    let edition = editions::newest(&crates)?.to_string();
-    let (mut trees, mut sources) = (Vec::new(), BTreeSet::new());
-    for krate in &crates {
-        let mut tree = modules::load(&workspace.root, krate, &mut sources)?;
-        docs::strip(&mut tree, minify || krate.role == Role::Dependency);
-        editions::escape_keywords(&mut tree, krate, &edition);
-        trees.push(tree);
+pub fn load(job: &Job) -> Result<Loaded> {
+    let graph::Found { crates, mut trees, provided_flags } = graph::find(job)?;
+    let edition = editions::newest(&crates);
+    for (krate, tree) in crates.iter().zip(&mut trees) {
+        let is_solution = matches!(krate.role, Role::Binary | Role::OwnLibrary);
+        docs::strip(tree, job.options.minify || !is_solution);
+        editions::upgrade(tree, krate.edition(), &edition);
     }
-    Ok(Loaded { crates, trees, edition, sources })
+    Ok(Loaded { layout: Layout::new(crates, &trees[0], edition, provided_flags), trees })
 }

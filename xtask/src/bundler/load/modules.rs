@@ -1,29 +1,26 @@
 //! Reads a crate's files into one tree: every `mod name;` gets its body, and
 //! every `include!` its code.
 
-use crate::bundler::model::Crate;
+use crate::bundler::model::{Crate, Job};
 use crate::bundler::model::{conditions, constants};
 use crate::bundler::syntax::attributes;
 use crate::bundler::syntax::items::{Item, ItemKind, called_at, items};
-use crate::bundler::syntax::lexer::Kind;
+use crate::bundler::syntax::lexer::{self, Kind};
 use crate::bundler::syntax::literals;
 use crate::bundler::syntax::print::plain;
 use crate::bundler::syntax::tree::{
     self, MAX_DEPTH, Node, Place, arguments_of, as_body, code, follows, list, rules_of,
 };
 use crate::error::Result;
-use std::collections::BTreeSet;
-use std::fs;
 use std::path::{Path, PathBuf};
 
 /// A few files that each include the next twice would otherwise never finish.
 const MAX_FILES: usize = 10_000;
 
-/// The tree of `krate`, whose files are added to `sources`.
-pub fn load(root: &Path, krate: &Crate, sources: &mut BTreeSet<PathBuf>) -> Result<Node> {
-    let path = Path::new(krate.target["src_path"].text());
+pub fn load(job: &Job, krate: &Crate) -> Result<Node> {
+    let (root, path) = (&job.problem.workspace.root, Path::new(krate.target["src_path"].text()));
     let path = path.strip_prefix(root).unwrap_or(path);
-    let mut loader = Loader { root, krate, sources, open: Vec::new(), loaded: 0 };
+    let mut loader = Loader { root, krate, job, open: Vec::new(), loaded: 0 };
     let mut tree = loader.file(path, &Place::start_of(path), Within::file(path, 0))?;
     if conditions::is_switched_off(&tree) {
         tree.inner.clear();
@@ -34,7 +31,7 @@ pub fn load(root: &Path, krate: &Crate, sources: &mut BTreeSet<PathBuf>) -> Resu
 struct Loader<'a> {
     root: &'a Path,
     krate: &'a Crate,
-    sources: &'a mut BTreeSet<PathBuf>,
+    job: &'a Job<'a>,
     /// The files being loaded, outermost first.
     open: Vec<PathBuf>,
     loaded: usize,
@@ -81,12 +78,14 @@ impl Loader<'_> {
                 "nested more than {MAX_DEPTH} deep, or over {MAX_FILES} files"
             )));
         }
-        let text = fs::read_to_string(&identity).map_err(|e| refuse(e.to_string()))?;
+        let bytes =
+            self.job.inputs.read(&self.root.join(path)).map_err(|e| refuse(e.to_string()))?;
+        let text = String::from_utf8(bytes).map_err(|e| refuse(e.to_string()))?;
         let mut file = tree::parse(&normalise(&text), Place::start_of(path), within.depth)?;
-        conditions::decide(&mut file, &self.krate.features)?;
+        conditions::decide(&mut file, &self.krate.switches, &self.job.refusals);
         self.open.push(identity);
         self.expand(&mut file, &within)?;
-        self.sources.extend(self.open.pop());
+        self.open.pop();
         Ok(file)
     }
 
@@ -98,9 +97,8 @@ impl Loader<'_> {
                 constants::std_call(nodes, at).is_some_and(|(name, _)| name == "include");
             let module = Item::at(nodes, at).filter(|item| item.kind == ItemKind::Module);
             if within.is_macro_rules && (is_include || declares_file(&nodes[at..])) {
-                return Err(nodes[at]
-                    .place
-                    .error("cannot bundle a file that a macro's rules load"));
+                self.job.refusals.add(&nodes[at].place, "a macro's rules load this file");
+                at += 1;
             } else if is_include {
                 at = self.include(group, at, within)?;
             } else if module.is_some() && !within.is_macro_rules {
@@ -151,6 +149,7 @@ impl Loader<'_> {
             let flat = within.modules.join(format!("{name}.rs"));
             let candidates =
                 chosen.clone().map_or(vec![flat, folder.join("mod.rs")], |path| vec![path]);
+            candidates.iter().for_each(|path| self.job.inputs.note(&self.root.join(path)));
             let shown = |word| {
                 Vec::from_iter(candidates.iter().map(|p| p.display().to_string())).join(word)
             };
@@ -234,7 +233,12 @@ fn declares_file(nodes: &[Node]) -> bool {
 /// Source text as rustc sees it: no byte order mark, no CRLF and no shebang.
 fn normalise(text: &str) -> String {
     let mut text = text.trim_start_matches('\u{feff}').replace("\r\n", "\n");
-    if text.strip_prefix("#!").is_some_and(|rest| !rest.trim_start().starts_with('[')) {
+    let is_attribute = |rest: &str| {
+        let mut code =
+            lexer::tokens(rest).filter(|(kind, _)| !matches!(kind, Kind::Blank | Kind::Comment));
+        code.next().is_some_and(|(_, token)| token == "[")
+    };
+    if text.strip_prefix("#!").is_some_and(|rest| !is_attribute(rest)) {
         text.replace_range(..text.find('\n').unwrap_or(text.len()), "");
     }
     text
@@ -252,4 +256,17 @@ fn split_conditional_path(item: &Item) -> Option<Vec<Node>> {
     let [yes, no] = [format!("#[cfg({condition})]{chosen}"), format!("\n#[cfg(not({condition}))]")]
         .map(|text| code(&text, place));
     Some([yes, rest.clone(), no, rest].concat())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::normalise;
+
+    #[test]
+    fn tells_a_shebang_from_an_attribute() {
+        assert_eq!(normalise("\u{feff}#!/bin/run [x]\r\nfn"), "\nfn");
+        for attribute in ["#![a]", "#! /* c */ [a]", "#! // c\n[a]"] {
+            assert_eq!(normalise(attribute), attribute);
+        }
+    }
 }

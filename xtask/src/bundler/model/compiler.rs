@@ -1,98 +1,277 @@
-//! Asks rustc whether a bundle compiles, and what in it is unused.
+//! Asks rustc about a bundle, and turns its messages back into the user's own
+//! places: an error at `solution.rs:212` is reported at `src/solve.rs:9`.
 
-use crate::bundler::syntax::print::{Printed, print};
-use crate::bundler::syntax::tree::{Node, NodeId};
-use crate::error::{Result, fail};
+use super::{Job, Layout};
+use crate::bundler::syntax::print::Printed;
+use crate::bundler::syntax::tree::{NodeId, Place};
+use crate::error::{Context, Error, Result};
 use crate::files::{self, Scratch};
 use crate::json::Json;
-use crate::project::Workspace;
-use crate::project::toolchain;
+use crate::project::toolchain::{self, JudgeCompiler};
 use std::collections::{BTreeSet, HashSet};
+use std::ffi::OsString;
 use std::ops::Range;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Output, Stdio};
 
+/// What a bundle is called in rustc's messages and in panics.
+pub const SOURCE_NAME: &str = "solution.rs";
 const ERRORS_SHOWN: usize = 5;
+const MAX_ERRORS: usize = 50;
 
-/// The tokens that rustc points at as dead code or as unused imports.
-pub type Unused = HashSet<NodeId>;
-
-pub enum Verdict {
-    Compiles(Unused),
-    Fails {
-        /// Each at the user's own file and line.
-        errors: Vec<String>,
-        /// The words that the errors quote.
-        names: BTreeSet<String>,
-    },
+/// A program to build from the finished bundle.
+pub struct Product {
+    pub flags: Vec<OsString>,
+    pub path: PathBuf,
 }
 
-impl Verdict {
-    pub fn or_refuse(self) -> Result<Unused> {
-        match self {
-            Verdict::Compiles(unused) => Ok(unused),
-            Verdict::Fails { errors, .. } => {
-                let shown = errors[..errors.len().min(ERRORS_SHOWN)].join("\n");
-                fail(format_args!("the bundle does not compile\n{shown}"))
-            }
-        }
-    }
+/// `rustc` on the bundle that is saved in `folder`.
+pub fn rustc_on(mut rustc: Command, folder: &Path) -> Command {
+    let mut remap = OsString::from("--remap-path-prefix=");
+    remap.extend([folder.as_os_str(), "=".as_ref()]);
+    rustc.arg("--crate-name=main").arg(remap).arg(folder.join(SOURCE_NAME));
+    rustc
 }
 
 pub struct Compiler<'a> {
-    scratch: Scratch,
-    edition: &'a str,
-    header: &'a str,
+    target_dir: &'a Path,
+    judge: &'a JudgeCompiler,
+    edition: String,
+    libraries: Vec<String>,
 }
 
 impl<'a> Compiler<'a> {
-    pub fn new(workspace: &Workspace, edition: &'a str, header: &'a str) -> Result<Self> {
-        Ok(Compiler { scratch: Scratch::new(&workspace.target_dir)?, edition, header })
+    pub fn new(job: &Job<'a>, layout: &Layout) -> Self {
+        Compiler {
+            target_dir: &job.problem.workspace.target_dir,
+            judge: &job.options.settings.compiler,
+            edition: layout.edition.clone(),
+            libraries: layout.provided_flags.clone(),
+        }
     }
 
-    /// Numbers `program`, and checks it without generating code.
-    pub fn check(&self, program: &mut Node) -> Result<Verdict> {
-        program.number();
-        let (printed, source) = (print(self.header, program), self.scratch.file("bundle.rs"));
-        files::write(&source, &printed.text)?;
-        let mut rustc = toolchain::rustc(&source, self.edition);
-        rustc.args(["--emit=metadata", "--error-format=json", "-Awarnings"]);
-        rustc.args(["--force-warn=dead_code", "--force-warn=unused_imports"]);
-        let output = toolchain::output_of(rustc.arg("-o").arg(self.scratch.file("bundle.rmeta")))?;
-        let stderr = String::from_utf8_lossy(&output.stderr);
-        let messages = toolchain::messages(&stderr);
+    /// The flags that any build of the bundle needs, but for the judge's `cfg`s.
+    pub fn flags(&self) -> Vec<String> {
+        [&[format!("--edition={}", self.edition)], &self.libraries[..]].concat()
+    }
 
-        if output.status.success() {
-            let is_unused = |message: &Json| {
-                ["dead_code", "unused_imports"].contains(&message["code"]["code"].text())
-            };
-            let spans = messages.filter(is_unused).flat_map(|message| byte_ranges(&message));
-            return Ok(Verdict::Compiles(spans.flat_map(|span| printed.ids_in(span)).collect()));
-        }
-        let (mut errors, mut names) = (Vec::new(), BTreeSet::new());
-        for message in messages.filter(|message| message["level"].text() == "error") {
-            let text = message["message"].text();
-            let words = text
-                .split('`')
-                .skip(1)
-                .step_by(2)
-                .flat_map(|code| code.split(|c: char| !c.is_alphanumeric() && c != '_'));
-            names.extend(words.map(String::from));
-            errors.extend(
-                (!text.starts_with("aborting due to")).then(|| describe(&message, &printed)),
-            );
-        }
-        if errors.is_empty() {
-            errors.push(format!("rustc failed ({}): {}", output.status, stderr.trim_end()));
-        }
-        Ok(Verdict::Fails { errors, names })
+    /// Checks the bundle as the judge sees it, with the warnings of dead code.
+    pub fn analyse<'p>(&self, printed: &'p Printed) -> Result<Report<'p>> {
+        let scratch = self.save(printed)?;
+        let mut rustc = self.command(self.judge.command(), &scratch);
+        rustc.args(self.flags()).args(self.judge.cfg_flags()).arg("--force-warn=dead_code");
+        let output = toolchain::output_of(
+            rustc.args(["--emit=metadata", "--out-dir"]).arg(scratch.folder()),
+        )?;
+        Ok(Report::new(&output, printed))
+    }
+
+    /// Checks the bundle under another edition, with the warnings of some `lints`.
+    pub fn lint<'p>(
+        &self,
+        printed: &'p Printed,
+        edition: &str,
+        lints: &[&str],
+    ) -> Result<Report<'p>> {
+        let scratch = self.save(printed)?;
+        let mut rustc = self.command(self.judge.command(), &scratch);
+        rustc
+            .args(["--edition", edition, "--cap-lints=warn"])
+            .args(&self.libraries)
+            .args(self.judge.cfg_flags());
+        rustc.args(lints.iter().map(|lint| format!("--force-warn={lint}")));
+        let output = toolchain::output_of(
+            rustc.args(["--emit=metadata", "--out-dir"]).arg(scratch.folder()),
+        )?;
+        Ok(Report::new(&output, printed))
+    }
+
+    /// Compiles and links the bundle with the judge's `cfg`s, and if it tests
+    /// any of them, at the same time without.
+    pub fn build<'p>(&self, printed: &'p Printed, product: Option<&Product>) -> Result<Report<'p>> {
+        let scratch = self.save(printed)?;
+        let rustc = || {
+            let mut rustc = self.command(self.judge.command(), &scratch);
+            rustc.args(self.flags());
+            rustc
+        };
+        let is_tested =
+            |cfg: &String| printed.text.contains(cfg.split('=').next().unwrap_or(cfg).trim());
+        let without_cfgs = self.judge.cfgs.iter().any(is_tested).then(|| {
+            let folder = scratch.file("plain");
+            files::create_folder(&folder)?;
+            let mut rustc = rustc();
+            rustc
+                .arg("--out-dir")
+                .arg(folder)
+                .stderr(Stdio::piped())
+                .spawn()
+                .context("cannot run rustc")
+        });
+        let mut as_judge = rustc();
+        match product {
+            Some(Product { flags, path }) => as_judge.args(flags).arg("-o").arg(path),
+            None => as_judge.arg("--out-dir").arg(scratch.folder()),
+        };
+        let output = toolchain::output_of(as_judge.args(self.judge.cfg_flags()));
+        let plain = without_cfgs.map(|rustc| rustc?.wait_with_output().context("cannot run rustc"));
+        let (output, plain) = (output?, plain.transpose()?);
+        Ok(Report::new(
+            plain.as_ref().filter(|_| output.status.success()).unwrap_or(&output),
+            printed,
+        ))
+    }
+
+    fn save(&self, printed: &Printed) -> Result<Scratch> {
+        let scratch = Scratch::new(self.target_dir)?;
+        files::write(&scratch.file(SOURCE_NAME), &printed.text).map(|()| scratch)
+    }
+
+    /// Judges optimise, which turns debug assertions off.
+    fn command(&self, rustc: Command, scratch: &Scratch) -> Command {
+        let mut rustc = rustc_on(rustc, scratch.folder());
+        rustc.args(["--error-format=json", "-Awarnings", "-Cdebug-assertions=off"]);
+        rustc
     }
 }
 
-fn describe(message: &Json, printed: &Printed) -> String {
-    let place = printed.place_at(byte_ranges(message).first().map_or(0, |span| span.start));
-    let place = place.map(|place| format!("{place}:{}: ", place.column)).unwrap_or_default();
-    let primary = toolchain::primary_spans(message).next();
-    let label = primary.and_then(|span| span["label"].as_str()).map(|label| format!(": {label}"));
-    format!("{place}{}{}", message["message"].text(), label.unwrap_or_default())
+/// Puts `text` before a token, and removes so many tokens from that one on.
+pub struct Mend {
+    pub before: NodeId,
+    pub removed: usize,
+    pub text: String,
+}
+
+/// What rustc said.
+pub struct Report<'p> {
+    printed: &'p Printed,
+    messages: Vec<Json>,
+    /// Each at the user's own file and line. None if it compiled.
+    pub errors: Vec<String>,
+}
+
+impl<'p> Report<'p> {
+    fn new(output: &Output, printed: &'p Printed) -> Self {
+        let stderr = String::from_utf8_lossy(&output.stderr);
+        let mut report =
+            Report { printed, messages: toolchain::messages(&stderr).collect(), errors: vec![] };
+        if !output.status.success() {
+            report.errors = report
+                .error_messages()
+                .take(MAX_ERRORS)
+                .map(|message| report.describe(message))
+                .collect();
+            if report.errors.is_empty() {
+                report.errors.push(format!(
+                    "rustc failed ({}): {}",
+                    output.status,
+                    stderr.trim_end()
+                ));
+            }
+        }
+        report
+    }
+
+    /// The first token of each error.
+    pub fn error_tokens(&self) -> Vec<NodeId> {
+        self.error_messages()
+            .flat_map(byte_ranges)
+            .filter_map(|span| self.printed.id_at(span.start))
+            .collect()
+    }
+
+    /// The words that the errors quote.
+    pub fn quoted_names(&self) -> BTreeSet<String> {
+        let with_notes =
+            self.error_messages().flat_map(|it| [it].into_iter().chain(it["children"].items()));
+        let quotes = with_notes.flat_map(|it| it["message"].text().split('`').skip(1).step_by(2));
+        let words = quotes.flat_map(|code| code.split(|c: char| !c.is_alphanumeric() && c != '_'));
+        words.map(String::from).collect()
+    }
+
+    /// The names of what rustc calls dead.
+    pub fn dead_tokens(&self) -> HashSet<NodeId> {
+        let spans = self.with_code(&["dead_code"]).flat_map(byte_ranges);
+        spans.flat_map(|span| self.printed.ids_in(span)).collect()
+    }
+
+    /// The warnings of these lints: each token that one points at, and what it says.
+    pub fn warnings(&self, lints: &[&str]) -> Vec<(NodeId, &str)> {
+        let tokens = |message| {
+            byte_ranges(message).into_iter().filter_map(|it| self.printed.id_at(it.start))
+        };
+        let each = self.with_code(lints).map(|it| tokens(it).map(|id| (id, it["message"].text())));
+        each.flatten().collect()
+    }
+
+    /// The changes that rustc is sure of, for the warnings of these lints.
+    pub fn mends(&self, lints: &[&str]) -> Vec<Mend> {
+        let spans = self
+            .with_code(lints)
+            .flat_map(|it| it["children"].items())
+            .flat_map(|it| it["spans"].items());
+        let mend = |span: &Json| {
+            let range = span["byte_start"].as_count()?..span["byte_end"].as_count()?;
+            let before = self.printed.ids_in(range.start..usize::MAX).next()?;
+            Some(Mend {
+                before,
+                removed: self.printed.ids_in(range).count(),
+                text: span["suggested_replacement"].as_str()?.into(),
+            })
+        };
+        spans
+            .filter(|span| span["suggestion_applicability"].text() == "MachineApplicable")
+            .filter_map(mend)
+            .collect()
+    }
+
+    fn with_code<'s>(&'s self, codes: &[&str]) -> impl Iterator<Item = &'s Json> {
+        self.messages.iter().filter(move |message| codes.contains(&message["code"]["code"].text()))
+    }
+
+    fn error_messages(&self) -> impl Iterator<Item = &Json> {
+        self.messages.iter().filter(|message| {
+            message["level"].text() == "error"
+                && !message["message"].text().starts_with("aborting due to")
+        })
+    }
+
+    /// The place and the cause, then rustc's snippet and help.
+    fn describe(&self, message: &Json) -> String {
+        let place = byte_ranges(message).first().and_then(|span| self.printed.place_at(span.start));
+        let place = place.map(|place| format!("{place}:{}: ", place.column)).unwrap_or_default();
+        let primary = toolchain::primary_spans(message).next();
+        let label =
+            primary.and_then(|span| span["label"].as_str()).map(|label| format!(": {label}"));
+        let cause = message["message"].text();
+        let rendered = message["rendered"].text().trim_end().lines().skip(cause.lines().count());
+        let origins = self.printed.line_origins();
+        let snippet = rendered.enumerate().filter(|(at, line)| *at > 0 || !line.contains("--> "));
+        let snippet = snippet.map(|(_, line)| format!("\n{}", renumber(line, &origins)));
+        format!("{place}{cause}{}{}", label.unwrap_or_default(), String::from_iter(snippet))
+    }
+}
+
+/// The error for a bundle with these `errors`.
+pub fn refusal(errors: &[String]) -> Error {
+    let shown = errors[..errors.len().min(ERRORS_SHOWN)].join("\n\n");
+    Error::Failed(format!("the bundle does not compile\n{shown}"))
+}
+
+/// A line of a snippet, with the user's line number in place of the bundle's.
+fn renumber(line: &str, origins: &[Option<Place>]) -> String {
+    let origin =
+        |number: &str| origins.get(number.parse::<usize>().ok()?.checked_sub(1)?)?.as_ref();
+    if let Some((arrow, rest)) = line.split_once(&format!(" {SOURCE_NAME}:"))
+        && let Some(place) = rest.split(':').next().and_then(origin)
+    {
+        return format!("{arrow} {place}");
+    }
+    let width = line.find(|c: char| !c.is_ascii_digit() && c != ' ').unwrap_or(0).saturating_sub(1);
+    match origin(line[..width].trim()) {
+        Some(place) => format!("{:>width$}{}", place.line, &line[width..]),
+        None => line.into(),
+    }
 }
 
 /// A span inside one of std's macros is followed out to the call.
@@ -101,7 +280,7 @@ fn byte_ranges(message: &Json) -> Vec<Range<usize>> {
         let mut outwards = std::iter::successors(Some(span), |span| {
             Some(&span["expansion"]["span"]).filter(|s| **s != Json::Null)
         });
-        let span = outwards.find(|span| span["file_name"].text().ends_with("bundle.rs"))?;
+        let span = outwards.find(|span| span["file_name"].text().ends_with(SOURCE_NAME))?;
         Some(span["byte_start"].as_count()?..span["byte_end"].as_count()?)
     };
     toolchain::primary_spans(message).filter_map(in_bundle).collect()

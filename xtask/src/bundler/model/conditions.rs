@@ -1,23 +1,23 @@
-//! Decides `test` and features. Every other condition stays for the judge.
+//! Decides `test`, features and what a build script sets. Every other condition stays
+//! for the judge: with the feature `on`, `cfg(all(feature = "on", unix))` is `cfg(unix)`.
 
-use crate::bundler::model::Features;
+use super::{Refusals, Switches};
 use crate::bundler::syntax::attributes::{self, Attribute};
 use crate::bundler::syntax::items::Item;
 use crate::bundler::syntax::literals;
 use crate::bundler::syntax::print::plain;
 use crate::bundler::syntax::tree::{Node, arguments_of, code, follows, list, rules_of};
-use crate::error::Result;
 
 const ALWAYS: &str = "all()";
 const NEVER: &str = "any()";
 
 /// Decides a file, except for macro rules: those follow the caller's features.
-pub fn decide(file: &mut Node, features: &Features) -> Result<()> {
-    walk(file, features, Zone::Code)
+pub fn decide(file: &mut Node, switches: &Switches, refusals: &Refusals) {
+    walk(file, switches, refusals, Zone::Code);
 }
 
-pub fn decide_rules(rules: &mut Node, features: &Features) -> Result<()> {
-    walk(rules, features, Zone::Rules)
+pub fn decide_rules(rules: &mut Node, switches: &Switches, refusals: &Refusals) {
+    walk(rules, switches, refusals, Zone::Rules);
 }
 
 /// Whether a decided module opens with an inner `cfg` that never holds.
@@ -34,10 +34,10 @@ enum Zone {
     Rules,
 }
 
-fn walk(group: &mut Node, features: &Features, zone: Zone) -> Result<()> {
+fn walk(group: &mut Node, switches: &Switches, refusals: &Refusals, zone: Zone) {
     let mut at = 0;
     while at < group.inner.len() {
-        rewrite(group, at, features, zone);
+        rewrite(group, at, switches, zone);
         let nodes = &group.inner;
         if zone == Zone::Code
             && let Some(attribute) = Attribute::at(nodes, at)
@@ -56,10 +56,8 @@ fn walk(group: &mut Node, features: &Features, zone: Zone) -> Result<()> {
         }
         if at == nodes.len() {
             break;
-        } else if zone != Zone::Code && hides_feature(&nodes[at..], features) {
-            return Err(nodes[at]
-                .place
-                .error("cannot decide a feature that a macro turns into a `cfg`"));
+        } else if zone != Zone::Code && hides_feature(&nodes[at..], switches) {
+            refusals.add(&nodes[at].place, "a macro turns this feature into a `cfg`");
         }
         let call = arguments_of(nodes, at);
         let is_skipped =
@@ -71,23 +69,22 @@ fn walk(group: &mut Node, features: &Features, zone: Zone) -> Result<()> {
         let node = &mut group.inner[at];
         if is_predicate && list(&node.inner).count() == 1 {
             let decided =
-                String::from_iter(list(&node.inner).map(|predicate| simplify(predicate, features)));
+                String::from_iter(list(&node.inner).map(|predicate| simplify(predicate, switches)));
             node.inner = code(&decided, &node.place);
         }
         if !is_skipped {
-            walk(node, features, inside)?;
+            walk(node, switches, refusals, inside);
         }
         at += 1;
     }
-    Ok(())
 }
 
 /// Decides the run of attributes that starts at `at`, as far as its first survivor.
-fn rewrite(group: &mut Node, at: usize, features: &Features, zone: Zone) {
+fn rewrite(group: &mut Node, at: usize, switches: &Switches, zone: Zone) {
     while let Some(attribute) = Attribute::at(&group.inner, at)
         && ["cfg", "cfg_attr"].contains(&attribute.name())
     {
-        let mut metas = decide_meta(attribute.meta, features);
+        let mut metas = decide_meta(attribute.meta, switches);
         if metas.is_empty() && zone != Zone::Code {
             metas.push(format!("cfg({ALWAYS})"));
         }
@@ -102,17 +99,17 @@ fn rewrite(group: &mut Node, at: usize, features: &Features, zone: Zone) {
 }
 
 /// The attributes that `meta` comes to.
-fn decide_meta(meta: &[Node], features: &Features) -> Vec<String> {
+fn decide_meta(meta: &[Node], switches: &Switches) -> Vec<String> {
     let [name, args] = meta else { return vec![plain(meta)] };
     let mut parts = list(&args.inner);
     let Some(predicate) = parts.next().filter(|_| name.is_any(&["cfg", "cfg_attr"])) else {
         return vec![plain(meta)];
     };
-    let condition = simplify(predicate, features);
+    let condition = simplify(predicate, switches);
     if name.is("cfg") {
         return Vec::from_iter((condition != ALWAYS).then(|| format!("cfg({condition})")));
     }
-    let metas = Vec::from_iter(parts.flat_map(|meta| decide_meta(meta, features)));
+    let metas = Vec::from_iter(parts.flat_map(|meta| decide_meta(meta, switches)));
     match &*condition {
         ALWAYS => metas,
         _ if condition == NEVER || metas.is_empty() => Vec::new(),
@@ -121,17 +118,23 @@ fn decide_meta(meta: &[Node], features: &Features) -> Vec<String> {
 }
 
 /// What is left of a predicate: [`ALWAYS`], [`NEVER`], or the judge's part.
-fn simplify(predicate: &[Node], features: &Features) -> String {
+fn simplify(predicate: &[Node], switches: &Switches) -> String {
     let known = |holds| if holds { ALWAYS } else { NEVER }.to_string();
     match predicate {
-        [word] if word.is_any(&["test", "false", "true"]) => known(word.is("true")),
-        [key, _, value] if key.is("feature") => {
-            literals::value(value).map_or(plain(predicate), |name| known(features.contains(&name)))
+        [word] if word.is_any(&["test", "doc", "doctest", "false", "true"]) => {
+            known(word.is("true"))
         }
+        [_] | [_, _, _]
+            if switches.cfgs.contains(&String::from_iter(predicate.iter().map(|it| &*it.text))) =>
+        {
+            known(true)
+        }
+        [key, _, value] if key.is("feature") => literals::value(value)
+            .map_or(plain(predicate), |name| known(switches.features.contains(&name))),
         [operator, args]
             if operator.is_any(&["all", "any", "not"]) && !args.inner.iter().any(|n| n.is("$")) =>
         {
-            let mut parts = Vec::from_iter(list(&args.inner).map(|part| simplify(part, features)));
+            let mut parts = Vec::from_iter(list(&args.inner).map(|part| simplify(part, switches)));
             if operator.is("not") {
                 let part = parts.join(", ");
                 return if part == ALWAYS || part == NEVER {
@@ -158,11 +161,12 @@ fn never_holds(attribute: &Attribute) -> bool {
 
 /// Whether `nodes` start with a test of a feature that may be on. A bundle has
 /// no features, so it would silently come out false.
-fn hides_feature(nodes: &[Node], features: &Features) -> bool {
+fn hides_feature(nodes: &[Node], switches: &Switches) -> bool {
     let [key, equals, value, ..] = nodes else { return false };
     let may_be_on = || {
-        literals::value(value)
-            .map_or(value.is("$") && !features.is_empty(), |name| features.contains(&name))
+        literals::value(value).map_or(value.is("$") && !switches.features.is_empty(), |name| {
+            switches.features.contains(&name)
+        })
     };
     key.is("feature") && equals.is("=") && may_be_on()
 }
@@ -197,9 +201,11 @@ mod tests {
     use super::*;
     use crate::bundler::syntax::tree::sample;
 
-    fn decided(text: &str) -> Result<String> {
-        let mut file = sample(text);
-        decide(&mut file, &Features::from(["on".to_string()])).map(|()| plain(&file.inner))
+    fn decided(text: &str) -> crate::error::Result<String> {
+        let (mut file, refusals) = (sample(text), Refusals::default());
+        let cfgs = ["set", r#"key="a""#].map(String::from).into();
+        decide(&mut file, &Switches { features: ["on".to_string()].into(), cfgs }, &refusals);
+        refusals.check(&file).map(|()| plain(&file.inner))
     }
 
     #[test]
@@ -209,6 +215,7 @@ mod tests {
             (r#"#[cfg(any(test, not(feature = "on")))] fn f() {} g!();"#, "g!();"),
             (r#"#[cfg(not(test))] #[cfg_attr(feature = "on", a, b(c))] x"#, "#[a] #[b(c)] x"),
             ("#[cfg_attr(unix, cfg_attr(test, a), b)] x", "#[cfg_attr(unix, b)] x"),
+            (r#"cfg!(all(set, key = "a", key = "b"))"#, r#"cfg!(key = "b")"#),
             ("#[inline] #[test] fn t() {} x", "x"),
             ("S { #[cfg(test)] a: u8, b: u8 }", "S { b: u8 }"),
             ("S { #[cfg(test)] a: M<u8, u8> }", "S { #[cfg(any())] a: M<u8, u8> }"),

@@ -34,13 +34,18 @@ pub fn constant(nodes: &[Node], krate: &Crate) -> Option<String> {
         "concat" => parts.collect(),
         "env" => match &*parts.next()?? {
             "CARGO_MANIFEST_DIR" => Some(krate.package.folder().to_str()?.into()),
+            "OUT_DIR" => krate.variables.get("OUT_DIR").cloned(),
             variable => cargo_variable(variable, krate),
         },
         _ => None,
     }
 }
 
+/// A variable that cargo or the build script sets, unless it is a path on this machine.
 pub fn cargo_variable(variable: &str, krate: &Crate) -> Option<String> {
+    if let Some(value) = krate.variables.get(variable).filter(|_| variable != "OUT_DIR") {
+        return Some(value.clone());
+    }
     let package = &krate.package.0;
     let version_part = |index| package["version"].text().split(['.', '-', '+']).nth(index);
     let value = match variable.strip_prefix("CARGO_")? {

@@ -1,8 +1,9 @@
 //! Where each crate goes: the library `kit` becomes `crate::deps::kit`.
 
 use super::{Crate, Role};
-use crate::bundler::syntax::is_keyword;
+use crate::bundler::syntax::items::{ItemKind, items};
 use crate::bundler::syntax::tree::Node;
+use crate::bundler::syntax::{is_keyword, reserved_since};
 use std::collections::BTreeSet;
 
 pub struct Layout {
@@ -11,18 +12,29 @@ pub struct Layout {
     pub wrapper: String,
     /// Each crate's module in the wrapper. The binary's entry is unused.
     pub modules: Vec<String>,
+    pub edition: String,
+    /// What rustc needs in order to find the crates that the judge provides.
+    pub provided_flags: Vec<String>,
 }
 
 impl Layout {
-    pub fn new(crates: Vec<Crate>, trees: &[Node]) -> Self {
-        let wrapper = unused_name("deps", |name| trees[0].holds(&[name]));
+    pub fn new(
+        crates: Vec<Crate>,
+        binary: &Node,
+        edition: String,
+        provided_flags: Vec<String>,
+    ) -> Self {
+        let wrapper = unused_name("deps", |name| binary.holds(&[name]));
         let mut modules = vec![String::new()];
         for krate in &crates[1..] {
-            let is_taken =
-                |name: &str| is_keyword(name) || name == "gen" || modules.iter().any(|m| m == name);
+            let is_taken = |name: &str| {
+                is_keyword(name)
+                    || reserved_since(name).is_some()
+                    || modules.iter().any(|m| m == name)
+            };
             modules.push(unused_name(&krate.name(), is_taken));
         }
-        Layout { crates, wrapper, modules }
+        Layout { crates, wrapper, modules, edition, provided_flags }
     }
 
     /// The path of a crate's root in the bundle.
@@ -31,6 +43,21 @@ impl Layout {
             Role::Binary => "crate".into(),
             _ => format!("crate::{}::{}", self.wrapper, self.modules[krate]),
         }
+    }
+
+    /// The libraries that a linked `program` still holds, each with its module's body.
+    pub fn libraries_in<'a>(&self, program: &'a Node) -> Vec<(usize, &'a Node)> {
+        let modules = |body: &'a Node| {
+            items(&body.inner).into_iter().filter(|it| it.kind == ItemKind::Module)
+        };
+        let wrapper =
+            modules(program).find(|item| item.name() == self.wrapper).and_then(|it| it.body());
+        let libraries = wrapper.into_iter().flat_map(modules);
+        libraries
+            .filter_map(|it| {
+                Some((self.modules.iter().position(|name| name == it.name())?, it.body()?))
+            })
+            .collect()
     }
 
     /// The attribute that limits a crate to its platforms, if it needs one.

@@ -4,9 +4,11 @@ pub mod compiler;
 pub mod conditions;
 pub mod constants;
 mod crates;
+mod job;
 mod layout;
 pub mod names;
 pub mod preludes;
 
-pub use crates::{Crate, Features, Role};
+pub use crates::{Crate, Role, Switches, crate_name};
+pub use job::{Job, Options, Refusals};
 pub use layout::Layout;

@@ -28,6 +28,10 @@ pub fn read(layout: &Layout, krate: usize, tree: &Node) -> Prelude {
     let crates =
         dependencies.map(|(name, &index)| (name.clone(), (layout.path(index), layout.cfg(index))));
     let mut prelude = Prelude { crates: crates.collect(), macro_uses: Vec::new() };
+    // The judge knows its own crates only by their own names.
+    for (name, real) in layout.crates[krate].provided.iter().filter(|(name, real)| name != real) {
+        prelude.crates.insert(name.clone(), (format!("::{real}"), String::new()));
+    }
     for item in declarations(&tree.inner) {
         let (bundled, cfgs) =
             (bundled_crate(&item, layout, krate), cfg_attributes(item.conditions()));
@@ -39,8 +43,10 @@ pub fn read(layout: &Layout, krate: usize, tree: &Node) -> Prelude {
         // A standard crate such as `alloc` stays declared where it was.
         let is_moved = layout.crates[krate].role != Role::Binary;
         let standard = is_moved.then(|| format!("{}::{}", layout.path(krate), item.name()));
+        let is_provided = layout.crates[krate].provided.contains_key(item.name());
+        let is_known_everywhere = is_provided || ["_", "std", "core"].contains(&item.name());
         let path = bundled.map(|index| layout.path(index)).or(standard);
-        if let Some(path) = path.filter(|_| !["_", "std", "core"].contains(&item.name())) {
+        if let Some(path) = path.filter(|_| !is_known_everywhere) {
             prelude.crates.entry(item.name().into()).or_insert((path, cfgs));
         }
     }

@@ -1,9 +1,11 @@
-//! Removes doomed items, members, imports and modules.
+//! Removes doomed items, members, imports and modules. Without `b`,
+//! `use a::{b, c};` becomes `use a::c;`.
 
 use crate::bundler::syntax::imports::{leaves, retain};
 use crate::bundler::syntax::items::{Item, ItemKind, items};
 use crate::bundler::syntax::tree::{Node, NodeId};
 use std::collections::HashSet;
+use std::ops::Range;
 
 /// A module goes by its body, and any other item by its name or its keyword.
 pub fn id_of(item: &Item) -> NodeId {
@@ -11,25 +13,44 @@ pub fn id_of(item: &Item) -> NodeId {
     body.or(item.name_node()).unwrap_or(&item.rest[0]).id
 }
 
-/// Returns whether anything went.
-pub fn cut(group: &mut Node, doomed: &HashSet<NodeId>) -> bool {
-    let (before, mut changed) = (group.inner.clone(), false);
-    for item in items(&before).iter().rev() {
-        let last = item.range.end - 1;
-        if item.kind == ItemKind::Use
-            && leaves(item.use_tree()).iter().any(|leaf| doomed.contains(&leaf.id))
-        {
-            match retain(item.use_tree(), &|id| !doomed.contains(&id)) {
-                kept if kept.is_empty() => group.remove(item.range.clone()),
-                kept => group.replace(last - item.use_tree().len()..last, kept),
-            }
-            changed = true;
-        } else if doomed.contains(&id_of(item)) {
-            group.remove(item.range.clone());
-            changed = true;
-        } else if matches!(item.kind, ItemKind::Module | ItemKind::Impl | ItemKind::Trait) {
-            changed |= cut(&mut group.inner[last], doomed);
+enum Edit {
+    Remove(Range<usize>),
+    Replace(Range<usize>, Vec<Node>),
+    Enter(usize),
+}
+
+pub fn cut(group: &mut Node, doomed: &HashSet<NodeId>) {
+    let edits = Vec::from_iter(items(&group.inner).iter().filter_map(|item| edit_of(item, doomed)));
+    // Each edit is made at the end of the list, where it moves nothing.
+    let mut finished = Vec::new();
+    for edit in edits.into_iter().rev() {
+        let end = match &edit {
+            Edit::Remove(range) | Edit::Replace(range, _) => range.end,
+            Edit::Enter(body) => *body,
+        };
+        finished.extend(group.inner.drain(group.inner.len().min(end + 1)..).rev());
+        match edit {
+            Edit::Remove(range) => group.remove(range),
+            Edit::Replace(range, kept) => group.replace(range, kept),
+            Edit::Enter(body) => cut(&mut group.inner[body], doomed),
         }
     }
-    changed
+    group.inner.extend(finished.into_iter().rev());
+}
+
+fn edit_of(item: &Item, doomed: &HashSet<NodeId>) -> Option<Edit> {
+    let last = item.range.end - 1;
+    if item.kind == ItemKind::Use {
+        let tree = item.use_tree();
+        let is_thinned = leaves(tree).iter().any(|leaf| doomed.contains(&leaf.id));
+        is_thinned.then(|| match retain(tree, &|id| !doomed.contains(&id)) {
+            kept if kept.is_empty() => Edit::Remove(item.range.clone()),
+            kept => Edit::Replace(last - tree.len()..last, kept),
+        })
+    } else if doomed.contains(&id_of(item)) {
+        Some(Edit::Remove(item.range.clone()))
+    } else {
+        matches!(item.kind, ItemKind::Module | ItemKind::Impl | ItemKind::Trait)
+            .then_some(Edit::Enter(last))
+    }
 }

@@ -1,116 +1,245 @@
-//! The names that a piece of code mentions.
+//! What a piece of code mentions. `a::f(x.len())` mentions the paths `a::f` and
+//! `x`, and the member `len`.
 
+use crate::bundler::syntax::imports::leaves;
+use crate::bundler::syntax::is_keyword;
 use crate::bundler::syntax::lexer::Kind;
-use crate::bundler::syntax::tree::{Node, arguments_of, follows, macro_call, rules_of};
+use crate::bundler::syntax::tree::{
+    Node, arguments_of, follows, macro_call, precedes, rules_of, starts_global_path,
+};
+use std::collections::HashSet;
 
-/// How a name is written, which limits what it can refer to.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+/// How a path is written, which limits what it can mean.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub enum Form {
+    /// A type or a value.
     Word,
-    /// After `.` or `::`, as methods and associated items always are.
-    Member,
     /// Before `!`.
     Macro,
-    /// In a `use` inside a function, which can name a module with nothing in it.
-    Import,
+    /// In an import, an attribute or a macro's arguments, where it can be anything.
+    Any,
+    /// The module of `use module::*` inside a function.
+    Glob,
+    /// A method or an associated item, which has no path.
+    Member,
+    /// The `f` of `$module::f`, which may be in any module.
+    Loose,
+    /// The `module` of `module::$name`.
+    Open,
 }
 
-pub const ALL_FORMS: [Form; 4] = [Form::Word, Form::Member, Form::Macro, Form::Import];
-
-#[derive(Clone, Copy)]
-pub struct Mention<'a> {
-    pub name: &'a str,
+#[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct Mention {
     pub form: Form,
-    /// rustc may not count it as a use, and yet the name must stay.
-    pub is_unseen: bool,
+    pub path: Vec<String>,
 }
 
-/// Macros of std that compile all their arguments on every machine.
-const TRANSPARENT: [&str; 19] = [
-    "assert",
-    "assert_eq",
-    "assert_ne",
-    "dbg",
-    "debug_assert",
-    "debug_assert_eq",
-    "debug_assert_ne",
-    "eprint",
-    "eprintln",
-    "format",
-    "format_args",
-    "matches",
-    "panic",
-    "print",
-    "println",
-    "unreachable",
-    "vec",
-    "write",
-    "writeln",
-];
+/// Macros of std whose arguments are ordinary code.
+const TRANSPARENT: &str = "assert assert_eq assert_ne dbg debug_assert debug_assert_eq debug_assert_ne \
+    eprint eprintln format format_args matches panic print println unreachable vec write writeln";
 
-pub struct Reader<'a> {
-    /// The program's own macros, which may shadow those of std.
-    pub own_macros: Vec<&'a str>,
-}
-
-impl Reader<'_> {
-    /// All that `nodes` mention, except for the token `own_name`.
-    pub fn read<'n>(&self, nodes: &'n [Node], own_name: Option<&Node>) -> Vec<Mention<'n>> {
-        let mut found = Vec::new();
-        self.walk(nodes, own_name, Zone::Code, &mut found);
-        found
-    }
-
-    fn walk<'n>(
-        &self,
-        nodes: &'n [Node],
-        own_name: Option<&Node>,
-        outer: Zone,
-        found: &mut Vec<Mention<'n>>,
-    ) {
-        let mut zone = outer;
-        for (at, node) in nodes.iter().enumerate() {
-            if outer == Zone::Code && node.is_any(&["use", ";"]) {
-                zone = if node.is("use") { Zone::Import } else { Zone::Code };
-            }
-            let mut add =
-                |name, form| found.push(Mention { name, form, is_unseen: zone != Zone::Code });
-            if let Some(name) = node.name().filter(|_| own_name.is_none_or(|own| own.id != node.id))
-            {
-                let is_variable = follows(nodes, at, &["$"]);
-                for (form, applies) in [
-                    (Form::Word, !follows(nodes, at, &["."])),
-                    (Form::Member, follows(nodes, at, &[".", "::"]) || zone == Zone::Macro),
-                    (Form::Macro, macro_call(nodes, at).is_some() || zone != Zone::Code),
-                    (Form::Import, zone == Zone::Import),
-                ] {
-                    if applies && !is_variable {
-                        add(name, form);
-                    }
-                }
-            } else if node.kind == Kind::Quoted {
-                captured(&node.text).for_each(|name| add(name, Form::Word));
-            } else {
-                let is_opaque =
-                    |name| !TRANSPARENT.contains(&name) || self.own_macros.contains(&name);
-                let is_macro =
-                    arguments_of(nodes, at).is_some_and(is_opaque) || rules_of(nodes, at).is_some();
-                self.walk(&node.inner, None, if is_macro { Zone::Macro } else { zone }, found);
-            }
+/// All that `nodes` mention, but for the token that names them. `is_own_macro`
+/// tells the program's macros, which may shadow those of std.
+pub fn read(
+    nodes: &[Node],
+    name: Option<&Node>,
+    is_own_macro: &dyn Fn(&str) -> bool,
+) -> HashSet<Mention> {
+    let mut reader = Reader {
+        name,
+        is_own_macro,
+        found: HashSet::new(),
+        aliases: Vec::new(),
+        has_module: false,
+    };
+    reader.walk(nodes, Zone::Code);
+    // Twice, since one local import can build on another.
+    for _ in 0..2 {
+        for Mention { form, path } in reader.found.clone() {
+            let aliases =
+                reader.aliases.iter().filter(|(alias, _)| path.len() > 1 && *alias == path[0]);
+            let mut meanings =
+                Vec::from_iter(aliases.map(|(_, target)| [target, &path[1..]].concat()));
+            // In a module inside a function, `super` is the module around that.
+            meanings.extend(
+                (reader.has_module && path.len() > 1 && path[0] == "super")
+                    .then(|| path[1..].to_vec()),
+            );
+            reader.found.extend(meanings.into_iter().map(|path| Mention { form, path }));
         }
     }
+    reader.found
 }
 
 #[derive(Clone, Copy, PartialEq)]
 enum Zone {
     Code,
-    Import,
-    /// A macro can put any of its words anywhere, or under a `cfg`.
-    Macro,
+    Attribute,
+    /// A macro can put any of its arguments anywhere.
+    Arguments,
+}
+
+struct Reader<'a> {
+    name: Option<&'a Node>,
+    is_own_macro: &'a dyn Fn(&str) -> bool,
+    found: HashSet<Mention>,
+    /// The names that imports inside the code bind, with their paths.
+    aliases: Vec<(String, Vec<String>)>,
+    has_module: bool,
+}
+
+impl Reader<'_> {
+    fn add(&mut self, form: Form, name: &str) {
+        self.found.insert(Mention { form, path: vec![name.into()] });
+    }
+
+    fn walk(&mut self, nodes: &[Node], zone: Zone) {
+        let mut at = 0;
+        while let Some(node) = nodes.get(at) {
+            at += match node.kind {
+                Kind::Ident if node.is("use") && !precedes(nodes, at, &["<"]) => {
+                    self.import(&nodes[at + 1..])
+                }
+                Kind::Ident => self.word(nodes, at, zone),
+                Kind::Quoted => {
+                    captured(&node.text).for_each(|name| self.add(Form::Word, name));
+                    1
+                }
+                Kind::Open => {
+                    self.group(nodes, at, zone);
+                    1
+                }
+                _ => 1,
+            };
+        }
+    }
+
+    fn group(&mut self, nodes: &[Node], at: usize, zone: Zone) {
+        let inner = &nodes[at].inner;
+        let is_opaque =
+            |name| !TRANSPARENT.split(' ').any(|it| it == name) || (self.is_own_macro)(name);
+        if rules_of(nodes, at).is_some() {
+            for template in (0..inner.len()).filter(|&it| follows(inner, it, &["=>"])) {
+                self.walk(&inner[template].inner, zone);
+            }
+        } else if arguments_of(nodes, at).is_some_and(is_opaque) {
+            self.walk(inner, Zone::Arguments);
+        } else {
+            let is_attribute = zone == Zone::Code && follows(nodes, at, &["#"]);
+            self.walk(inner, if is_attribute { Zone::Attribute } else { zone });
+        }
+    }
+
+    /// Reads what follows `use`, and returns how many nodes the whole takes.
+    fn import(&mut self, rest: &[Node]) -> usize {
+        let tree = rest.split(|node| node.is(";")).next().unwrap_or_default();
+        let mut variables = 0;
+        let mut count = |nodes: &[Node]| {
+            variables += nodes.windows(2).filter(|it| it[0].is("$") && !it[1].is("crate")).count()
+        };
+        count(tree);
+        tree.iter().for_each(|node| node.visit(&mut |group| count(&group.inner)));
+        for leaf in leaves(tree).into_iter().filter(|leaf| !leaf.path.is_empty()) {
+            if variables > 0 {
+                leaf.path.iter().for_each(|name| self.add(Form::Loose, name));
+                self.found.insert(Mention {
+                    form: Form::Open,
+                    path: leaf.path[..leaf.path.len() - 1].to_vec(),
+                });
+            }
+            let form = if leaf.binding.is_some() { Form::Any } else { Form::Glob };
+            self.aliases.extend(leaf.binding.map(|name| (name, leaf.path.clone())));
+            self.found.insert(Mention { form, path: leaf.path });
+        }
+        self.found.retain(|mention| !mention.path.is_empty());
+        1 + tree.len()
+    }
+
+    /// Reads the path that starts at `nodes[at]`, and returns how many nodes it takes.
+    fn word(&mut self, nodes: &[Node], at: usize, zone: Zone) -> usize {
+        let (node, name) = (&nodes[at], nodes[at].name().unwrap_or_default());
+        self.has_module |= node.is("mod");
+        let is_variable = follows(nodes, at, &["$"]) && !node.is("crate");
+        let is_grammar = is_keyword(&node.text) && !precedes(nodes, at, &["::"]);
+        if is_variable || is_grammar || self.name.is_some_and(|own| own.id == node.id) {
+            return 1;
+        }
+        let continues = |end: usize| {
+            precedes(nodes, end, &["::"])
+                && nodes.get(end + 2).is_some_and(|it| it.kind == Kind::Ident)
+        };
+        let is_segment =
+            !is_keyword(&node.text) || node.is_any(&["self", "Self", "super", "crate"]);
+        if !is_segment {
+            return 1;
+        }
+        let end = std::iter::successors(Some(at), |&end| continues(end).then_some(end + 2))
+            .last()
+            .unwrap_or(at);
+        let path = Vec::from_iter(nodes[at..=end].iter().filter_map(Node::name).map(String::from));
+
+        if follows(nodes, at, &["."]) {
+            if zone == Zone::Arguments || precedes(nodes, at, &["(", "::", "$"]) {
+                self.add(Form::Member, name);
+            }
+            return 1;
+        } else if follows(nodes, at, &["::"]) {
+            let is_after_variable =
+                !starts_global_path(nodes, at - 1) && at >= 2 && follows(nodes, at - 2, &["$"]);
+            for name in &path {
+                self.add(if is_after_variable { Form::Loose } else { Form::Member }, name);
+            }
+            return end - at + 1;
+        }
+        // A definition inside other code may implement a member of a trait.
+        let is_definition = follows(nodes, at, &["fn"])
+            || follows(nodes, at, &["const"]) && precedes(nodes, at, &[":"]);
+        if is_definition || zone == Zone::Arguments && end == at {
+            self.add(Form::Member, name);
+        }
+        let form = match zone {
+            _ if precedes(nodes, end, &["::"]) && precedes(nodes, end + 1, &["$"]) => Form::Open,
+            _ if macro_call(nodes, end).is_some() => Form::Macro,
+            Zone::Code if is_definition => return 1,
+            Zone::Code => Form::Word,
+            _ => Form::Any,
+        };
+        self.found.insert(Mention { form, path });
+        end - at + 1
+    }
 }
 
 /// The words within braces of a string, which `format!` may capture.
 fn captured(literal: &str) -> impl Iterator<Item = &str> {
     let fields = literal.split('{').skip(1).filter_map(|rest| Some(rest.split_once('}')?.0));
-    fields.flat_map(|field| field.split(|c: char| !c.is_alphanumeric() && c != '_'))
+    fields
+        .flat_map(|field| field.split(|c: char| !c.is_alphanumeric() && c != '_'))
+        .filter(|it| !it.is_empty())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::bundler::syntax::tree::sample;
+    use std::collections::BTreeSet;
+
+    #[test]
+    fn tells_paths_from_members_and_fields() {
+        for (code, expected) in [
+            ("a::f(x.len(), y.field)", "Word a::f, Word x, Word y, Member len"),
+            (
+                "m!(z); vec![<A>::new(); \"{N}\"]",
+                "Word A, Word N, Macro m, Macro vec, Any z, Member new, Member z",
+            ),
+            ("use a::{b, c::*}; b::f()", "Word a::b::f, Word b::f, Any a::b, Glob a::c"),
+            (
+                "macro_rules! m { (no) => { $crate::a::$f($t::g) } }",
+                "Word m, Word macro_rules, Loose g, Open crate::a",
+            ),
+        ] {
+            let found = BTreeSet::from_iter(read(&sample(code).inner, None, &|_| false));
+            let shown = found.iter().map(|it| format!("{:?} {}", it.form, it.path.join("::")));
+            assert_eq!(Vec::from_iter(shown).join(", "), expected);
+        }
+    }
 }

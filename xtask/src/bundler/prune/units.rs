@@ -1,189 +1,228 @@
-//! Splits a program into the units that can go one by one, and says what keeps each.
+//! Splits a program into *units*, the pieces that stay or go one by one.
+//! `impl A { fn f() {} fn g() {} }` is three: the impl, and a member for each function.
 
 use super::cut::id_of;
-use super::expansions::Made;
-use super::impls::{Header, Impls};
-use super::mentions::{Form, Mention, Reader};
+use super::expansions::Call;
+use super::headers::{Header, Headers};
 use crate::bundler::model::names::{ModuleId, Names};
-use crate::bundler::syntax::imports::leaves;
 use crate::bundler::syntax::items::{Item, ItemKind, items};
-use crate::bundler::syntax::tree::{Node, NodeId, list};
-use std::collections::HashSet;
+use crate::bundler::syntax::lexer::Kind;
+use crate::bundler::syntax::tree::{Node, NodeId, arguments_of, follows, macro_call};
+use std::collections::{HashMap, HashSet};
+use std::ops::Range;
 
-/// Attributes that make an item matter though nothing names it.
-const LINKED: [&str; 6] =
-    ["no_mangle", "export_name", "link_section", "used", "global_allocator", "unsafe"];
+/// An index into [`Units::all`].
+pub type UnitId = usize;
 
-/// An item, or a member of an impl or a trait.
 pub struct Unit<'a> {
     pub id: NodeId,
+    pub item: Item<'a>,
     pub module: ModuleId,
-    pub keeper: Keeper<'a>,
-    /// The impl or trait that it is a member of, as an index into the units.
-    pub owner: Option<usize>,
-    /// What its users can see of it: all but a function's body.
-    pub signature: Vec<Mention<'a>>,
-    pub body: Vec<Mention<'a>>,
+    /// The impl or trait that it is a member of.
+    pub owner: Option<UnitId>,
+    pub members: Range<UnitId>,
+    /// The macro call that makes it.
+    pub maker: Option<UnitId>,
+    /// Its own header if it is an impl.
+    pub header: Header,
+    /// The impls inside it, which take effect whether it is used or not.
+    pub nested: Vec<Header>,
     /// Some of it depends on a `cfg`, so rustc may not have seen it.
     pub is_conditional: bool,
+    /// It is a macro call whose products are known.
+    pub is_revealed: bool,
 }
 
-/// What keeps a unit, once its owner is kept.
-#[derive(PartialEq)]
-pub enum Keeper<'a> {
-    Always,
-    /// A mention of any of these.
-    Names(Vec<(&'a str, Form)>),
-    /// Any of the items that a macro call makes.
-    Products(Vec<NodeId>),
-    /// All the types and traits in an impl's header.
-    Header(Vec<NodeId>),
-    /// As `Header`, but an inherent impl is worth keeping only for a member.
-    Members(Vec<NodeId>),
-    /// The member of a trait that it implements.
-    Declaration(NodeId),
+impl<'a> Unit<'a> {
+    /// Its tokens, without those of its members.
+    pub fn own_nodes(&self) -> &'a [Node] {
+        let has_members = matches!(self.item.kind, ItemKind::Impl | ItemKind::Trait);
+        &self.item.nodes[..self.item.nodes.len() - usize::from(has_members)]
+    }
+
+    /// What its users can see of it: all but a function's body.
+    pub fn signature(&self) -> &'a [Node] {
+        let nodes = self.own_nodes();
+        &nodes[..nodes.len() - usize::from(self.item.kind == ItemKind::Function)]
+    }
 }
 
 #[derive(Default)]
-pub struct Graph<'a> {
-    pub units: Vec<Unit<'a>>,
+pub struct Units<'a> {
+    pub all: Vec<Unit<'a>>,
+    pub by_id: HashMap<NodeId, UnitId>,
+    /// For each module, whether it is part of a library.
     pub is_library: Vec<bool>,
-    /// Imports under a `cfg`.
-    pub conditional_imports: HashSet<NodeId>,
-    /// Members of the libraries' traits that the solution implements.
-    pub implemented: HashSet<NodeId>,
+    /// The modules under a `cfg`.
+    pub conditional_modules: HashSet<ModuleId>,
+    /// Each module that a macro call makes, with that call.
+    pub made_modules: Vec<(ModuleId, UnitId)>,
 }
 
-pub fn collect<'a>(names: &Names<'a>, library: ModuleId, made: Made) -> Graph<'a> {
+pub fn collect<'a>(names: &Names<'a>, library: ModuleId, calls: &[Call]) -> Units<'a> {
     let modules = Vec::from_iter(names.modules.iter().map(|module| items(&module.body.inner)));
-    let all = || modules.iter().flatten();
-    let own_macros =
-        all().filter(|item| item.kind == ItemKind::MacroRules).map(Item::name).collect();
-    let definitions = all().filter_map(|item| Some((item.name_node()?.id, item.clone()))).collect();
+    let of_kind = |kind| {
+        let all =
+            modules.iter().enumerate().flat_map(|(at, items)| items.iter().map(move |it| (at, it)));
+        all.filter(move |(_, item)| item.kind == kind)
+    };
+    let macros = Vec::from_iter(of_kind(ItemKind::MacroRules).map(|(_, item)| item));
+    let aliases =
+        of_kind(ItemKind::Alias).map(|(module, item)| (id_of(item), (module, item.clone())));
     let is_library =
-        (0..modules.len()).map(|m| names.ancestors(m).any(|outer| outer == library)).collect();
+        (0..modules.len()).map(|it| names.ancestors(it).any(|outer| outer == library)).collect();
     let mut collector = Collector {
-        names,
-        reader: Reader { own_macros },
-        impls: Impls { names, definitions },
-        made,
-        graph: Graph { is_library, ..Graph::default() },
+        modules: &modules,
+        module_of_body: names.modules.iter().enumerate().map(|(at, it)| (it.body.id, at)).collect(),
+        headers: Headers { names, aliases: aliases.collect() },
+        calls,
+        revealed: calls.iter().map(|call| call.id).collect(),
+        conditional_macros: macros_holding(&macros, CONDITIONS),
+        impl_macros: macros_holding(&macros, &["impl"]),
+        units: Units { is_library, ..Units::default() },
     };
     collector.module(0, false);
-    collector.graph
+    collector.units
 }
 
-struct Collector<'n, 'a> {
-    names: &'n Names<'a>,
-    reader: Reader<'a>,
-    impls: Impls<'n, 'a>,
-    made: Made,
-    graph: Graph<'a>,
+const CONDITIONS: &[&str] = &["cfg", "cfg_attr", "cfg_select"];
+
+/// The names of the macros whose rules hold one of `words`, or call such a macro.
+fn macros_holding<'a>(macros: &[&Item<'a>], words: &[&str]) -> HashSet<&'a str> {
+    let (mut callers, mut stack) = (HashMap::<&str, Vec<&str>>::new(), Vec::new());
+    for (name, rules) in macros.iter().filter_map(|item| Some((item.name(), item.body()?))) {
+        stack.extend(rules.holds(words).then_some(name));
+        for_each_call(&rules.inner, &mut |callee| callers.entry(callee).or_default().push(name));
+    }
+    let mut found = HashSet::new();
+    while let Some(name) = stack.pop() {
+        if found.insert(name) {
+            stack.extend(callers.get(name).into_iter().flatten());
+        }
+    }
+    found
+}
+
+fn for_each_call<'a>(nodes: &'a [Node], visit: &mut dyn FnMut(&'a str)) {
+    for (at, node) in nodes.iter().enumerate() {
+        macro_call(nodes, at).into_iter().for_each(&mut *visit);
+        for_each_call(&node.inner, visit);
+    }
+}
+
+struct Collector<'c, 'a> {
+    modules: &'c [Vec<Item<'a>>],
+    module_of_body: HashMap<NodeId, ModuleId>,
+    headers: Headers<'c, 'a>,
+    calls: &'c [Call],
+    revealed: HashSet<NodeId>,
+    conditional_macros: HashSet<&'a str>,
+    impl_macros: HashSet<&'a str>,
+    units: Units<'a>,
 }
 
 impl<'a> Collector<'_, 'a> {
     fn module(&mut self, module: ModuleId, is_conditional: bool) {
-        for item in items(&self.names.modules[module].body.inner) {
-            let is_conditional = is_conditional || item.conditions().next().is_some();
-            match item.kind {
-                ItemKind::Module => {
-                    let body = item.body().map(|body| body.id);
-                    if let Some(inner) =
-                        self.names.modules.iter().position(|m| Some(m.body.id) == body)
-                    {
-                        self.module(inner, is_conditional);
-                    }
+        self.units.conditional_modules.extend(is_conditional.then_some(module));
+        for item in &self.modules[module] {
+            let maker = self.maker_of(id_of(item));
+            let is_conditional = is_conditional
+                || item.conditions().next().is_some()
+                || maker.is_some_and(|call| self.units.all[call].is_conditional);
+            if item.kind == ItemKind::Module {
+                if let Some(&inner) = self.module_of_body.get(&id_of(item)) {
+                    self.units.made_modules.extend(maker.map(|call| (inner, call)));
+                    self.module(inner, is_conditional);
                 }
-                ItemKind::Use if is_conditional => {
-                    self.graph
-                        .conditional_imports
-                        .extend(leaves(item.use_tree()).iter().map(|leaf| leaf.id));
+            // An import that is written out goes leaf by leaf, and is no unit.
+            } else if item.kind != ItemKind::Use || maker.is_some() {
+                let unit = self.add(item, module, None, is_conditional);
+                let body =
+                    item.body().filter(|_| matches!(item.kind, ItemKind::Impl | ItemKind::Trait));
+                for member in body.map(|body| items(&body.inner)).unwrap_or_default() {
+                    self.units.all[unit].members.end =
+                        self.add(&member, module, Some(unit), is_conditional) + 1;
                 }
-                ItemKind::Use => {}
-                _ => self.item(&item, module, is_conditional),
             }
         }
     }
 
-    fn item(&mut self, item: &Item<'a>, module: ModuleId, is_conditional: bool) {
-        let is_library = self.graph.is_library[module];
-        let is_split = matches!(item.kind, ItemKind::Impl | ItemKind::Trait);
-        let members =
-            item.body().filter(|_| is_split).map(|body| items(&body.inner)).unwrap_or_default();
-        let header = if item.kind == ItemKind::Impl {
-            self.impls.header(item.rest, module)
-        } else {
-            Header::default()
-        };
-        let keeper = match item.kind {
-            _ if !is_library || is_linked(item) => Keeper::Always,
-            ItemKind::Impl if header.has_trait => Keeper::Header(header.types.clone()),
-            ItemKind::Impl => Keeper::Members(header.types.clone()),
-            ItemKind::MacroCall => {
-                self.made.remove(&id_of(item)).map_or(Keeper::Always, Keeper::Products)
-            }
-            ItemKind::MacroRules => Keeper::Names(vec![(item.name(), Form::Macro)]),
-            ItemKind::ExternBlock | ItemKind::ExternCrate => Keeper::Always,
-            _ => {
-                // A trait's methods and an enum's variants can be used without its name.
-                let methods = members.iter().map(|member| (member.name(), Form::Member));
-                let variants = item
-                    .body()
-                    .filter(|_| item.rest[0].is("enum"))
-                    .map_or(&[][..], |body| &body.inner);
-                let variants =
-                    list(variants).filter_map(|variant| variant.iter().find_map(Node::name));
-                let names = variants.chain([item.name()]).map(|name| (name, Form::Word));
-                Keeper::Names(names.chain(methods).collect())
-            }
-        };
-        let own = &item.nodes[..item.nodes.len() - usize::from(is_split)];
-        let owner = self.push(item, own, module, keeper, None, is_conditional);
-
-        for member in &members {
-            let declared = self.impls.declaration(&header, member.name());
-            self.graph.implemented.extend(declared.filter(|_| !is_library));
-            let keeper = match declared {
-                _ if !is_library || member.kind == ItemKind::MacroCall || is_linked(member) => {
-                    Keeper::Always
-                }
-                Some(id) => Keeper::Declaration(id),
-                None if header.has_trait || member.kind == ItemKind::Alias => Keeper::Always,
-                None => Keeper::Names(vec![(member.name(), Form::Member)]),
-            };
-            self.push(member, member.nodes, module, keeper, Some(owner), is_conditional);
-        }
+    fn maker_of(&self, token: NodeId) -> Option<UnitId> {
+        let call =
+            self.calls.get(self.calls.partition_point(|call| *call.products.end() < token))?;
+        self.units.by_id.get(&call.id).copied().filter(|_| call.products.contains(&token))
     }
 
-    fn push(
+    fn add(
         &mut self,
-        item: &Item,
-        nodes: &'a [Node],
+        item: &Item<'a>,
         module: ModuleId,
-        keeper: Keeper<'a>,
-        owner: Option<usize>,
+        owner: Option<UnitId>,
         is_conditional: bool,
-    ) -> usize {
-        let own_name = item.name_node().filter(|_| item.kind != ItemKind::MacroCall);
-        let has_body = item.kind == ItemKind::Function;
-        let (signature, body) = nodes.split_at(nodes.len() - usize::from(has_body));
-        let has_cfg = |group: &Node| group.holds(&["cfg", "cfg_attr", "cfg_select"]);
-        let is_conditional = is_conditional || nodes.iter().any(has_cfg);
-        // Where a conditional item is absent, another of its name may step in.
-        let own_name = own_name.filter(|_| !is_conditional);
-        self.graph.units.push(Unit {
-            id: id_of(item),
+    ) -> UnitId {
+        let (id, index) = (id_of(item), self.units.all.len());
+        let mut unit = Unit {
+            id,
+            item: item.clone(),
             module,
-            keeper,
             owner,
-            signature: self.reader.read(signature, own_name),
-            body: self.reader.read(body, None),
+            members: index + 1..index + 1,
+            maker: self.maker_of(id),
+            header: Header::default(),
+            nested: Vec::new(),
             is_conditional,
+            is_revealed: self.revealed.contains(&id),
+        };
+        let nodes = unit.own_nodes();
+        unit.is_conditional |= nodes.iter().any(|node| node.holds(CONDITIONS));
+        for_each_call(nodes, &mut |name| {
+            unit.is_conditional |= self.conditional_macros.contains(name)
         });
-        self.graph.units.len() - 1
+        match item.kind {
+            ItemKind::Impl => unit.header = self.headers.read(item.rest, module),
+            ItemKind::MacroRules | ItemKind::MacroCall => {}
+            _ => nodes.iter().for_each(|node| self.add_nested(node, &mut unit)),
+        }
+        self.units.by_id.insert(id, index);
+        self.units.all.push(unit);
+        index
     }
-}
 
-fn is_linked(item: &Item) -> bool {
-    item.name() == "_" || LINKED.iter().any(|name| item.attribute(name).is_some())
+    /// Notes the impls within `group` that are not for a type of the unit's own.
+    fn add_nested(&self, group: &Node, unit: &mut Unit) {
+        let nodes = &group.inner;
+        let is_local = |name: &Node| {
+            let declares = |node: &Node| {
+                ["struct", "enum", "union", "trait"].iter().any(|it| node.has_pair(it, &name.text))
+            };
+            name.kind == Kind::Ident && unit.item.nodes.iter().any(declares)
+        };
+        let mut found = Vec::new();
+        for (at, node) in nodes.iter().enumerate() {
+            let starts_item = at == 0 || follows(nodes, at, &[";", "{", "[", "unsafe"]);
+            if group.is("{")
+                && node.is("impl")
+                && starts_item
+                && let Some(item) = Item::at(nodes, at)
+            {
+                let header = &item.rest[..item.rest.len() - 1];
+                found.extend(
+                    (!header.iter().any(is_local))
+                        .then(|| self.headers.read(item.rest, unit.module)),
+                );
+            } else if arguments_of(nodes, at).is_some_and(|name| self.impl_macros.contains(name)) {
+                // The macro may implement anything for a type that it is handed.
+                let subjects = (0..node.inner.len())
+                    .filter_map(|at| self.headers.subject_at(&node.inner[at..], unit.module));
+                found.extend(
+                    subjects.map(|subject| Header { subject: Some(subject), ..Header::default() }),
+                );
+            }
+        }
+        unit.nested.append(&mut found);
+        nodes
+            .iter()
+            .filter(|node| node.kind == Kind::Open)
+            .for_each(|node| self.add_nested(node, unit));
+    }
 }

@@ -2,22 +2,17 @@
 //! cargo: `include_str!`, `include_bytes!`, `env!`, `line!` and their kin.
 
 use super::survey::{Context, Site};
+use crate::bundler::model::Job;
 use crate::bundler::model::constants::{cargo_variable, constant, included_path, std_call};
 use crate::bundler::syntax::literals;
 use crate::bundler::syntax::tree::{
     Node, Place, arguments_of, code, list, rules_of, writes_to_stderr,
 };
 use crate::error::Result;
-use std::fs;
 
 /// Expands those in `group`. For a macro's rules, `call` is where it is called.
-pub fn expand(
-    group: &mut Node,
-    context: &Context,
-    site: &Site,
-    call: Option<&Place>,
-) -> Result<()> {
-    Expander { context, call }.walk(group, site, false)
+pub fn expand(group: &mut Node, context: &Context, site: &Site, call: Option<&Place>) {
+    Expander { context, call }.walk(group, site, false);
 }
 
 struct Expander<'a> {
@@ -26,15 +21,19 @@ struct Expander<'a> {
 }
 
 impl Expander<'_> {
-    fn walk(&self, group: &mut Node, site: &Site, on_stderr: bool) -> Result<()> {
+    fn walk(&self, group: &mut Node, site: &Site, on_stderr: bool) {
         let mut at = 0;
         while at < group.inner.len() {
             let nodes = &group.inner;
             let is_ours =
                 |&(name, args): &(&str, usize)| args > at + 2 || !self.context.defines_macro(name);
             if let Some((name, args)) = std_call(nodes, at).filter(is_ours)
-                && let Some(value) =
-                    self.value(name, &nodes[at].place, &nodes[args], site, on_stderr)?
+                && let Some(value) = self
+                    .value(name, &nodes[at].place, &nodes[args], site, on_stderr)
+                    .unwrap_or_else(|error| {
+                        self.context.job.refusals.add_error(&nodes[at].place, error);
+                        None
+                    })
             {
                 let value = code(&value, &nodes[at].place);
                 group.replace(at..args + 1, value);
@@ -43,11 +42,10 @@ impl Expander<'_> {
             {
                 let (site, on_stderr) =
                     (site.inside(nodes, at), on_stderr || writes_to_stderr(nodes, at));
-                self.walk(&mut group.inner[at], &site, on_stderr)?;
+                self.walk(&mut group.inner[at], &site, on_stderr);
             }
             at += 1;
         }
-        Ok(())
     }
 
     /// The code that replaces `name!(args)`, unless it stays.
@@ -66,7 +64,9 @@ impl Expander<'_> {
                 let refuse = |cause: &dyn std::fmt::Display| {
                     own.error(format_args!("{}: {cause}", path.display()))
                 };
-                let bytes = fs::read(self.context.root.join(&path)).map_err(|e| refuse(&e))?;
+                let Job { inputs, problem, .. } = self.context.job;
+                let bytes =
+                    inputs.read(&problem.workspace.root.join(&path)).map_err(|e| refuse(&e))?;
                 match name {
                     "include_bytes" => literals::bytes(&bytes),
                     _ => literals::string(str::from_utf8(&bytes).map_err(|e| refuse(&e))?),
@@ -80,7 +80,12 @@ impl Expander<'_> {
                 match (name, cargo_variable(&variable, krate)) {
                     ("env", Some(value)) => literals::string(&value),
                     (_, Some(value)) => format!("Some({})", literals::string(&value)),
-                    ("option_env", None) if !variable.starts_with("CARGO") => return Ok(None),
+                    ("option_env", None)
+                        if !variable.starts_with("CARGO")
+                            && !krate.variables.contains_key(&variable) =>
+                    {
+                        return Ok(None);
+                    }
                     _ => {
                         return Err(own.error(format_args!(
                             "cannot bundle: a judge does not set `{variable}`"

@@ -1,4 +1,6 @@
 //! Stage 2: fixes the meaning of all that depends on which crate or file it stands in.
+//!
+//! In the library `kit`, `crate::f(line!())` becomes `crate::deps::kit::f(7u32)`.
 
 mod builtins;
 mod paths;
@@ -6,29 +8,27 @@ mod rules;
 mod survey;
 
 use super::load::Loaded;
-use super::model::Layout;
 use super::model::preludes::{self, Prelude};
+use super::model::{Job, Layout};
 use super::syntax::tree::Node;
-use crate::error::Result;
-use std::path::Path;
 use survey::{Context, Site};
 
 pub struct Relocated {
     pub layout: Layout,
     pub trees: Vec<Node>,
+    /// One for each crate.
     pub preludes: Vec<Prelude>,
 }
 
-pub fn relocate(root: &Path, Loaded { crates, mut trees, .. }: Loaded) -> Result<Relocated> {
-    let layout = Layout::new(crates, &trees);
+pub fn relocate(Loaded { layout, mut trees }: Loaded, job: &Job) -> Relocated {
     let preludes =
         Vec::from_iter((0..).zip(&trees).map(|(krate, tree)| preludes::read(&layout, krate, tree)));
-    let context = Context::new(root, &layout, &preludes, &trees);
+    let context = Context::new(job, &layout, &preludes, &trees);
     for (krate, tree) in trees.iter_mut().enumerate() {
         let site = Site::root(krate);
-        builtins::expand(tree, &context, &site, None)?;
-        paths::rewrite(tree, &context, &site, false)?;
-        rules::relocate(tree, &context, &site)?;
+        builtins::expand(tree, &context, &site, None);
+        paths::rewrite(tree, &context, &site, false);
+        rules::relocate(tree, &context, &site);
     }
-    Ok(Relocated { layout, trees, preludes })
+    Relocated { layout, trees, preludes }
 }

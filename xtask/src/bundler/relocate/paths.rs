@@ -2,14 +2,15 @@
 //! `$crate::a`, `::dependency::a` and `pub(crate)`.
 
 use super::survey::{Context, Site};
+use crate::bundler::syntax::lexer::Kind;
+use crate::bundler::syntax::reserved_since;
 use crate::bundler::syntax::tree::{
     Node, arguments_of, code, follows, macro_call, precedes, rules_of, starts_global_path,
 };
-use crate::error::Result;
 
 /// Spells out `local_inner_macros`: every plain call goes through `$crate`.
-pub fn qualify_calls(rules: &mut Node) {
-    rules.visit_mut(&mut |group| {
+pub fn qualify_calls(template: &mut Node) {
+    template.visit_mut(&mut |group| {
         for at in (0..group.inner.len()).rev() {
             if macro_call(&group.inner, at).is_some() && !follows(&group.inner, at, &["::", "$"]) {
                 let name = &group.inner[at];
@@ -33,8 +34,30 @@ pub fn rewrite_dollar_crate(rules: &mut Node, home: &str) {
 }
 
 /// Rewrites the other paths. Macro rules are left out unless `group` is some.
-pub fn rewrite(group: &mut Node, context: &Context, site: &Site, is_rules: bool) -> Result<()> {
-    Rewriter { context, is_rules }.walk(group, site, None)
+pub fn rewrite(group: &mut Node, context: &Context, site: &Site, is_rules: bool) {
+    Rewriter { context, is_rules }.walk(group, site, None);
+}
+
+/// Keeps each `pub(crate)` in a macro's text within `krate`. The text may end up
+/// in any module, so the scope is a full path. A rule for the literal tokens
+/// would no longer match, so if there is one, all stays as it is.
+pub fn narrow_in_macro_text(text: &mut Node, context: &Context, krate: usize) {
+    if krate == 0 || context.matches_on_visibility {
+        return;
+    }
+    text.visit_mut(&mut |group| {
+        for at in 0..group.inner.len() {
+            if is_crate_scope(&group.inner, at) {
+                let scope = &mut group.inner[at];
+                scope.inner = code(&format!("in {}", context.layout.path(krate)), &scope.place);
+            }
+        }
+    });
+}
+
+/// Whether `nodes[at]` is the `(crate)` of `pub(crate)`.
+fn is_crate_scope(nodes: &[Node], at: usize) -> bool {
+    follows(nodes, at, &["pub"]) && matches!(&nodes[at].inner[..], [word] if word.is("crate"))
 }
 
 struct Rewriter<'a> {
@@ -45,9 +68,10 @@ struct Rewriter<'a> {
 impl Rewriter<'_> {
     /// Within the arguments of macros, `argument_of` names one of them: if any
     /// shows its arguments as text, that one.
-    fn walk(&self, group: &mut Node, site: &Site, argument_of: Option<&str>) -> Result<()> {
+    fn walk(&self, group: &mut Node, site: &Site, argument_of: Option<&str>) {
         let home = self.context.layout.path(site.krate);
         let is_moved = home != "crate";
+        let shown_by = argument_of.filter(|name| self.context.shows_arguments(name));
         for at in (0..group.inner.len()).rev() {
             let nodes = &group.inner;
             let is_macro_text = self.is_rules || argument_of.is_some();
@@ -60,9 +84,7 @@ impl Rewriter<'_> {
                 let known = &self.context.preludes[site.krate].crates;
                 let dependency = nodes.get(at + 1).and_then(|name| known.get(name.name()?));
                 dependency.map(|(path, _)| path.clone())
-            } else if follows(nodes, at, &["pub"])
-                && matches!(&nodes[at].inner[..], [word] if word.is("crate"))
-            {
+            } else if is_crate_scope(nodes, at) {
                 // Wider visibility could change which method or glob import wins.
                 let scope = match site.modules.len() {
                     0 => "(self)".into(),
@@ -75,28 +97,38 @@ impl Rewriter<'_> {
                 if call.as_deref() != Some("stringify")
                     && (self.is_rules || rules_of(nodes, at).is_none())
                 {
-                    let shown_by = argument_of.filter(|name| self.context.shows_arguments(name));
-                    let site = site.inside(nodes, at);
-                    self.walk(
-                        &mut group.inner[at],
-                        &site,
-                        shown_by.or(call.as_deref()).or(argument_of),
-                    )?;
+                    let (inside, node) = (site.inside(nodes, at), &mut group.inner[at]);
+                    if node.kind == Kind::Open {
+                        self.walk(node, &inside, shown_by.or(call.as_deref()).or(argument_of));
+                    } else if let Some(name) = shown_by.filter(|_| self.is_respelt(node, site)) {
+                        let cause = format!(
+                            "`{name}!` shows its arguments as text, and this name is a keyword in the bundle's edition"
+                        );
+                        self.context.job.refusals.add(&node.place, cause);
+                    }
+                    if !is_macro_text
+                        && call.is_some_and(|name| !self.context.shows_arguments(&name))
+                    {
+                        narrow_in_macro_text(node, self.context, site.krate);
+                    }
                 }
                 None
             };
             let Some(path) = path else { continue };
             let place = &group.inner[at].place;
-            if let Some(name) = argument_of.filter(|name| self.context.shows_arguments(name)) {
+            if let Some(name) = shown_by {
                 let cause =
                     format!("`{name}!` shows its arguments as text, and this path must change");
-                return Err(
-                    place.error(format_args!("cannot bundle: {cause}; import it with `use`"))
-                );
+                self.context.job.refusals.add(place, format_args!("{cause}; import it with `use`"));
             }
             let path = code(&path, place);
             group.replace(at..at + len, path);
         }
-        Ok(())
+    }
+
+    /// Whether loading has escaped `name` for the bundle's edition.
+    fn is_respelt(&self, name: &Node, site: &Site) -> bool {
+        let since = name.text.strip_prefix("r#").and_then(reserved_since);
+        since.is_some_and(|since| self.context.layout.crates[site.krate].edition() < since)
     }
 }

@@ -6,51 +6,67 @@ use super::{builtins, paths};
 use crate::bundler::model::conditions;
 use crate::bundler::syntax::attributes::start_of_run;
 use crate::bundler::syntax::print::plain;
-use crate::bundler::syntax::tree::{Node, Place, rules_of};
-use crate::error::Result;
+use crate::bundler::syntax::tree::{Node, Place, rules_of, templates};
+use std::collections::BTreeSet;
 
-pub fn relocate(group: &mut Node, context: &Context, site: &Site) -> Result<()> {
+/// The built-in macros that can differ between two calls in one crate.
+const POSITIONAL: [&str; 6] =
+    ["line", "column", "file", "module_path", "include_str", "include_bytes"];
+
+pub fn relocate(group: &mut Node, context: &Context, site: &Site) {
     for at in 0..group.inner.len() {
-        let (name, inside) =
-            (rules_of(&group.inner, at).map(String::from), site.inside(&group.inner, at));
-        match name {
-            Some(name) => {
-                let (header, rest) = group.inner.split_at_mut(at);
-                let attributes = &header[start_of_run(header, at - 3)..];
-                if attributes.iter().any(|node| node.holds(&["local_inner_macros"])) {
-                    paths::qualify_calls(&mut rest[0]);
-                }
-                relocate_rules(&name, &mut rest[0], context, site)?;
-            }
-            None => relocate(&mut group.inner[at], context, &inside)?,
+        let Some(name) = rules_of(&group.inner, at).map(String::from) else {
+            let inside = site.inside(&group.inner, at);
+            relocate(&mut group.inner[at], context, &inside);
+            continue;
+        };
+        let attributes = &group.inner[start_of_run(&group.inner, at - 3)..at];
+        let [is_exported, is_self_contained] = ["macro_export", "local_inner_macros"]
+            .map(|word| attributes.iter().any(|it| it.holds(&[word])));
+        let rules = &mut group.inner[at];
+        if is_self_contained {
+            templates(rules).for_each(paths::qualify_calls);
         }
+        paths::rewrite_dollar_crate(rules, &context.layout.path(site.krate));
+
+        let (mut calls, mut crates) = (context.calls_of(&name, site.krate), BTreeSet::new());
+        let is_positional = rules.holds(&POSITIONAL);
+        calls.retain(|(call, _)| {
+            (is_exported || call.krate == site.krate)
+                && (crates.insert(call.krate) || is_positional)
+        });
+        let uncalled = (site.clone(), rules.place.clone());
+        let first = calls.first().copied().unwrap_or(&uncalled);
+        let mut relocated = as_called(rules, context, first);
+        let text = plain(&relocated.inner);
+        if let Some(other) =
+            calls.iter().skip(1).find(|it| plain(&as_called(rules, context, it).inner) != text)
+        {
+            context.job.refusals.add(
+                &rules.place,
+                format_args!(
+                    "`{name}!` means one thing at {} and another at {}, since it uses `crate`, a \
+                     feature, a relative path or its caller's position",
+                    first.1, other.1
+                ),
+            );
+        }
+        if crates.len() == 1 && !context.shows_arguments(&name) {
+            templates(&mut relocated)
+                .for_each(|it| paths::narrow_in_macro_text(it, context, first.0.krate));
+        }
+        *rules = relocated;
     }
-    Ok(())
 }
 
-fn relocate_rules(name: &str, rules: &mut Node, context: &Context, home: &Site) -> Result<()> {
-    paths::rewrite_dollar_crate(rules, &context.layout.path(home.krate));
-    let for_call = |(site, place): &(Site, Place)| -> Result<Node> {
-        let mut rules = rules.clone();
-        conditions::decide_rules(&mut rules, &context.layout.crates[site.krate].features)?;
-        builtins::expand(&mut rules, context, site, Some(place))?;
-        paths::rewrite(&mut rules, context, site, true)?;
-        Ok(rules)
-    };
-    let mut calls = context.calls_of(name, home.krate).into_iter();
-    let uncalled = (home.clone(), rules.place.clone());
-    let first = calls.next().unwrap_or(&uncalled);
-    let localised = for_call(first)?;
-    let text = plain(&localised.inner);
-    for call in calls {
-        if plain(&for_call(call)?.inner) != text {
-            return Err(rules.place.error(format_args!(
-                "cannot bundle: `{name}!` means one thing at {} and another at {}, since it \
-                     uses `crate`, a feature, a relative path or its caller's position",
-                first.1, call.1
-            )));
-        }
-    }
-    *rules = localised;
-    Ok(())
+fn as_called(rules: &Node, context: &Context, (site, place): &(Site, Place)) -> Node {
+    let mut rules = rules.clone();
+    conditions::decide_rules(
+        &mut rules,
+        &context.layout.crates[site.krate].switches,
+        &context.job.refusals,
+    );
+    builtins::expand(&mut rules, context, site, Some(place));
+    paths::rewrite(&mut rules, context, site, true);
+    rules
 }

@@ -1,13 +1,12 @@
 //! Notes where each macro is called. With `fn f() { m!(); }` in module `a`, the
 //! rules of `m!` and of all that it calls take effect in `a`.
 
-use crate::bundler::model::Layout;
 use crate::bundler::model::preludes::Prelude;
+use crate::bundler::model::{Job, Layout};
 use crate::bundler::syntax::tree::{
     Node, Place, follows, macro_call, precedes, rules_of, writes_to_stderr,
 };
 use std::collections::{BTreeMap, BTreeSet};
-use std::path::Path;
 use std::rc::Rc;
 
 /// A module of the original program.
@@ -36,9 +35,11 @@ impl Site {
 
 /// What is known of the whole program. Macros are told apart by name alone.
 pub struct Context<'a> {
-    pub root: &'a Path,
+    pub job: &'a Job<'a>,
     pub layout: &'a Layout,
     pub preludes: &'a [Prelude],
+    /// Some macro has a rule for a literal `pub(crate)`.
+    pub matches_on_visibility: bool,
     /// Each macro, with the macros that its rules call outside of error messages.
     callees: BTreeMap<String, BTreeSet<String>>,
     /// Each macro, with the macros whose rules call it.
@@ -49,13 +50,21 @@ pub struct Context<'a> {
 
 impl<'a> Context<'a> {
     pub fn new(
-        root: &'a Path,
+        job: &'a Job<'a>,
         layout: &'a Layout,
         preludes: &'a [Prelude],
         trees: &[Node],
     ) -> Self {
         let (callees, callers, calls) = Default::default();
-        let mut context = Context { root, layout, preludes, callees, callers, calls };
+        let mut context = Context {
+            job,
+            layout,
+            preludes,
+            callees,
+            callers,
+            calls,
+            matches_on_visibility: false,
+        };
         for (krate, tree) in trees.iter().enumerate() {
             context.survey(tree, &Site::root(krate), None, false);
         }
@@ -101,6 +110,11 @@ impl<'a> Context<'a> {
             }
             if let Some(name) = rules_of(nodes, at) {
                 self.callees.entry(name.into()).or_default();
+                let matchers = node.inner.windows(2).filter(|pair| pair[1].is("=>"));
+                for matcher in matchers.map(|pair| &pair[0]) {
+                    self.matches_on_visibility |=
+                        matcher.has_pair("pub", "(") && matcher.holds(&["crate"]);
+                }
             }
             let on_stderr = on_stderr || writes_to_stderr(nodes, at);
             self.survey(node, &site.inside(nodes, at), rules.or(rules_of(nodes, at)), on_stderr);

@@ -136,6 +136,13 @@ impl<'a> Item<'a> {
         attributes::outer(self.nodes, 0).find(|attribute| attribute.name() == name)
     }
 
+    /// Whether the macros that a module defines stay in scope after it.
+    pub fn leaks_macros(&self) -> bool {
+        let inner = attributes::inner(self.body().map_or(&[], |body| &body.inner));
+        let mut all = attributes::outer(self.nodes, 0).chain(inner);
+        all.any(|attribute| attribute.meta.iter().any(|node| node.holds(&["macro_use"])))
+    }
+
     /// Where one of its attributes stands among the item's siblings.
     pub fn among_siblings(&self, attribute: &Attribute) -> Range<usize> {
         self.range.start + attribute.range.start..self.range.start + attribute.range.end

@@ -12,7 +12,8 @@ pub fn value(node: &Node) -> Option<String> {
     while let Some((plain, escape)) = rest.split_once('\\') {
         value += plain;
         let (letter, after) = escape.split_at_checked(1)?;
-        let coded = |digits| char::from_u32(u32::from_str_radix(digits, 16).ok()?);
+        let coded =
+            |digits: &str| char::from_u32(u32::from_str_radix(&digits.replace('_', ""), 16).ok()?);
         let c;
         (c, rest) = match letter {
             "\n" => (None, after.trim_ascii_start()),
@@ -50,9 +51,9 @@ mod tests {
 
     #[test]
     fn reads_raw_and_continued_strings() {
-        let file = sample("r#\"a\\\"b\"# \"\\x41\\\n   b\" b\"c\"");
+        let file = sample("r#\"a\\\"b\"# \"\\x41\\\n   b\\u{6_e}\" b\"c\"");
         let values = Vec::from_iter(file.inner.iter().map(value));
-        assert_eq!(values, [Some("a\\\"b".into()), Some("Ab".into()), None]);
+        assert_eq!(values, [Some("a\\\"b".into()), Some("Abn".into()), None]);
     }
 
     proptest! {

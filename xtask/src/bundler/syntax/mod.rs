@@ -1,4 +1,4 @@
-//! As much of Rust's syntax as the passes need.
+//! As much of Rust's syntax as the stages need.
 
 pub mod attributes;
 pub mod imports;
@@ -11,9 +11,24 @@ pub mod tree;
 
 /// Whether `word` is reserved in every edition from 2018 on.
 pub fn is_keyword(word: &str) -> bool {
-    const KEYWORDS: &str = "abstract as async await become box break const continue crate do dyn \
-        else enum extern false final fn for if impl in let loop macro match mod move mut override \
-        priv pub ref return self Self static struct super trait true try type typeof unsafe \
-        unsized use virtual where while yield";
-    KEYWORDS.split(' ').any(|keyword| keyword == word)
+    #[rustfmt::skip]
+    let is_keyword = matches!(
+        word,
+        "abstract" | "as" | "async" | "await" | "become" | "box" | "break" | "const" | "continue"
+        | "crate" | "do" | "dyn" | "else" | "enum" | "extern" | "false" | "final" | "fn" | "for"
+        | "if" | "impl" | "in" | "let" | "loop" | "macro" | "match" | "mod" | "move" | "mut"
+        | "override" | "priv" | "pub" | "ref" | "return" | "self" | "Self" | "static" | "struct"
+        | "super" | "trait" | "true" | "try" | "type" | "typeof" | "unsafe" | "unsized" | "use"
+        | "virtual" | "where" | "while" | "yield"
+    );
+    is_keyword
+}
+
+/// The edition that reserved `word`, if it once was a name like any other.
+pub fn reserved_since(word: &str) -> Option<&'static str> {
+    match word {
+        "async" | "await" | "dyn" | "try" => Some("2018"),
+        "gen" => Some("2024"),
+        _ => None,
+    }
 }

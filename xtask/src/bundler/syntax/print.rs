@@ -18,8 +18,29 @@ pub struct Printed {
 impl Printed {
     /// Where the token at or before `offset` came from.
     pub fn place_at(&self, offset: usize) -> Option<&Place> {
-        let after = self.marks.partition_point(|mark| mark.0 <= offset);
-        self.marks.get(after.saturating_sub(1)).map(|mark| &mark.2)
+        self.mark_at(offset).map(|mark| &mark.2)
+    }
+
+    pub fn id_at(&self, offset: usize) -> Option<NodeId> {
+        self.mark_at(offset).map(|mark| mark.1)
+    }
+
+    fn mark_at(&self, offset: usize) -> Option<&(usize, NodeId, Place)> {
+        self.marks.get(self.marks.partition_point(|mark| mark.0 <= offset).saturating_sub(1))
+    }
+
+    /// Where each line came from: the place of its first token, or for a line
+    /// with none, as far below the last such place.
+    pub fn line_origins(&self) -> Vec<Option<Place>> {
+        let (mut origins, mut marks, mut end) = (Vec::new(), self.marks.iter().peekable(), 0);
+        for line in self.text.split_inclusive('\n') {
+            end += line.len();
+            let first = marks.next_if(|mark| mark.0 < end).map(|mark| mark.2.clone());
+            while marks.next_if(|mark| mark.0 < end).is_some() {}
+            let below = |above: Place| Place { line: above.line + 1, ..above };
+            origins.push(first.or_else(|| origins.last().cloned().flatten().map(below)));
+        }
+        origins
     }
 
     /// The tokens that start in `span`.

@@ -13,7 +13,7 @@ use std::rc::Rc;
 /// Passes recurse on brackets, so deeper nesting is refused.
 pub const MAX_DEPTH: usize = 256;
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Place {
     /// Relative to the workspace's root, if it is inside.
     pub file: Rc<Path>,
@@ -167,6 +167,12 @@ impl Node {
         self.is_any(texts) || self.inner.iter().any(|node| node.holds(texts))
     }
 
+    /// Whether `first` stands just before `second` anywhere inside.
+    pub fn has_pair(&self, first: &str, second: &str) -> bool {
+        self.inner.windows(2).any(|pair| pair[0].is(first) && pair[1].is(second))
+            || self.inner.iter().any(|node| node.has_pair(first, second))
+    }
+
     pub fn number(&mut self) {
         let mut last = NodeId::default();
         self.visit_mut(&mut |node| node.id = last.advance());
@@ -253,6 +259,12 @@ pub fn rules_of(nodes: &[Node], at: usize) -> Option<&str> {
         matches!(before, [.., a, b, dollar, _] if dollar.is("$") && is_definition(a, b));
     name.name()
         .filter(|_| nodes[at].kind == Kind::Open && (is_definition(keyword, bang) || is_generated))
+}
+
+/// The right-hand sides of a macro's rules.
+pub fn templates(rules: &mut Node) -> impl Iterator<Item = &mut Node> {
+    let mut follows_arrow = false;
+    rules.inner.iter_mut().filter(move |node| std::mem::replace(&mut follows_arrow, node.is("=>")))
 }
 
 /// Whether `nodes[at]` holds a macro's rules or arguments, which need not be Rust.

@@ -2,9 +2,8 @@
 
 use crate::error::{Context, Result, fail};
 use crate::files::{self, Scratch};
-use crate::judging::submission;
-use crate::process::{self, Limits};
-use crate::project::toolchain;
+use crate::judging::{Fault, report};
+use crate::process::{self, Limits, Program};
 use std::io::{self, Read, Write};
 use std::path::Path;
 use std::process::Stdio;
@@ -34,6 +33,7 @@ impl Feed {
 pub struct Input<'a> {
     pub path: &'a Path,
     pub feed: Feed,
+    pub scratch: &'a Scratch,
 }
 
 /// Medians over the rounds, in seconds.
@@ -65,30 +65,44 @@ impl Input<'_> {
 
     /// The median peak in bytes. This runs under limits, so it can go first to
     /// show that `race` will end.
-    pub fn peak_memory(&self, program: &Path, scratch: &Scratch) -> Result<Option<u64>> {
+    pub fn peak_memory(&self, program: &Path) -> Result<Option<u64>> {
         let mut peaks = Vec::new();
         for _ in 0..WEIGHINGS {
-            let run =
-                self.feeding(|stdin| process::run(program, &[], stdin, Limits::GENEROUS, scratch))?;
-            if let Some(fault) = submission::abnormal_end(&run, Limits::GENEROUS) {
-                return fail(format_args!(
-                    "{} on the generated input: {}",
-                    fault.verdict, fault.details
-                ));
+            let run = self.feeding(|stdin| {
+                Program::new(program).run(stdin, Limits::GENEROUS, self.scratch)
+            })?;
+            if let Some(Fault { verdict, details }) = Fault::of(&run, Limits::GENEROUS) {
+                let said = report::ending(&run.stderr);
+                return fail(
+                    format!("{verdict} on the generated input: {details}\n{said}").trim_end(),
+                );
             }
-            peaks.push(run.memory);
+            peaks.push(run.peak_bytes);
         }
         Ok(median(peaks))
     }
 
-    /// From before the start of the process to after its end.
+    /// From before the start of the process to after its end. The output goes to
+    /// a new file, as on a judge. Our own work would flatter the ratio, so all
+    /// that can be is done beforehand.
     fn time(&self, program: &Path) -> Result<f64> {
+        let output = self.scratch.file("output");
+        let _ = std::fs::remove_file(&output);
         self.feeding(|stdin| {
             let mut command = process::command(program);
-            command.stdin(stdin).stdout(Stdio::null()).stderr(Stdio::null());
+            command
+                .env_clear()
+                .stdin(stdin)
+                .stdout(files::create(&output)?)
+                .stderr(files::create(&self.scratch.file("errors"))?);
             let start = Instant::now();
-            toolchain::stdout_of(&mut command)?;
-            Ok(start.elapsed().as_secs_f64())
+            let status = command.status().context("cannot run the program")?;
+            let seconds = start.elapsed().as_secs_f64();
+            if status.success() {
+                Ok(seconds)
+            } else {
+                fail(format_args!("a timed run failed ({status})"))
+            }
         })
     }
 

@@ -2,51 +2,59 @@
 
 mod measure;
 
-use crate::cli::{Args, Command};
+use super::{BUILD_FLAGS, build_options, limits};
+use crate::bundler::{SOURCE_NAME, rustc_on};
+use crate::cli::{Args, Command, Names};
 use crate::error::{Context, Result};
-use crate::judging::submission::Submission;
+use crate::files::{self, Scratch};
+use crate::judging::Submission;
 use crate::judging::testkit::{Recipe, Testkit};
-use crate::project::toolchain;
-use crate::project::{Problem, Workspace};
+use crate::project::settings::{JudgeSettings, KitSettings};
+use crate::project::{Problem, Workspace, toolchain};
 use crate::terminal::{self, megabytes};
 use measure::{Feed, Input};
 
 pub const COMMAND: Command = Command {
     name: "bench",
-    operand: "[NAME]",
+    names: Names::AtMostOne,
     summary: "Time a problem's bundle against a program that only reads the input",
-    details: "Without NAME, every problem. Each generator runs at the crate's `bench-sizes`,\n\
-              and the first also at its `bench-piped-size`. All figures are medians.",
-    flags: &[],
+    details: "Without NAME, every problem that has a test kit. Each generator runs at the\n\
+              crate's `bench-sizes`, and the first also at its `bench-piped-size`. All figures\n\
+              are medians.",
+    flags: &[BUILD_FLAGS],
     run,
 };
 
 fn run(args: &Args) -> Result<()> {
     let workspace = Workspace::current()?;
-    workspace
-        .problems(args.name.as_deref())?
-        .into_iter()
-        .try_for_each(|problem| bench(&workspace, problem))
+    let mut problems = workspace.problems(args.name())?;
+    if problems.iter().any(|problem| problem.kit().is_some()) {
+        problems.retain(|problem| problem.kit().is_some());
+    }
+    problems.into_iter().try_for_each(|problem| bench(problem, args))
 }
 
-fn bench(workspace: &Workspace, problem: Problem) -> Result<()> {
-    let mut sizes = problem.package.settings("testkit", "bench-sizes")?;
-    if sizes.is_empty() {
-        sizes.push(1000);
-    }
-    let piped_size = problem.package.setting("testkit", "bench-piped-size")?;
-    let testkit = Testkit::build(problem)?;
-    let Submission { program, scratch, .. } = Submission::build(workspace, problem)?;
-    let floor =
-        toolchain::build_like_a_judge(include_str!("floor.rs"), "2021", &scratch.file("floor.rs"))?;
+fn bench(problem: Problem, args: &Args) -> Result<()> {
+    let options = build_options(args, problem);
+    let KitSettings { bench_sizes: sizes, bench_piped_size: piped_size, .. } =
+        KitSettings::of(problem)?;
+    let scratch = Scratch::new(&problem.workspace.target_dir)?;
+    let testkit = Testkit::build(problem, &options.features, &scratch)?;
+    let generators = testkit.generators()?;
+    let limits = limits(&JudgeSettings::of(problem)?);
+    let program = Submission::of_bundle(problem, &options, limits, &scratch)?.program.path;
+    let floor = scratch.file(&format!("floor{}", std::env::consts::EXE_SUFFIX));
+    files::write(&scratch.file(SOURCE_NAME), include_str!("floor.rs"))?;
+    let mut rustc = rustc_on(options.settings.compiler.command(), scratch.folder());
+    toolchain::stdout_of(rustc.args(["--edition=2021", "-O", "-o"]).arg(&floor))?;
 
     let both: &[Feed] = &[Feed::File, Feed::Pipe];
     let usual = sizes
         .iter()
-        .flat_map(|&size| testkit.generators.iter().map(move |generator| (generator, size, both)));
-    let huge = piped_size.map(|size| (&testkit.generators[0], size, &both[1..]));
+        .flat_map(|&size| generators.iter().map(move |generator| (generator, size, both)));
+    let huge = piped_size.map(|size| (&generators[0], size, &both[1..]));
     terminal::say(row(
-        problem.name,
+        &problem.label(),
         ["size", "bytes", "from", "floor ms", "ms", "ratio", "ns/byte", "memory", "floor's"]
             .map(String::from),
     ));
@@ -57,8 +65,8 @@ fn bench(workspace: &Workspace, problem: Problem) -> Result<()> {
         let bytes = path.metadata().context("cannot read the generated input")?.len();
         for &feed in feeds {
             terminal::progress(format_args!("timing {recipe}, from a {}", feed.name()));
-            let input = Input { path: &path, feed };
-            let memory = input.peak_memory(&program, &scratch)?;
+            let input = Input { path: &path, feed, scratch: &scratch };
+            let memory = input.peak_memory(&program)?;
             let times = input.race(&floor, &program)?;
             terminal::say(row(
                 &format!("  {generator}"),
@@ -71,7 +79,7 @@ fn bench(workspace: &Workspace, problem: Problem) -> Result<()> {
                     format!("{:.2}", times.ratio),
                     format!("{:.2}", times.program * 1e9 / bytes as f64),
                     megabytes(memory),
-                    megabytes(input.peak_memory(&floor, &scratch)?),
+                    megabytes(input.peak_memory(&floor)?),
                 ],
             ));
         }

@@ -1,122 +1,68 @@
-//! `cargo xtask new`: a tiny working problem to start from.
+//! `cargo xtask new`: a problem's crate, or the problems of a contest.
 
+mod change;
+mod companion;
+mod listen;
 mod members;
+mod names;
+mod scaffold;
 
-use crate::bundler::is_keyword;
-use crate::cli::{Args, Command};
-use crate::error::{Context, Error, Result, fail};
-use crate::project::{Package, Workspace};
-use crate::{files, terminal};
-use std::fs;
-use std::path::Path;
+use crate::cli::{Args, Command, Flag, Names};
+use crate::error::{Error, Result};
+use crate::project::Workspace;
+use change::Change;
+use names::Wanted;
+use scaffold::Heading;
+
+const TESTKIT: Flag =
+    Flag::new("--testkit", "Add a brute force and a generator to each CONTEST/PROBLEM");
+const LISTEN: Flag = Flag::new(
+    "--listen",
+    "Take the contest NAME's problems from the Competitive Companion extension",
+);
+const PORT: Flag = Flag::new(
+    "--port N",
+    "Listen on this port (default: the first free one that the extension uses)",
+);
 
 pub const COMMAND: Command = Command {
     name: "new",
-    operand: "NAME",
-    summary: "Create a problem's crate and add it to the workspace",
-    details: "The crate solves a tiny problem, and has a case, a brute force and a generator.\n\
-              NAME starts with a lower-case letter; digits, - and _ may follow.",
-    flags: &[],
+    names: Names::AtLeastOne,
+    summary: "Create a contest's problems, or a crate for one problem",
+    details: "CONTEST/PROBLEM makes or extends the package CONTEST, with a blank file for the\n\
+              problem: the workspace's blank.rs, if it has one. A plain NAME makes a crate that\n\
+              solves a tiny problem, with a case, a brute force and a generator.",
+    flags: &[&[TESTKIT, LISTEN, PORT]],
     run,
 };
 
-/// The library that the template builds on.
-const SCANNER: &str = "common-io";
-
-macro_rules! template {
-    ($($path:literal)*) => {
-        [$(($path, include_str!(concat!("../../../template/", $path)))),*]
-    };
-}
-
-/// Cargo would take a `Cargo.toml` here for a real package.
-const TEMPLATE: [(&str, &str); 11] = template!(
-    "Cargo.toml.txt" "README.md" "cases/sample.in" "cases/sample.ans"
-    "src/main.rs" "src/input.rs" "src/solve.rs" "src/tests.rs"
-    "testkit/main.rs" "testkit/brute.rs" "testkit/generate.rs"
-);
-
 fn run(args: &Args) -> Result<()> {
-    let name = args.name.as_deref().unwrap_or_default();
-    check_name(name)?;
-    let workspace = Workspace::current()?;
-    let folder = workspace.root.join(name);
-    let is_same =
-        |other: &str| other.replace('-', "_").eq_ignore_ascii_case(&name.replace('-', "_"));
-    let has_binary =
-        |package: &Package| package.targets("bin").any(|binary| is_same(binary["name"].text()));
-    if folder.symlink_metadata().is_ok()
-        || workspace.packages.iter().any(|p| is_same(p.name()) || has_binary(p))
-    {
-        return fail(format_args!("`{name}` already exists in {}", workspace.root.display()));
-    }
-    if !workspace.packages.iter().any(|package| package.name() == SCANNER) {
-        return fail(format_args!(
-            "a new problem needs `{SCANNER}`, which {} does not have",
-            workspace.root.display()
-        ));
+    let wanted: Vec<Wanted> =
+        args.names.iter().map(|name| Wanted::parse(name)).collect::<Result<_>>()?;
+    let misuse = |cause: &str| Err(Error::Usage(cause.into()));
+    if args.has(LISTEN) {
+        let Ok(port) = args.number(PORT, 0)?.map(u16::try_from).transpose() else {
+            return misuse("--port needs a number up to 65535");
+        };
+        return match wanted[..] {
+            [Wanted::Crate(contest)] if !args.has(TESTKIT) => {
+                companion::receive(&Workspace::current()?.root, contest, port)
+            }
+            _ => misuse("--listen takes one contest's name, and no --testkit"),
+        };
+    } else if args.has(PORT) {
+        return misuse("--port goes with --listen");
     }
 
-    let manifest = workspace.root.join("Cargo.toml");
-    let before = fs::read_to_string(&manifest)
-        .context(format_args!("cannot read {}", files::shown(&manifest)))?;
-    if let Err(error) = create(name, &folder, &manifest, &before) {
-        let _ = fs::remove_dir_all(&folder);
-        if fs::read_to_string(&manifest).is_ok_and(|now| now != before) {
-            files::write(&manifest, &before)?;
-        }
-        return Err(error);
-    }
-    terminal::say(format_args!(
-        "created {}; try it with: cargo xtask judge {name}",
-        files::shown(&folder)
-    ));
-    Ok(())
-}
-
-fn create(name: &str, folder: &Path, manifest: &Path, manifest_text: &str) -> Result<()> {
-    for (path, text) in TEMPLATE {
-        files::write(&folder.join(path.trim_end_matches(".txt")), text.replace("{{name}}", name))?;
-    }
-    // A glob among the members may cover it already.
-    let is_member = || {
-        Ok::<_, Error>(Workspace::of_manifest(manifest)?.packages.iter().any(|p| p.name() == name))
-    };
-    if !is_member()? {
-        files::write(
-            manifest,
-            members::add(manifest_text, name).as_deref().unwrap_or(manifest_text),
-        )?;
-    }
-    if !is_member()? {
-        return fail(format_args!(
-            "{}: cannot add `{name}` to the `members` of [workspace]",
-            files::shown(manifest)
-        ));
-    }
-    Ok(())
-}
-
-fn check_name(name: &str) -> Result<()> {
-    // Cargo's own folders, the standard crates, and Windows's devices.
-    const RESERVED: &str = "build deps examples incremental target alloc core proc_macro proptest std test aux con nul prn";
-    let is_port = matches!(
-        name.as_bytes(),
-        [b'c', b'o', b'm', b'0'..=b'9'] | [b'l', b'p', b't', b'0'..=b'9']
-    );
-    let is_allowed = |c: char| c.is_ascii_lowercase() || c.is_ascii_digit() || c == '-' || c == '_';
-    let cause = if !name.starts_with(|c: char| c.is_ascii_lowercase())
-        || !name.chars().all(is_allowed)
-        || name.len() > 64
-    {
-        "expected a lower-case letter, then up to 63 of a-z, 0-9, - and _"
-    } else if is_keyword(name)
-        || is_port
-        || RESERVED.split(' ').any(|word| word == name.replace('-', "_"))
-    {
-        "Rust, cargo or Windows reserves it"
-    } else {
-        return Ok(());
-    };
-    Err(Error::Usage(format!("{name:?} cannot name a problem: {cause}")))
+    Change::make(&Workspace::current()?.root, |change| {
+        wanted.iter().try_for_each(|wanted| match *wanted {
+            Wanted::Crate(name) => scaffold::add_crate(change, name),
+            Wanted::Problem { contest, name } => {
+                if !args.has(TESTKIT) || !scaffold::has_problem(change, contest, name) {
+                    scaffold::add_problem(change, contest, name, &Heading::plain(name))?;
+                }
+                if args.has(TESTKIT) { scaffold::add_kit(change, contest, name) } else { Ok(()) }
+            }
+        })
+    })
 }

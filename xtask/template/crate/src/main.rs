@@ -16,6 +16,6 @@ fn main() -> std::process::ExitCode {
 
 fn answer(input: &mut Scanner, output: &mut Output) -> Result<()> {
     let numbers = input::read(input)?;
-    output.line(solve::best_sum(&numbers));
+    output.println(solve::best_sum(&numbers));
     Ok(())
 }

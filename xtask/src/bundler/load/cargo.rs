@@ -1,0 +1,144 @@
+//! What only cargo knows: which package a dependency is, and which features are
+//! on. Each question is asked once, and only if it comes up.
+
+use crate::bundler::model::Job;
+use crate::error::Result;
+use crate::json::Json;
+use crate::project::{Package, Workspace, toolchain};
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::Path;
+
+type Features = BTreeSet<String>;
+
+/// The features of each package in the build, by how `cargo tree` shows it.
+type Resolution = BTreeMap<String, Features>;
+
+pub struct Cargo<'a> {
+    job: &'a Job<'a>,
+    /// The packages of this workspace, and of those that paths have led to.
+    local: Vec<Package>,
+    resolved: Option<Result<Resolved>>,
+    on_any_platform: Option<Resolution>,
+}
+
+/// The whole graph, downloaded.
+struct Resolved {
+    packages: Vec<Package>,
+    nodes: Json,
+}
+
+impl<'a> Cargo<'a> {
+    pub fn new(job: &'a Job<'a>) -> Self {
+        let local = job.problem.workspace.packages.clone();
+        Cargo { job, local, resolved: None, on_any_platform: None }
+    }
+
+    /// Whether the program may use its package's dev-dependencies.
+    pub fn has_dev_dependencies(&self) -> bool {
+        self.job.problem.is_example() && self.job.options.has_dev_dependencies
+    }
+
+    /// The package behind one of the `dependencies` in the manifest of `user`.
+    pub fn package(&mut self, user: &Package, dependency: &Json) -> Result<Option<Package>> {
+        match dependency["path"].as_str().filter(|_| user.is_local()) {
+            // Asked about it alone, cargo refuses a package that lies in a workspace without being a member.
+            Some(folder) => self
+                .local_package(Path::new(folder))
+                .or_else(|_| self.resolved_package(user, dependency)),
+            None => self.resolved_package(user, dependency),
+        }
+    }
+
+    fn local_package(&mut self, folder: &Path) -> Result<Option<Package>> {
+        if !self.local.iter().any(|package| package.folder() == folder) {
+            let other = Workspace::of_manifest(&folder.join("Cargo.toml"))?;
+            self.job.inputs.note(&other.manifest());
+            self.local.extend(other.packages);
+        }
+        Ok(self.local.iter().find(|package| package.folder() == folder).cloned())
+    }
+
+    fn resolved_package(&mut self, user: &Package, dependency: &Json) -> Result<Option<Package>> {
+        let resolved = self.resolved.get_or_insert_with(|| resolve(self.job));
+        let Resolved { packages, nodes } = resolved.as_ref().map_err(Clone::clone)?;
+        let node = nodes.items().iter().find(|node| node["id"].text() == user.id());
+        let edges = node.map_or(&[][..], |node| node["deps"].items());
+        let found = edges.iter().find_map(|edge| {
+            let package = packages.iter().find(|package| package.id() == edge["pkg"].text())?;
+            // Of two versions of one package, at least one is renamed.
+            let name = dependency["rename"].as_str().unwrap_or(package.library()?["name"].text());
+            let is_it = package.name() == dependency["name"].text()
+                && name.replace('-', "_") == edge["name"].text();
+            is_it.then_some(package)
+        });
+        Ok(found.cloned())
+    }
+
+    pub fn features(&mut self, package: &Package) -> Result<Features> {
+        // Cargo also has to see the flags in order to refuse wrong ones.
+        if package.0["features"].members().is_empty() && self.job.options.features.named.is_empty()
+        {
+            return Ok(Features::new());
+        }
+        let resolution = match &mut self.on_any_platform {
+            Some(known) => known,
+            None => {
+                let resolution = self.tree(&["--target=all"])?;
+                self.on_any_platform.insert(resolution)
+            }
+        };
+        Ok(features_in(resolution, package).cloned().unwrap_or_default())
+    }
+
+    /// The first of `packages` that has other features here than on some other platform.
+    pub fn varying<'p>(
+        &self,
+        mut packages: impl Iterator<Item = &'p Package>,
+    ) -> Result<Option<&'p Package>> {
+        let Some(anywhere) = &self.on_any_platform else { return Ok(None) };
+        let here = self.tree(&[])?;
+        Ok(packages.find(|it| {
+            features_in(&here, it).is_some_and(|own| Some(own) != features_in(anywhere, it))
+        }))
+    }
+
+    /// `cargo metadata` unites the features of the whole workspace; `cargo tree`
+    /// resolves them for one package, as `cargo run` does.
+    fn tree(&self, flags: &[&str]) -> Result<Resolution> {
+        let dev = if self.has_dev_dependencies() { ",dev" } else { "" };
+        let mut cargo = toolchain::cargo();
+        cargo.args(["tree", "--prefix=none", "--color=never", "--format={f}|{p}"]).args(flags);
+        cargo.arg(format!("--edges=normal,no-proc-macro{dev}"));
+        let tree =
+            toolchain::stdout_of(self.job.problem.select(&mut cargo, &self.job.options.features))?;
+        let entries = tree.lines().filter_map(|line| line.trim_end_matches(" (*)").split_once('|'));
+        let split = |features: &str| features.split_terminator(',').map(String::from).collect();
+        Ok(entries.map(|(features, package)| (package.into(), split(features))).collect())
+    }
+}
+
+/// A package is shown as `name v1.2.3`, then its folder or its address in brackets.
+fn features_in<'r>(resolution: &'r Resolution, package: &Package) -> Option<&'r Features> {
+    let name = format!("{} v{}", package.name(), package.version());
+    let exact = if package.is_local() {
+        format!("{name} ({})", package.folder().display())
+    } else {
+        name.clone()
+    };
+    let is_near =
+        |shown: &str| shown.strip_prefix(&name).is_some_and(|rest| rest.starts_with(" ("));
+    resolution
+        .get(&exact)
+        .or(resolution.iter().find(|(shown, _)| is_near(shown)).map(|(_, found)| found))
+}
+
+fn resolve(job: &Job) -> Result<Resolved> {
+    let mut metadata = toolchain::metadata();
+    metadata.arg("--manifest-path").arg(job.problem.workspace.manifest());
+    let needs_features = !job.problem.target["required-features"].items().is_empty();
+    if needs_features || job.options.features.all || !job.options.features.named.is_empty() {
+        metadata.arg("--all-features");
+    }
+    let json = toolchain::parse_metadata(&toolchain::stdout_of(&mut metadata)?)?;
+    Ok(Resolved { packages: Package::all_in(&json), nodes: json["resolve"]["nodes"].clone() })
+}

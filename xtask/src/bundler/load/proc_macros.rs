@@ -1,0 +1,32 @@
+//! Stands in for a proc-macro crate, which runs inside rustc and cannot be inlined.
+//!
+//! `#[proc_macro_derive(Read)] pub fn f(..)` becomes `macro_rules! Read`, which
+//! does nothing. So it can be imported and passed on, and only a use is refused.
+
+use crate::bundler::model::Job;
+use crate::bundler::syntax::items::items;
+use crate::bundler::syntax::tree::{Node, code};
+
+/// The stand-in for `tree`, the root of the package `name`.
+pub fn stand_in(job: &Job, name: &str, tree: &Node) -> Node {
+    let mut macros = code("{\n}", &tree.place).remove(0);
+    for item in items(&tree.inner) {
+        let derived = item.attribute("proc_macro_derive").and_then(|it| it.arguments().first());
+        let is_named_after_it =
+            item.attribute("proc_macro").or(item.attribute("proc_macro_attribute")).is_some();
+        if let Some(token @ Node { text, place, .. }) =
+            derived.or(item.name_node().filter(|_| is_named_after_it))
+        {
+            macros.inner.extend(code(
+                &format!("\n#[macro_export]\nmacro_rules! {text} {{ () => {{}} }}"),
+                place,
+            ));
+            let cause = format!(
+                "`{text}` is a proc macro, of `{name}`. If the judge has the crate that you take it \
+                 from, name that in --provided"
+            );
+            job.refusals.add_macro(token, cause);
+        }
+    }
+    macros
+}

@@ -1,0 +1,116 @@
+//! Lists what each module of a tree defines and imports.
+
+use super::{Entry, Import, Module, ModuleId, Names, Target, Visibility};
+use crate::bundler::syntax::imports::leaves;
+use crate::bundler::syntax::items::{Item, ItemKind, items};
+use crate::bundler::syntax::tree::{Node, list};
+
+impl<'a> Names<'a> {
+    /// The names of a numbered tree. Imports stay unresolved until [`Names::resolve_imports`].
+    pub fn new(program: &'a Node) -> Self {
+        let mut names = Names::default();
+        names.add_module("", program, None, None);
+        names
+    }
+
+    /// `macro_scope` is the outer module that its macros leak into, if any.
+    fn add_module(
+        &mut self,
+        name: &'a str,
+        body: &'a Node,
+        parent: Option<ModuleId>,
+        macro_scope: Option<ModuleId>,
+    ) -> ModuleId {
+        let module = self.modules.len();
+        let macro_scope = macro_scope.unwrap_or(module);
+        let (imports, imports_by_name, globs, defined) = Default::default();
+        self.modules.push(Module {
+            name,
+            body,
+            parent,
+            prelude: None,
+            imports,
+            imports_by_name,
+            globs,
+            defined,
+        });
+        for item in items(&body.inner) {
+            let named = item.name_node().map(|name| Target::Item(name.id, item.kind));
+            let target = match (item.kind, item.body()) {
+                (ItemKind::Module, Some(body)) => {
+                    let macro_scope = item.leaks_macros().then_some(macro_scope);
+                    Some(Target::Module(self.add_module(
+                        item.name(),
+                        body,
+                        Some(module),
+                        macro_scope,
+                    )))
+                }
+                (ItemKind::Use, _) => {
+                    self.add_imports(&item, module);
+                    None
+                }
+                (ItemKind::ExternCrate, _) => Some(Target::Foreign),
+                (ItemKind::MacroRules, _) => {
+                    self.macros
+                        .entry(item.name())
+                        .or_default()
+                        .extend(named.map(|it| (it, macro_scope)));
+                    None
+                }
+                (ItemKind::MacroCall, _) => None,
+                (ItemKind::Data, Some(body)) if item.rest[0].is("enum") => {
+                    let variants =
+                        list(&body.inner).filter_map(|it| it.iter().find_map(Node::name));
+                    self.variants
+                        .extend(item.name_node().map(|name| (name.id, variants.collect())));
+                    named
+                }
+                _ => named,
+            };
+            if let Some(target) = target {
+                let entry = entry_of(&item, vec![target]);
+                self.modules[module].defined.entry(item.name()).or_default().push(entry);
+            }
+            if item.kind != ItemKind::Module {
+                self.add_hidden_modules(item.rest, module);
+            }
+        }
+        module
+    }
+
+    fn add_imports(&mut self, item: &Item, module: ModuleId) {
+        for leaf in leaves(item.use_tree()) {
+            let (id, owner) = (self.imports.len(), &mut self.modules[module]);
+            owner.imports.push(id);
+            match &leaf.binding {
+                Some(name) => owner.imports_by_name.entry(name.clone()).or_default().push(id),
+                None => owner.globs.push(id),
+            }
+            self.imports.push(Import { module, leaf, entry: entry_of(item, Vec::new()) });
+        }
+    }
+
+    /// Adds the modules inside functions and macros, which no path leads to.
+    fn add_hidden_modules(&mut self, nodes: &'a [Node], parent: ModuleId) {
+        for (at, node) in nodes.iter().enumerate().filter(|(_, node)| !node.inner.is_empty()) {
+            let keyword = nodes[..at].iter().rev().filter(|node| !node.is("$")).nth(1);
+            if node.is("{") && keyword.is_some_and(|keyword| keyword.is("mod")) {
+                self.add_module("", node, Some(parent), None);
+            } else {
+                self.add_hidden_modules(&node.inner, parent);
+            }
+        }
+    }
+}
+
+fn entry_of(item: &Item, targets: Vec<Target>) -> Entry {
+    let visibility = match item.visibility {
+        [] => Visibility::Private,
+        [_, scope] if !matches!(&scope.inner[..], [word] if word.is("crate")) => {
+            Visibility::Restricted
+        }
+        _ => Visibility::Public,
+    };
+    Entry { targets, visibility, is_conditional: item.conditions().next().is_some() }
+}

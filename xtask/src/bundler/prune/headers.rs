@@ -1,0 +1,169 @@
+//! Finds the types and traits that an impl cannot matter without. For
+//! `impl Sum<Fast> for List<Item>`, the trait is `Sum` and the subject is `List`.
+//! `Fast` and `Item` are only parameters: rustc can infer those from the impl itself.
+
+use crate::bundler::model::names::{ModuleId, Names, Target};
+use crate::bundler::syntax::items::{Item, ItemKind, outside_angles};
+use crate::bundler::syntax::lexer::Kind;
+use crate::bundler::syntax::tree::{Node, NodeId, follows, precedes};
+use std::collections::HashMap;
+
+/// Aliases of aliases are followed this far.
+const MAX_ALIASES: usize = 8;
+
+/// One of the program's own types or traits, as its meanings under different `cfg`s.
+pub type Meanings = Vec<NodeId>;
+
+#[derive(Default)]
+pub struct Header {
+    pub has_trait: bool,
+    pub own_trait: Option<Meanings>,
+    pub subject: Option<Meanings>,
+    pub parameters: Vec<Meanings>,
+}
+
+pub struct Headers<'n, 'a> {
+    pub names: &'n Names<'a>,
+    /// Every type alias, by its name's token.
+    pub aliases: HashMap<NodeId, (ModuleId, Item<'a>)>,
+}
+
+impl Headers<'_, '_> {
+    /// Reads the `nodes` of an impl from its keyword on. Bounds do not count.
+    pub fn read(&self, nodes: &[Node], module: ModuleId) -> Header {
+        let top = Vec::from_iter(outside_angles(nodes));
+        let end = top
+            .iter()
+            .copied()
+            .find(|&at| nodes[at].is_any(&["where", "{"]))
+            .unwrap_or(nodes.len());
+        let start = if precedes(nodes, 0, &["<"]) { end_of_generics(nodes, 1).min(end) } else { 1 };
+        let scope = Scope { module, generics: generic_names(&nodes[1..start]), depth: 0 };
+        let keyword =
+            top.iter().copied().find(|&at| (start..end).contains(&at) && nodes[at].is("for"));
+
+        let mut header = Header { has_trait: keyword.is_some(), ..Header::default() };
+        if let Some(keyword) = keyword {
+            header.own_trait =
+                self.add_type(&nodes[start..keyword], &scope, &mut header.parameters);
+        }
+        let subject = &nodes[keyword.map_or(start, |at| at + 1)..end];
+        header.subject = self.add_type(subject, &scope, &mut header.parameters);
+        header
+    }
+
+    /// The program's own type that `nodes` start with, if they do.
+    pub fn subject_at(&self, nodes: &[Node], module: ModuleId) -> Option<Meanings> {
+        nodes[0].name()?;
+        self.add_path(nodes, &Scope { module, generics: Vec::new(), depth: 0 }, &mut Vec::new())
+    }
+
+    /// Returns the outermost type of `nodes`, and adds the others to `parameters`.
+    fn add_type(
+        &self,
+        nodes: &[Node],
+        scope: &Scope,
+        parameters: &mut Vec<Meanings>,
+    ) -> Option<Meanings> {
+        // `<A as B>::C` can be any type at all, and so can what a macro makes.
+        if nodes.iter().any(|node| node.holds(&["as", "!"])) {
+            return None;
+        }
+        let is_prefix =
+            |node: &Node| node.kind == Kind::Lifetime || node.is_any(&["&", "&&", "mut", "dyn"]);
+        let first = nodes.iter().position(|node| !is_prefix(node));
+        let mut outermost = None;
+        for (at, node) in nodes.iter().enumerate() {
+            let found = if node.kind == Kind::Open {
+                self.add_type(&node.inner, scope, parameters)
+            } else if node.kind == Kind::Ident
+                && !follows(nodes, at, &["::"])
+                && !precedes(nodes, at, &["="])
+            {
+                self.add_path(&nodes[at..], scope, parameters)
+            } else {
+                None
+            };
+            if Some(at) == first && node.kind == Kind::Ident {
+                outermost = found;
+            } else {
+                parameters.extend(found);
+            }
+        }
+        outermost
+    }
+
+    /// What the path that starts `nodes` means, if that is surely the program's own.
+    fn add_path(
+        &self,
+        nodes: &[Node],
+        scope: &Scope,
+        parameters: &mut Vec<Meanings>,
+    ) -> Option<Meanings> {
+        let segments = nodes
+            .iter()
+            .enumerate()
+            .step_by(2)
+            .take_while(|(at, _)| *at == 0 || nodes[at - 1].is("::"));
+        let path = Vec::from_iter(segments.map_while(|(_, node)| node.name().map(String::from)));
+        let trace = self.names.trace(scope.module, &path);
+        if scope.generics.contains(&&*path[0]) || trace.len < path.len() {
+            return None;
+        }
+        let types = Vec::from_iter(
+            trace.targets.into_iter().filter(|it| it.is_type() && it.module().is_none()),
+        );
+        if let [Target::Item(id, ItemKind::Alias)] = types[..] {
+            // An alias that nothing else mentions may still stand for a needed type.
+            let (module, alias) = self.aliases.get(&id).filter(|_| scope.depth < MAX_ALIASES)?;
+            let equals = outside_angles(alias.rest).find(|&at| alias.rest[at].is("="))?;
+            let scope = Scope {
+                module: *module,
+                generics: generic_names(&alias.rest[2..equals]),
+                depth: scope.depth + 1,
+            };
+            return self.add_type(&alias.rest[equals + 1..], &scope, parameters);
+        }
+        let own = |target: &Target| match *target {
+            Target::Item(id, ItemKind::Data | ItemKind::Trait) => Some(id),
+            _ => None,
+        };
+        types.iter().map(own).collect::<Option<Meanings>>().filter(|meanings| !meanings.is_empty())
+    }
+}
+
+struct Scope<'a> {
+    module: ModuleId,
+    generics: Vec<&'a str>,
+    /// How many aliases have led here.
+    depth: usize,
+}
+
+fn depth_change(node: &Node) -> isize {
+    let count = |bracket| node.text.matches(bracket).count() as isize;
+    if node.kind == Kind::Punct && !node.is_any(&["->", "=>"]) {
+        count('<') - count('>')
+    } else {
+        0
+    }
+}
+
+/// Just after the `>` that closes the `<` at `open`.
+fn end_of_generics(nodes: &[Node], open: usize) -> usize {
+    let mut depth = 0;
+    let close = (open..nodes.len()).find(|&at| {
+        depth += depth_change(&nodes[at]);
+        depth <= 0
+    });
+    close.map_or(nodes.len(), |at| at + 1)
+}
+
+/// The `T` and `N` of `<T: Into<A>, const N: usize>`.
+fn generic_names(nodes: &[Node]) -> Vec<&str> {
+    let mut depth = 0;
+    let is_declared = |&at: &usize| {
+        depth += depth_change(&nodes[at]);
+        depth == 1 && follows(nodes, at, &["<", ",", "const"])
+    };
+    (0..nodes.len()).filter(is_declared).filter_map(|at| nodes[at].name()).collect()
+}

@@ -1,0 +1,73 @@
+//! `cargo xtask bundle`: one problem as one file.
+
+mod guard;
+
+use super::{BUILD_FLAGS, build_options};
+use crate::bundler::{Options, bundle};
+use crate::cli::{Args, Command, Flag, Names};
+use crate::error::{Context, Error, Result};
+use crate::files::{self, Inputs};
+use crate::project::Workspace;
+use crate::terminal;
+use std::io::{self, IsTerminal, Write};
+
+/// The smallest source limit among the common judges.
+const SOURCE_LIMIT: usize = 64_000;
+
+const ALL: Flag = Flag::new("--all", "Bundle every problem");
+const OUTPUT: Flag = Flag::new("-o FILE", "Write to FILE and nowhere else");
+const KEEP_UNUSED: Flag =
+    Flag::new("--keep-unused", "Keep the library code that the program does not use");
+const MINIFY: Flag = Flag::new("--minify", "Drop comments and needless blanks");
+const NO_CHECK: Flag =
+    Flag::new("--no-check", "Never run rustc on the bundle; implies --keep-unused");
+
+pub const COMMAND: Command = Command {
+    name: "bundle",
+    names: Names::AtMostOne,
+    summary: "Turn a problem into one file to submit",
+    details: "Writes target/bundle/NAME.rs, once it is known to compile. When standard output\n\
+              is a file or a pipe, the source goes there too.",
+    flags: &[&[ALL, OUTPUT, KEEP_UNUSED, MINIFY, NO_CHECK], BUILD_FLAGS],
+    run,
+};
+
+fn run(args: &Args) -> Result<()> {
+    let (all, chosen_path) = (args.has(ALL), args.path(OUTPUT));
+    if all && (args.name().is_some() || chosen_path.is_some()) {
+        return Err(Error::Usage("--all takes neither a name nor -o".into()));
+    }
+    let workspace = Workspace::current()?;
+    let problems = match all {
+        true => workspace.problems(None)?,
+        false => vec![workspace.problem(args.name(), "--all or a problem's name")?],
+    };
+    for problem in problems {
+        let (keep_unused, minify, no_check) =
+            (args.has(KEEP_UNUSED), args.has(MINIFY), args.has(NO_CHECK));
+        let options = Options { keep_unused, minify, no_check, ..build_options(args, problem) };
+        let inputs = Inputs::default();
+        let text = bundle(problem, &options, &inputs, None)?.text;
+        let path = chosen_path.clone().unwrap_or(problem.bundle_path());
+        guard::check(&path, &workspace, &inputs)?;
+        if chosen_path.is_some() {
+            files::write(&path, &text)?;
+        } else {
+            problem.save_bundle(&text)?;
+        }
+        if !all && chosen_path.is_none() && !io::stdout().is_terminal() {
+            match io::stdout().write_all(text.as_bytes()) {
+                Err(error) if error.kind() == io::ErrorKind::BrokenPipe => {}
+                result => result.context("cannot write to standard output")?,
+            }
+        }
+        terminal::note(format_args!("{}: {} bytes", files::shown(&path), text.len()));
+        if text.len() > SOURCE_LIMIT {
+            let advice = if minify { "" } else { "; try --minify" };
+            terminal::note(format_args!(
+                "warning: many judges refuse more than {SOURCE_LIMIT} bytes{advice}"
+            ));
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,55 @@
+//! Judges a problem package, with a row for each group.
+
+use super::sitting::{Sitting, Summary};
+use crate::error::Result;
+use crate::judging::cases::Case;
+use crate::judging::package::{Graded, Grader, Group, Package};
+use crate::judging::{Points, Verdict, report};
+use crate::terminal;
+use std::collections::HashMap;
+
+/// Returns whether every case is AC.
+pub fn judge(package: &Package, sitting: Sitting, problem: &str) -> Result<bool> {
+    let mut table = Table { sitting, is_scored: package.is_scored, by_group: HashMap::new() };
+    let graded = package.data.grade(&mut table)?;
+    Ok(table.sitting.conclude(problem, package.data.cases().len(), &table.points(graded)))
+}
+
+struct Table<'a> {
+    sitting: Sitting<'a>,
+    is_scored: bool,
+    by_group: HashMap<String, Vec<Summary>>,
+}
+
+impl Table<'_> {
+    fn points(&self, graded: Graded) -> String {
+        // Shares of a sum may not add up exactly.
+        let score = (graded.score * 1e6).round() / 1e6;
+        if self.is_scored { format!(", {score} points") } else { String::new() }
+    }
+}
+
+impl Grader for Table<'_> {
+    fn judge(&mut self, group: &Group, case: &Case) -> Result<Option<Points>> {
+        let summary = self.sitting.judge(case, false)?;
+        self.by_group.entry(group.name.clone()).or_default().extend(summary);
+        Ok(summary.filter(|it| it.verdict == Verdict::Accepted).map(|it| it.points))
+    }
+
+    fn report(&mut self, group: &Group, graded: Graded) {
+        let runs = self.by_group.remove(&group.name).unwrap_or_default();
+        let verdicts = || runs.iter().map(|run| run.verdict);
+        let accepted = verdicts().filter(|&it| it == Verdict::Accepted).count();
+        let usual = if runs.is_empty() { Verdict::Unjudged } else { Verdict::Accepted };
+        let verdict = verdicts().find(|&it| it != Verdict::Accepted).unwrap_or(usual);
+        let slowest = runs.iter().map(|run| run.time).max().unwrap_or_default();
+        let largest = runs.iter().filter_map(|run| run.peak_bytes).max();
+        let title = format!(
+            "{}: {accepted} of {} AC{}",
+            group.name,
+            group.own_cases(),
+            self.points(graded)
+        );
+        terminal::say(report::row(verdict, slowest, largest, &title));
+    }
+}

@@ -1,0 +1,127 @@
+//! `cargo xtask judge`: the compiled bundle against saved cases.
+
+mod groups;
+mod sitting;
+
+use super::{BUILD_FLAGS, build_options, limits};
+use crate::cli::{Args, Command, Flag, Names};
+use crate::error::{Error, Result, fail};
+use crate::files::Scratch;
+use crate::judging::cases::{self, Case};
+use crate::judging::package::Package;
+use crate::judging::testkit::Testkit;
+use crate::judging::{Referee, Submission};
+use crate::project::settings::JudgeSettings;
+use crate::project::{Problem, Workspace};
+use crate::{spelling, terminal};
+use sitting::{Manner, Sitting};
+use std::path::Path;
+
+const CASES: Flag =
+    Flag::new("--cases DIR", "Take the cases from DIR, which may be a Kattis package");
+const CASE: Flag = Flag::new("--case NAME", "Run one case, and show all its output");
+const FAIL_FAST: Flag = Flag::new("--fail-fast", "Stop at the first failure");
+const DEBUG: Flag =
+    Flag::new("--debug", "Use cargo's quick build, and show warnings, stderr and backtraces");
+
+pub const COMMAND: Command = Command {
+    name: "judge",
+    names: Names::AtMostOne,
+    summary: "Run a problem's bundle on its cases, as a judge would",
+    details: "Without NAME, every problem. A case is CASE.in with CASE.ans or CASE.out, in the\n\
+              crate's cases/ folder or below it. Exits 0 only if every case is AC.",
+    flags: &[&[CASES, CASE, FAIL_FAST, DEBUG], BUILD_FLAGS],
+    run,
+};
+
+fn run(args: &Args) -> Result<()> {
+    let workspace = Workspace::current()?;
+    let problems = workspace.problems(args.name())?;
+    let mut failed = Vec::new();
+    for &problem in &problems {
+        let folder = match args.path(CASES) {
+            Some(folder) if args.name().is_some() && problems.len() == 1 => folder,
+            Some(folder) => problem.own_part_of(folder),
+            None => problem.cases(),
+        };
+        match judge(problem, &folder, args) {
+            Ok(true) => continue,
+            Ok(false) => {}
+            // One broken problem should not hide the verdicts on the others.
+            Err(error) if problems.len() > 1 => {
+                terminal::note(format_args!("{}: {error}", problem.label()))
+            }
+            Err(error) => return Err(error),
+        }
+        failed.push(problem.label());
+        if args.has(FAIL_FAST) {
+            break;
+        }
+    }
+    if failed.is_empty() {
+        Ok(())
+    } else {
+        fail(format_args!("not accepted: {}", failed.join(", ")))
+    }
+}
+
+/// Returns whether every case is AC.
+fn judge(problem: Problem, folder: &Path, args: &Args) -> Result<bool> {
+    let (options, mut settings) = (build_options(args, problem), JudgeSettings::of(problem)?);
+    let package = Package::read(folder)?;
+    let mut cases = match &package {
+        Some(package) => package.data.cases().into_iter().cloned().collect(),
+        None => cases::find(folder)?,
+    };
+    if let Some(name) = args.text(CASE) {
+        cases = vec![named(cases, &name)?];
+    }
+
+    let scratch = Scratch::new(&problem.workspace.target_dir)?;
+    let referee = match &package {
+        Some(package) => {
+            settings.time_limit = package.time_limit.unwrap_or(settings.time_limit);
+            settings.memory_limit_mb = package.memory_limit_mb;
+            Referee::of_package(package, &problem.workspace.target_dir, &scratch)?
+        }
+        None => {
+            let kit = Testkit::for_judging(problem, &options.features, &scratch)?;
+            Referee::of_problem(problem, &settings, kit.as_ref(), &scratch)?
+        }
+    };
+    let build = if args.has(DEBUG) { Submission::of_debug_build } else { Submission::of_bundle };
+    let submission = build(problem, &options, limits(&settings), &scratch)?;
+
+    let manner = Manner {
+        shows_everything: args.has(CASE),
+        shows_stderr: args.has(DEBUG),
+        fails_fast: args.has(FAIL_FAST),
+    };
+    let mut sitting = Sitting::new(&submission, &referee, manner);
+    match package.filter(|_| !args.has(CASE)) {
+        Some(package) => groups::judge(&package, sitting, &problem.label()),
+        None => {
+            for case in &cases {
+                sitting.judge(case, true)?;
+            }
+            Ok(sitting.conclude(&problem.label(), cases.len(), ""))
+        }
+    }
+}
+
+/// The case with this name, or whose input has this path.
+fn named(cases: Vec<Case>, name: &str) -> Result<Case> {
+    let path = Path::new(name).canonicalize().ok();
+    let by_name = cases
+        .iter()
+        .find(|case| case.name == name || Some(&*case.name) == name.strip_suffix(".in"));
+    let found = by_name.or_else(|| {
+        cases.iter().find(|case| path.is_some() && case.input.canonicalize().ok() == path)
+    });
+    found.cloned().ok_or_else(|| {
+        Error::Usage(format!(
+            "no case `{name}`{}",
+            spelling::hint(name, cases.iter().map(|case| &*case.name))
+        ))
+    })
+}

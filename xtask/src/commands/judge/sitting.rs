@@ -1,0 +1,121 @@
+//! Runs one case after another, and reports as it goes. The first failure is told
+//! in full, and each later one in a row.
+
+use crate::error::Result;
+use crate::judging::cases::Case;
+use crate::judging::report::{self, Extent};
+use crate::judging::{Points, Referee, Submission, Verdict};
+use crate::terminal::{self, indent, paint};
+use std::collections::HashMap;
+use std::path::PathBuf;
+use std::time::Duration;
+
+#[derive(Clone, Copy)]
+pub struct Manner {
+    pub shows_everything: bool,
+    /// Even of a case that is AC.
+    pub shows_stderr: bool,
+    pub fails_fast: bool,
+}
+
+#[derive(Clone, Copy)]
+pub struct Summary {
+    pub verdict: Verdict,
+    pub points: Points,
+    pub time: Duration,
+    pub peak_bytes: Option<u64>,
+}
+
+/// The real files of a case, and its flags. Links can give it many names.
+type Identity = (Option<PathBuf>, Option<PathBuf>, Vec<String>);
+
+pub struct Sitting<'a> {
+    submission: &'a Submission<'a>,
+    referee: &'a Referee,
+    manner: Manner,
+    known: HashMap<Identity, Summary>,
+    accepted: usize,
+    failed: usize,
+    has_told_a_failure: bool,
+}
+
+impl<'a> Sitting<'a> {
+    pub fn new(submission: &'a Submission, referee: &'a Referee, manner: Manner) -> Self {
+        let (known, accepted, failed, has_told_a_failure) = Default::default();
+        Sitting { submission, referee, manner, known, accepted, failed, has_told_a_failure }
+    }
+
+    /// `None` if the sitting has stopped. Unless it `lists_all`, only a new failure gets a row.
+    pub fn judge(&mut self, case: &Case, lists_all: bool) -> Result<Option<Summary>> {
+        if self.manner.fails_fast && self.failed > 0 {
+            return Ok(None);
+        }
+        let answer = case.answer.as_ref().and_then(|it| it.canonicalize().ok());
+        let identity = (case.input.canonicalize().ok(), answer, case.flags.clone());
+        let summary = match self.known.get(&identity).filter(|_| identity.0.is_some()) {
+            Some(&known) => {
+                if lists_all {
+                    terminal::say(report::row(
+                        known.verdict,
+                        known.time,
+                        known.peak_bytes,
+                        &case.name,
+                    ));
+                }
+                known
+            }
+            None => self.run(case, lists_all)?,
+        };
+        self.known.insert(identity, summary);
+        *if summary.verdict == Verdict::Accepted {
+            &mut self.accepted
+        } else {
+            &mut self.failed
+        } += 1;
+        Ok(Some(summary))
+    }
+
+    fn run(&mut self, case: &Case, lists_all: bool) -> Result<Summary> {
+        terminal::progress(format_args!("running {}", case.name));
+        let mut outcome = self.submission.judge(self.referee, case.trial())?;
+        self.submission.diagnose(&mut outcome, self.referee, case.trial())?;
+        let (verdict, run) = (outcome.verdict(), &outcome.run);
+        let is_failure = ![Verdict::Accepted, Verdict::Unjudged].contains(&verdict);
+        let is_first_failure = is_failure && !std::mem::replace(&mut self.has_told_a_failure, true);
+
+        let row = report::row(verdict, run.time, run.peak_bytes, &case.name);
+        if self.manner.shows_everything || is_first_failure || verdict == Verdict::Unjudged {
+            let extent =
+                if self.manner.shows_everything { Extent::Everything } else { Extent::Excerpts };
+            terminal::say(format_args!(
+                "{row}\n{}",
+                indent(&report::story(&outcome, case.trial(), "answer", extent)?)
+            ));
+        } else {
+            match report::headline(&outcome) {
+                Some(cause) => terminal::say(format_args!("{row}  {cause}")),
+                None if lists_all => terminal::say(row),
+                None => {}
+            }
+            if self.manner.shows_stderr && !run.stderr.is_empty() {
+                terminal::say(indent(&report::stderr(&run.stderr, Extent::Excerpts)));
+            }
+        }
+        let points = outcome.result.as_ref().ok().copied().flatten().unwrap_or(Points::Share(1.0));
+        Ok(Summary { verdict, points, time: run.time, peak_bytes: run.peak_bytes })
+    }
+
+    /// Prints the last line, and returns whether all `total` cases are AC.
+    pub fn conclude(&self, problem: &str, total: usize, score: &str) -> bool {
+        let skipped = match total - self.accepted - self.failed {
+            0 => String::new(),
+            count => format!(", {count} not run"),
+        };
+        let is_flawless = self.accepted == total;
+        terminal::say(paint(
+            format_args!("{problem}: {} of {total} AC{skipped}{score}", self.accepted),
+            is_flawless,
+        ));
+        is_flawless
+    }
+}

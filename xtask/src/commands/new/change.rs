@@ -1,0 +1,110 @@
+//! A change to the workspace that happens whole or not at all, and never beside another.
+
+use super::members;
+use crate::error::{Context, Result, fail};
+use crate::files::{self, interrupts};
+use crate::project::{Package, Workspace};
+use crate::terminal;
+use std::fs;
+use std::path::{Path, PathBuf};
+
+/// Where a crate is put together, so that cargo never meets half of one.
+const DRAFTS: &str = ".xtask-draft";
+
+pub struct Change {
+    /// As cargo saw it at the last [`Change::reload`].
+    pub workspace: Workspace,
+    undo: Vec<Undo>,
+    news: Vec<String>,
+}
+
+enum Undo {
+    Remove(PathBuf),
+    Restore(PathBuf, String),
+}
+
+impl Change {
+    pub fn make(root: &Path, edit: impl FnOnce(&mut Change) -> Result<()>) -> Result<()> {
+        let _only_us = files::lock(root)?;
+        let workspace = Workspace::of_manifest(&root.join("Cargo.toml"))?;
+        let mut change = Change { workspace, undo: Vec::new(), news: Vec::new() };
+        interrupts::finishing(|| {
+            let result = edit(&mut change);
+            let _ = fs::remove_dir_all(root.join(DRAFTS));
+            if result.is_ok() {
+                change.news.iter().for_each(terminal::say);
+                return result;
+            }
+            for step in change.undo.into_iter().rev() {
+                match step {
+                    Undo::Remove(path) => {
+                        drop(fs::remove_file(&path).or_else(|_| fs::remove_dir_all(&path)))
+                    }
+                    Undo::Restore(path, text) => files::write(&path, text)?,
+                }
+            }
+            result
+        })
+    }
+
+    /// Says `line` once the whole change has succeeded.
+    pub fn tell(&mut self, line: String) {
+        self.news.push(line);
+    }
+
+    /// Also shows that cargo accepts what has been done so far.
+    pub fn reload(&mut self) -> Result<()> {
+        self.workspace = Workspace::of_manifest(&self.workspace.manifest())?;
+        Ok(())
+    }
+
+    pub fn package(&self, name: &str) -> Option<Package> {
+        self.workspace.packages.iter().find(|package| package.name() == name).cloned()
+    }
+
+    pub fn add_package(&mut self, name: &str, contents: &[(String, String)]) -> Result<()> {
+        let (folder, drafts) = (self.workspace.root.join(name), self.workspace.root.join(DRAFTS));
+        let _ = fs::remove_dir_all(&drafts);
+        for (path, text) in contents {
+            files::write(&drafts.join(name).join(path), text)?;
+        }
+        fs::rename(drafts.join(name), &folder)
+            .context(format_args!("cannot create {}", files::shown(&folder)))?;
+        self.undo.push(Undo::Remove(folder));
+        self.reload()?;
+        // A glob among the members may cover it already.
+        let manifest = self.workspace.manifest();
+        if self.package(name).is_none() {
+            self.edit(&manifest, |text| members::add(text, name).unwrap_or(text.into()))?;
+        }
+        if self.package(name).is_none() {
+            return fail(format_args!(
+                "{}: cannot add `{name}` to the `members` of [workspace]",
+                files::shown(&manifest)
+            ));
+        }
+        Ok(())
+    }
+
+    pub fn add_folder(&mut self, path: &Path) -> Result<()> {
+        let outermost_new = path.ancestors().take_while(|it| it.symlink_metadata().is_err()).last();
+        self.undo.extend(outermost_new.map(|it| Undo::Remove(it.into())));
+        files::create_folder(path)
+    }
+
+    pub fn add_file(&mut self, path: &Path, text: &str) -> Result<()> {
+        if path.symlink_metadata().is_ok() {
+            return fail(format_args!("{} already exists", files::shown(path)));
+        }
+        self.add_folder(path.parent().unwrap_or(path))?;
+        self.undo.push(Undo::Remove(path.into()));
+        files::write(path, text)
+    }
+
+    pub fn edit(&mut self, manifest: &Path, edit: impl FnOnce(&str) -> String) -> Result<()> {
+        let before = files::read_text(manifest)?;
+        files::write(manifest, edit(&before))?;
+        self.undo.push(Undo::Restore(manifest.into(), before));
+        self.reload()
+    }
+}

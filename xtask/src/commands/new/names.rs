@@ -1,0 +1,130 @@
+//! What may name a crate or a problem.
+
+use crate::bundler::is_keyword;
+use crate::error::{Error, Result};
+
+const MAX_LEN: usize = 64;
+/// A name made from a title is cut at a word, to about this length.
+const SHORT_LEN: usize = 24;
+
+/// Cargo's own folders, the standard crates, and Windows's devices.
+const RESERVED: &str = "build deps examples incremental src target alloc core proc_macro proptest std test aux con nul prn";
+
+pub enum Wanted<'a> {
+    Crate(&'a str),
+    Problem { contest: &'a str, name: &'a str },
+}
+
+impl Wanted<'_> {
+    pub fn parse(word: &str) -> Result<Wanted<'_>> {
+        let (wanted, fault) = match word.split_once('/') {
+            Some((contest, name)) => {
+                (Wanted::Problem { contest, name }, crate_fault(contest).or(problem_fault(name)))
+            }
+            None => (Wanted::Crate(word), crate_fault(word)),
+        };
+        fault.map_or(Ok(wanted), |cause| {
+            Err(Error::Usage(format!("{word:?} cannot name a problem: {cause}")))
+        })
+    }
+}
+
+fn crate_fault(name: &str) -> Option<&'static str> {
+    if !name.starts_with(|c: char| c.is_ascii_lowercase())
+        || !is_plain(name)
+        || name != name.to_lowercase()
+    {
+        return Some("a crate's name is a lower-case letter, then up to 63 of a-z, 0-9, - and _");
+    }
+    reservation(name)
+}
+
+fn problem_fault(name: &str) -> Option<&'static str> {
+    if !name.starts_with(|c: char| c.is_ascii_alphanumeric()) || !is_plain(name) {
+        Some("after the slash, expected a letter or a digit, then up to 63 of those, - and _")
+    } else if name == env!("CARGO_PKG_NAME") || name.ends_with("-testkit") {
+        Some("xtask reserves it")
+    } else {
+        reservation(&name.to_lowercase())
+    }
+}
+
+fn is_plain(name: &str) -> bool {
+    name.len() <= MAX_LEN && name.chars().all(|c| c.is_ascii_alphanumeric() || c == '-' || c == '_')
+}
+
+fn reservation(name: &str) -> Option<&'static str> {
+    let is_port = matches!(
+        name.as_bytes(),
+        [b'c', b'o', b'm', b'0'..=b'9'] | [b'l', b'p', b't', b'0'..=b'9']
+    );
+    let is_reserved =
+        is_keyword(name) || is_port || RESERVED.split(' ').any(|word| are_alike(word, name));
+    is_reserved.then_some("Rust, cargo or Windows reserves it")
+}
+
+/// Whether cargo or a file system could take the two for the same.
+pub fn are_alike(a: &str, b: &str) -> bool {
+    a.replace('-', "_").eq_ignore_ascii_case(&b.replace('-', "_"))
+}
+
+/// A problem's name from its title: its index if it has one, or else its first words.
+pub fn from_title(title: &str) -> String {
+    let title = title.trim().to_lowercase();
+    let title = title.strip_prefix("problem ").unwrap_or(&title);
+    let (first, rest) =
+        title.split_at(title.find(|c: char| !c.is_ascii_alphanumeric()).unwrap_or(title.len()));
+    let letters = first.chars().filter(char::is_ascii_alphabetic).count();
+    let is_marked =
+        rest.is_empty() || [". ", ": ", ") ", " - "].iter().any(|mark| rest.starts_with(mark));
+    let is_index = is_marked && !first.is_empty() && (letters <= 1 || first == "ex");
+
+    let mut name = String::new();
+    let source = if is_index { first.into() } else { title.replace(['\'', '\u{2019}'], "") };
+    for word in source.split(|c: char| !c.is_ascii_alphanumeric()).filter(|it| !it.is_empty()) {
+        if name.is_empty() {
+            name = word.chars().take(SHORT_LEN).collect();
+        } else if name.len() + word.len() < SHORT_LEN {
+            name += &format!("-{word}");
+        } else {
+            break;
+        }
+    }
+    if problem_fault(&name).is_none() {
+        name
+    } else {
+        format!("{name}-problem").trim_start_matches('-').into()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use proptest::prelude::*;
+
+    #[test]
+    fn titles_give_short_plain_names() {
+        for (title, name) in [
+            ("A. Two Towers", "a"),
+            ("E2. Game (Hard Version)", "e2"),
+            ("Ex - Sum", "ex"),
+            ("Problem B: Hay", "b"),
+            ("1000. A+B", "1000"),
+            ("A Different Problem", "a-different-problem"),
+            ("Mr. Kitayuta's Colorful Graph", "mr-kitayutas-colorful"),
+            ("../../Con", "con-problem"),
+            ("Задача", "problem"),
+        ] {
+            assert_eq!(from_title(title), name);
+        }
+    }
+
+    proptest! {
+        #![proptest_config(crate::seeded())]
+
+        #[test]
+        fn any_title_gives_a_valid_name(title in "([a-zA-Z0-9]{1,30}|[-. /:]|test|-testkit|.){0,8}") {
+            prop_assert_eq!(problem_fault(&from_title(&title)), None);
+        }
+    }
+}

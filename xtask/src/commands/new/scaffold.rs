@@ -1,0 +1,153 @@
+//! The files of a new crate, a contest's problem, or a test kit.
+
+use super::change::Change;
+use super::names::are_alike;
+use crate::error::{Result, fail};
+use crate::files::{self, shown};
+use crate::project::{Package, Workspace};
+
+/// The library that the templates build on.
+const SCANNER: &str = "common-io";
+/// The workspace's own blank problem, at its root.
+const OWN_BLANK: &str = "blank.rs";
+
+macro_rules! template {
+    ($($path:literal),+) => { include_str!(concat!("../../../template/", $($path),+)) };
+}
+
+macro_rules! crate_template {
+    ($($path:literal)*) => { [$(($path, template!("crate/", $path))),*] };
+}
+
+/// Cargo would take a `Cargo.toml` among the templates for a real package.
+const CRATE: [(&str, &str); 11] = crate_template!(
+    "Cargo.toml.txt" "README.md" "cases/sample.in" "cases/sample.ans"
+    "src/main.rs" "src/input.rs" "src/solve.rs" "src/tests.rs"
+    "testkit/main.rs" "testkit/brute.rs" "testkit/generate.rs"
+);
+
+/// What a problem's file starts with.
+pub struct Heading {
+    /// Each is safe in a comment.
+    pub lines: Vec<String>,
+    pub is_interactive: bool,
+}
+
+impl Heading {
+    pub fn plain(name: &str) -> Heading {
+        Heading { lines: vec![format!("Problem {name}.")], is_interactive: false }
+    }
+}
+
+pub fn add_crate(change: &mut Change, name: &str) -> Result<()> {
+    check_free(&change.workspace, name)?;
+    let contents = CRATE
+        .map(|(path, text)| (path.trim_end_matches(".txt").into(), text.replace("{{name}}", name)));
+    change.add_package(name, &contents)?;
+    let folder = change.workspace.root.join(name);
+    change.tell(format!("created {}; try it with: cargo xtask judge {name}", shown(&folder)));
+    Ok(())
+}
+
+/// Whether a package can be made under this name.
+fn check_free(workspace: &Workspace, name: &str) -> Result<()> {
+    let has_name = |package: &Package| are_alike(package.name(), name) || has_binary(package, name);
+    if workspace.root.join(name).symlink_metadata().is_ok()
+        || workspace.packages.iter().any(has_name)
+    {
+        return fail(format_args!("`{name}` already exists in {}", workspace.root.display()));
+    } else if !workspace.packages.iter().any(|package| package.name() == SCANNER) {
+        return fail(format_args!(
+            "a new problem needs `{SCANNER}`, which {} does not have",
+            workspace.root.display()
+        ));
+    }
+    Ok(())
+}
+
+/// The contest's package if it exists, and an error if it can be neither made nor extended.
+pub fn contest_package(change: &Change, contest: &str) -> Result<Option<Package>> {
+    let Some(package) = change.package(contest) else {
+        return check_free(&change.workspace, contest).map(|()| None);
+    };
+    if package.folder().join("src/main.rs").exists() && !package.folder().join("src/bin").is_dir()
+        || package.targets("bin").next().is_none()
+    {
+        return fail(format_args!(
+            "`{contest}` already exists, and is no contest: it has no src/bin"
+        ));
+    }
+    Ok(Some(package))
+}
+
+fn has_binary(package: &Package, name: &str) -> bool {
+    package.targets("bin").any(|binary| are_alike(binary["name"].text(), name))
+}
+
+pub fn has_problem(change: &Change, contest: &str, name: &str) -> bool {
+    change
+        .package(contest)
+        .is_some_and(|package| package.targets("bin").any(|it| it["name"].text() == name))
+}
+
+pub fn add_problem(
+    change: &mut Change,
+    contest: &str,
+    name: &str,
+    heading: &Heading,
+) -> Result<()> {
+    let own_blank = change.workspace.root.join(OWN_BLANK);
+    let blank = if own_blank.exists() {
+        files::read_text(&own_blank)?
+    } else {
+        template!("contest/blank.rs").into()
+    };
+    let blank = blank.trim_start_matches('\u{feff}').replace("{{name}}", name);
+    let blank = if heading.is_interactive {
+        blank.replace("common_io::run(", "common_io::interact(")
+    } else {
+        blank
+    };
+    // A plain comment: no tool reads it as Markdown or as a test.
+    let source =
+        String::from_iter(heading.lines.iter().map(|line| format!("// {line}\n"))) + "\n" + &blank;
+
+    let file = format!("src/bin/{name}.rs");
+    let folder = match contest_package(change, contest)? {
+        Some(package) if has_binary(&package, name) => {
+            return fail(format_args!("`{contest}/{name}` already exists"));
+        }
+        Some(package) => {
+            change.add_file(&package.folder().join(&file), &source)?;
+            change.reload()?;
+            package.folder().into()
+        }
+        None => {
+            let manifest = template!("contest/Cargo.toml.txt").replace("{{name}}", contest);
+            change
+                .add_package(contest, &[("Cargo.toml".into(), manifest), (file.clone(), source)])?;
+            change.workspace.root.join(contest)
+        }
+    };
+    if !has_problem(change, contest, name) {
+        return fail(format_args!(
+            "cargo does not take {} for a binary; is `autobins` off?",
+            shown(&folder.join(file))
+        ));
+    }
+    change.add_folder(&folder.join("cases").join(name))?;
+    change.tell(format!("created {}", shown(&folder.join(file))));
+    Ok(())
+}
+
+pub fn add_kit(change: &mut Change, contest: &str, name: &str) -> Result<()> {
+    let full_name = format!("{contest}/{name}");
+    let problem = change.workspace.problem(Some(&full_name), "one problem")?;
+    if problem.kit().is_some() {
+        return fail(format_args!("the test kit of `{full_name}` already exists"));
+    }
+    let path = problem.package.folder().join("examples").join(problem.kit_name() + ".rs");
+    change.add_file(&path, &template!("contest/testkit.rs").replace("{{name}}", &full_name))?;
+    change.tell(format!("created {}; try it with: cargo xtask stress {full_name}", shown(&path)));
+    Ok(())
+}

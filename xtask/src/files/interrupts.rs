@@ -1,0 +1,50 @@
+//! What Ctrl-C does: it lets a change to the user's files finish, removes the
+//! scratch folders, and ends xtask. Each supervisor then stops its program.
+
+use crate::os;
+use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::{Mutex, PoisonError};
+use std::time::Duration;
+use std::{fs, thread};
+
+const POLL: Duration = Duration::from_millis(10);
+
+/// Held from when the clearing up starts, so that no change can begin.
+static DOOMED: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
+static CHANGES_UNDER_WAY: AtomicUsize = AtomicUsize::new(0);
+
+pub fn watch() {
+    os::catch_interrupts();
+    thread::spawn(|| {
+        loop {
+            thread::sleep(POLL);
+            obey();
+        }
+    });
+}
+
+/// Ends xtask if it has been interrupted and nothing needs finishing.
+pub fn obey() {
+    if os::is_interrupted() {
+        let doomed = DOOMED.lock().unwrap_or_else(PoisonError::into_inner);
+        if CHANGES_UNDER_WAY.load(Ordering::SeqCst) == 0 {
+            doomed.iter().for_each(|folder| drop(fs::remove_dir_all(folder)));
+            os::yield_to_interrupt();
+        }
+    }
+}
+
+pub fn remove_on_interrupt(folder: &Path) {
+    DOOMED.lock().unwrap_or_else(PoisonError::into_inner).push(folder.into());
+}
+
+/// Runs `change` to its end, whatever interrupts come.
+pub fn finishing<T>(change: impl FnOnce() -> T) -> T {
+    let not_clearing_up = DOOMED.lock();
+    CHANGES_UNDER_WAY.fetch_add(1, Ordering::SeqCst);
+    drop(not_clearing_up);
+    let result = change();
+    CHANGES_UNDER_WAY.fetch_sub(1, Ordering::SeqCst);
+    result
+}

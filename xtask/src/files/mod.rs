@@ -1,0 +1,115 @@
+//! File operations whose errors name the file, and that leave nothing half done.
+
+mod inputs;
+pub mod interrupts;
+mod scratch;
+
+pub use inputs::{Inputs, digest};
+pub use scratch::Scratch;
+
+use crate::error::{Context, Result};
+use crate::os;
+use std::fs::{self, File};
+use std::io::Write;
+use std::path::{Path, PathBuf};
+use std::{env, process};
+
+/// More links in a row than this are taken for a circle.
+const MAX_LINKS: usize = 40;
+
+pub fn read(path: &Path) -> Result<Vec<u8>> {
+    fs::read(path).context(format_args!("cannot read {}", shown(path)))
+}
+
+pub fn read_text(path: &Path) -> Result<String> {
+    fs::read_to_string(path).context(format_args!("cannot read {}", shown(path)))
+}
+
+pub fn open(path: &Path) -> Result<File> {
+    File::open(path).context(format_args!("cannot read {}", shown(path)))
+}
+
+pub fn create(path: &Path) -> Result<File> {
+    File::create(path).context(format_args!("cannot write {}", shown(path)))
+}
+
+pub fn create_folder(path: &Path) -> Result<()> {
+    fs::create_dir_all(path).context(format_args!("cannot create {}", shown(path)))
+}
+
+/// What `folder` holds, in order, without what other tools leave there.
+pub fn list(folder: &Path) -> Result<Vec<PathBuf>> {
+    let paths = folder.read_dir().and_then(|all| all.map(|entry| Ok(entry?.path())).collect());
+    let mut paths: Vec<PathBuf> = paths.context(format_args!("cannot read {}", shown(folder)))?;
+    // macOS leaves a `._NAME` beside each file that it zips.
+    paths.retain(|path| !name(path).starts_with("._") && name(path) != ".git");
+    paths.sort();
+    Ok(paths)
+}
+
+/// The last part of `path`, or nothing if that is not Unicode.
+pub fn name(path: &Path) -> &str {
+    path.file_name().and_then(|name| name.to_str()).unwrap_or_default()
+}
+
+/// Keeps other runs of xtask out of `folder` until the result is dropped.
+pub fn lock(folder: &Path) -> Result<File> {
+    create_folder(folder)?;
+    os::lock(folder, true).context(format_args!("cannot lock {}", shown(folder)))
+}
+
+/// Writes all of `contents`, or leaves `path` as it was.
+pub fn write(path: &Path, contents: impl AsRef<[u8]>) -> Result<()> {
+    let doing = format!("cannot write {}", shown(path));
+    // Renaming onto a stream would replace it, or the log behind it.
+    if is_stream(path) {
+        let file = File::options().append(true).open(path);
+        return file.and_then(|mut file| file.write_all(contents.as_ref())).context(doing);
+    }
+    let path = path.canonicalize().unwrap_or(path.to_path_buf());
+    let draft = path.with_file_name(format!(".draft-{}", process::id()));
+    interrupts::finishing(|| {
+        let written = fs::create_dir_all(path.parent().unwrap_or(&path))
+            .and_then(|()| fs::write(&draft, contents))
+            .and_then(|()| fs::rename(&draft, &path));
+        written.inspect_err(|_| drop(fs::remove_file(&draft))).context(doing)
+    })
+}
+
+/// Whether `path` is a device, a pipe, or a name for a file that is already open.
+pub fn is_stream(path: &Path) -> bool {
+    let target = |link: &PathBuf| Some(link.parent()?.join(link.read_link().ok()?));
+    let mut links = std::iter::successors(Some(path.to_path_buf()), target).take(MAX_LINKS);
+    let is_descriptor = |link: PathBuf| {
+        let folder = link.parent().and_then(|folder| folder.canonicalize().ok());
+        folder.is_some_and(|at| {
+            at.ends_with("fd") && (at.starts_with("/dev") || at.starts_with("/proc"))
+        })
+    };
+    path.exists() && !path.is_file() || links.any(is_descriptor)
+}
+
+/// Does `place` for each file below `from`, with its place below `to`.
+pub fn mirror(
+    from: &Path,
+    to: &Path,
+    place: &dyn Fn(&Path, &Path) -> std::io::Result<()>,
+) -> Result<()> {
+    create_folder(to)?;
+    for path in list(from)? {
+        let copy = to.join(path.file_name().unwrap_or_default());
+        if path.is_dir() {
+            mirror(&path, &copy, place)?;
+        } else if name(&path) != ".lock" {
+            place(&path, &copy).context(format_args!("cannot copy {}", shown(&path)))?;
+        }
+    }
+    Ok(())
+}
+
+/// `path` as the user would type it: relative, if it is below the current folder.
+pub fn shown(path: &Path) -> String {
+    let here = env::current_dir().unwrap_or_default();
+    let below = path.strip_prefix(here).ok().filter(|rest| *rest != Path::new(""));
+    below.unwrap_or(path).display().to_string()
+}

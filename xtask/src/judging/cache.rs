@@ -1,0 +1,53 @@
+//! Keeps what was built for as long as nothing that went into it changes.
+
+use crate::error::Result;
+use crate::files::{self, Inputs, Scratch, digest};
+use std::fs;
+use std::hash::Hash;
+use std::path::{Path, PathBuf};
+
+/// Lists what went into the files beside it. It is written last.
+const STAMP: &str = "stamp";
+
+pub struct Cache<'a> {
+    pub target_dir: &'a Path,
+    pub scratch: &'a Scratch,
+}
+
+impl Cache<'_> {
+    /// A folder of this run's own with what `build` puts into its folder.
+    ///
+    /// Each `slot` holds one build. That is used again if it had the same `key`,
+    /// by the same xtask, and the files that it noted are as they were.
+    pub fn fetch(
+        &self,
+        slot: impl Hash,
+        key: impl Hash,
+        build: impl FnOnce(&Path, &Inputs) -> Result<()>,
+    ) -> Result<PathBuf> {
+        let name = format!("{:016x}", digest(slot));
+        let folder = self.target_dir.join("xtask").join("cache").join(&name);
+        let (_only_us, built) = (files::lock(&folder)?, folder.join("built"));
+        let xtask = std::env::current_exe().and_then(|path| path.metadata()?.modified()).ok();
+        let key = format!("{}\n", digest((key, xtask)));
+
+        let stamp = fs::read_to_string(built.join(STAMP)).unwrap_or_default();
+        if !stamp.strip_prefix(&key).is_some_and(Inputs::are_unchanged) {
+            let _ = fs::remove_file(built.join(STAMP));
+            let _ = fs::remove_dir_all(&built);
+            files::create_folder(&built)?;
+            let inputs = Inputs::default();
+            build(&built, &inputs)?;
+            if let Some(record) = inputs.record() {
+                files::write(&built.join(STAMP), key + &record)?;
+            }
+        }
+        // Another run may replace the build while this one uses it.
+        let own = self.scratch.file(&name);
+        let _ = fs::remove_dir_all(&own);
+        files::mirror(&built, &own, &|from, to| {
+            fs::hard_link(from, to).or_else(|_| fs::copy(from, to).map(drop))
+        })?;
+        Ok(own)
+    }
+}

@@ -1,0 +1,129 @@
+//! A problem package of Kattis and the ICPC: a folder with `problem.yaml`, in the
+//! legacy version of the format or that of 2025-09.
+
+mod groups;
+mod score;
+mod yaml;
+
+pub use groups::Group;
+pub use score::{Graded, Grader};
+
+use crate::error::{Result, fail};
+use crate::files;
+use crate::json::Json;
+use std::fmt::Display;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+/// The format's default.
+const MEMORY_MB: u64 = 2048;
+
+pub struct Package {
+    /// The legacy version leaves it to the judge.
+    pub time_limit: Option<Duration>,
+    pub memory_limit_mb: u64,
+    pub is_interactive: bool,
+    pub is_scored: bool,
+    /// None stands for the default validator.
+    pub validators: Vec<PathBuf>,
+    pub data: Group,
+}
+
+/// One of a package's YAML files. A missing one is empty.
+struct Config {
+    path: PathBuf,
+    values: Json,
+}
+
+impl Package {
+    /// The package in `folder`, if that is one.
+    pub fn read(folder: &Path) -> Result<Option<Package>> {
+        if !folder.join("problem.yaml").exists() {
+            return Ok(None);
+        }
+        let config = Config::read(folder.join("problem.yaml"))?;
+        let version = config.values["problem_format_version"].as_str().unwrap_or("legacy");
+        let is_legacy = version.starts_with("legacy");
+        if !is_legacy
+            && !["2023-07", "2023-07-draft", "2025-09", "2025-09-draft"].contains(&version)
+        {
+            return config.unsupported(format_args!("version `{version}` of the format"));
+        }
+        let modes = [config.words("type"), config.words("validation")].concat();
+        let known = ["pass-fail", "scoring", "interactive", "default", "custom", "score"];
+        if let Some(mode) = modes.iter().find(|mode| !known.contains(&&***mode)) {
+            return config.unsupported(format_args!("a `{mode}` problem"));
+        }
+        let has = |mode: &str| modes.iter().any(|own| own == mode);
+
+        let mut validators =
+            Vec::from_iter([folder.join("output_validator")].into_iter().filter(|it| it.exists()));
+        validators.extend(files::list(&folder.join("output_validators")).unwrap_or_default());
+        validators.retain(|it| (has("custom") || !is_legacy) && !files::name(it).starts_with('.'));
+        if has("interactive") && validators.len() != 1 || has("custom") && validators.is_empty() {
+            return config
+                .error(format_args!("expected an output validator, found {}", validators.len()));
+        }
+        let flags = ["validator_flags", "output_validator_flags", "output_validator_args"]
+            .map(|key| config.words(key));
+        let limits = Config { values: config.values["limits"].clone(), path: config.path.clone() };
+        let seconds = limits
+            .number("time_limit")?
+            .or_else(|| files::read_text(&folder.join(".timelimit")).ok()?.trim().parse().ok());
+        Ok(Some(Package {
+            time_limit: seconds.filter(|it| (0.001..1e6).contains(it)).map(Duration::from_secs_f64),
+            memory_limit_mb: limits
+                .number("memory")?
+                .map_or(MEMORY_MB, |mb| mb.clamp(1.0, 1e9) as u64),
+            is_interactive: has("interactive"),
+            is_scored: has("scoring"),
+            validators,
+            data: groups::read(&folder.join("data"), is_legacy, has("scoring"), &flags.concat())?,
+        }))
+    }
+}
+
+impl Config {
+    fn read(path: PathBuf) -> Result<Config> {
+        let text =
+            if path.exists() { super::saved::plain(&files::read(&path)?) } else { Vec::new() };
+        match yaml::parse(&String::from_utf8_lossy(&text)) {
+            Ok(values @ (Json::Object(_) | Json::Null)) => Ok(Config { path, values }),
+            Ok(_) => fail(format_args!("{}: expected keys with values", files::shown(&path))),
+            Err(yaml::Error { line, cause }) => {
+                fail(format_args!("{}:{line}: {cause}", files::shown(&path)))
+            }
+        }
+    }
+
+    /// The items of a list, or the words of a string.
+    fn words(&self, key: &str) -> Vec<String> {
+        match &self.values[key] {
+            Json::String(text) => text.split_whitespace().map(String::from).collect(),
+            list => list.texts().map(String::from).collect(),
+        }
+    }
+
+    fn number(&self, key: &str) -> Result<Option<f64>> {
+        match &self.values[key] {
+            Json::Null => Ok(None),
+            value => match value.text().parse::<f64>() {
+                Ok(number) if number.is_finite() => Ok(Some(number)),
+                _ => self
+                    .error(format_args!("expected a number for `{key}`, found {:?}", value.text())),
+            },
+        }
+    }
+
+    fn unsupported<T>(&self, what: impl Display) -> Result<T> {
+        self.error(format_args!("{what} is not supported"))
+    }
+
+    fn error<T>(&self, cause: impl Display) -> Result<T> {
+        fail(format_args!(
+            "{}: {}",
+            files::shown(&self.path),
+            crate::terminal::printable(&cause.to_string())
+        ))
+    }
+}

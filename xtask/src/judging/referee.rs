@@ -1,0 +1,211 @@
+//! Runs a program on a case, and decides whether it was right.
+
+use super::cache::Cache;
+use super::compare::Comparison;
+use super::helper::{Helper, Paths};
+use super::package::Package;
+use super::saved;
+use super::testkit::Testkit;
+use super::verdict::{Fault, Outcome, Points, Verdict};
+use crate::error::Result;
+use crate::files::{self, Scratch};
+use crate::process::dialogue::{self, Dialogue};
+use crate::process::{End, Limits, Program};
+use crate::project::Problem;
+use crate::project::settings::{Convention, JudgeSettings};
+use std::path::{Path, PathBuf};
+use std::process::Stdio;
+
+type Judged = std::result::Result<Option<Points>, Fault>;
+
+pub struct Referee {
+    interactor: Option<Helper>,
+    /// All must accept.
+    checkers: Vec<Helper>,
+    /// For when there is no helper. `None` goes by each case's Kattis flags.
+    comparison: Option<Comparison>,
+}
+
+/// What a referee needs to know of a case.
+#[derive(Clone, Copy)]
+pub struct Trial<'a> {
+    pub input: &'a Path,
+    pub answer: Option<&'a Path>,
+    /// For a Kattis validator.
+    pub flags: &'a [String],
+}
+
+impl Referee {
+    /// The helpers that the settings name come before those of the test kit.
+    pub fn of_problem(
+        problem: Problem,
+        settings: &JudgeSettings,
+        kit: Option<&Testkit>,
+        scratch: &Scratch,
+    ) -> Result<Referee> {
+        let cache = Cache { target_dir: &problem.workspace.target_dir, scratch };
+        let helper = |path: &Option<PathBuf>, role| match path {
+            Some(path) => Helper::build(path, settings.convention, role, &cache).map(Some),
+            None => Ok(kit.and_then(|kit| kit.helper(role))),
+        };
+        Ok(Referee {
+            interactor: helper(&settings.interactor, "interactor")?,
+            checkers: Vec::from_iter(helper(&settings.checker, "checker")?),
+            comparison: Some(Comparison::of(settings)),
+        })
+    }
+
+    pub fn of_package(package: &Package, target_dir: &Path, scratch: &Scratch) -> Result<Referee> {
+        let cache = Cache { target_dir, scratch };
+        let role = if package.is_interactive { "interactor" } else { "checker" };
+        let validators =
+            package.validators.iter().map(|it| Helper::build(it, Convention::Kattis, role, &cache));
+        let mut checkers: Vec<Helper> = validators.collect::<Result<_>>()?;
+        Ok(Referee {
+            interactor: checkers.pop_if(|_| package.is_interactive),
+            checkers,
+            comparison: None,
+        })
+    }
+
+    /// Whether it can do without a right answer.
+    pub fn has_helper(&self) -> bool {
+        self.interactor.is_some() || !self.checkers.is_empty()
+    }
+
+    pub fn is_interactive(&self) -> bool {
+        self.interactor.is_some()
+    }
+
+    pub fn judge(
+        &self,
+        program: &Program,
+        limits: Limits,
+        trial: Trial,
+        scratch: &Scratch,
+    ) -> Result<Outcome> {
+        if let Some(interactor) = &self.interactor {
+            return self.converse(program, limits, interactor, trial, scratch);
+        }
+        let run = program.run(files::open(trial.input)?.into(), limits, scratch)?;
+        let result = match (Fault::of(&run, limits), trial.answer) {
+            (Some(fault), _) => Err(fault),
+            (None, None) => Err(Fault::new(
+                Verdict::Unjudged,
+                format_args!(
+                    "{} has no answer, such as a .ans or .out file beside it",
+                    files::name(trial.input)
+                ),
+            )),
+            (None, Some(answer)) if self.checkers.is_empty() => {
+                self.compare(&files::read(answer)?, &run.stdout, trial.flags)
+            }
+            (None, Some(_)) => {
+                let paths = lay_out(trial, scratch)?;
+                files::write(&paths.output, &run.stdout)?;
+                self.check(&paths, trial.flags, scratch)?
+            }
+        };
+        Ok(Outcome { run, result, exchange: None, panic: None })
+    }
+
+    fn compare(&self, answer: &[u8], output: &[u8], flags: &[String]) -> Judged {
+        let comparison = self.comparison.map_or_else(|| Comparison::of_kattis_flags(flags), Ok);
+        let comparison = comparison.map_err(|cause| Fault::new(Verdict::JudgeError, cause))?;
+        // A no-break space may be meant, so the answer as it stands is right too.
+        if comparison.difference(answer, output).is_none() {
+            return Ok(None);
+        }
+        let answer = saved::plain(answer);
+        let Some(difference) = comparison.difference(&answer, output) else { return Ok(None) };
+        let remedy = self.comparison.and_then(|it| it.remedy(&answer, output));
+        let hint = remedy
+            .map(|keys| format!("\nit would pass with {keys} under [package.metadata.judge]"));
+        Err(Fault::new(Verdict::WrongAnswer, difference + &hint.unwrap_or_default()))
+    }
+
+    fn check(&self, paths: &Paths, flags: &[String], scratch: &Scratch) -> Result<Judged> {
+        let mut points = None;
+        for checker in &self.checkers {
+            let stdin = match checker.convention {
+                Convention::Kattis => files::open(&paths.output)?.into(),
+                Convention::Testlib => Stdio::null(),
+            };
+            let judged = match checker.call(paths, flags).run(stdin, Limits::GENEROUS, scratch) {
+                Ok(run) => checker.verdict(&run, paths, Limits::GENEROUS),
+                Err(cause) => Err(Fault::new(
+                    Verdict::JudgeError,
+                    format_args!("the checker failed: {cause}"),
+                )),
+            };
+            match judged {
+                Ok(given) => points = given.or(points),
+                fault => return Ok(fault),
+            }
+        }
+        Ok(Ok(points))
+    }
+
+    /// The side that failed first is to blame: the other may only have lost its partner.
+    fn converse(
+        &self,
+        program: &Program,
+        limits: Limits,
+        helper: &Helper,
+        trial: Trial,
+        scratch: &Scratch,
+    ) -> Result<Outcome> {
+        let paths = lay_out(trial, scratch)?;
+        let Dialogue { solution, interactor, exchange } =
+            dialogue::run(program, limits, &helper.call(&paths, trial.flags), scratch)?;
+        let word = helper.verdict(
+            &interactor,
+            &paths,
+            Limits { time: interactor.time, ..Limits::GENEROUS },
+        );
+        let has_hung = interactor.end == End::OutOfTime;
+        let is_first = interactor.ended_at < solution.ended_at;
+        let result = match (word, Fault::of(&solution, limits)) {
+            (Err(fault), None) => Err(fault),
+            (Err(fault), Some(_)) if is_first || has_hung && solution.end == End::OutOfTime => {
+                Err(fault)
+            }
+            (_, Some(mut fault)) => {
+                if fault.verdict == Verdict::TimeLimit
+                    && solution.cpu_time.is_some_and(|it| it < limits.time / 2)
+                {
+                    fault.details +=
+                        ", mostly waiting; is its output flushed? `common_io::interact` does that";
+                }
+                Err(fault)
+            }
+            (Ok(None), None) if !self.checkers.is_empty() => {
+                self.check(&paths, trial.flags, scratch)?
+            }
+            (Ok(points), None) => Ok(points),
+        };
+        Ok(Outcome { run: solution, result, exchange: Some(exchange), panic: None })
+    }
+}
+
+/// The files for a helper, which knows only plain text.
+fn lay_out(trial: Trial, scratch: &Scratch) -> Result<Paths> {
+    let plain = |path: Option<&Path>, name| -> Result<PathBuf> {
+        let text = path.map(files::read).transpose()?.unwrap_or_default();
+        let plain = saved::plain(&text);
+        match path {
+            Some(path) if plain == text => Ok(path.into()),
+            _ => files::write(&scratch.file(name), plain).map(|()| scratch.file(name)),
+        }
+    };
+    let (output, feedback) = (scratch.file("output"), scratch.file("feedback"));
+    let _ = std::fs::remove_dir_all(&feedback);
+    files::create_folder(&feedback)?;
+    files::write(&output, "")?;
+    Ok(Paths {
+        input: plain(Some(trial.input), "plain-input")?,
+        answer: plain(trial.answer, "plain-answer")?,
+        output,
+        feedback,
+    })
+}

@@ -1,0 +1,90 @@
+//! What came of running a solution on a case.
+
+use crate::process::dialogue::Exchange;
+use crate::process::{End, Limits, MEGABYTE, Run};
+use std::fmt::{self, Display};
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Verdict {
+    Accepted,
+    WrongAnswer,
+    TimeLimit,
+    MemoryLimit,
+    RuntimeError,
+    /// A checker or an interactor failed, so nothing is known of the solution.
+    JudgeError,
+    /// The case has no answer to go by.
+    Unjudged,
+}
+
+impl Display for Verdict {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.pad(match self {
+            Verdict::Accepted => "AC",
+            Verdict::WrongAnswer => "WA",
+            Verdict::TimeLimit => "TLE",
+            Verdict::MemoryLimit => "MLE",
+            Verdict::RuntimeError => "RE",
+            Verdict::JudgeError => "JE",
+            Verdict::Unjudged => "?",
+        })
+    }
+}
+
+/// Any verdict but AC, and why.
+pub struct Fault {
+    pub verdict: Verdict,
+    pub details: String,
+}
+
+/// What a validator awards for a case.
+#[derive(Clone, Copy)]
+pub enum Points {
+    Absolute(f64),
+    /// Of what the case is worth.
+    Share(f64),
+}
+
+pub struct Outcome {
+    pub run: Run,
+    /// If it is AC, the points that a validator gave.
+    pub result: Result<Option<Points>, Fault>,
+    /// In a dialogue, all that was said.
+    pub exchange: Option<Exchange>,
+    /// Where it panics, with overflow checks if it does not without.
+    pub panic: Option<String>,
+}
+
+impl Outcome {
+    pub fn verdict(&self) -> Verdict {
+        self.result.as_ref().map_or_else(|fault| fault.verdict, |_| Verdict::Accepted)
+    }
+}
+
+impl Fault {
+    pub fn new(verdict: Verdict, details: impl Display) -> Fault {
+        Fault { verdict, details: details.to_string() }
+    }
+
+    /// Why a run ended, unless it succeeded.
+    pub fn of(run: &Run, limits: Limits) -> Option<Fault> {
+        let (verdict, details) = match &run.end {
+            End::Exit(0) => return None,
+            End::Exit(code) => (Verdict::RuntimeError, format!("exit status: {code}")),
+            End::Killed(signal) => (Verdict::RuntimeError, signal.clone()),
+            End::OutOfTime => (
+                Verdict::TimeLimit,
+                format!("ran past the limit of {} ms", limits.time.as_millis()),
+            ),
+            End::OutOfMemory => (
+                Verdict::MemoryLimit,
+                format!("needed more than the limit of {} MB", limits.memory_bytes / MEGABYTE),
+            ),
+            End::Flood(bytes) => (
+                Verdict::WrongAnswer,
+                format!("stopped after printing over {} MB", bytes / MEGABYTE),
+            ),
+        };
+        Some(Fault { verdict, details })
+    }
+}

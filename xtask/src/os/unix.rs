@@ -1,0 +1,165 @@
+//! Linux and macOS.
+
+#![allow(unsafe_code)]
+
+use super::Reaped;
+use std::ffi::{c_int, c_long, c_ulong};
+use std::fs::{self, File};
+use std::io;
+use std::os::fd::AsRawFd;
+use std::os::unix::process::{CommandExt, ExitStatusExt, parent_id};
+use std::path::Path;
+use std::process::{Command, ExitStatus};
+use std::sync::atomic::{AtomicI32, Ordering};
+use std::time::Duration;
+
+const WNOHANG: c_int = 1;
+const SIGINT: c_int = 2;
+const SIGKILL: c_int = 9;
+const SIGTERM: c_int = 15;
+const LOCK_EX: c_int = 2;
+const LOCK_NB: c_int = 4;
+const RLIMIT_STACK: c_int = 3;
+const RSS_UNIT: u64 = if cfg!(target_vendor = "apple") { 1 } else { 1024 };
+
+/// A `struct rusage`.
+#[repr(C)]
+#[derive(Default)]
+struct Usage {
+    /// Seconds and microseconds, in user mode and in the kernel.
+    times: [[c_long; 2]; 2],
+    max_rss: c_long,
+    /// Longer than the rest is on any system.
+    rest: [c_long; 32],
+}
+
+/// A `struct rlimit`.
+#[repr(C)]
+#[derive(Default)]
+struct Limit {
+    soft: c_ulong,
+    hard: c_ulong,
+}
+
+// SAFETY: these are the C library's signatures, and the safe ones touch no memory.
+unsafe extern "C" {
+    fn wait4(pid: c_int, status: &mut c_int, options: c_int, usage: &mut Usage) -> c_int;
+    fn getrlimit(resource: c_int, limit: &mut Limit) -> c_int;
+    fn setrlimit(resource: c_int, limit: &Limit) -> c_int;
+    fn signal(signal: c_int, handler: Option<extern "C" fn(c_int)>) -> usize;
+    safe fn kill(pid: c_int, signal: c_int) -> c_int;
+    safe fn flock(file: c_int, operation: c_int) -> c_int;
+}
+
+/// Gives `command` a process group of its own.
+pub fn detach(command: &mut Command) {
+    command.process_group(0);
+}
+
+/// The largest stack that [`Watched::spawn`] can give.
+pub fn max_stack_bytes() -> u64 {
+    let mut limit = Limit::default();
+    // SAFETY: `Limit` is laid out as the C library expects.
+    unsafe { getrlimit(RLIMIT_STACK, &mut limit) };
+    limit.hard as _
+}
+
+pub struct Watched(c_int);
+
+impl Watched {
+    pub fn spawn(command: &mut Command, stack_bytes: u64) -> io::Result<Watched> {
+        let most = max_stack_bytes();
+        let limit = Limit { soft: stack_bytes.min(most) as _, hard: most as _ };
+        detach(command);
+        // The hook also makes std fork. Otherwise the child starts out in our
+        // address space, and all of that counts towards its peak.
+        // SAFETY: the hook makes one system call, which is safe after a fork.
+        unsafe {
+            command.pre_exec(move || {
+                setrlimit(RLIMIT_STACK, &limit);
+                Ok(())
+            })
+        };
+        Ok(Watched(command.spawn()?.id() as c_int))
+    }
+
+    pub fn try_reap(&mut self) -> io::Result<Option<Reaped>> {
+        let (mut status, mut usage) = (0, Usage::default());
+        // SAFETY: `Usage` starts as the C library expects, and is large enough.
+        match unsafe { wait4(self.0, &mut status, WNOHANG, &mut usage) } {
+            0 => return Ok(None),
+            -1 => return Err(io::Error::last_os_error()),
+            _ => {}
+        }
+        // On macOS the microseconds are an `int`, and padding follows.
+        let time = |[seconds, micros]: [c_long; 2]| {
+            Duration::from_secs(seconds as u64) + Duration::from_micros(u64::from(micros as u32))
+        };
+        Ok(Some(Reaped {
+            status: ExitStatus::from_raw(status),
+            peak_bytes: Some(usage.max_rss as u64 * RSS_UNIT),
+            cpu_time: Some(usage.times.map(time).iter().sum()),
+        }))
+    }
+
+    /// The resident bytes right now. Only Linux tells.
+    pub fn memory(&self) -> Option<u64> {
+        let status = fs::read_to_string(format!("/proc/{}/status", self.0)).ok()?;
+        let line = status.lines().find_map(|line| line.strip_prefix("VmRSS:"))?;
+        Some(line.trim_end_matches("kB").trim().parse::<u64>().ok()? * 1024)
+    }
+
+    pub fn kill(&mut self) {
+        kill(-self.0, SIGKILL);
+    }
+}
+
+static CAUGHT: AtomicI32 = AtomicI32::new(0);
+
+/// From now on, Ctrl-C and requests to stop only make [`is_interrupted`] true.
+pub fn catch_interrupts() {
+    extern "C" fn note(signal: c_int) {
+        CAUGHT.store(signal, Ordering::SeqCst);
+    }
+    for caught in [SIGINT, SIGTERM] {
+        // SAFETY: the handler only stores to an atomic.
+        unsafe { signal(caught, Some(note)) };
+    }
+}
+
+pub fn is_interrupted() -> bool {
+    CAUGHT.load(Ordering::SeqCst) != 0
+}
+
+/// Dies of the signal that was caught, so that a shell's loop stops too.
+pub fn yield_to_interrupt() {
+    let caught = CAUGHT.load(Ordering::SeqCst);
+    // SAFETY: no handler stands for the default action.
+    unsafe { signal(caught, None) };
+    interrupt_with(std::process::id(), caught);
+}
+
+pub fn interrupt(process: u32) {
+    interrupt_with(process, SIGTERM);
+}
+
+fn interrupt_with(process: u32, signal: c_int) {
+    kill(process as c_int, signal);
+}
+
+/// Whether `parent`, which started this process, has ended.
+pub fn is_orphan(parent: u32) -> bool {
+    parent_id() != parent
+}
+
+/// Locks `folder` until the file is dropped or the process ends. Unless it
+/// `waits`, it fails if someone else has the lock.
+pub fn lock(folder: &Path, waits: bool) -> io::Result<File> {
+    let file = File::open(folder)?;
+    match flock(file.as_raw_fd(), if waits { LOCK_EX } else { LOCK_EX | LOCK_NB }) {
+        0 => Ok(file),
+        // Some network file systems have no locks. Working without is the lesser evil.
+        _ if waits => Ok(file),
+        _ => Err(io::Error::last_os_error()),
+    }
+}

@@ -1,0 +1,74 @@
+//! Reads what a program prints while it runs, up to a limit.
+
+use crate::error::Result;
+use crate::os;
+use std::io::Read;
+use std::sync::mpsc::{self, Receiver};
+use std::sync::{Arc, Mutex, PoisonError};
+use std::thread;
+use std::time::Duration;
+
+const PIECE: usize = 64 << 10;
+
+/// How long a stream may stay open after its program has ended. Only a child
+/// that has left the process group can hold it.
+const LINGER: Duration = Duration::from_secs(2);
+
+/// A thread that passes a stream on to a sink.
+pub struct Tap {
+    limit: u64,
+    is_flooded: Receiver<Result<bool>>,
+}
+
+impl Tap {
+    /// If the stream passes `limit` or the sink fails, `supervisor` is told to stop.
+    pub fn start(
+        mut stream: impl Read + Send + 'static,
+        limit: u64,
+        supervisor: u32,
+        mut sink: impl FnMut(&[u8]) -> Result<()> + Send + 'static,
+    ) -> Tap {
+        let (sender, is_flooded) = mpsc::channel();
+        thread::spawn(move || {
+            let (mut piece, mut total, mut outcome) = (vec![0; PIECE], 0, Ok(false));
+            while outcome == Ok(false)
+                && let Ok(len @ 1..) = stream.read(&mut piece)
+            {
+                total += len as u64;
+                outcome = sink(&piece[..len]).map(|()| total > limit);
+            }
+            if outcome != Ok(false) {
+                os::interrupt(supervisor);
+            }
+            let _ = sender.send(outcome);
+        });
+        Tap { limit, is_flooded }
+    }
+
+    /// Waits for the stream's end, and gives its limit if that was passed.
+    pub fn finish(self) -> Result<Option<u64>> {
+        Ok(self.is_flooded.recv_timeout(LINGER).unwrap_or(Ok(false))?.then_some(self.limit))
+    }
+}
+
+/// A stream's bytes, kept in memory.
+#[derive(Default)]
+pub struct Capture(Arc<Mutex<Vec<u8>>>);
+
+impl Capture {
+    pub fn sink(&self) -> impl FnMut(&[u8]) -> Result<()> + use<> {
+        let bytes = self.0.clone();
+        move |piece| {
+            bytes.lock().unwrap_or_else(PoisonError::into_inner).extend_from_slice(piece);
+            // A program that prints line by line would pay for waking us each time.
+            if piece.len() < PIECE / 16 {
+                thread::sleep(Duration::from_micros(200));
+            }
+            Ok(())
+        }
+    }
+
+    pub fn take(&self) -> Vec<u8> {
+        std::mem::take(&mut self.0.lock().unwrap_or_else(PoisonError::into_inner))
+    }
+}

@@ -1,0 +1,219 @@
+//! Which programs are problems, what they are called, and where their files are.
+
+use super::{Package, Workspace};
+use crate::error::{Error, Result, fail};
+use crate::json::Json;
+use crate::{files, spelling};
+use std::path::PathBuf;
+use std::process::Command;
+
+/// How the name of a problem's test kit ends.
+const KIT_SUFFIX: &str = "-testkit";
+
+/// A binary or an example of a workspace member.
+#[derive(Clone, Copy)]
+pub struct Problem<'a> {
+    pub workspace: &'a Workspace,
+    pub package: &'a Package,
+    pub target: &'a Json,
+    pub name: &'a str,
+}
+
+/// Cargo's three flags for choosing features.
+#[derive(Clone, Default, Hash, PartialEq)]
+pub struct FeatureFlags {
+    pub named: Vec<String>,
+    pub all: bool,
+    pub no_default: bool,
+}
+
+impl FeatureFlags {
+    pub fn arguments(&self) -> Vec<String> {
+        let switches = [(self.all, "--all-features"), (self.no_default, "--no-default-features")];
+        let switches =
+            switches.into_iter().filter(|(is_on, _)| *is_on).map(|(_, flag)| flag.into());
+        self.named.iter().map(|name| format!("--features={name}")).chain(switches).collect()
+    }
+}
+
+impl Workspace {
+    /// The problems that `name` stands for, or without a name all binaries, or
+    /// failing that all examples. Never none.
+    pub fn problems(&self, name: Option<&str>) -> Result<Vec<Problem<'_>>> {
+        let all = self.all_problems();
+        let among = |wanted: &dyn Fn(&Problem) -> bool| {
+            binaries_first(all.iter().copied().filter(wanted).collect())
+        };
+        let is_listed = |problem: &Problem| problem.package.name() != env!("CARGO_PKG_NAME");
+        let Some(name) = name else {
+            return match among(&is_listed) {
+                none if none.is_empty() => {
+                    fail(format_args!("no package in {} has a binary", self.root.display()))
+                }
+                listed => Ok(listed),
+            };
+        };
+
+        let home = self.current_package().map(Package::id);
+        let in_package = among(&|p| p.package.name() == name);
+        // A package's name means the binary that `cargo run` would pick.
+        let is_default =
+            |p: &&Problem| in_package.len() == 1 || p.package.0["default_run"].text() == p.name;
+        let choices = [
+            among(&|p| p.full_name() == name),
+            among(&|p| p.name == name && Some(p.package.id()) == home && p.package.name() != name),
+            in_package.iter().filter(is_default).filter(|p| !p.is_example()).copied().collect(),
+            among(&|p| p.name == name),
+        ];
+        match choices.into_iter().find(|found| !found.is_empty()) {
+            Some(found) if found.len() == 1 => Ok(found),
+            Some(found) => Err(Error::Usage(format!(
+                "several packages have a problem `{name}`; expected one of: {}",
+                Vec::from_iter(found.iter().map(Problem::full_name)).join(", ")
+            ))),
+            None if !in_package.is_empty() => Ok(in_package),
+            None => {
+                let labels =
+                    Vec::from_iter(all.iter().filter(|p| is_listed(p)).map(Problem::label));
+                Err(spelling::unknown("problem", name, labels.iter().map(String::as_str)))
+            }
+        }
+    }
+
+    /// The one problem that `name` stands for.
+    pub fn problem(&self, name: Option<&str>, expected: &str) -> Result<Problem<'_>> {
+        match self.problems(name)?[..] {
+            [problem] => Ok(problem),
+            ref several => {
+                let labels = Vec::from_iter(several.iter().map(Problem::label)).join(", ");
+                Err(Error::Usage(format!("expected {expected}: {labels}")))
+            }
+        }
+    }
+
+    fn all_problems(&self) -> Vec<Problem<'_>> {
+        let mut all = Vec::from_iter(self.packages.iter().flat_map(|package| {
+            let targets = package.targets("bin").chain(package.targets("example"));
+            targets.map(move |target| Problem::new(self, package, target))
+        }));
+        all.retain(|problem| {
+            let is_program = problem.target["crate_types"].texts().any(|kind| kind == "bin");
+            is_program && !problem.is_kit()
+        });
+        all.sort_by_key(|problem| (problem.name, problem.package.name()));
+        all
+    }
+
+    /// The innermost package around the current folder.
+    fn current_package(&self) -> Option<&Package> {
+        let here = std::env::current_dir().ok()?;
+        let around = self.packages.iter().filter(|package| here.starts_with(package.folder()));
+        around.max_by_key(|package| package.folder())
+    }
+}
+
+/// The binaries among `problems`, unless there are none.
+fn binaries_first(mut problems: Vec<Problem>) -> Vec<Problem> {
+    if problems.iter().any(|problem| !problem.is_example()) {
+        problems.retain(|problem| !problem.is_example());
+    }
+    problems
+}
+
+impl<'a> Problem<'a> {
+    fn new(workspace: &'a Workspace, package: &'a Package, target: &'a Json) -> Self {
+        Problem { workspace, package, target, name: target["name"].text() }
+    }
+
+    pub fn is_example(&self) -> bool {
+        self.target["kind"].texts().any(|kind| kind == "example")
+    }
+
+    pub fn is_kit(&self) -> bool {
+        self.is_example() && self.name.ends_with(KIT_SUFFIX)
+    }
+
+    pub fn full_name(&self) -> String {
+        format!("{}/{}", self.package.name(), self.name)
+    }
+
+    /// The shortest name that means this problem in any folder. Letter case
+    /// does not tell names apart, since some file systems ignore it.
+    pub fn label(&self) -> String {
+        let takes_name = |package: &Package| {
+            let examples = package.targets("example").filter(|_| self.is_example());
+            let mut names = package.targets("bin").chain(examples).map(|it| it["name"].text());
+            package.id() != self.package.id() && names.any(|it| it.eq_ignore_ascii_case(self.name))
+        };
+        if self.workspace.packages.iter().any(takes_name) {
+            self.full_name()
+        } else {
+            self.name.into()
+        }
+    }
+
+    pub fn bundle_path(&self) -> PathBuf {
+        self.workspace.target_dir.join("bundle").join(self.label() + ".rs")
+    }
+
+    /// Saves its bundle in the usual place, and removes one from before another
+    /// problem took its name, which might be submitted by mistake.
+    pub fn save_bundle(&self, text: &str) -> Result<()> {
+        let plain = self.workspace.target_dir.join("bundle").join(format!("{}.rs", self.name));
+        if plain != self.bundle_path() && !self.is_example() {
+            let _ = std::fs::remove_file(plain);
+        }
+        files::write(&self.bundle_path(), text)
+    }
+
+    pub fn kit_name(&self) -> String {
+        format!("{}{KIT_SUFFIX}", self.name)
+    }
+
+    /// Its test kit, which is built as a problem is.
+    pub fn kit(&self) -> Option<Problem<'a>> {
+        let kit =
+            self.package.targets("example").find(|it| it["name"].text() == self.kit_name())?;
+        Some(Problem::new(self.workspace, self.package, kit))
+    }
+
+    /// The folder of its cases: `cases/NAME` where a package's problems have one each.
+    pub fn cases(&self) -> PathBuf {
+        let shared = self.package.folder().join("cases");
+        let own = shared.join(self.name);
+        let problems = self.workspace.all_problems();
+        let siblings =
+            Vec::from_iter(problems.iter().filter(|it| it.package.id() == self.package.id()));
+        let is_alone = !self.is_example() && self.package.targets("bin").count() == 1;
+        let is_a_problems = |path: &PathBuf| siblings.iter().any(|it| it.name == files::name(path));
+        let entries = files::list(&shared).unwrap_or_default();
+        // Git keeps no empty folder, so a problem's own may be missing.
+        let is_divided = entries.iter().all(|entry| entry.is_dir() && is_a_problems(entry));
+        if is_divided && self.name != self.package.name() || !is_alone && own.is_dir() {
+            own
+        } else {
+            shared
+        }
+    }
+
+    /// In a folder that problems share, the subfolder with its name, if there is one.
+    pub fn own_part_of(&self, shared: PathBuf) -> PathBuf {
+        let mut candidates =
+            [self.full_name(), self.name.into()].into_iter().map(|it| shared.join(it));
+        candidates.find(|own| own.is_dir()).unwrap_or(shared)
+    }
+
+    /// Points a cargo command at this package, with the features that the program needs.
+    pub fn select<'c>(&self, cargo: &'c mut Command, features: &FeatureFlags) -> &'c mut Command {
+        cargo.args(
+            self.target["required-features"].texts().map(|name| format!("--features={name}")),
+        );
+        cargo.args(features.arguments());
+        cargo.args(["--package", self.package.id(), "--manifest-path"]).arg(self.package.manifest())
+    }
+
+    /// Cargo's flags for building just this program of its package.
+    pub fn target_flags(&self) -> [&'a str; 2] {
+        [if self.is_example() { "--example" } else { "--bin" }, self.name]
+    }
+}

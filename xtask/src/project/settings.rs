@@ -1,0 +1,235 @@
+//! The keys under `[package.metadata.judge]` and `[package.metadata.testkit]`.
+//! A subtable with a problem's name overrides them for that problem.
+
+use super::Problem;
+use super::toolchain::JudgeCompiler;
+use crate::error::{Result, fail};
+use crate::json::Json;
+use crate::{files, spelling, terminal};
+use std::path::PathBuf;
+use std::time::Duration;
+
+const JUDGE_KEYS: &[&str] = &[
+    "url",
+    "time-limit-ms",
+    "memory-limit-mb",
+    "stack-limit-mb",
+    "compare",
+    "ignore-case",
+    "tolerance",
+    "checker",
+    "interactor",
+    "convention",
+    "cfg",
+    "rustc",
+    "provided",
+];
+const KIT_KEYS: &[&str] = &["stress-size", "bench-sizes", "bench-piped-size"];
+
+/// What bundling needs to know of the judge.
+#[derive(Clone, Hash)]
+pub struct BuildSettings {
+    pub compiler: JudgeCompiler,
+    /// The crates that the judge has, where `all` is every one from a registry.
+    pub provided: Vec<String>,
+}
+
+pub struct JudgeSettings {
+    pub time_limit: Duration,
+    pub memory_limit_mb: u64,
+    pub stack_limit_mb: Option<u64>,
+    pub by_tokens: bool,
+    pub ignores_case: bool,
+    pub tolerance: Option<f64>,
+    pub checker: Option<PathBuf>,
+    pub interactor: Option<PathBuf>,
+    pub convention: Convention,
+}
+
+/// How a checker or an interactor is called, and how it answers.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Convention {
+    Testlib,
+    Kattis,
+}
+
+pub struct KitSettings {
+    pub stress_size: usize,
+    pub bench_sizes: Vec<usize>,
+    pub bench_piped_size: Option<usize>,
+}
+
+impl BuildSettings {
+    /// Also warns of misspelt keys, since every command starts here.
+    pub fn of(problem: Problem) -> BuildSettings {
+        let table = Table { problem, name: "judge" };
+        table.warn_of_unknown(JUDGE_KEYS);
+        Table { problem, name: "testkit" }.warn_of_unknown(KIT_KEYS);
+        let cfgs = table.get("cfg", "a list of names, such as [\"ONLINE_JUDGE\"]", texts);
+        let rustc = table.get("rustc", "a toolchain's name or a compiler's path", text);
+        BuildSettings {
+            compiler: JudgeCompiler::new(cfgs, rustc, problem.package.folder()),
+            provided: table
+                .get("provided", "a list of crates, or \"all\"", texts)
+                .unwrap_or_default(),
+        }
+    }
+}
+
+impl JudgeSettings {
+    pub fn of(problem: Problem) -> Result<JudgeSettings> {
+        let table = Table { problem, name: "judge" };
+        let path =
+            |key| Some(problem.package.folder().join(table.get(key, "a file's path", text)?));
+        let tolerance = |value: &Json| value.as_number().filter(|number| *number >= 0.0);
+        let conventions = [("testlib", Convention::Testlib), ("kattis", Convention::Kattis)];
+        Ok(JudgeSettings {
+            time_limit: Duration::from_millis(table.count("time-limit-ms")?.unwrap_or(2000) as u64),
+            memory_limit_mb: table.count("memory-limit-mb")?.unwrap_or(256) as u64,
+            stack_limit_mb: table
+                .get("stack-limit-mb", "a whole number from 1 up", count)
+                .map(|mb| mb as u64),
+            by_tokens: table.choice("compare", [("lines", false), ("tokens", true)]),
+            ignores_case: table.get("ignore-case", "true or false", Json::as_bool).unwrap_or(false),
+            tolerance: table.get("tolerance", "a number from 0 up, such as 1e-6", tolerance),
+            checker: path("checker"),
+            interactor: path("interactor"),
+            convention: table.choice("convention", conventions),
+        })
+    }
+}
+
+impl KitSettings {
+    pub fn of(problem: Problem) -> Result<KitSettings> {
+        let table = Table { problem, name: "testkit" };
+        let sizes = table.counts("bench-sizes")?;
+        Ok(KitSettings {
+            stress_size: table.count("stress-size")?.unwrap_or(8),
+            bench_sizes: if sizes.is_empty() { vec![1000] } else { sizes },
+            bench_piped_size: table.count("bench-piped-size")?,
+        })
+    }
+}
+
+fn count(value: &Json) -> Option<usize> {
+    value.as_count().filter(|count| (1..=u32::MAX as usize).contains(count))
+}
+
+fn text(value: &Json) -> Option<String> {
+    value.as_str().filter(|text| !text.is_empty()).map(String::from)
+}
+
+fn texts(value: &Json) -> Option<Vec<String>> {
+    value.as_list().iter().map(text).collect()
+}
+
+/// One table of a package's metadata, as one of its problems sees it. An odd
+/// key or value earns a warning and is passed over.
+struct Table<'a> {
+    problem: Problem<'a>,
+    name: &'static str,
+}
+
+impl Table<'_> {
+    /// The problem's own subtable, then the package's table.
+    fn layers(&self) -> [&Json; 2] {
+        let shared = &self.problem.package.0["metadata"][self.name];
+        [&shared[self.problem.name], shared]
+    }
+
+    fn value(&self, key: &str) -> Option<&Json> {
+        let values = self.layers().into_iter().filter_map(|layer| layer.get(key));
+        values.into_iter().find(|value| !self.is_subtable(key, value))
+    }
+
+    fn is_subtable(&self, key: &str, value: &Json) -> bool {
+        matches!(value, Json::Object(_)) && self.problem_names().any(|name| name == key)
+    }
+
+    fn problem_names(&self) -> impl Iterator<Item = &str> {
+        let package = self.problem.package;
+        package.targets("bin").chain(package.targets("example")).map(|it| it["name"].text())
+    }
+
+    fn get<T>(&self, key: &str, expected: &str, read: impl Fn(&Json) -> Option<T>) -> Option<T> {
+        let value = self.value(key)?;
+        let found = read(value);
+        if found.is_none() {
+            self.warn(key, &format!("is ignored: expected {expected}, found {}", describe(value)));
+        }
+        found
+    }
+
+    /// The value for the name that `key` holds. The first is the default.
+    fn choice<T: Copy>(&self, key: &str, choices: [(&str, T); 2]) -> T {
+        let expected = format!("{:?} or {:?}", choices[0].0, choices[1].0);
+        let pick = |value: &Json| choices.iter().find(|(name, _)| *name == value.text());
+        self.get(key, &expected, pick).unwrap_or(&choices[0]).1
+    }
+
+    /// A list of limits or sizes, or one. These are too important to pass over.
+    fn counts(&self, key: &str) -> Result<Vec<usize>> {
+        let expected = format!("a whole number from 1 to {}", u32::MAX);
+        let Some(value) = self.get(key, &expected, |it| (*it != Json::Null).then(|| it.clone()))
+        else {
+            return Ok(Vec::new());
+        };
+        match value.as_list().iter().map(count).collect() {
+            Some(counts) => Ok(counts),
+            None => fail(format_args!(
+                "{} must be {expected}, found {}",
+                self.place(key),
+                describe(&value)
+            )),
+        }
+    }
+
+    fn count(&self, key: &str) -> Result<Option<usize>> {
+        let first = self.counts(key)?.first().copied();
+        if let Some(list @ Json::Array(_)) = self.value(key) {
+            let used = first.map_or("the default".into(), |first| first.to_string());
+            self.warn(
+                key,
+                &format!("should be one number, found {}; using {used}", describe(list)),
+            );
+        }
+        Ok(first)
+    }
+
+    fn warn_of_unknown(&self, known: &[&str]) {
+        for (key, value) in self.layers().into_iter().flat_map(Json::members) {
+            if !known.contains(&&**key) && !self.is_subtable(key, value) {
+                let hint = match value {
+                    Json::Object(_) => spelling::hint(key, self.problem_names()),
+                    _ => spelling::hint(key, known.iter().copied()),
+                };
+                self.warn(key, &format!("is no setting, and is ignored{hint}"));
+            }
+        }
+    }
+
+    fn warn(&self, key: &str, cause: &str) {
+        terminal::warn(terminal::printable(&format!("{} {cause}", self.place(key))));
+    }
+
+    fn place(&self, key: &str) -> String {
+        let manifest = files::shown(self.problem.package.manifest());
+        let is_own = self.layers()[0].get(key).is_some();
+        let subtable = if is_own { format!(".{}", self.problem.name) } else { String::new() };
+        format!("{manifest}: package.metadata.{}{subtable}.{key}", self.name)
+    }
+}
+
+/// A value as TOML writes it. Cargo turns what JSON cannot hold into null.
+fn describe(value: &Json) -> String {
+    match value {
+        Json::Null => "nan or inf".into(),
+        Json::Bool(truth) => truth.to_string(),
+        Json::Number(number) => number.to_string(),
+        Json::String(text) => format!("{text:?}"),
+        Json::Array(items) => {
+            format!("[{}]", Vec::from_iter(items.iter().map(describe)).join(", "))
+        }
+        Json::Object(_) => "a table".into(),
+    }
+}
