@@ -32,7 +32,8 @@ fixtures! {
     modules lib_and_main text includes builtins conditions
     dependencies features platforms extern_crate editions paths shadowing privacy
     macros macro_names macro_use macro_callers
-    pruning pruning_traits pruning_conditions pruning_recovery
+    macro_text edition_2015 edition_respelling build_script
+    pruning pruning_traits pruning_conditions pruning_recovery pruning_unnamed pruning_fallback
 }
 
 fn check(name: &str, fixture: &str) {
@@ -58,7 +59,7 @@ fn check(name: &str, fixture: &str) {
 
 fn assert_same_behaviour(sandbox: &Sandbox, bundles: &[&str], cfg: &str) {
     let mut cargo = sandbox.command(env!("CARGO"));
-    cargo.args(["run", "--quiet", "--package", "app"]).env("RUSTFLAGS", format!("--cfg {cfg}"));
+    cargo.args(["run", "--quiet", "--bin", "app"]).env("RUSTFLAGS", format!("--cfg {cfg}"));
     let expected = run(&mut cargo, b"").ok();
     assert!(!expected.is_empty());
     for bundle in bundles {
@@ -76,7 +77,11 @@ fn lay_out(name: &str, files: &str) -> Sandbox {
         files.split("\n-- ").map(|file| file.split_once('\n').unwrap_or((file, ""))),
     );
     let mut root = manifest("app", "2021") + "[workspace]\n[dependencies]\n";
-    for library in files.iter().filter_map(|(path, _)| path.strip_suffix("/src/lib.rs")) {
+    for library in files
+        .iter()
+        .filter_map(|(path, _)| path.strip_suffix("/src/lib.rs"))
+        .filter(|it| !it.contains('/'))
+    {
         root += &format!("{library} = {{ path = \"{library}\" }}\n");
         sandbox.write(&format!("{library}/Cargo.toml"), manifest(library, "2021"));
     }

@@ -1,6 +1,6 @@
 //! The command line, and what commands do to files.
 
-use crate::sandbox::Sandbox;
+use crate::sandbox::{Sandbox, manifest};
 
 const HELLO: &str = "fn main() {\n    println!(\"hello\");\n}\n";
 
@@ -19,7 +19,7 @@ fn help_explains_and_mistakes_get_suggestions() {
     for (words, message) in [
         ("bundel app", "did you mean `bundle`?"),
         ("bundle app --minfy", "did you mean `--minify`?"),
-        ("judge --case x", "did you mean `--cases`?"),
+        ("judge --casez x", "did you mean `--cases`?"),
         ("bundle zebra", "the problems are: app"),
         ("bundle app -o", "-o needs FILE"),
         ("bundle app --all", "--all takes neither"),
@@ -47,7 +47,9 @@ fn a_bundle_goes_where_it_should_or_nowhere() {
     sandbox.xtask("bundle app -o src/main.rs").fails(1, "one of the bundle's own sources");
 
     sandbox.write("src/main.rs", "fn main() {\n    let x: u8 = \"\";\n}\n");
-    sandbox.xtask("bundle app").fails(1, "main.rs:2:17: mismatched types");
+    let refusal = sandbox.xtask("bundle app");
+    refusal.fails(1, "main.rs:2:17: mismatched types");
+    refusal.fails(1, "\n2 |     let x: u8 = \"\";\n");
     assert_eq!(sandbox.read("target/bundle/app.rs"), bundle);
     assert!(sandbox.xtask("bundle app --no-check").ok().contains("let x"));
 }
@@ -61,24 +63,112 @@ fn a_large_bundle_earns_a_warning() {
 }
 
 #[test]
-fn new_changes_nothing_when_it_refuses() {
-    let sandbox = Sandbox::with_members("refusals", &["common-io"]);
-    sandbox.write("notes/todo.txt", "");
-    let state = || (sandbox.read("Cargo.toml"), sandbox.root.read_dir().unwrap().count());
-    let before = state();
-    for name in ["9lives", "Upper", "a/b", "../up", "fn", "std", "com1", "задача"] {
-        sandbox.xtask(&format!("new {name}")).fails(2, "cannot name a problem");
+fn a_bundle_replaces_nothing_that_the_workspace_is_made_of() {
+    let sandbox = Sandbox::with_program(
+        "guard",
+        "[dependencies]\nkit = { path = \"kit\" }\n",
+        "fn main() { print!(include_str!(\"../note.txt\")) }",
+    );
+    sandbox.write("kit/Cargo.toml", manifest("kit", "2021"));
+    for path in
+        ["note.txt", "kit/src/lib.rs", "kit/src/unused.rs", "cases/a.in", "cases/a.out", "main.rs"]
+    {
+        sandbox.write(path, "// mine\n");
     }
-    for name in ["common-io", "common_io", "notes"] {
-        sandbox.xtask(&format!("new {name}")).fails(1, "already exists");
+    for path in [
+        "Cargo.toml",
+        "kit/Cargo.toml",
+        "note.txt",
+        "kit/src/unused.rs",
+        "cases/a.in",
+        "cases/a.out",
+    ] {
+        let before = sandbox.read(path);
+        sandbox.xtask(&format!("bundle app -o {path}")).fails(1, "is left as it is");
+        assert_eq!(sandbox.read(path), before);
     }
-    assert_eq!(state(), before);
+    for path in ["main.rs", "src/submit.rs", "src/submit.rs"] {
+        sandbox.xtask(&format!("bundle app -o {path}")).ok();
+    }
+    if cfg!(unix) {
+        sandbox.write("log", "earlier\n");
+        let log = std::fs::File::options().append(true).open(sandbox.root.join("log")).unwrap();
+        assert!(
+            sandbox
+                .xtask_command("bundle app -o /dev/stdout")
+                .stdout(log)
+                .output()
+                .unwrap()
+                .status
+                .success()
+        );
+        assert_eq!(sandbox.read("log"), format!("earlier\n{}", sandbox.read("main.rs")));
+    }
+}
 
-    // The template inherits `categories`, so this fails only after the files are written.
-    sandbox.write("Cargo.toml", before.0.replace("\ncategories", "\n# categories"));
-    let before = state();
-    sandbox.xtask("new late").fails(1, "categories");
-    assert_eq!(state(), before);
+#[test]
+fn equal_names_and_examples_can_be_chosen() {
+    let sandbox = Sandbox::new("names");
+    sandbox.write("Cargo.toml", "[workspace]\nmembers = [\"one\", \"two\"]\nresolver = \"2\"");
+    for path in [
+        "one/src/bin/a",
+        "one/src/bin/b",
+        "two/src/bin/a",
+        "two/examples/c",
+        "two/examples/a-testkit",
+    ] {
+        sandbox.write(&format!("{path}.rs"), format!("// {path}\n{HELLO}"));
+        sandbox.write(&format!("{}/Cargo.toml", &path[..3]), manifest(&path[..3], "2021"));
+    }
+    sandbox.xtask("bundle a").fails(2, "expected one of: one/a, two/a");
+    sandbox.xtask("bundle a-testkit").fails(2, "no problem `a-testkit`");
+    sandbox.xtask("bundle --all").ok();
+    for (path, exists) in
+        [("one/a", true), ("two/a", true), ("b", true), ("a", false), ("c", false)]
+    {
+        assert_eq!(sandbox.has(&format!("target/bundle/{path}.rs")), exists, "{path}");
+    }
+    sandbox.xtask("bundle two/a").says(&["bundle two/a`", "// two/src/bin/a"]);
+    sandbox.xtask_in("one/src", "bundle a").says(&["// one/src/bin/a"]);
+    sandbox.xtask("bundle c").says(&["// two/examples/c"]);
+}
+
+#[test]
+fn features_are_chosen_as_in_cargo() {
+    let source = String::from_iter(
+        ["a", "b", "c"].map(|it| format!("#[cfg(feature = \"{it}\")] fn has_{it}() {{}}\n")),
+    );
+    let sandbox = Sandbox::with_program(
+        "feature-flags",
+        "[features]\ndefault = [\"a\"]\na = []\nb = []\nc = []\n",
+        &(source + HELLO),
+    );
+    for (flags, expected) in [
+        ("", "a"),
+        ("--features b --features=c", "abc"),
+        ("--no-default-features --features b,c", "bc"),
+        ("--no-default-features --all-features", "abc"),
+    ] {
+        let bundle = sandbox.xtask(&format!("bundle app --no-check {flags}")).ok();
+        assert_eq!(
+            String::from_iter("abc".chars().filter(|it| bundle.contains(&format!("has_{it}")))),
+            expected
+        );
+    }
+    sandbox.xtask("bundle app --features d").fails(1, "feature");
+}
+
+#[test]
+fn a_cfg_from_rustflags_earns_a_warning_where_it_is_tested() {
+    let sandbox =
+        Sandbox::with_program("rustflags", "", &format!("{HELLO}#[cfg(local)]\nfn f() {{}}\n"));
+    sandbox
+        .write(".cargo/config.toml", "[build]\nrustflags = [\"--cfg\", \"local\", \"--cfg=idle\"]");
+    let outcome = sandbox.xtask("bundle app");
+    outcome.fails(0, "main.rs:4: cargo's rustflags set `--cfg local`");
+    assert!(!outcome.stderr.contains("idle"));
+    sandbox.set_judge("cfg = [\"local\"]");
+    assert!(!sandbox.xtask("bundle app").stderr.contains("warning"));
 }
 
 #[test]

@@ -1,9 +1,9 @@
-//! `judge`, `stress` and `bench`.
+//! `judge`: verdicts, settings, cases, and what it shows of a failure.
 
-use crate::sandbox::Sandbox;
+use crate::sandbox::{Sandbox, run};
 
 /// Does what the first word of its input says.
-const OBEDIENT: &str = r#"
+pub const OBEDIENT: &str = r#"
 fn main() {
     let mut line = String::new();
     std::io::stdin().read_line(&mut line).unwrap();
@@ -42,12 +42,18 @@ fn judge_gives_every_verdict() {
     let outcome = sandbox.xtask("judge");
     outcome.fails(1, "not accepted: app");
     for (case, verdict) in &verdicts {
-        let is_its_row = |row: &str| row.starts_with(verdict) && row.ends_with(case);
-        assert!(outcome.stdout.lines().any(is_its_row), "{case}\n{}", outcome.stdout);
+        assert!(
+            outcome.verdicts().contains(&format!("{verdict} deep/{case}")),
+            "{case}\n{}",
+            outcome.stdout
+        );
     }
-    for detail in
-        [r#"token 1: expected "fine", found "wrong""#, "101", "told to", "over 64 MB", "app: 1 of "]
-    {
+    for detail in [
+        r#"token 1: expected "fine", found "wrong""#,
+        "told to at src/main.rs:7",
+        "over 64 MB",
+        "app: 1 of ",
+    ] {
         assert!(outcome.stdout.contains(detail), "{detail}\n{}", outcome.stdout);
     }
     assert!(!outcome.stdout.contains('\x1b') && !outcome.stderr.contains('\x1b'));
@@ -60,10 +66,13 @@ fn judge_needs_whole_cases_and_sound_limits() {
     sandbox.write("mine/a.txt", "");
     sandbox.xtask("judge --cases mine").fails(1, "no cases");
     sandbox.write("mine/a.in", "7");
-    sandbox.xtask("judge app --cases mine").fails(1, "a.in has no answer");
+    sandbox.write_case("mine/b", "8", "8");
+    let unanswered = sandbox.xtask("judge app --cases mine");
+    unanswered.says(&["a.in has no answer", "output:\n        7"]).fails(1, "not accepted");
+    assert_eq!(unanswered.verdicts(), "? a, AC b");
     sandbox.write("mine/a.ans", "7");
     assert!(
-        sandbox.xtask_in("src", "judge app --cases ../mine").ok().ends_with("app: 1 of 1 AC\n")
+        sandbox.xtask_in("src", "judge app --cases ../mine").ok().ends_with("app: 2 of 2 AC\n")
     );
     sandbox.write(
         "Cargo.toml",
@@ -72,62 +81,182 @@ fn judge_needs_whole_cases_and_sound_limits() {
     sandbox.xtask("judge --cases mine").fails(1, "time-limit-ms must be a whole number");
 }
 
-/// Picks a best set of cages, but woos them earliest deadline first.
-const EARLIEST_DEADLINE_FIRST: &str = "
-pub struct Cage { pub size: u32, pub deadline: u32 }
-pub fn best_schedule(cages: &[Cage]) -> Vec<usize> {
-    let mut order: Vec<usize> = (0..cages.len()).collect();
-    order.sort_by_key(|&i| (cages[i].deadline, std::cmp::Reverse(cages[i].size)));
-    let mut kept: Vec<usize> = Vec::new();
-    for cage in order {
-        kept.push(cage);
-        if kept.len() > cages[cage].deadline as usize {
-            let smallest = (0..kept.len()).rev().min_by_key(|&at| cages[kept[at]].size);
-            kept.remove(smallest.unwrap());
-        }
-    }
-    kept
-}";
-
 #[test]
-fn stress_catches_a_planted_fault_with_a_tiny_input() {
-    let sandbox = Sandbox::with_members("teeth", &["common-io", "valentine"]);
-    let right = sandbox.read("valentine/src/solve.rs");
-    sandbox.write("valentine/src/solve.rs", EARLIEST_DEADLINE_FIRST);
-    let caught = sandbox.xtask("stress valentine --count 40 --seed 3");
-    caught.fails(1, "disagrees with its brute force");
-    assert!(caught.stdout.contains("cargo xtask stress valentine --count 40 --seed 3"));
+fn settings_choose_what_is_forgiven() {
+    let sandbox = Sandbox::with_program("comparing", "", OBEDIENT);
+    sandbox.write_case("cases/case", "yes", "YES");
+    sandbox.write_case("cases/float", "0.33333334", "0.33333333");
+    sandbox.write_case("cases/nan", "NaN", "1.0");
+    sandbox.write_case("cases/space", "1 2", "1\n2");
+    for (case, key) in [
+        ("case", "ignore-case = true"),
+        ("float", "tolerance = 1e-6"),
+        ("space", "compare = \"tokens\""),
+    ] {
+        sandbox.set_judge("");
+        sandbox
+            .xtask(&format!("judge --case {case}"))
+            .says(&[&format!("it would pass with {key} under")]);
+        sandbox.set_judge(&format!("[package.metadata.judge.app]\n{key}"));
+        assert_eq!(
+            sandbox
+                .xtask("judge")
+                .verdicts()
+                .split(", ")
+                .filter(|it| it.starts_with("AC"))
+                .collect::<Vec<_>>(),
+            [format!("AC {case}")]
+        );
+    }
 
-    let saved = caught.stdout.lines().find_map(|line| line.strip_prefix("saved as ")).unwrap();
-    let prisoners: usize = sandbox.read(saved).lines().next().unwrap().parse().unwrap();
-    assert!(prisoners <= 4, "{}", caught.stdout);
-    let judged = sandbox.xtask("judge valentine").stdout;
-    assert!(judged.lines().any(|row| row.starts_with("WA") && row.contains("stress-")), "{judged}");
-
-    sandbox.write("valentine/src/solve.rs", right);
-    sandbox.xtask("judge valentine").ok();
+    sandbox.set_judge("time_limit_ms = 5\ntolerance = nan\nmemory-limit-mb = [100, 5000]\ncompare = \"words\"\nignore-case = true");
+    let odd = sandbox.xtask("judge --case case");
+    for warning in [
+        "time_limit_ms is no setting, and is ignored; did you mean `time-limit-ms`?",
+        "tolerance is ignored: expected a number from 0 up, such as 1e-6, found nan or inf",
+        "memory-limit-mb should be one number, found [100, 5000]; using 100",
+        "compare is ignored: expected \"lines\" or \"tokens\", found \"words\"",
+    ] {
+        odd.fails(0, warning);
+    }
 }
 
 #[test]
-fn a_new_problem_works_with_every_command() {
-    let sandbox = Sandbox::with_members("new", &["common-io"]);
-    sandbox.xtask_in("common-io/src", "new two-sum").ok();
-    assert!(sandbox.xtask("bundle two-sum").ok().contains("fn best_sum"));
-    assert!(sandbox.xtask("judge two-sum").ok().contains("1 of 1 AC"));
-    assert!(sandbox.xtask("stress two-sum --count 20").ok().contains("on 20 inputs"));
-    let table = sandbox.xtask("bench two-sum").ok();
+fn cases_are_found_in_every_layout_and_saved_form() {
+    let sandbox = Sandbox::with_program("layouts", "", OBEDIENT);
+    let utf16 = Vec::from_iter("\u{feff}é\r\n".encode_utf16().flat_map(u16::to_le_bytes));
+    for (input, answer, text) in [
+        ("1.in", "1.ans", "\u{feff}é\r".as_bytes()),
+        ("2.in", "2.out", &utf16),
+        ("10.in", "10.ans", "é\r\r\x1a".as_bytes()),
+        ("tests/01", "tests/01.a", "é".as_bytes()),
+        ("input/input0.txt", "output/output0.txt", "é".as_bytes()),
+    ] {
+        sandbox.write(&format!("cases/{input}"), "é");
+        sandbox.write(&format!("cases/{answer}"), text);
+    }
     assert_eq!(
-        table.lines().filter(|row| row.contains(" file ") || row.contains(" pipe ")).count(),
-        4
+        sandbox.xtask("judge").verdicts(),
+        "AC 1, AC 2, AC 10, AC input/input0, AC tests/01"
     );
+    sandbox.xtask("judge --case 100").fails(2, "no case `100`; did you mean `10`?");
+}
 
-    let crashing = sandbox
-        .read("two-sum/src/solve.rs")
-        .replace("    best\n", "    best / (numbers.len() < 3) as i64\n");
-    sandbox.write("two-sum/src/solve.rs", crashing);
-    let crashed = sandbox.xtask("stress two-sum --count 2").stdout;
-    assert!(
-        crashed.starts_with("RE on small, size 3") && crashed.contains("divide by zero"),
-        "{crashed}"
+const ARITHMETIC: &str = "mod sum;
+fn main() {
+    let n: i32 = std::io::read_to_string(std::io::stdin()).unwrap().trim().parse().unwrap();
+    eprintln!(\"n is {n}\");
+    let unused = 0;
+    println!(\"{}\", sum::triple(n));
+}";
+
+#[test]
+fn a_failure_is_explained_at_the_users_own_line() {
+    let sandbox = Sandbox::with_program("explaining", "", ARITHMETIC);
+    sandbox.write(
+        "src/sum.rs",
+        "/// Overflows inside std.\npub fn triple(n: i32) -> i32 {\n    [n; 3].iter().sum()\n}\n",
     );
+    sandbox.write_case("cases/a", "1", "3");
+    sandbox.write_case("cases/b", "1000000000", "3000000000");
+    sandbox.write_case("cases/c", "x", "0");
+    let judged = sandbox.xtask("judge");
+    judged.says(&[
+        "it panics: attempt to add with overflow at src/sum.rs:3",
+        "input:\n        1000000000\n    answer:\n        3000000000\n    output:\n        -1294967296\n    stderr:\n        n is 1000000000\nRE",
+        "InvalidDigit } at src/main.rs:3\napp: 1 of 3 AC\n",
+    ]);
+    assert!(!judged.stdout.contains("n is 1\n"));
+    sandbox.xtask("judge --fail-fast").says(&["app: 1 of 3 AC, 1 not run"]);
+    sandbox
+        .xtask("judge --case a")
+        .says(&["output:\n        3\n    stderr:\n        n is 1\napp: 1 of 1 AC"]);
+
+    let debugged = sandbox.xtask("judge --debug");
+    debugged
+        .says(&["n is 1\n", "attempt to add with overflow at src/sum.rs:3", "stack backtrace"])
+        .fails(1, "unused variable");
+    assert_eq!(debugged.verdicts(), "AC a, RE b, RE c");
+}
+
+#[test]
+fn the_stack_is_as_large_as_the_memory_limit() {
+    let deep = "fn depth(n: u32) -> u32 {
+        let frame = std::hint::black_box([0u8; 1000]);
+        if n == 0 { 0 } else { depth(n - 1) + 1 + std::hint::black_box(frame)[0] as u32 }
+    }
+    fn main() { println!(\"{}\", depth(20_000)) }";
+    let sandbox = Sandbox::with_program("stack", "", deep);
+    sandbox.write_case("cases/deep", "", "20000");
+    sandbox.xtask("judge").ok();
+    if cfg!(target_os = "linux") {
+        let mut shell = sandbox.command("sh");
+        run(
+            shell.args(["-c", "ulimit -s 8192 && exec \"$0\" judge", env!("CARGO_BIN_EXE_xtask")]),
+            b"",
+        )
+        .ok();
+    }
+    sandbox.set_judge("stack-limit-mb = 4");
+    sandbox.xtask("judge").says(&["RE", "overflowed its stack"]);
+}
+
+#[test]
+fn a_stale_program_is_never_judged() {
+    let source = "mod m;\nfn main() { print!(\"{}{}{}\", m::N, include_str!(\"n.txt\"), cfg!(ONLINE_JUDGE) as u8) }";
+    let sandbox = Sandbox::with_program("stale", "", source);
+    sandbox.write_case("cases/a", "", "");
+    let prints = |expected| {
+        sandbox.xtask("judge").says(&[&format!("output:\n        {expected}\n")]);
+    };
+    sandbox.write("src/m.rs", "pub const N: u8 = 1;");
+    sandbox.write("src/n.txt", "1");
+    prints("111");
+    sandbox.write("src/m.rs", "pub const N: u8 = 2;");
+    prints("211");
+    sandbox.write("src/n.txt", "2");
+    prints("221");
+    sandbox.set_judge("cfg = []");
+    prints("220");
+    sandbox.write("src/m/mod.rs", "");
+    sandbox.xtask("judge").fails(1, "has two files");
+    sandbox.set_judge("rustc = \"./no-such-rustc\"");
+    sandbox.xtask("judge").fails(1, "no-such-rustc");
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn an_interrupt_stops_the_solution_and_leaves_nothing() {
+    let source = "fn main() { std::fs::write(\"pid\", format!(\"{}\\n\", std::process::id())).unwrap(); loop {} }";
+    let sandbox = Sandbox::with_program(
+        "interrupt",
+        "[package.metadata.judge]\ntime-limit-ms = 600000",
+        source,
+    );
+    sandbox.write_case("cases/a", "", "");
+    let wait_until = |is_done: &dyn Fn() -> bool| {
+        assert!((0..6000).any(|_| {
+            std::thread::sleep(std::time::Duration::from_millis(10));
+            is_done()
+        }));
+    };
+    let scratches = || {
+        sandbox
+            .root
+            .join("target/xtask")
+            .read_dir()
+            .unwrap()
+            .filter(|it| it.as_ref().unwrap().file_name() != "cache")
+            .count()
+    };
+    // The second run also clears what the first had no chance to.
+    for (signal, left) in [("-KILL", 1), ("-INT", 0)] {
+        sandbox.write("pid", "");
+        let mut judge = sandbox.xtask_command("judge").spawn().unwrap();
+        wait_until(&|| sandbox.read("pid").ends_with('\n'));
+        run(sandbox.command("sh").args(["-c", &format!("kill {signal} {}", judge.id())]), b"").ok();
+        assert_eq!(judge.wait().unwrap().code(), None);
+        wait_until(&|| !std::path::Path::new("/proc").join(sandbox.read("pid").trim()).exists());
+        assert_eq!(scratches(), left);
+    }
 }

@@ -2,6 +2,11 @@
 
 mod bundling;
 mod commands;
+mod contests;
+mod helpers;
 mod judging;
+mod packages;
 mod programs;
+mod registry;
 mod sandbox;
+mod stressing;

@@ -40,6 +40,7 @@ fn check(name: &str, also: fn(&Path, &Case)) {
         bundle.is_ascii()
             && !["(test", "[test", "testkit", "sand 箱"].iter().any(|s| bundle.contains(s))
     );
+    assert!(bundle.lines().take(20).any(|line| line.starts_with("fn main")));
     for edition in ["2015", "2018", "2021", "2024"] {
         sandbox.compile("lint", &bundle, &["--edition", edition, "-Dwarnings", "--emit=metadata"]);
     }

@@ -24,6 +24,27 @@ impl Outcome {
         self.stdout
     }
 
+    /// Asserts that standard output holds each of `texts`.
+    #[track_caller]
+    pub fn says(&self, texts: &[&str]) -> &Self {
+        texts.iter().for_each(|text| {
+            assert!(self.stdout.contains(text), "no {text:?} in\n{}{}", self.stdout, self.stderr)
+        });
+        self
+    }
+
+    /// The verdicts in the rows of `judge`, as "AC first, WA second".
+    pub fn verdicts(&self) -> String {
+        let rows = self
+            .stdout
+            .lines()
+            .filter(|row| !row.starts_with(' '))
+            .map(|row| Vec::from_iter(row.split_whitespace()));
+        let rows = rows.filter(|cells| cells.get(2) == Some(&"ms"));
+        let name_at = if cfg!(windows) { 4 } else { 5 };
+        Vec::from_iter(rows.map(|cells| format!("{} {}", cells[0], cells[name_at]))).join(", ")
+    }
+
     #[track_caller]
     pub fn fails(&self, code: i32, message: &str) {
         assert!(self.code == Some(code) && self.stderr.contains(message), "{message}\n{self:#?}");
@@ -98,8 +119,35 @@ impl Sandbox {
     }
 
     pub fn xtask_in(&self, folder: &str, words: &str) -> Outcome {
+        run(self.xtask_command(words).current_dir(self.root.join(folder)), b"")
+    }
+
+    pub fn xtask_command(&self, words: &str) -> Command {
         let mut xtask = self.command(env!("CARGO_BIN_EXE_xtask"));
-        run(xtask.current_dir(self.root.join(folder)).args(words.split_whitespace()), b"")
+        xtask.args(words.split_whitespace());
+        xtask
+    }
+
+    pub fn has(&self, path: &str) -> bool {
+        self.root.join(path).exists()
+    }
+
+    pub fn append(&self, path: &str, text: &str) {
+        self.write(path, self.read(path) + text);
+    }
+
+    pub fn write_case(&self, stem: &str, input: &str, answer: &str) {
+        self.write(&format!("{stem}.in"), input);
+        self.write(&format!("{stem}.ans"), answer);
+    }
+
+    /// Makes these lines all of `[package.metadata.judge]`, which must end the manifest.
+    pub fn set_judge(&self, lines: &str) {
+        let (table, manifest) = ("[package.metadata.judge]", self.read("Cargo.toml"));
+        self.write(
+            "Cargo.toml",
+            format!("{}{table}\n{lines}\n", manifest.split(table).next().unwrap()),
+        );
     }
 
     /// Compiles `source` with nothing but `flags`, and returns the program's path.
@@ -126,7 +174,7 @@ pub fn manifest(name: &str, edition: &str) -> String {
     format!("[package]\nname = \"{name}\"\nversion = \"0.1.0\"\nedition = \"{edition}\"\n")
 }
 
-fn copy(from: &Path, to: &Path) {
+pub fn copy(from: &Path, to: &Path) {
     if from.is_dir() {
         fs::create_dir_all(to).unwrap();
         for entry in from.read_dir().unwrap().map(Result::unwrap) {

@@ -1,0 +1,192 @@
+//! `new`: contests, the browser extension's messages, and losing nothing.
+
+use crate::sandbox::{Sandbox, project_root, run};
+use std::io::{BufRead, BufReader, Read, Write};
+use std::net::TcpStream;
+use std::process::{Child, Stdio};
+
+#[test]
+fn a_contest_is_one_crate_that_builds_without_warnings() {
+    let sandbox = Sandbox::with_members("contest", &["common-io"]);
+    sandbox.xtask("new round-1/A round-1/1000 plain").ok();
+    sandbox.xtask("new round-1/1950a --testkit").ok();
+    sandbox.xtask("new round-1/A --testkit").ok();
+    assert!(
+        sandbox.has("round-1/cases/1000")
+            && sandbox.read("round-1/src/bin/A.rs").lines().count() <= 13
+    );
+    let checked = run(
+        sandbox.command(env!("CARGO")).args([
+            "check",
+            "--quiet",
+            "--package=round-1",
+            "--all-targets",
+        ]),
+        b"",
+    );
+    assert_eq!((checked.code, &*checked.stderr), (Some(0), ""));
+
+    sandbox.write_case("round-1/cases/1000/one", "5", "5");
+    let judged = sandbox.xtask("judge round-1");
+    judged.says(&["1000: 1 of 1 AC"]).fails(1, "A: no cases");
+    sandbox.xtask("stress 1950a --count 10").says(&["agrees with the brute force"]);
+
+    sandbox.write("blank.rs", "fn main() {} // my {{name}}\n");
+    sandbox.xtask("new round-1/b").ok();
+    assert!(sandbox.read("round-1/src/bin/b.rs").ends_with("// my b\n"));
+}
+
+#[test]
+fn new_changes_nothing_when_it_refuses() {
+    let sandbox = Sandbox::with_members("refusals", &["common-io"]);
+    sandbox.write("notes/todo.txt", "");
+    sandbox.xtask("new round/a").ok();
+    let count = |folder| sandbox.root.join(folder).read_dir().unwrap().count();
+    let state =
+        || (sandbox.read("Cargo.toml"), count("."), count("round/src/bin"), count("round/cases"));
+    let before = state();
+    for name in
+        ["9lives", "Upper", "a/b/c", "../up", "a/..", "fn", "std", "com1", "a/CON", "задача"]
+    {
+        sandbox.xtask(&format!("new fine {name}")).fails(2, "cannot name a problem");
+    }
+    for name in ["common-io", "common_io", "notes", "notes/a", "common-io/a", "round/A", "fine"] {
+        sandbox.xtask(&format!("new fine round/b {name}")).fails(1, "already exists");
+    }
+    assert_eq!(state(), before);
+
+    // The template inherits `categories`, so this fails only after the files are written.
+    sandbox.write("Cargo.toml", before.0.replace("\ncategories", "\n# categories"));
+    let before = state();
+    sandbox.xtask("new late").fails(1, "categories");
+    assert_eq!(state(), before);
+}
+
+#[test]
+fn news_at_once_all_join_and_a_deleted_folder_leaves() {
+    let sandbox = Sandbox::with_members("at-once", &["common-io"]);
+    let names = ["p1", "p2", "p3", "round/a", "round/b"];
+    let running = names.map(|name| {
+        sandbox.xtask_command(&format!("new {name}")).stdout(Stdio::null()).spawn().unwrap()
+    });
+    assert!(running.map(|mut new| new.wait().unwrap().success()).iter().all(|&it| it));
+    sandbox.xtask("bundle").fails(2, "a, b, p1, p2, p3");
+
+    // The project's own list of members needs no editing either way.
+    let ours = std::fs::read_to_string(project_root().join("Cargo.toml"))
+        .unwrap()
+        .replace("\"xtask\", ", "");
+    sandbox.write("Cargo.toml", &ours);
+    std::fs::remove_dir_all(sandbox.root.join("p2")).unwrap();
+    sandbox.xtask("new p4").ok();
+    sandbox.xtask("bundle").fails(2, "a, b, p1, p3, p4");
+    assert_eq!(sandbox.read("Cargo.toml"), ours);
+}
+
+struct Listening {
+    xtask: Child,
+    address: String,
+}
+
+impl Listening {
+    fn start(sandbox: &Sandbox) -> Listening {
+        let mut command = sandbox.xtask_command("new round --listen --port 0");
+        let mut xtask = command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+        let mut line = String::new();
+        BufReader::new(xtask.stdout.as_mut().unwrap()).read_line(&mut line).unwrap();
+        let address =
+            line.strip_prefix("listening on ").unwrap().split(';').next().unwrap().to_string();
+        assert!(address.starts_with("127.0.0.1:"));
+        Listening { xtask, address }
+    }
+
+    /// The reply's status.
+    fn send(&self, request: &str) -> String {
+        let (mut stream, mut reply) = (TcpStream::connect(&self.address).unwrap(), String::new());
+        stream.write_all(request.as_bytes()).unwrap();
+        stream.read_to_string(&mut reply).unwrap();
+        assert!(!reply.contains("Access-Control"));
+        reply["HTTP/1.1 ".len()..][..3].into()
+    }
+
+    /// All that it printed, once it has succeeded.
+    fn finish(self) -> String {
+        let output = self.xtask.wait_with_output().unwrap();
+        assert!(output.status.success(), "{output:?}");
+        String::from_utf8([output.stdout, output.stderr].concat()).unwrap()
+    }
+}
+
+fn post(body: &str) -> String {
+    format!(
+        "POST / HTTP/1.1\r\nHost: localhost:1327\r\nContent-Type: application/json\r\nContent-Length: {}\r\n\r\n{body}",
+        body.len()
+    )
+}
+
+/// `name` and `url` are JSON already.
+fn message(name: &str, url: &str, more: &str, batch_size: usize) -> String {
+    post(&format!(
+        r#"{{"name": "{name}", "url": "{url}", "timeLimit": 1500, "memoryLimit": 64, {more}
+            "tests": [{{"input": "4\n", "output": "4\n"}}], "batch": {{"id": "x", "size": {batch_size}}}}}"#
+    ))
+}
+
+#[test]
+fn the_extensions_messages_become_problems_and_all_else_is_refused() {
+    let sandbox = Sandbox::with_members("listen", &["common-io"]);
+    let listening = Listening::start(&sandbox);
+    let first = message("A. Two Towers", "https://judge.example/a", "", 3);
+    for (request, status) in [
+        (first.replace("localhost", "localhost.example"), "403"),
+        (first.replace("Host:", "Origin: https://page.example\r\nHost:"), "403"),
+        (first.replace("application/json", "text/plain"), "415"),
+        (first.replace("POST", "OPTIONS"), "405"),
+        (first.replace("Length: ", "Length: 99999"), "413"),
+        (post("{\"name\": "), "400"),
+        (post("{\"name\": \"A\", \"tests\": [7]}"), "400"),
+        (String::new(), "408"),
+    ] {
+        assert_eq!(listening.send(&request), status, "{request}");
+    }
+    assert!(!sandbox.has("round"));
+
+    let _silent = TcpStream::connect(&listening.address).unwrap();
+    let hostile = r#"../\u001b[2J\u202e\ncompile_error!(); \"\\"#;
+    for request in [
+        first.replace("Host:", "Origin: moz-extension://1\r\nHost:"),
+        message(
+            "B - Guess",
+            "",
+            r#""interactive": true, "input": {"type": "file", "fileName": "b.in"},"#,
+            3,
+        ),
+        message(hostile, hostile, "", 3),
+    ] {
+        assert_eq!(listening.send(&request), "200");
+    }
+    let said = listening.finish();
+    assert!(
+        said.contains("round/a: A. Two Towers (1 new sample)")
+            && said.contains("the files b.in")
+            && !said.contains('\x1b'),
+        "{said}"
+    );
+    assert!(sandbox.read("round/Cargo.toml").contains(
+        "judge.a]\nurl = \"https://judge.example/a\"\ntime-limit-ms = 1500\nmemory-limit-mb = 64\n"
+    ));
+    assert!(sandbox.read("round/src/bin/b.rs").contains("common_io::interact("));
+    let judged = sandbox.xtask("judge round");
+    assert!(judged.stderr.is_empty() && judged.ok().matches("1 of 1 AC").count() == 3);
+
+    sandbox.write("round/src/bin/a.rs", "// solved");
+    sandbox.write_case("round/cases/a/sample-1", "mine", "mine");
+    let listening = Listening::start(&sandbox);
+    listening.send(&message("A. Two Towers", "https://judge.example/a", "", 2));
+    listening.send(&message("A. Another", "https://judge.example/other", "", 2));
+    listening.finish();
+    let kept = ["src/bin/a.rs", "cases/a/sample-1.in", "cases/a/sample-2.in"]
+        .map(|it| sandbox.read(&format!("round/{it}")));
+    assert_eq!(kept, ["// solved", "mine", "4\n"]);
+    assert!(sandbox.has("round/src/bin/a-2.rs"));
+}

@@ -1,0 +1,160 @@
+//! Checkers and interactors. The input of each case says what either side is to do.
+
+use crate::judging::OBEDIENT;
+use crate::sandbox::{Sandbox, run};
+use std::process::Command;
+
+/// Accepts an output that starts with the answer's first letter.
+const TESTLIB_CHECKER: &str = r#"
+fn main() {
+    let texts: Vec<_> = std::env::args().skip(1).map(|it| std::fs::read_to_string(it).unwrap()).collect();
+    match texts[0].trim() {
+        "crash" => panic!("told to"),
+        "give-up" => std::process::exit(3),
+        _ if texts[1][..1] == texts[2][..1] => {}
+        _ => { eprintln!("wrong initial"); std::process::exit(1) }
+    }
+}"#;
+
+#[test]
+fn a_checker_decides_and_its_own_failure_is_no_verdict() {
+    let sandbox = Sandbox::with_program(
+        "checker",
+        "[package.metadata.judge]\nchecker = \"check.rs\"",
+        OBEDIENT,
+    );
+    for (input, answer) in
+        [("apple", "\u{feff}avocado"), ("banana", "cherry"), ("crash", "c"), ("give-up", "g")]
+    {
+        sandbox.write_case(&format!("cases/{input}"), input, answer);
+    }
+    sandbox.xtask("judge").fails(1, "JE: cannot build the checker check.rs");
+    sandbox.write("check.rs", TESTLIB_CHECKER);
+    let judged = sandbox.xtask("judge");
+    assert_eq!(
+        judged.says(&["the checker says: wrong initial"]).verdicts(),
+        "AC apple, WA banana, JE crash, JE give-up"
+    );
+
+    // The same C is C++ too. Its header shows that an included file is an input of the build.
+    for source in
+        ["check.c", "check.cpp"].into_iter().filter(|it| *it == "check.c" || is_installed("c++"))
+    {
+        sandbox.write(source, "#include \"verdict.h\"\nint main() { return VERDICT; }");
+        sandbox.set_judge(&format!("checker = \"{source}\"\nconvention = \"kattis\""));
+        for (code, verdict) in [(42, "AC"), (43, "WA"), (0, "JE")] {
+            sandbox.write("verdict.h", format!("#define VERDICT {code}"));
+            assert_eq!(sandbox.xtask("judge --case apple").verdicts(), format!("{verdict} apple"));
+        }
+    }
+    sandbox.write("check.cpp", "");
+    sandbox.set_judge("checker = \"check.cpp\"");
+    run(sandbox.xtask_command("judge").env("CXX", "no-such-compiler"), b"")
+        .fails(1, "needs a C++ compiler, and none of these runs: no-such-compiler");
+
+    if is_installed("python3") {
+        sandbox.write(
+            "check.py",
+            "import sys\nsys.exit({'apple': 0, 'banana': 1}[open(sys.argv[1]).read()])",
+        );
+        sandbox.set_judge("checker = \"check.py\"");
+        assert_eq!(sandbox.xtask("judge").verdicts(), "AC apple, WA banana, JE crash, JE give-up");
+    }
+}
+
+/// The tests need only Rust. `.ci/run` installs the other languages.
+fn is_installed(program: &str) -> bool {
+    Command::new(program).arg("--version").output().is_ok()
+}
+
+const INTERACTOR: &str = r#"
+fn main() {
+    let order = std::fs::read_to_string(std::env::args().nth(1).unwrap()).unwrap();
+    match &*order {
+        "judge-crashes" => panic!("told to"),
+        "judge-sleeps" => std::thread::sleep(std::time::Duration::MAX),
+        "judge-floods" => loop { print!("{}", "x".repeat(1 << 20)) },
+        _ => println!("{order}"),
+    }
+    let mut reply = String::new();
+    std::io::stdin().read_line(&mut reply).unwrap();
+    std::process::exit((reply.trim() != "fine") as i32);
+}"#;
+
+#[test]
+fn in_a_dialogue_the_side_at_fault_gets_the_blame() {
+    let settings = "[package.metadata.judge]\ninteractor = \"talk.rs\"\ntime-limit-ms = 500\nmemory-limit-mb = 1024";
+    let solution = OBEDIENT.replace("other => print!(\"{other} \\r\\n\\n\"),", "\"wrong\" => { println!(\"no\"); line.clear(); std::io::stdin().read_line(&mut line).unwrap(); assert!(line != \"\") }\nother => println!(\"{other:.9}\"),");
+    let sandbox = Sandbox::with_program("dialogue", settings, &solution);
+    sandbox.write("talk.rs", INTERACTOR);
+    let expected = "AC fine, WA flood, JE judge-crashes, JE judge-floods, JE judge-sleeps, RE panic, TLE sleep, WA wrong";
+    for (_, order) in expected.split(", ").filter_map(|row| row.split_once(' ')) {
+        sandbox.write(&format!("cases/{order}.in"), order);
+    }
+    assert_eq!(sandbox.xtask("judge").verdicts(), expected);
+    sandbox.xtask("judge --case wrong").says(&["        < wrong\n        > no\n"]);
+}
+
+const SPLITTING_KIT: &str = r#"
+use common_io::{testkit::Kit, Scanner};
+fn main() -> std::process::ExitCode {
+    Kit::new(&[("sum", |rng, size, out| writeln!(out, "{}", rng.range(0..=100 * size)))])
+        .checker(|input, output, _| {
+            let (a, b): (u32, u32) = Scanner::new(output.as_bytes()).read()?;
+            if a + b == input.trim().parse()? { Ok(()) } else { Err("wrong sum".into()) }
+        })
+        .main()
+}"#;
+
+const GUESSING_KIT: &str = r#"
+fn main() -> std::process::ExitCode {
+    common_io::testkit::Kit::new(&[("secret", |rng, _, out| writeln!(out, "{}", rng.range(0..=63)))])
+        .interactor(|input, solution, replies| {
+            let secret: u32 = input.trim().parse()?;
+            for _ in 0..7 {
+                let guess: u32 = solution.read()?;
+                write!(replies, "{}\r\n", secret.cmp(&guess) as i8)?;
+                if guess == secret { return Ok(()) }
+            }
+            Err("too many guesses".into())
+        })
+        .main()
+}"#;
+
+#[test]
+fn a_kit_can_check_and_talk_for_stress_and_judge() {
+    let sandbox = Sandbox::with_members("kit-helpers", &["common-io"]);
+    sandbox.xtask("new round/split round/guess").ok();
+    let solve = |name: &str, entry: &str, body: &str| {
+        let main = format!("common_io::{entry}(\"\", \"\", |input, output| {{ {body} Ok(()) }})");
+        sandbox.write(
+            &format!("round/src/bin/{name}.rs"),
+            format!("fn main() -> std::process::ExitCode {{ {main} }}"),
+        );
+    };
+    sandbox.write("round/examples/split-testkit.rs", SPLITTING_KIT);
+    solve("split", "run", "let n: u32 = input.read()?; output.println((n / 2, n / 2));");
+    sandbox
+        .xtask("stress split")
+        .says(&["the checker says: wrong sum"])
+        .fails(1, "disagrees with its checker");
+    // This also reads past the scanner, which must not hang on its lock.
+    solve(
+        "split",
+        "run",
+        "let n: u32 = input.read()?; let _ = std::io::stdin().read_line(&mut String::new()); output.println((n / 2, n - n / 2));",
+    );
+    sandbox.xtask("stress split --count 20").ok();
+    sandbox.xtask("judge split").says(&["split: 1 of 1 AC"]);
+
+    sandbox.write("round/examples/guess-testkit.rs", GUESSING_KIT);
+    let search = "let (mut low, mut high) = (0, 64); loop { let middle = (low + high) / 2; output.println(middle);
+        match input.read::<i8>()? { 0 => break, 1 => low = middle + 1, _ => high = middle } }";
+    solve("guess", "interact", search);
+    sandbox.xtask("stress guess --count 20").says(&["agrees with the interactor on 20 inputs"]);
+    solve("guess", "interact", &search.replace("(low + high) / 2", "low.min(high)"));
+    sandbox
+        .xtask("stress guess")
+        .says(&["too many guesses", "> 6\n        < 1\n"])
+        .fails(1, "its interactor");
+}

@@ -1,0 +1,112 @@
+//! Problem packages, in both versions of the format.
+
+use crate::judging::OBEDIENT;
+use crate::sandbox::Sandbox;
+
+/// Accepts anything but `wrong`, for the share of the points that its flag says.
+const VALIDATOR: &str = r#"
+fn main() {
+    let args: Vec<_> = std::env::args().collect();
+    let output = std::io::read_to_string(std::io::stdin()).unwrap();
+    let tell = |file: &str, text: &str| std::fs::write(args[3].clone() + file, text).unwrap();
+    std::fs::write("runs", std::fs::read_to_string("runs").unwrap_or_default() + output.trim()).unwrap();
+    if output.trim() == "wrong" {
+        tell("judgemessage.txt", "not that");
+        std::process::exit(43);
+    }
+    tell("score_multiplier.txt", &args[4]);
+    std::process::exit(42);
+}"#;
+
+#[test]
+fn both_versions_are_judged_by_group_and_scored() {
+    let sandbox = Sandbox::with_program("packages", "", OBEDIENT);
+    for (path, text) in [
+        (
+            "problem.yaml",
+            "type: scoring # legacy\nvalidator_flags: float_tolerance 0.1\nlimits:\n  memory: 64",
+        ),
+        (".timelimit", "0.3"),
+        ("data/testdata.yaml", "on_reject: continue\ngrader_flags: ignore_sample"),
+        ("data/secret/testdata.yaml", "grader_flags: accept_if_any_accepted"),
+        ("data/secret/a/testdata.yaml", "accept_score: 30\ngrader_flags: min\non_reject: break"),
+        (
+            "data/secret/b/testdata.yaml",
+            "accept_score: 70\ngrader_flags: min\non_reject: break\noutput_validator_flags: case_sensitive",
+        ),
+        ("data/invalid_input/x.in", "panic"),
+    ] {
+        sandbox.write(&format!("old/{path}"), text);
+    }
+    for (case, input, answer) in [
+        ("sample/1", "sleep", ""),
+        ("secret/a/1", "yes 1.05", "YES\n1"),
+        ("secret/b/1", "yes", "YES"),
+        ("secret/b/2", "1", "1"),
+    ] {
+        sandbox.write_case(&format!("old/data/{case}"), input, answer);
+    }
+    let judged = sandbox.xtask("judge app --cases old");
+    judged.says(&[
+        "past the limit of 300 ms",
+        "secret/a: 1 of 1 AC, 30 points",
+        "secret/b: 0 of 2 AC, 0 points",
+    ]);
+    assert!(judged.stdout.ends_with("app: 1 of 4 AC, 1 not run, 30 points\n"), "{}", judged.stdout);
+    sandbox.xtask("judge app --cases old --case secret/b/2").ok();
+
+    for (path, text) in [
+        (
+            "problem.yaml",
+            "problem_format_version: 2025-09\ntype: [scoring]\nlimits: {time_limit: 1.5}",
+        ),
+        ("output_validator/validate.rs", VALIDATOR),
+        ("data/secret/test_group.yaml", "output_validator_args: [\"0.5\"]"),
+        ("data/secret/a/test_group.yaml", "max_score: 20"),
+        (
+            "data/secret/b/test_group.yaml",
+            "max_score: 60\nscore_aggregation: sum\nrequire_pass: secret/a",
+        ),
+        ("data/secret/c/test_group.yaml", "max_score: 20\nrequire_pass:\n- secret/b"),
+    ] {
+        sandbox.write(&format!("new/{path}"), text);
+    }
+    for (case, input) in [("a/1", "once"), ("b/1", "fine"), ("b/more/2", "wrong"), ("c/1", "never")]
+    {
+        sandbox.write_case(&format!("new/data/secret/{case}"), input, "");
+    }
+    for file in ["1.in", "1.ans"] {
+        let (real, link) = (
+            sandbox.root.join("new/data/secret/a").join(file),
+            sandbox.root.join("new/data/secret/b").join(format!("0{file}")),
+        );
+        #[cfg(unix)]
+        std::os::unix::fs::symlink(real, link).unwrap();
+        #[cfg(not(unix))]
+        std::fs::copy(real, link).unwrap();
+    }
+    sandbox.xtask("judge app --cases new").says(&[
+        "the checker says: not that",
+        "secret/b: 2 of 3 AC, 20 points",
+        "app: 3 of 5 AC, 1 not run, 40 points\n",
+    ]);
+    assert!(cfg!(not(unix)) || sandbox.read("runs").matches("once").count() == 1);
+
+    for (path, text, error) in [
+        (
+            "old/data/testdata.yaml",
+            "grading: custom",
+            "a grader of the package's own is not supported",
+        ),
+        ("old/problem.yaml", "type: multi-pass", "a `multi-pass` problem is not supported"),
+        ("old/problem.yaml", "validation: custom interactive", "expected an output validator"),
+        (
+            "old/problem.yaml",
+            "name: a\nlimits: [1",
+            "problem.yaml:2: a quote or a bracket is not closed",
+        ),
+    ] {
+        sandbox.write(path, text);
+        sandbox.xtask("judge app --cases old").fails(1, error);
+    }
+}

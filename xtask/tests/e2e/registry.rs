@@ -1,0 +1,137 @@
+//! Crates from a registry and from git. The tests write both themselves.
+
+use crate::sandbox::{Sandbox, manifest, run};
+use std::process::Command;
+
+const TERMS: &str = "You may do as you please with this code, provided that you keep these words.";
+
+/// Adds a crate to the folder that stands in for the registry.
+fn publish(sandbox: &Sandbox, name: &str, more_manifest: &str, source: &str) {
+    let write = |path: &str, text: &str| sandbox.write(&format!("registry/{name}/{path}"), text);
+    write("Cargo.toml", &format!("{}license = \"MIT\"\n{more_manifest}", manifest(name, "2021")));
+    write(".cargo-checksum.json", r#"{"files": {}, "package": "0"}"#);
+    write("LICENSE", &format!("Copyright 2020 the makers of {name}\n\n{TERMS}\n"));
+    write("src/lib.rs", source);
+}
+
+fn with_registry(name: &str, dependencies: &str, source: &str) -> Sandbox {
+    let sandbox = Sandbox::with_program(
+        name,
+        &format!("exclude = [\"registry\", \"forks\"]\n[dependencies]\n{dependencies}\n"),
+        source,
+    );
+    sandbox.write(
+        ".cargo/config.toml",
+        "[source.crates-io]\nreplace-with = \"own\"\n[source.own]\ndirectory = \"registry\"",
+    );
+    publish(&sandbox, "base", "", "pub fn one() -> u8 { 1 }");
+    publish(
+        &sandbox,
+        "shout-macro",
+        "[lib]\nproc-macro = true",
+        "#[proc_macro] pub fn shout(_: proc_macro::TokenStream) -> proc_macro::TokenStream { \"9\".parse().unwrap() }",
+    );
+    publish(
+        &sandbox,
+        "reader-rs",
+        "[lib]\nname = \"reader\"\n[features]\nshout = [\"dep:shout-macro\"]\n[dependencies]\nbase = \"0.1\"\nshout-macro = { version = \"0.1\", optional = true }",
+        "#[cfg(feature = \"shout\")] pub use shout_macro::shout;\n#[macro_export] macro_rules! two { () => { $crate::two() } }\npub fn two() -> u8 { 2 * base::one() }",
+    );
+    publish(&sandbox, "hopeless", "", "compile_error!(\"never built\"); (");
+    sandbox
+}
+
+#[track_caller]
+fn assert_prints(sandbox: &Sandbox, bundle: &str, expected: &str) {
+    let program = sandbox.compile("main", bundle, &["--edition=2021"]);
+    assert_eq!(run(&mut Command::new(program), b"").ok(), expected);
+}
+
+#[test]
+fn used_crates_are_inlined_with_their_licences_and_the_rest_cost_nothing() {
+    let sandbox = with_registry(
+        "inlined",
+        "reader-rs = { version = \"0.1\", features = [\"shout\"] }\nhopeless = \"0.1\"",
+        "use reader::{shout, two};\nfn main() { let hopeless = two!(); print!(\"{hopeless}\") }",
+    );
+    for flags in ["", "--minify", "--keep-unused"] {
+        let bundle = sandbox.xtask(&format!("bundle app {flags}"));
+        bundle.says(&[
+            "// reader-rs 0.1.0, licensed under MIT\n//   Copyright 2020 the makers of reader-rs",
+            "the makers of base",
+        ]);
+        assert_eq!(bundle.stdout.matches(TERMS).count(), 1);
+        assert_prints(&sandbox, &bundle.stdout, "2");
+    }
+
+    sandbox.write("forks/base/Cargo.toml", manifest("base", "2021"));
+    sandbox.write("forks/base/src/lib.rs", "pub fn one() -> u8 { 4 }");
+    sandbox.append("Cargo.toml", "[patch.crates-io]\nbase = { path = \"forks/base\" }\n");
+    assert_prints(&sandbox, &sandbox.xtask("bundle app").ok(), "8");
+}
+
+#[test]
+fn provided_crates_are_left_to_the_judge() {
+    let sandbox = with_registry(
+        "provided",
+        "reader-rs = { version = \"0.1\", features = [\"shout\"] }\nhopeless = \"0.1\"\nfirst = { package = \"base\", version = \"0.1\" }\nkit = { path = \"kit\" }",
+        "fn main() {\n    print!(\"{}{}{}\", reader::shout!(), first::one(), kit::four())\n}",
+    );
+    sandbox
+        .write("kit/Cargo.toml", manifest("kit", "2021") + "[dependencies]\nreader-rs = \"0.1\"");
+    sandbox.write(
+        "kit/src/lib.rs",
+        "#[macro_use] extern crate reader;\npub fn four() -> u8 { 2 * two!() }",
+    );
+    sandbox.write_case("cases/a", "", "914");
+    let refusal = sandbox.xtask("bundle app");
+    refusal.fails(1, "main.rs:2: cannot bundle: `shout` is a proc macro");
+    refusal.fails(1, "--provided");
+
+    let bundle = sandbox.xtask("bundle app --provided reader-rs").ok();
+    assert!(
+        bundle.contains("fn one") && bundle.contains("fn four") && !bundle.contains("fn two"),
+        "{bundle}"
+    );
+    sandbox.xtask("judge --provided reader").ok();
+    sandbox.set_judge("provided = \"all\"");
+    sandbox.xtask("judge").ok();
+    assert!(!sandbox.read("target/bundle/app.rs").contains("fn one"));
+}
+
+#[test]
+fn a_crate_from_git_takes_its_repositorys_licence() {
+    let sandbox = Sandbox::with_program(
+        "git",
+        "exclude = [\"upstream\", \"home\"]\n",
+        "fn main() { print!(\"{}\", outer::N) }",
+    );
+    sandbox.write("upstream/LICENSE.md", format!("Copyright 2021 upstream\n\n{TERMS}"));
+    sandbox.write("upstream/Cargo.toml", "[workspace]\nmembers = [\"outer\", \"inner\"]");
+    sandbox.write(
+        "upstream/outer/Cargo.toml",
+        manifest("outer", "2021") + "[dependencies]\ninner = { path = \"../inner\" }",
+    );
+    sandbox.write("upstream/outer/src/lib.rs", "pub use inner::N;");
+    sandbox.write("upstream/inner/Cargo.toml", manifest("inner", "2021"));
+    sandbox.write("upstream/inner/src/lib.rs", "pub const N: u8 = 6;");
+    let upstream = sandbox.root.join("upstream");
+    for words in [
+        "init -q",
+        "add .",
+        "-c user.name=test -c user.email=test -c commit.gpgsign=false commit -qm Start",
+    ] {
+        run(Command::new("git").current_dir(&upstream).args(words.split(' ')), b"").ok();
+    }
+    let address = format!("file://{}", upstream.display()).replace(' ', "%20");
+    sandbox.append("Cargo.toml", &format!("[dependencies]\nouter = {{ git = {address:?} }}\n"));
+
+    // Cargo counts even a local repository as the network.
+    let mut xtask = sandbox.xtask_command("bundle app");
+    let bundle = run(
+        xtask.env("CARGO_HOME", sandbox.root.join("home")).env_remove("CARGO_NET_OFFLINE"),
+        b"",
+    );
+    bundle.says(&["// outer 0.1.0", "// inner 0.1.0", "Copyright 2021 upstream", TERMS]);
+    assert_prints(&sandbox, &bundle.stdout, "6");
+}
