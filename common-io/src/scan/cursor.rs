@@ -26,7 +26,6 @@ impl Cursor {
         Cursor { base: 0, starts: 0, ends: 0, all_ends: 0, digit_starts: 0, digits: [0; BLOCK] };
 
     /// Takes everything up to `position` as read, and leaves the window empty.
-    #[inline(always)]
     pub fn move_to(&mut self, position: usize) {
         (self.base, self.starts, self.ends, self.all_ends) = (position, 0, 0, 0);
     }

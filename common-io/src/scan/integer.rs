@@ -25,7 +25,8 @@ macro_rules! integers {
 integers!(u8 u16 u32 u64 u128 usize i8 i16 i32 i64 i128 isize);
 
 /// The value of `text[token]` if that is the usual kind of integer: an optional
-/// minus, then digits that fit 64 bits. `None` means "ask `str::parse`".
+/// minus, then digits that fit 64 bits. It is read as the end of a window of 32 bytes.
+/// `None` means "ask `str::parse`".
 #[inline(always)]
 pub fn parse_usual<T: Integer>(text: &[u8], token: Range<usize>) -> Option<T> {
     let window = text.get(token.end.checked_sub(32)?..token.end)?;
@@ -33,7 +34,7 @@ pub fn parse_usual<T: Integer>(text: &[u8], token: Range<usize>) -> Option<T> {
     if T::try_from(-1).is_err() {
         return T::try_from(number(window, len)? as i128).ok();
     }
-    let is_negative = (*text.get(token.start)? == b'-') & (len > 1);
+    let is_negative = window[len.wrapping_neg() % 32] == b'-';
     let value = i64::try_from(number(window, len - is_negative as usize)?).ok()?;
     T::try_from(if is_negative { -value } else { value } as i128).ok()
 }

@@ -74,7 +74,6 @@ impl Stream<'_> {
     }
 
     /// An error that shows `span` in a form that is short and safe for a terminal.
-    #[cold]
     pub fn expected(&self, what: &str, span: Range<usize>) -> Error {
         let text = &self.buffer.bytes[span.clone()];
         let found = match text.len() {

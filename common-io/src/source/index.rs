@@ -58,7 +58,6 @@ impl Index {
     }
 
     /// The first byte from `at` on that is blank, or that is not, as `blank` says.
-    #[inline]
     pub fn find(&self, blank: bool, at: usize) -> Option<usize> {
         let wanted = |block: &Block| if blank { block.blanks } else { !block.blanks };
         let mut number = at / BLOCK;

@@ -25,8 +25,7 @@ pub fn is_blank(byte: u8) -> bool {
 }
 
 /// What the bytes of a block are. Bit `i` stands for byte `i`.
-#[derive(Clone, Copy, Default)]
-#[cfg_attr(test, derive(Debug, PartialEq))]
+#[cfg_attr(test, derive(Clone, Debug, Default, PartialEq))]
 pub struct Classes {
     /// Spaces, tabs, line feeds and carriage returns.
     pub blanks: u64,

@@ -25,11 +25,11 @@ fn places(block: &[u8], is_wanted: impl Fn(u8) -> bool) -> u64 {
     (0..BLOCK).step_by(8).map(|at| word(at).wrapping_mul(GATHER) >> 56 << at).sum()
 }
 
-/// The value of the last `len` of 32 bytes, if those are all digits and it fits.
+/// The value of the last `len` of 32 bytes, if those are 1 to 24 digits and it fits.
 #[cfg(any(test, not(target_arch = "x86_64")))]
 pub fn number(window: &[u8], len: usize) -> Option<u64> {
     let append = |value: u64, &byte: &u8| {
         value.checked_mul(10)?.checked_add((byte as char).to_digit(10)? as u64)
     };
-    window.get(32usize.checked_sub(len)?..)?.iter().try_fold(0, append)
+    (1..=24).contains(&len).then(|| window[32 - len..].iter().try_fold(0, append))?
 }

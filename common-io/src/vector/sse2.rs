@@ -7,23 +7,23 @@
 use std::arch::x86_64::*;
 use std::mem::transmute;
 
-const TEN_TO_8: u64 = 10u64.pow(8);
+const TEN_TO_16: u64 = 10u64.pow(16);
 
 /// The 16 bytes from index `len` on are a mask that keeps the last `len`.
 // SAFETY: two arrays of 16 bytes are laid out as one of 32.
 const MASKS: [u8; 32] = unsafe { transmute([[0u8; 16], [0xff; 16]]) };
 
-/// The value of the last `len` of 32 bytes, if those are all digits and it fits.
-/// It declines more than 24, which could fit only with leading zeros.
+/// The value of the last `len` of 32 bytes, if those are 1 to 24 digits and it
+/// fits. To spare a check of the sum, it declines the last few values that do.
 #[inline(always)]
 pub fn number(window: &[u8], len: usize) -> Option<u64> {
-    let sixteen = |eights: u64| (eights as u32 as u64) * TEN_TO_8 + (eights >> 32);
-    if len <= 16 {
+    let sixteen = |eights: u64| (eights as u32 as u64) * 100_000_000 + (eights >> 32);
+    if let 1..=16 = len {
         let digits = last_digits(&window[16..], len);
         Some(sixteen(join(digits, digits)?[0]))
-    } else if len <= 24 {
+    } else if let 17..=24 = len {
         let [high, low] = join(last_digits(window, len - 16), last_digits(&window[16..], 16))?;
-        (high >> 32).checked_mul(TEN_TO_8 * TEN_TO_8)?.checked_add(sixteen(low))
+        (high >> 32 < u64::MAX / TEN_TO_16).then(|| (high >> 32) * TEN_TO_16 + sixteen(low))
     } else {
         None
     }

@@ -44,7 +44,11 @@ fn digits_with_every_byte_at_every_offset() {
                 window[at] = byte;
                 let text = String::from_utf8_lossy(&window[32 - len..]);
                 let expected = text.parse().ok().filter(|_| !text.starts_with('+'));
-                assert_eq!(number(&window, len), expected);
+                let may_decline = expected >= Some(1844 * 10u64.pow(16));
+                assert!(
+                    number(&window, len) == expected
+                        || may_decline && number(&window, len).is_none()
+                );
                 assert_eq!(portable::number(&window, len), expected);
             }
         }
