@@ -19,7 +19,7 @@ impl<'a, const W: usize> Reach<'a, W> {
         let beyond = vec![unsent, unsent.without(favourite)];
         let mut reach = Reach { beats, unsent, beyond, redone: Vec::new(), kept: 1 };
         reach.resume(unsent);
-        reach.beyond.splice(1.., reach.redone.drain(..));
+        reach.adopt();
         reach
     }
 
@@ -34,7 +34,12 @@ impl<'a, const W: usize> Reach<'a, W> {
     /// Sends `task`, which must be the one tried last.
     pub fn send(&mut self, task: usize) {
         self.unsent = self.unsent.without(task);
-        self.beyond.splice(self.kept.., self.redone.drain(..));
+        self.adopt();
+    }
+
+    fn adopt(&mut self) {
+        self.beyond.truncate(self.kept);
+        self.beyond.append(&mut self.redone);
     }
 
     /// Searches on through `alive`, and returns the tasks that it misses.
@@ -48,11 +53,8 @@ impl<'a, const W: usize> Reach<'a, W> {
                 return rest;
             }
             let before = rest;
-            while let Some(task) = layer.pop() {
+            while let Some(task) = layer.pop().filter(|_| !rest.is_empty()) {
                 rest = rest - self.beats[task];
-                if rest.is_empty() {
-                    break;
-                }
             }
             layer = before - rest;
         }

@@ -73,9 +73,8 @@ pub fn interact(
 /// The exit code, if there are arguments and so nothing to solve.
 fn handle_arguments(name: &str, format: &str) -> Option<ExitCode> {
     let mut args = std::env::args_os().skip(1);
-    let wants_help = args.next()? == "--help" && args.next().is_none();
-    let usage = format!("usage: {name} [--help] < input");
-    if wants_help {
+    let (first, usage) = (args.next()?, format!("usage: {name} [--help] < input"));
+    if first == "--help" && args.next().is_none() {
         return Some(finish(name, write_now(format!("{usage}\n\n{format}\n").as_bytes()), &[]));
     }
     report(name, &usage);

@@ -1,9 +1,9 @@
 //! Unit jobs with deadlines, in O(G^2) time.
 //!
-//! Keep a *plan*: the best set of cages whose deadlines are latest. A deadline
-//! is *tight* if the planned cages due by then fill every minute up to it. The
-//! next cage must be due by the first tight deadline, and the best cage that is
-//! due by then can always go next, planned or not.
+//! Keep a *plan*: of the sets of cages that hold the most princesses, the one
+//! whose deadlines are latest. A deadline is *tight* if the planned cages due by
+//! then fill every minute up to it. The next cage must be due by the first tight
+//! deadline, and the biggest that is can always go next, planned or not.
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
@@ -30,7 +30,7 @@ pub fn best_schedule(cages: &[Cage]) -> Vec<u32> {
         if queue.is_empty() {
             break;
         }
-        let next = queue.remove(best_before_tight(&queue, minute));
+        let next = queue.remove(biggest_before_tight(&queue, minute));
         // It stands in for a planned cage of its size: the one due first.
         if !next.planned {
             if let Some(displaced) = queue.iter_mut().find(|waiting| waiting.planned) {
@@ -60,19 +60,19 @@ fn plan(cages: &[Cage]) -> Vec<Waiting> {
     queue
 }
 
-/// The place in `queue` of the best cage due by the first tight deadline.
-fn best_before_tight(queue: &[Waiting], minute: u32) -> usize {
-    let (mut best, mut best_rank, mut busy_until) = (0, 0, minute - 1);
+/// The place in `queue` of the biggest cage due by the first tight deadline.
+fn biggest_before_tight(queue: &[Waiting], minute: u32) -> usize {
+    let (mut chosen, mut top_rank, mut busy_until) = (0, 0, minute - 1);
     for (at, waiting) in queue.iter().enumerate() {
         // Bigger first, then the lower index.
         let rank = (waiting.cage.size as u64) << 32 | !waiting.index as u64;
-        if rank > best_rank {
-            (best, best_rank) = (at, rank);
+        if rank > top_rank {
+            (chosen, top_rank) = (at, rank);
         }
         busy_until += waiting.planned as u32;
         if busy_until == waiting.cage.deadline {
             break;
         }
     }
-    best
+    chosen
 }

@@ -6,7 +6,7 @@ mod writable;
 pub use self::writable::{Fixed, Text, Writable};
 
 use super::{Error, Result};
-use std::fmt::{Arguments, Display};
+use std::fmt::{self, Display};
 use std::io::Write;
 
 /// Collects the answer, so that bad input prints nothing and good input costs
@@ -65,7 +65,7 @@ impl Output {
 
     /// What `write!` and `writeln!` call. It fails only if a value's own
     /// formatting does.
-    pub fn write_fmt(&mut self, text: Arguments) -> Result<()> {
+    pub fn write_fmt(&mut self, text: fmt::Arguments) -> Result<()> {
         let result = self.text.write_fmt(text);
         self.post();
         result.map_err(|cause| Error(format!("cannot write the answer: {cause}")))
@@ -76,7 +76,7 @@ impl Output {
         self.warnings.push(message.to_string());
     }
 
-    #[inline(always)]
+    #[inline]
     fn post(&mut self) {
         if let Some(courier) = self.courier {
             courier(&mut self.text);

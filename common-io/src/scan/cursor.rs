@@ -31,14 +31,14 @@ impl Cursor {
     }
 
     /// Where the last thing read ends. Bit 0 stands in if that is no token of the window.
-    #[inline(always)]
+    #[inline]
     pub fn position(&self) -> usize {
         let read = (self.all_ends ^ self.ends) | 1;
         self.base + (63 - read.leading_zeros()) as usize
     }
 
     /// The next token's value, in a window of single digits such as a matrix has.
-    #[inline(always)]
+    #[inline]
     pub fn peek_digit(&self) -> Option<u8> {
         let starts = NonZeroU64::new(self.starts & self.digit_starts)?;
         Some(self.digits[starts.trailing_zeros() as usize])
@@ -71,7 +71,7 @@ impl Cursor {
     }
 
     /// Moves past the token that was peeked at.
-    #[inline(always)]
+    #[inline]
     pub fn advance(&mut self) {
         self.starts &= self.starts - 1;
         self.ends &= self.ends - 1;

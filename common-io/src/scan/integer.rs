@@ -10,7 +10,7 @@ use std::str::FromStr;
 pub trait Integer: Copy + Ord + Display + FromStr + TryFrom<i128> + Sealed {}
 
 /// Other crates cannot name this trait, so they cannot implement [`Integer`].
-pub trait Sealed: Sized + From<bool> + Add<Output = Self> + Sub<Output = Self> {
+pub trait Sealed: From<bool> + Add<Output = Self> + Sub<Output = Self> {
     const LIMITS: (Self, Self);
 }
 

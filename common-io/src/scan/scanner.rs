@@ -4,7 +4,7 @@ use super::super::source::{Buffer, PIECE};
 use super::super::{Error, Result};
 use super::cursor::Cursor;
 use super::integer::{describe, parse_usual, Integer};
-use super::stream::{Stream, END};
+use super::stream::{Stream, END, MAX_GAP};
 use std::fmt::Display;
 use std::io::Read;
 use std::ops::{Range, RangeBounds};
@@ -186,7 +186,7 @@ impl<'a> Scanner<'a> {
         if self.stream.cursor.peek(&self.stream.buffer).is_some() {
             return Ok(true);
         }
-        let gap = self.stream.gap(usize::MAX)?;
+        let gap = self.stream.gap(MAX_GAP)?;
         Ok(self.stream.cursor.position() + gap < self.stream.buffer.len)
     }
 

@@ -8,7 +8,7 @@ use std::io::Read;
 use std::ops::Range;
 
 /// More blanks in a row than this are taken to be endless.
-const MAX_GAP: usize = 64 << 20;
+pub const MAX_GAP: usize = 64 << 20;
 /// How much of a wrong token an error shows.
 const MAX_SHOWN: usize = 24;
 pub const END: &str = "the end of the input";
@@ -35,7 +35,7 @@ impl Stream<'_> {
     pub fn gap(&mut self, max_kept: usize) -> Result<usize> {
         let mut passed = 0;
         loop {
-            let blanks = self.span(0, Buffer::next_token, max_kept.min(MAX_GAP))?;
+            let blanks = self.span(0, Buffer::next_token, max_kept)?;
             passed += blanks.len();
             if passed > MAX_GAP {
                 let cause = "expected more input, found over 64 MiB of blanks";

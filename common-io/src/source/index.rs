@@ -51,7 +51,7 @@ impl Index {
     }
 
     /// The blanks among the 64 bytes from `at` on.
-    #[inline(always)]
+    #[inline]
     pub fn blanks_from(&self, at: usize) -> u64 {
         let pair = &self.blocks[at / BLOCK..][..2];
         (((pair[1].blanks as u128) << BLOCK | pair[0].blanks as u128) >> (at % BLOCK)) as u64

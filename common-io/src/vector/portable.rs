@@ -5,7 +5,9 @@ use std::array::from_fn;
 
 pub fn classify<T>(text: &[u8], results: &mut [T], mut map: impl FnMut(Classes) -> T) -> Contents {
     for (result, block) in results.iter_mut().zip(text.chunks_exact(BLOCK)) {
-        let [feeds, returns] = [b'\n', b'\r'].map(|end| places(block, |byte| byte == end));
+        let has_control = block.iter().fold(false, |any, &byte| any | (byte < b' '));
+        let ends = |end| if has_control { places(block, |byte| byte == end) } else { 0 };
+        let (feeds, returns) = (ends(b'\n'), ends(b'\r'));
         *result = map(Classes { blanks: places(block, is_blank), feeds, returns });
     }
     let (mut others, mut unusual) = (false, false);

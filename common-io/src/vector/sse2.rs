@@ -17,6 +17,11 @@ const MASKS: [u8; 32] = unsafe { transmute([[0u8; 16], [0xff; 16]]) };
 /// fits. To spare a check of the sum, it declines the last few values that do.
 #[inline(always)]
 pub fn number(window: &[u8], len: usize) -> Option<u64> {
+    // SAFETY: every x86-64 has SSE2, and each load reads a slice of its own size.
+    let last_digits = |text: &[u8], len: usize| unsafe {
+        let load = |bytes: &[u8]| _mm_loadu_si128(bytes[..16].as_ptr().cast());
+        _mm_and_si128(_mm_xor_si128(load(text), _mm_set1_epi8(b'0' as i8)), load(&MASKS[len..]))
+    };
     let sixteen = |eights: u64| (eights as u32 as u64) * 100_000_000 + (eights >> 32);
     if let 1..=16 = len {
         let digits = last_digits(&window[16..], len);
@@ -29,18 +34,9 @@ pub fn number(window: &[u8], len: usize) -> Option<u64> {
     }
 }
 
-/// The last `len` of 16 bytes as digits, after zeros. Other bytes come out above nine.
-#[inline(always)]
-fn last_digits(window: &[u8], len: usize) -> __m128i {
-    // SAFETY: every x86-64 has SSE2, and each load reads a slice of its own size.
-    unsafe {
-        let load = |bytes: &[u8]| _mm_loadu_si128(bytes[..16].as_ptr().cast());
-        _mm_and_si128(_mm_xor_si128(load(window), _mm_set1_epi8(b'0' as i8)), load(&MASKS[len..]))
-    }
-}
-
 /// For each vector, a word with the value of its first eight digits in the low
-/// half and that of the rest in the high half. `None` if a digit is above nine.
+/// half and that of the rest in the high half. `None` if a byte was no digit, which leaves
+/// it above nine.
 #[inline(always)]
 fn join(first: __m128i, second: __m128i) -> Option<[u64; 2]> {
     /// Adding this sets the top bit of any value above nine.
