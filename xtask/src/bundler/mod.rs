@@ -9,6 +9,8 @@ mod model;
 mod prune;
 mod relocate;
 mod syntax;
+#[cfg(test)]
+mod testing;
 
 pub use emit::{Bundle, SourceMap, is_bundle};
 pub use model::Options;

@@ -6,7 +6,6 @@
 //! | Polygon | `tests/01` | `tests/01.a` |
 //! | CMS | `input/input0.txt` | `output/output0.txt` |
 
-use super::referee::Trial;
 use crate::error::{Context, Result, fail};
 use crate::files::{self, shown};
 use crate::terminal;
@@ -21,6 +20,15 @@ pub struct Case {
     pub answer: Option<PathBuf>,
     /// For a Kattis validator.
     pub flags: Vec<String>,
+}
+
+/// What a referee needs to know of a case.
+#[derive(Clone, Copy)]
+pub struct Trial<'a> {
+    pub input: &'a Path,
+    pub answer: Option<&'a Path>,
+    /// For a Kattis validator.
+    pub flags: &'a [String],
 }
 
 impl Case {

@@ -1,5 +1,6 @@
 //! Verdicts: what is run, on which cases, and who decides whether it was right.
 
+mod built;
 mod cache;
 pub mod cases;
 mod compare;

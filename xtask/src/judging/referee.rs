@@ -1,6 +1,7 @@
 //! Runs a program on a case, and decides whether it was right.
 
 use super::cache::Cache;
+use super::cases::Trial;
 use super::compare::Comparison;
 use super::helper::{Helper, Paths};
 use super::package::Package;
@@ -22,17 +23,9 @@ pub struct Referee {
     interactor: Option<Helper>,
     /// All must accept.
     checkers: Vec<Helper>,
-    /// For when there is no helper. `None` goes by each case's Kattis flags.
-    comparison: Option<Comparison>,
-}
-
-/// What a referee needs to know of a case.
-#[derive(Clone, Copy)]
-pub struct Trial<'a> {
-    pub input: &'a Path,
-    pub answer: Option<&'a Path>,
-    /// For a Kattis validator.
-    pub flags: &'a [String],
+    /// For when there is no helper, with the table that sets it. `None` goes by
+    /// each case's Kattis flags.
+    comparison: Option<(Comparison, String)>,
 }
 
 impl Referee {
@@ -51,7 +44,7 @@ impl Referee {
         Ok(Referee {
             interactor: helper(&settings.interactor, "interactor")?,
             checkers: Vec::from_iter(helper(&settings.checker, "checker")?),
-            comparison: Some(Comparison::of(settings)),
+            comparison: Some((Comparison::of(settings), settings.table.clone())),
         })
     }
 
@@ -110,17 +103,23 @@ impl Referee {
     }
 
     fn compare(&self, answer: &[u8], output: &[u8], flags: &[String]) -> Judged {
-        let comparison = self.comparison.map_or_else(|| Comparison::of_kattis_flags(flags), Ok);
-        let comparison = comparison.map_err(|cause| Fault::new(Verdict::JudgeError, cause))?;
+        let comparison = match &self.comparison {
+            Some((comparison, _)) => *comparison,
+            None => Comparison::of_kattis_flags(flags)
+                .map_err(|cause| Fault::new(Verdict::JudgeError, cause))?,
+        };
         // A no-break space may be meant, so the answer as it stands is right too.
         if comparison.difference(answer, output).is_none() {
             return Ok(None);
         }
         let answer = saved::plain(answer);
         let Some(difference) = comparison.difference(&answer, output) else { return Ok(None) };
-        let remedy = self.comparison.and_then(|it| it.remedy(&answer, output));
-        let hint = remedy
-            .map(|keys| format!("\nit would pass with {keys} under [package.metadata.judge]"));
+        let hint = self.comparison.as_ref().and_then(|(_, table)| {
+            Some(format!(
+                "\nit would pass with {} under [{table}]",
+                comparison.remedy(&answer, output)?
+            ))
+        });
         Err(Fault::new(Verdict::WrongAnswer, difference + &hint.unwrap_or_default()))
     }
 

@@ -1,6 +1,6 @@
 //! Outcomes in words: a row for each, and the whole story of a failure.
 
-use super::referee::Trial;
+use super::cases::Trial;
 use super::saved;
 use super::verdict::{Outcome, Verdict};
 use crate::error::Result;

@@ -1,18 +1,18 @@
 //! A problem as a judge sees it: its bundle, compiled, and a verdict on each run.
 
+use super::built::Built;
 use super::cache::Cache;
-use super::referee::{Referee, Trial};
+use super::cases::Trial;
+use super::referee::Referee;
 use super::verdict::{Outcome, Verdict};
 use super::{report, stack};
-use crate::bundler::{self, Options, Product, SOURCE_NAME, SourceMap};
+use crate::bundler::Options;
 use crate::error::{Result, fail};
-use crate::files::{self, Scratch};
+use crate::files::Scratch;
 use crate::process::{End, Limits, Program};
 use crate::project::{Problem, toolchain};
 use crate::terminal;
 use std::cell::OnceCell;
-use std::env::consts::EXE_SUFFIX;
-use std::path::{Path, PathBuf};
 use std::process::Stdio;
 
 /// How many times the time limit a build with checks, or without optimisation, gets.
@@ -30,65 +30,6 @@ pub struct Submission<'a> {
     checked: OnceCell<Option<Program>>,
 }
 
-/// A compiled bundle, and what the cache keeps beside it.
-pub struct Built {
-    folder: PathBuf,
-    pub source_map: SourceMap,
-    /// For compiling it again.
-    flags: Vec<String>,
-    compiler_version: String,
-}
-
-impl Built {
-    /// Compiles the bundle as a judge would, unless the cache has it.
-    pub fn fetch(
-        problem: Problem,
-        options: &Options,
-        stack_bytes: u64,
-        scratch: &Scratch,
-    ) -> Result<Built> {
-        let (workspace, compiler) = (problem.workspace, &options.settings.compiler);
-        let cache = Cache { target_dir: &workspace.target_dir, scratch };
-        let compiler_version = toolchain::stdout_of(compiler.command().arg("-vV"))?;
-        let stack_flags = stack::flags(stack_bytes, &compiler_version, &cache)?;
-        let slot = ("bundle", problem.package.id(), problem.name);
-        let key = (
-            workspace.digest,
-            options,
-            &compiler_version,
-            &stack_flags,
-            toolchain::configured_cfgs(),
-        );
-        let folder = cache.fetch(slot, key, |folder, inputs| {
-            let flags =
-                ["-O"].into_iter().chain(stack_flags.iter().map(String::as_str)).map(Into::into);
-            let product = Product { flags: flags.collect(), path: program_in(folder) };
-            inputs.note(&workspace.manifest());
-            toolchain::configuration_files().iter().for_each(|path| inputs.note(path));
-            let bundle = bundler::bundle(problem, options, inputs, Some(&product))?;
-            // Cargo may have brought it up to date along the way.
-            inputs.note(&workspace.root.join("Cargo.lock"));
-            files::write(&folder.join(SOURCE_NAME), bundle.text)?;
-            files::write(&folder.join("origins"), bundle.source_map.0)?;
-            files::write(
-                &folder.join("flags"),
-                [bundle.flags, compiler.cfg_flags(), stack_flags.clone()].concat().join("\n"),
-            )
-        })?;
-        let source_map = SourceMap(files::read_text(&folder.join("origins"))?);
-        let flags = files::read_text(&folder.join("flags"))?.lines().map(String::from).collect();
-        Ok(Built { folder, source_map, flags, compiler_version })
-    }
-
-    pub fn program(&self) -> Program {
-        Program::new(program_in(&self.folder))
-    }
-}
-
-fn program_in(folder: &Path) -> PathBuf {
-    folder.join(format!("solution{EXE_SUFFIX}"))
-}
-
 impl<'a> Submission<'a> {
     /// Also saves the bundle where `bundle` does, so that what is submitted is what was tried.
     pub fn of_bundle(
@@ -98,7 +39,7 @@ impl<'a> Submission<'a> {
         scratch: &'a Scratch,
     ) -> Result<Self> {
         let built = Built::fetch(problem, options, limits.stack_bytes, scratch)?;
-        problem.save_bundle(&files::read_text(&built.folder.join(SOURCE_NAME))?)?;
+        problem.save_bundle(&built.text()?)?;
         let program = built.program();
         Ok(Submission {
             problem,
@@ -164,7 +105,8 @@ impl<'a> Submission<'a> {
         }
         let root = &self.problem.workspace.root;
         outcome.panic = report::panic_in(&outcome.run.stderr, root);
-        if let Some(checked) = self.checked.get_or_init(|| self.build_checked()) {
+        let build = || self.bundle.as_ref()?.with_checks(self.problem, self.options, self.scratch);
+        if let Some(checked) = self.checked.get_or_init(build) {
             let limits = Limits { time: self.limits.time * SLOW_BUILD_ALLOWANCE, ..self.limits };
             let again = self.judge_build(checked, limits, referee, trial)?;
             outcome.panic = report::panic_in(&again.run.stderr, root).or(outcome.panic.take());
@@ -185,26 +127,5 @@ impl<'a> Submission<'a> {
                 bundle.source_map.translate(&String::from_utf8_lossy(&outcome.run.stderr)).into();
         }
         Ok(outcome)
-    }
-
-    fn build_checked(&self) -> Option<Program> {
-        let Built { folder: home, flags, compiler_version, .. } = self.bundle.as_ref()?;
-        terminal::progress(format_args!("compiling {} with overflow checks", self.problem.name));
-        let cache = Cache { target_dir: &self.problem.workspace.target_dir, scratch: self.scratch };
-        let slot = ("checked", self.problem.package.id(), self.problem.name);
-        // The judged program also stands for the provided crates that it links to.
-        let built_from =
-            [home.join(SOURCE_NAME), program_in(home)].map(|path| files::read(&path).ok());
-        let folder = cache.fetch(slot, (flags, compiler_version, built_from), |folder, _| {
-            let mut rustc = bundler::rustc_on(self.options.settings.compiler.command(), home);
-            rustc.args(flags).args([
-                "-Copt-level=1",
-                "-Cdebuginfo=1",
-                "-Cdebug-assertions",
-                "-Coverflow-checks",
-            ]);
-            toolchain::stdout_of(rustc.arg("-o").arg(program_in(folder))).map(drop)
-        });
-        Some(Program { shows_backtraces: true, ..Program::new(program_in(&folder.ok()?)) })
     }
 }

@@ -1,9 +1,9 @@
 //! A problem's generators, brute force, checker and interactor: its example
 //! `NAME-testkit`, built and run as a program.
 
+use super::built::Built;
 use super::helper::Helper;
 use super::report;
-use super::submission::Built;
 use super::verdict::Fault;
 use crate::bundler::{Options, SourceMap};
 use crate::error::{Result, fail};

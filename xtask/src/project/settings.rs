@@ -35,6 +35,8 @@ pub struct BuildSettings {
 }
 
 pub struct JudgeSettings {
+    /// The table in which a key would affect this problem alone.
+    pub table: String,
     pub time_limit: Duration,
     pub memory_limit_mb: u64,
     pub stack_limit_mb: Option<u64>,
@@ -83,7 +85,13 @@ impl JudgeSettings {
             |key| Some(problem.package.folder().join(table.get(key, "a file's path", text)?));
         let tolerance = |value: &Json| value.as_number().filter(|number| *number >= 0.0);
         let conventions = [("testlib", Convention::Testlib), ("kattis", Convention::Kattis)];
+        let is_alone =
+            problem.name == problem.package.name() && problem.package.targets("bin").count() == 1;
         Ok(JudgeSettings {
+            table: format!(
+                "package.metadata.judge{}",
+                if is_alone { String::new() } else { format!(".{}", problem.name) }
+            ),
             time_limit: Duration::from_millis(table.count("time-limit-ms")?.unwrap_or(2000) as u64),
             memory_limit_mb: table.count("memory-limit-mb")?.unwrap_or(256) as u64,
             stack_limit_mb: table
@@ -199,11 +207,11 @@ impl Table<'_> {
     fn warn_of_unknown(&self, known: &[&str]) {
         for (key, value) in self.layers().into_iter().flat_map(Json::members) {
             if !known.contains(&&**key) && !self.is_subtable(key, value) {
-                let hint = match value {
-                    Json::Object(_) => spelling::hint(key, self.problem_names()),
-                    _ => spelling::hint(key, known.iter().copied()),
+                let (kind, hint) = match value {
+                    Json::Object(_) => ("problem", spelling::hint(key, self.problem_names())),
+                    _ => ("setting", spelling::hint(key, known.iter().copied())),
                 };
-                self.warn(key, &format!("is no setting, and is ignored{hint}"));
+                self.warn(key, &format!("is no {kind}, and is ignored{hint}"));
             }
         }
     }

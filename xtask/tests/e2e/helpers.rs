@@ -1,8 +1,7 @@
 //! Checkers and interactors. The input of each case says what either side is to do.
 
 use crate::judging::OBEDIENT;
-use crate::sandbox::{Sandbox, run};
-use std::process::Command;
+use crate::sandbox::{Sandbox, is_installed, run};
 
 /// Accepts an output that starts with the answer's first letter.
 const TESTLIB_CHECKER: &str = r#"
@@ -60,11 +59,6 @@ fn a_checker_decides_and_its_own_failure_is_no_verdict() {
         sandbox.set_judge("checker = \"check.py\"");
         assert_eq!(sandbox.xtask("judge").verdicts(), "AC apple, WA banana, JE crash, JE give-up");
     }
-}
-
-/// The tests need only Rust. `.ci/run` installs the other languages.
-fn is_installed(program: &str) -> bool {
-    Command::new(program).arg("--version").output().is_ok()
 }
 
 const INTERACTOR: &str = r#"

@@ -1,6 +1,6 @@
 //! The three solutions, as cargo builds them and as a judge builds their bundles.
 
-use crate::sandbox::{Outcome, Sandbox, run};
+use crate::sandbox::{Outcome, Sandbox, is_installed, run};
 use std::io::Write;
 use std::path::Path;
 use std::process::{Command, Stdio};
@@ -67,6 +67,7 @@ fn check(name: &str, also: fn(&Path, &Case)) {
         }
         bad_input(&program, name, &sample);
         manners(&program, name, &sample);
+        ends_at_a_terminal(&program, &sample);
         also(&program, &sample);
     }
 }
@@ -144,4 +145,21 @@ fn manners(program: &Path, name: &str, Case { input, answer }: &Case) {
     unheard.stdin.take().unwrap().write_all(input.as_bytes()).unwrap();
     let output = unheard.wait_with_output().unwrap();
     assert!(output.status.success() && output.stderr.is_empty(), "{output:?}");
+}
+
+/// Linux's `script` lends the program a terminal, at which nobody presses Ctrl-D.
+fn ends_at_a_terminal(program: &Path, Case { input, answer }: &Case) {
+    if cfg!(target_os = "linux") && is_installed("script") {
+        let mut script = Command::new("timeout");
+        script
+            .args(["20", "script", "-qec", "\"$PROGRAM\"", "/dev/null"])
+            .env("PROGRAM", program)
+            .env("SHELL", "sh");
+        let mut child = script.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+        let mut keyboard = child.stdin.take().unwrap();
+        keyboard.write_all(input.as_bytes()).unwrap();
+        let output = child.wait_with_output().unwrap();
+        let shown = String::from_utf8_lossy(&output.stdout).replace('\r', "");
+        assert!(output.status.success() && shown.ends_with(answer), "{output:?}");
+    }
 }

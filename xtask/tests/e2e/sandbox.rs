@@ -184,3 +184,8 @@ pub fn copy(from: &Path, to: &Path) {
         fs::copy(from, to).unwrap();
     }
 }
+
+/// The tests need only Rust. `.ci/run` installs the other languages that some use.
+pub fn is_installed(program: &str) -> bool {
+    Command::new(program).arg("--version").output().is_ok()
+}

@@ -3,6 +3,8 @@
 //! Left alone they would land at the bundle's root, where equal names clash.
 //! Each instead gets a tiny module beside it that imports the macro and nothing
 //! else of that name. That module is passed up to the library's root.
+//!
+//! `#[macro_export] macro_rules! m {}` becomes `macro_rules! m {} mod __m { use m; }`.
 
 use crate::bundler::syntax::attributes::cfg_attributes;
 use crate::bundler::syntax::imports::leaves;

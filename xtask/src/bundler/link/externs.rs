@@ -2,6 +2,8 @@
 //!
 //! A dependency's name is imported, not rewritten where it is used. So rustc
 //! still decides what shadows it, and macros see their arguments unchanged.
+//!
+//! A module that says `kit::f()` gains `use crate::deps::kit;`.
 
 use super::exports::Export;
 use super::macro_use::Macros;

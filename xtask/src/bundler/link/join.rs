@@ -1,5 +1,7 @@
 //! Joins the crates into one tree: the binary, then each library as a module
 //! of one private wrapper module.
+//!
+//! `fn main() {}` and `kit` become `fn main() {} mod deps { pub mod kit { ... } }`.
 
 use crate::bundler::model::Layout;
 use crate::bundler::syntax::attributes::{self, Attribute};

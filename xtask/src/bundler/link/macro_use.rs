@@ -1,4 +1,6 @@
 //! Turns `#[macro_use] extern crate` into imports of single macros.
+//!
+//! A module that calls `kit`'s `m!()` gains `use crate::deps::kit::__m::m;`.
 
 use super::exports::Export;
 use crate::bundler::model::Layout;

@@ -26,3 +26,32 @@ pub fn link(Relocated { layout, mut trees, preludes }: Relocated) -> Linked {
     externs::import(&mut program, &layout, &preludes, &exported);
     Linked { layout, program }
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::bundler::relocate::relocate;
+    use crate::bundler::testing::{one_line, with_job};
+
+    #[test]
+    fn each_module_gets_the_names_that_it_had() {
+        let kit = "#[macro_export] macro_rules! m { () => {} }";
+        for (app, expected) in [
+            ("use kit::f;", "use crate::deps::kit::f;"),
+            (
+                "mod a { fn f() { kit::f() } }",
+                "mod a { use crate::deps::kit; fn f() { kit::f() } }",
+            ),
+            ("mod a { mod kit {} use kit::f; }", "mod a { mod kit {} use kit::f; }"),
+            ("#[macro_use] extern crate kit; m!();", "use crate::deps::kit::__m::m; m!();"),
+            (
+                "",
+                "pub mod kit { macro_rules! m { () => {} } pub(crate) mod __m { pub(crate) use m; }",
+            ),
+        ] {
+            let linked = with_job(app, kit, |loaded, job| {
+                one_line(&super::link(relocate(loaded, job)).program)
+            });
+            assert!(linked.contains(expected), "{linked}");
+        }
+    }
+}

@@ -1,5 +1,7 @@
 //! What only cargo knows: which package a dependency is, and which features are
 //! on. Each question is asked once, and only if it comes up.
+//!
+//! `ac-library-rs = "0.2"` may be the library `ac_library`, in a folder of cargo's.
 
 use crate::bundler::model::Job;
 use crate::error::Result;
@@ -41,7 +43,8 @@ impl<'a> Cargo<'a> {
     /// The package behind one of the `dependencies` in the manifest of `user`.
     pub fn package(&mut self, user: &Package, dependency: &Json) -> Result<Option<Package>> {
         match dependency["path"].as_str().filter(|_| user.is_local()) {
-            // Asked about it alone, cargo refuses a package that lies in a workspace without being a member.
+            // Asked about it alone, cargo refuses a package that lies in a workspace
+            // without being a member.
             Some(folder) => self
                 .local_package(Path::new(folder))
                 .or_else(|_| self.resolved_package(user, dependency)),

@@ -1,4 +1,6 @@
 //! Finds the crates of a bundle: the binary, then whatever the code so far uses.
+//!
+//! With `kit` and `num` declared, `fn main() { kit::f() }` makes two crates, not three.
 
 use super::cargo::Cargo;
 use super::uses::Uses;

@@ -1,5 +1,7 @@
 //! Reads a crate's files into one tree: every `mod name;` gets its body, and
 //! every `include!` its code.
+//!
+//! `mod a;` becomes `mod a { ... }`, with the text of `a.rs` or `a/mod.rs`.
 
 use crate::bundler::model::{Crate, Job};
 use crate::bundler::model::{conditions, constants};

@@ -1,4 +1,6 @@
 //! Has cargo build what cannot be read: build scripts, and the crates that the judge provides.
+//!
+//! A script that prints `cargo:rustc-cfg=fast` makes `cfg(fast)` hold in its crate.
 
 use crate::bundler::model::{Crate, Job, crate_name};
 use crate::error::{Result, fail};

@@ -1,4 +1,6 @@
 //! Works out what every module of a crate can name without importing it.
+//!
+//! After `extern crate kit as k;` at the root, that is both `kit` and `k`.
 
 use crate::bundler::model::Layout;
 use crate::bundler::model::Role;

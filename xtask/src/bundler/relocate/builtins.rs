@@ -1,5 +1,7 @@
 //! Expands the standard macros whose value depends on where they stand, or on
 //! cargo: `include_str!`, `include_bytes!`, `env!`, `line!` and their kin.
+//!
+//! `include_str!("a.txt")` becomes the file's text, and `line!()` becomes `7u32`.
 
 use super::survey::{Context, Site};
 use crate::bundler::model::Job;

@@ -32,3 +32,43 @@ pub fn relocate(Loaded { layout, mut trees }: Loaded, job: &Job) -> Relocated {
     }
     Relocated { layout, trees, preludes }
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::bundler::testing::{one_line, with_job};
+
+    #[test]
+    fn a_library_means_the_same_in_its_new_place() {
+        for (before, after) in [
+            ("crate::f(\nline!(), module_path!())", "crate::deps::kit::f( 2u32, \"kit\")"),
+            (
+                "pub(crate) mod a { pub(crate) fn f() {} }",
+                "pub(self) mod a { pub(super) fn f() {} }",
+            ),
+            ("m!(pub(crate) f);", "m!(pub(in crate::deps::kit) f);"),
+            (
+                "macro_rules! m { () => { $crate::f() } }",
+                "macro_rules! m { () => { $crate::deps::kit::f() } }",
+            ),
+        ] {
+            assert_eq!(
+                with_job("", before, |loaded, job| one_line(
+                    &super::relocate(loaded, job).trees[1]
+                )),
+                after
+            );
+        }
+    }
+
+    #[test]
+    fn a_macro_with_two_meanings_is_refused() {
+        let kit = "#[macro_export] macro_rules! m { () => { crate::f() } }\nfn g() { m!() }";
+        let refusal = |app| {
+            with_job(app, kit, |loaded, job| {
+                job.refusals.check(&super::relocate(loaded, job).trees[1])
+            })
+        };
+        assert_eq!(refusal(""), Ok(()));
+        assert!(refusal("kit::m!();").unwrap_err().to_string().contains("`m!` means one thing at"));
+    }
+}

@@ -1,5 +1,7 @@
 //! Points absolute paths at where their crate now lives: `crate::a`,
 //! `$crate::a`, `::dependency::a` and `pub(crate)`.
+//!
+//! In the library `kit`, `crate::a` becomes `crate::deps::kit::a`.
 
 use super::survey::{Context, Site};
 use crate::bundler::syntax::lexer::Kind;

@@ -1,0 +1,59 @@
+//! A job made of two strings, for the stages' tests: the binary `app` and its library `kit`.
+
+use super::load::Loaded;
+use super::model::{Crate, Job, Layout, Options, Refusals, Role};
+use super::syntax::print::plain;
+use super::syntax::tree::{Node, sample};
+use crate::files::Inputs;
+use crate::json::Json;
+use crate::project::settings::BuildSettings;
+use crate::project::toolchain::JudgeCompiler;
+use crate::project::{Package, Problem, Workspace};
+use std::path::PathBuf;
+
+pub fn with_job<T>(app: &str, kit: &str, stages: impl FnOnce(Loaded, &Job) -> T) -> T {
+    let [binary, library] =
+        [("app", Role::Binary), ("kit", Role::Dependency)].map(|(name, role)| {
+            let target =
+                Json::parse(&format!(r#"{{"name": "{name}", "edition": "2021"}}"#)).unwrap();
+            let (switches, variables, dependencies, provided) = Default::default();
+            let package = Package(target.clone().into());
+            Crate {
+                role,
+                package,
+                target,
+                switches,
+                variables,
+                dependencies,
+                provided,
+                platforms: None,
+            }
+        });
+    let (package, target) = (binary.package.clone(), binary.target.clone());
+    let binary = Crate { dependencies: [("kit".into(), 1)].into(), ..binary };
+    let trees = vec![sample(app), sample(kit)];
+    let layout = Layout::new(vec![binary, library], &trees[0], "2021".into(), Vec::new());
+
+    let workspace = Workspace {
+        root: PathBuf::new(),
+        target_dir: PathBuf::new(),
+        packages: Vec::new(),
+        digest: 0,
+    };
+    let problem =
+        Problem { workspace: &workspace, package: &package, target: &target, name: "app" };
+    let options =
+        Options::new(BuildSettings { compiler: JudgeCompiler::local(), provided: Vec::new() });
+    let job = Job {
+        problem,
+        options: &options,
+        inputs: &Inputs::default(),
+        refusals: Refusals::default(),
+    };
+    stages(Loaded { layout, trees }, &job)
+}
+
+/// A tree's text, with each run of blanks as one space.
+pub fn one_line(tree: &Node) -> String {
+    Vec::from_iter(plain(&tree.inner).split_whitespace()).join(" ")
+}
