@@ -48,6 +48,9 @@ fn what_acts_without_being_named_stays() {
          pub trait Sum<M> { fn total(&self); }
          impl Sum<Inferred> for List { fn total(&self) {} }
          fn host() { impl Drop for List {} }
+         macro_rules! inner { () => { impl Copy for List {} } }
+         macro_rules! outer { () => { inner!(); } }
+         fn caller() { outer!(); }
          const _: () = { impl Clone for List {} };
          #[cfg_attr(unix, global_allocator)] static HEAP: u8 = 0;
          struct Gone;

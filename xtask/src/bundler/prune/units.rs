@@ -77,6 +77,7 @@ pub fn collect<'a>(names: &Names<'a>, library: ModuleId, calls: &[Call]) -> Unit
         headers: Headers { names, aliases: aliases.collect() },
         calls,
         revealed: calls.iter().map(|call| call.id).collect(),
+        macros: &macros,
         conditional_macros: macros_holding(&macros, CONDITIONS),
         impl_macros: macros_holding(&macros, &["impl"]),
         units: Units { is_library, ..Units::default() },
@@ -116,6 +117,7 @@ struct Collector<'c, 'a> {
     headers: Headers<'c, 'a>,
     calls: &'c [Call],
     revealed: HashSet<NodeId>,
+    macros: &'c [&'c Item<'a>],
     conditional_macros: HashSet<&'a str>,
     impl_macros: HashSet<&'a str>,
     units: Units<'a>,
@@ -211,9 +213,11 @@ impl<'a> Collector<'_, 'a> {
                         .then(|| self.headers.read(item.rest, unit.module)),
                 );
             } else if arguments_of(nodes, at).is_some_and(|name| self.impl_macros.contains(name)) {
-                // The macro may implement anything for a type that it is handed.
-                let subjects = (0..node.inner.len())
-                    .filter_map(|at| self.headers.subject_at(&node.inner[at..], unit.module));
+                // The macro may implement anything for a type that it is handed, or names itself.
+                let mut starts = Vec::from_iter((0..node.inner.len()).map(|at| &node.inner[at..]));
+                self.add_subjects_in_rules(&nodes[at - 2], &mut starts, &mut HashSet::new());
+                let subjects =
+                    starts.iter().filter_map(|it| self.headers.subject_at(it, unit.module));
                 found.extend(
                     subjects.map(|subject| Header { subject: Some(subject), ..Header::default() }),
                 );
@@ -224,5 +228,31 @@ impl<'a> Collector<'_, 'a> {
             .iter()
             .filter(|node| node.kind == Kind::Open)
             .for_each(|node| self.add_nested(node, unit));
+    }
+
+    /// Adds the code after each `for` in the rules of the macro `name`, and of those that it calls.
+    fn add_subjects_in_rules<'n>(
+        &'n self,
+        name: &'n Node,
+        starts: &mut Vec<&'n [Node]>,
+        seen: &mut HashSet<&'n str>,
+    ) {
+        if !self.impl_macros.contains(&*name.text) || !seen.insert(&name.text) {
+            return;
+        }
+        for rules in self.macros.iter().filter(|it| name.is(it.name())).filter_map(|it| it.body()) {
+            rules.visit(&mut |Node { inner: nodes, .. }| {
+                for at in 0..nodes.len() {
+                    let is_crate = nodes[at].is("crate")
+                        && follows(nodes, at, &["$"])
+                        && follows(nodes, at - 1, &["for"]);
+                    if is_crate || follows(nodes, at, &["for"]) {
+                        starts.push(&nodes[at..]);
+                    } else if macro_call(nodes, at).is_some() {
+                        self.add_subjects_in_rules(&nodes[at], starts, seen);
+                    }
+                }
+            });
+        }
     }
 }
