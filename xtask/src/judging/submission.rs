@@ -71,6 +71,9 @@ impl<'a> Submission<'a> {
             &options.features,
         );
         cargo.arg("--message-format=json-render-diagnostics").arg("--");
+        // The judge's `cfg`s are not set here, but they are no mistakes either.
+        let names = options.settings.compiler.cfg_names();
+        cargo.args(names.map(|name| format!("--check-cfg=cfg({name}, values(any()))")));
         cargo.args(stack::flags(limits.stack_bytes, &version, &cache)?).stderr(Stdio::inherit());
         terminal::clear_progress();
         let Some(path) = toolchain::executable(&toolchain::output_of(&mut cargo)?, problem.name)

@@ -30,7 +30,7 @@ pub fn rustc() -> Command {
 /// How the judge compiles.
 #[derive(Clone, Hash)]
 pub struct JudgeCompiler {
-    pub cfgs: Vec<String>,
+    cfgs: Vec<String>,
     /// The command, if it is not cargo's compiler.
     own: Vec<OsString>,
 }
@@ -60,6 +60,11 @@ impl JudgeCompiler {
         let mut command = Command::new(program);
         command.args(args);
         command
+    }
+
+    /// The `cfg`s without their values.
+    pub fn cfg_names(&self) -> impl Iterator<Item = &str> {
+        self.cfgs.iter().map(|cfg| cfg.split('=').next().unwrap_or(cfg).trim())
     }
 
     pub fn cfg_flags(&self) -> Vec<String> {

@@ -146,7 +146,7 @@ const ARITHMETIC: &str = "mod sum;
 fn main() {
     let n: i32 = std::io::read_to_string(std::io::stdin()).unwrap().trim().parse().unwrap();
     eprintln!(\"n is {n}\");
-    let unused = 0;
+    let unused = cfg!(ONLINE_JUDGE);
     println!(\"{}\", sum::triple(n));
 }";
 
@@ -176,6 +176,7 @@ fn a_failure_is_explained_at_the_users_own_line() {
     debugged
         .says(&["n is 1\n", "attempt to add with overflow at src/sum.rs:3", "stack backtrace"])
         .fails(1, "unused variable");
+    assert!(!debugged.stderr.contains("unexpected `cfg`"));
     assert_eq!(debugged.verdicts(), "AC a, RE b, RE c");
 }
 

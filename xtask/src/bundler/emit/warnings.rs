@@ -9,7 +9,7 @@ use crate::terminal;
 pub fn give(program: &Node, judge: &JudgeCompiler) {
     of_reflection(program);
     let mut lost = toolchain::configured_cfgs();
-    lost.retain(|name| !judge.cfgs.iter().any(|cfg| cfg.split('=').next() == Some(name)));
+    lost.retain(|name| !judge.cfg_names().any(|own| own == name));
     for name in lost {
         of_lost_cfg(program, &name);
     }

@@ -95,9 +95,8 @@ impl<'a> Compiler<'a> {
             rustc.args(self.flags());
             rustc
         };
-        let is_tested =
-            |cfg: &String| printed.text.contains(cfg.split('=').next().unwrap_or(cfg).trim());
-        let without_cfgs = self.judge.cfgs.iter().any(is_tested).then(|| {
+        let is_tested = self.judge.cfg_names().any(|name| printed.text.contains(name));
+        let without_cfgs = is_tested.then(|| {
             let folder = scratch.file("plain");
             files::create_folder(&folder)?;
             let mut rustc = rustc();
