@@ -14,6 +14,9 @@ use crate::project::{Problem, Workspace, toolchain};
 use crate::terminal::{self, megabytes};
 use measure::{Feed, Input};
 
+/// An input up to this size is written again in one piece.
+const MAX_REWRITTEN_BYTES: u64 = 256 << 20;
+
 pub const COMMAND: Command = Command {
     name: "bench",
     names: Names::AtMostOne,
@@ -63,6 +66,11 @@ fn bench(problem: Problem, args: &Args) -> Result<()> {
         terminal::progress(format_args!("generating {recipe}"));
         testkit.generate_file(recipe, &path)?;
         let bytes = path.metadata().context("cannot read the generated input")?.len();
+        // The system caches a file in pieces like those it was written in. Small ones
+        // are slow to read, which slows the floor too and so flatters the ratio.
+        if bytes <= MAX_REWRITTEN_BYTES {
+            files::write(&path, files::read(&path)?)?;
+        }
         for &feed in feeds {
             terminal::progress(format_args!("timing {recipe}, from a {}", feed.name()));
             let input = Input { path: &path, feed, scratch: &scratch };
