@@ -21,6 +21,16 @@ pub enum Extent {
     Everything,
 }
 
+impl Extent {
+    /// How many lines, and how many characters of each.
+    fn bounds(self) -> (usize, usize) {
+        match self {
+            Extent::Excerpts => (LINES_SHOWN, WIDTH),
+            Extent::Everything => (usize::MAX, usize::MAX),
+        }
+    }
+}
+
 pub fn row(verdict: Verdict, time: Duration, peak_bytes: Option<u64>, name: &str) -> String {
     let verdict = paint(format_args!("{verdict:<3}"), verdict == Verdict::Accepted);
     format!("{verdict} {:>7.1} ms {:>9}  {name}", time.as_secs_f64() * 1e3, megabytes(peak_bytes))
@@ -88,11 +98,8 @@ pub fn stderr(text: &[u8], extent: Extent) -> String {
 }
 
 fn excerpt(text: &[u8], extent: Extent) -> String {
-    match extent {
-        _ if text.is_empty() => "(nothing)".into(),
-        Extent::Excerpts => shown_lines(text, LINES_SHOWN, WIDTH),
-        Extent::Everything => shown_lines(text, usize::MAX, usize::MAX),
-    }
+    let (count, width) = extent.bounds();
+    if text.is_empty() { "(nothing)".into() } else { shown_lines(text, count, width) }
 }
 
 fn shown_lines(text: &[u8], count: usize, width: usize) -> String {
@@ -117,8 +124,7 @@ pub fn ending(text: &[u8]) -> String {
 }
 
 fn transcript(exchange: &Exchange, extent: Extent) -> String {
-    let (count, width) =
-        if extent == Extent::Excerpts { (LINES_SHOWN, WIDTH) } else { (usize::MAX, usize::MAX) };
+    let (count, width) = extent.bounds();
     let mut backwards = exchange.iter().rev().flat_map(|(side, turn)| {
         let arrow = if *side == Side::Solution { '>' } else { '<' };
         let lines = turn.strip_suffix(b"\n").unwrap_or(turn).rsplit(|&byte| byte == b'\n');

@@ -52,18 +52,16 @@ impl<'a> Compiler<'a> {
 
     /// The flags that any build of the bundle needs, but for the judge's `cfg`s.
     pub fn flags(&self) -> Vec<String> {
-        [&[format!("--edition={}", self.edition)], &self.libraries[..]].concat()
+        self.flags_under(&self.edition)
+    }
+
+    fn flags_under(&self, edition: &str) -> Vec<String> {
+        [&[format!("--edition={edition}")], &self.libraries[..]].concat()
     }
 
     /// Checks the bundle as the judge sees it, with the warnings of dead code.
     pub fn analyse<'p>(&self, printed: &'p Printed) -> Result<Report<'p>> {
-        let scratch = self.save(printed)?;
-        let mut rustc = self.command(self.judge.command(), &scratch);
-        rustc.args(self.flags()).args(self.judge.cfg_flags()).arg("--force-warn=dead_code");
-        let output = toolchain::output_of(
-            rustc.args(["--emit=metadata", "--out-dir"]).arg(scratch.folder()),
-        )?;
-        Ok(Report::new(&output, printed))
+        self.check(printed, self.flags(), &["dead_code"])
     }
 
     /// Checks the bundle under another edition, with the warnings of some `lints`.
@@ -73,17 +71,23 @@ impl<'a> Compiler<'a> {
         edition: &str,
         lints: &[&str],
     ) -> Result<Report<'p>> {
+        let mut flags = self.flags_under(edition);
+        flags.push("--cap-lints=warn".into());
+        self.check(printed, flags, lints)
+    }
+
+    fn check<'p>(
+        &self,
+        printed: &'p Printed,
+        flags: Vec<String>,
+        lints: &[&str],
+    ) -> Result<Report<'p>> {
         let scratch = self.save(printed)?;
-        let mut rustc = self.command(self.judge.command(), &scratch);
-        rustc
-            .args(["--edition", edition, "--cap-lints=warn"])
-            .args(&self.libraries)
-            .args(self.judge.cfg_flags());
+        let mut rustc = self.command(&scratch);
+        rustc.args(flags).args(self.judge.cfg_flags());
         rustc.args(lints.iter().map(|lint| format!("--force-warn={lint}")));
-        let output = toolchain::output_of(
-            rustc.args(["--emit=metadata", "--out-dir"]).arg(scratch.folder()),
-        )?;
-        Ok(Report::new(&output, printed))
+        rustc.args(["--emit=metadata", "--out-dir"]).arg(scratch.folder());
+        Ok(Report::new(&toolchain::output_of(&mut rustc)?, printed))
     }
 
     /// Compiles and links the bundle with the judge's `cfg`s, and if it tests
@@ -91,7 +95,7 @@ impl<'a> Compiler<'a> {
     pub fn build<'p>(&self, printed: &'p Printed, product: Option<&Product>) -> Result<Report<'p>> {
         let scratch = self.save(printed)?;
         let rustc = || {
-            let mut rustc = self.command(self.judge.command(), &scratch);
+            let mut rustc = self.command(&scratch);
             rustc.args(self.flags());
             rustc
         };
@@ -127,8 +131,8 @@ impl<'a> Compiler<'a> {
     }
 
     /// Judges optimise, which turns debug assertions off.
-    fn command(&self, rustc: Command, scratch: &Scratch) -> Command {
-        let mut rustc = rustc_on(rustc, scratch.folder());
+    fn command(&self, scratch: &Scratch) -> Command {
+        let mut rustc = rustc_on(self.judge.command(), scratch.folder());
         rustc.args(["--error-format=json", "-Awarnings", "-Cdebug-assertions=off"]);
         rustc
     }
@@ -155,10 +159,11 @@ impl<'p> Report<'p> {
         let mut report =
             Report { printed, messages: toolchain::messages(&stderr).collect(), errors: vec![] };
         if !output.status.success() {
+            let origins = printed.line_origins();
             report.errors = report
                 .error_messages()
                 .take(MAX_ERRORS)
-                .map(|message| report.describe(message))
+                .map(|message| report.describe(message, &origins))
                 .collect();
             if report.errors.is_empty() {
                 report.errors.push(format!(
@@ -236,7 +241,7 @@ impl<'p> Report<'p> {
     }
 
     /// The place and the cause, then rustc's snippet and help.
-    fn describe(&self, message: &Json) -> String {
+    fn describe(&self, message: &Json, origins: &[Option<Place>]) -> String {
         let place = byte_ranges(message).first().and_then(|span| self.printed.place_at(span.start));
         let place = place.map(|place| format!("{place}:{}: ", place.column)).unwrap_or_default();
         let primary = toolchain::primary_spans(message).next();
@@ -244,9 +249,8 @@ impl<'p> Report<'p> {
             primary.and_then(|span| span["label"].as_str()).map(|label| format!(": {label}"));
         let cause = message["message"].text();
         let rendered = message["rendered"].text().trim_end().lines().skip(cause.lines().count());
-        let origins = self.printed.line_origins();
         let snippet = rendered.enumerate().filter(|(at, line)| *at > 0 || !line.contains("--> "));
-        let snippet = snippet.map(|(_, line)| format!("\n{}", renumber(line, &origins)));
+        let snippet = snippet.map(|(_, line)| format!("\n{}", renumber(line, origins)));
         format!("{place}{cause}{}{}", label.unwrap_or_default(), String::from_iter(snippet))
     }
 }

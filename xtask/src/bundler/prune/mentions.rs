@@ -142,16 +142,16 @@ impl Reader<'_> {
         for leaf in leaves(tree).into_iter().filter(|leaf| !leaf.path.is_empty()) {
             if variables > 0 {
                 leaf.path.iter().for_each(|name| self.add(Form::Loose, name));
-                self.found.insert(Mention {
-                    form: Form::Open,
-                    path: leaf.path[..leaf.path.len() - 1].to_vec(),
-                });
+                if let [module @ .., _] = &leaf.path[..]
+                    && !module.is_empty()
+                {
+                    self.found.insert(Mention { form: Form::Open, path: module.to_vec() });
+                }
             }
             let form = if leaf.binding.is_some() { Form::Any } else { Form::Glob };
             self.aliases.extend(leaf.binding.map(|name| (name, leaf.path.clone())));
             self.found.insert(Mention { form, path: leaf.path });
         }
-        self.found.retain(|mention| !mention.path.is_empty());
         1 + tree.len()
     }
 
@@ -160,7 +160,9 @@ impl Reader<'_> {
         let (node, name) = (&nodes[at], nodes[at].name().unwrap_or_default());
         self.has_module |= node.is("mod");
         let is_variable = follows(nodes, at, &["$"]) && !node.is("crate");
-        let is_grammar = is_keyword(&node.text) && !precedes(nodes, at, &["::"]);
+        let starts_path =
+            node.is_any(&["self", "Self", "super", "crate"]) && precedes(nodes, at, &["::"]);
+        let is_grammar = is_keyword(&node.text) && !starts_path;
         if is_variable || is_grammar || self.name.is_some_and(|own| own.id == node.id) {
             return 1;
         }
@@ -168,11 +170,6 @@ impl Reader<'_> {
             precedes(nodes, end, &["::"])
                 && nodes.get(end + 2).is_some_and(|it| it.kind == Kind::Ident)
         };
-        let is_segment =
-            !is_keyword(&node.text) || node.is_any(&["self", "Self", "super", "crate"]);
-        if !is_segment {
-            return 1;
-        }
         let end = std::iter::successors(Some(at), |&end| continues(end).then_some(end + 2))
             .last()
             .unwrap_or(at);

@@ -67,11 +67,10 @@ impl<'a> Sitting<'a> {
             None => self.run(case, lists_all)?,
         };
         self.known.insert(identity, summary);
-        *if summary.verdict == Verdict::Accepted {
-            &mut self.accepted
-        } else {
-            &mut self.failed
-        } += 1;
+        match summary.verdict {
+            Verdict::Accepted => self.accepted += 1,
+            _ => self.failed += 1,
+        }
         Ok(Some(summary))
     }
 
