@@ -32,6 +32,14 @@ impl Json {
         self.as_str().unwrap_or_default()
     }
 
+    pub fn string(&self) -> Option<String> {
+        self.as_str().map(String::from)
+    }
+
+    pub fn strings(&self) -> Vec<String> {
+        self.texts().map(String::from).collect()
+    }
+
     pub fn as_count(&self) -> Option<usize> {
         match *self {
             Json::Number(number) if number >= 0.0 && number.fract() == 0.0 => Some(number as usize),

@@ -1,38 +1,32 @@
 //! A job made of two strings, for the stages' tests: the binary `app` and its library `kit`.
 
 use super::load::Loaded;
-use super::model::{Crate, Job, Layout, Options, Refusals, Role};
+use super::model::{Crate, Job, Layout, Options, Refusals, Role, Switches};
 use super::syntax::print::plain;
 use super::syntax::tree::{Node, sample};
 use crate::files::Inputs;
-use crate::json::Json;
+
 use crate::project::settings::BuildSettings;
 use crate::project::toolchain::JudgeCompiler;
-use crate::project::{Package, Problem, Workspace};
+use crate::project::{Edition, Package, Problem, Target, TargetKind, Workspace};
 use std::path::PathBuf;
 
 pub fn with_job<T>(app: &str, kit: &str, stages: impl FnOnce(Loaded, &Job) -> T) -> T {
     let [binary, library] =
         [("app", Role::Binary), ("kit", Role::Dependency)].map(|(name, role)| {
-            let target =
-                Json::parse(&format!(r#"{{"name": "{name}", "edition": "2021"}}"#)).unwrap();
-            let (switches, variables, dependencies, provided) = Default::default();
-            let package = Package(target.clone().into());
-            Crate {
-                role,
-                package,
-                target,
-                switches,
-                variables,
-                dependencies,
-                provided,
-                platforms: None,
-            }
+            let target = Target {
+                name: name.into(),
+                kind: TargetKind::Library,
+                edition: Edition::E2021,
+                root: PathBuf::new(),
+                required_features: Vec::new(),
+            };
+            Crate::new(role, Package::default(), target, Switches::default())
         });
     let (package, target) = (binary.package.clone(), binary.target.clone());
     let binary = Crate { dependencies: [("kit".into(), 1)].into(), ..binary };
     let trees = vec![sample(app), sample(kit)];
-    let layout = Layout::new(vec![binary, library], &trees[0], "2021".into(), Vec::new());
+    let layout = Layout::new(vec![binary, library], &trees[0], Edition::E2021, Vec::new());
 
     let workspace = Workspace {
         root: PathBuf::new(),

@@ -31,7 +31,7 @@ impl Built {
         let cache = Cache { target_dir: &workspace.target_dir, scratch };
         let compiler_version = toolchain::stdout_of(compiler.command().arg("-vV"))?;
         let stack_flags = stack::flags(stack_bytes, &compiler_version, &cache)?;
-        let slot = ("bundle", problem.package.id(), problem.name);
+        let slot = ("bundle", &problem.package.id, problem.name);
         let key = (
             workspace.digest,
             options,
@@ -74,7 +74,7 @@ impl Built {
         let Built { folder: home, flags, compiler_version, .. } = self;
         terminal::progress(format_args!("compiling {} with overflow checks", problem.name));
         let cache = Cache { target_dir: &problem.workspace.target_dir, scratch };
-        let slot = ("checked", problem.package.id(), problem.name);
+        let slot = ("checked", &problem.package.id, problem.name);
         // The judged program also stands for the provided crates that it links to.
         let built_from =
             [home.join(SOURCE_NAME), program_in(home)].map(|path| files::read(&path).ok());

@@ -10,7 +10,7 @@ use crate::bundler::Options;
 use crate::error::{Result, fail};
 use crate::files::Scratch;
 use crate::process::{End, Limits, Program};
-use crate::project::{Problem, toolchain};
+use crate::project::{Build, Problem, toolchain};
 use crate::terminal;
 use std::cell::OnceCell;
 use std::process::Stdio;
@@ -65,19 +65,15 @@ impl<'a> Submission<'a> {
         } else {
             String::new()
         };
-        let mut cargo = toolchain::cargo();
-        problem.select(
-            cargo.args(["rustc", "--quiet"]).args(problem.target_flags()),
-            &options.features,
-        );
-        cargo.arg("--message-format=json-render-diagnostics").arg("--");
+        let mut cargo = Build::command("rustc");
+        problem.select(cargo.args(problem.target_flags()), &options.features).arg("--");
         // The judge's `cfg`s are not set here, but they are no mistakes either.
         let names = options.settings.compiler.cfg_names();
         cargo.args(names.map(|name| format!("--check-cfg=cfg({name}, values(any()))")));
         cargo.args(stack::flags(limits.stack_bytes, &version, &cache)?).stderr(Stdio::inherit());
         terminal::clear_progress();
-        let Some(path) = toolchain::executable(&toolchain::output_of(&mut cargo)?, problem.name)
-        else {
+        let build = Build::run(&mut cargo)?;
+        let Some(path) = build.executable(problem.target) else {
             return fail(format_args!("{} does not compile", problem.name));
         };
         let program = Program { shows_backtraces: true, ..Program::new(path) };

@@ -10,8 +10,8 @@ use crate::error::{Result, fail};
 use crate::files::{self, Scratch};
 use crate::process::{Limits, MEGABYTE, Program, Run};
 use crate::project::settings::{BuildSettings, Convention};
-use crate::project::toolchain::{self, JudgeCompiler};
-use crate::project::{FeatureFlags, Problem};
+use crate::project::toolchain::JudgeCompiler;
+use crate::project::{Build, FeatureFlags, Problem};
 use crate::terminal;
 use std::fmt::{self, Display};
 use std::path::Path;
@@ -50,7 +50,7 @@ impl<'a> Testkit<'a> {
             return fail(format_args!(
                 "{}: expected an example `{}` with the generators and the brute force; `cargo xtask \
                  new {} --testkit` adds one",
-                files::shown(problem.package.manifest()),
+                files::shown(&problem.package.manifest),
                 problem.kit_name(),
                 problem.full_name()
             ));
@@ -82,9 +82,7 @@ impl<'a> Testkit<'a> {
         features: &FeatureFlags,
         scratch: &'a Scratch,
     ) -> Result<Option<Self>> {
-        let source = problem
-            .kit()
-            .and_then(|kit| files::read_text(kit.target["src_path"].text().as_ref()).ok());
+        let source = problem.kit().and_then(|kit| files::read_text(&kit.target.root).ok());
         let adds_one = |line: &str| {
             !line.trim_start().starts_with("//")
                 && [".checker(", ".interactor("].iter().any(|it| line.contains(it))
@@ -165,15 +163,10 @@ fn lines(text: &[u8]) -> Vec<String> {
 
 fn build_with_cargo(kit: Problem, features: &FeatureFlags) -> Result<Program> {
     terminal::progress(format_args!("compiling {}", kit.name));
-    let mut cargo = toolchain::cargo();
-    cargo.args(["build", "--quiet", "--release", "--message-format=json-render-diagnostics"]);
-    let output = toolchain::output_of(kit.select(cargo.args(kit.target_flags()), features))?;
-    match toolchain::executable(&output, kit.name) {
+    let mut cargo = Build::command("build");
+    let build = Build::run(kit.select(cargo.arg("--release").args(kit.target_flags()), features))?;
+    match build.executable(kit.target) {
         Some(path) => Ok(Program::new(path)),
-        None => fail(format_args!(
-            "cargo failed ({}):\n{}",
-            output.status,
-            String::from_utf8_lossy(&output.stderr).trim_end()
-        )),
+        None => fail(format_args!("cargo failed ({}):\n{}", build.status, build.stderr)),
     }
 }

@@ -1,9 +1,15 @@
 //! The workspace, its problems and their settings, and the tools that build them.
 
+mod build;
+mod edition;
+mod package;
 mod problem;
 pub mod settings;
 pub mod toolchain;
 mod workspace;
 
+pub use build::Build;
+pub use edition::Edition;
+pub use package::{Dependency, DependencyKind, Package, Source, Target, TargetKind};
 pub use problem::{FeatureFlags, Problem};
-pub use workspace::{Package, Workspace};
+pub use workspace::Workspace;

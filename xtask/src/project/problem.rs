@@ -1,8 +1,8 @@
 //! Which programs are problems, what they are called, and where their files are.
 
-use super::{Package, Workspace};
+use super::{Package, Target, TargetKind, Workspace};
 use crate::error::{Error, Result, fail};
-use crate::json::Json;
+
 use crate::{files, spelling};
 use std::path::PathBuf;
 use std::process::Command;
@@ -15,7 +15,7 @@ const KIT_SUFFIX: &str = "-testkit";
 pub struct Problem<'a> {
     pub workspace: &'a Workspace,
     pub package: &'a Package,
-    pub target: &'a Json,
+    pub target: &'a Target,
     pub name: &'a str,
 }
 
@@ -44,7 +44,7 @@ impl Workspace {
         let among = |wanted: &dyn Fn(&Problem) -> bool| {
             binaries_first(all.iter().copied().filter(wanted).collect())
         };
-        let is_listed = |problem: &Problem| problem.package.name() != env!("CARGO_PKG_NAME");
+        let is_listed = |problem: &Problem| problem.package.name != env!("CARGO_PKG_NAME");
         let Some(name) = name else {
             return match among(&is_listed) {
                 none if none.is_empty() => {
@@ -54,14 +54,15 @@ impl Workspace {
             };
         };
 
-        let home = self.current_package().map(Package::id);
-        let in_package = among(&|p| p.package.name() == name);
+        let home = self.current_package().map(|package| &package.id);
+        let in_package = among(&|p| p.package.name == name);
         // A package's name means the binary that `cargo run` would pick.
-        let is_default =
-            |p: &&Problem| in_package.len() == 1 || p.package.0["default_run"].text() == p.name;
+        let is_default = |p: &&Problem| {
+            in_package.len() == 1 || p.package.default_run.as_deref() == Some(p.name)
+        };
         let choices = [
             among(&|p| p.full_name() == name),
-            among(&|p| p.name == name && Some(p.package.id()) == home && p.package.name() != name),
+            among(&|p| p.name == name && Some(&p.package.id) == home && p.package.name != name),
             in_package.iter().filter(is_default).filter(|p| !p.is_example()).copied().collect(),
             among(&|p| p.name == name),
         ];
@@ -93,14 +94,11 @@ impl Workspace {
 
     fn all_problems(&self) -> Vec<Problem<'_>> {
         let mut all = Vec::from_iter(self.packages.iter().flat_map(|package| {
-            let targets = package.targets("bin").chain(package.targets("example"));
+            let targets = package.programs();
             targets.map(move |target| Problem::new(self, package, target))
         }));
-        all.retain(|problem| {
-            let is_program = problem.target["crate_types"].texts().any(|kind| kind == "bin");
-            is_program && !problem.is_kit()
-        });
-        all.sort_by_key(|problem| (problem.name, problem.package.name()));
+        all.retain(|problem| !problem.is_kit());
+        all.sort_by_key(|problem| (problem.name, &problem.package.name));
         all
     }
 
@@ -121,12 +119,12 @@ fn binaries_first(mut problems: Vec<Problem>) -> Vec<Problem> {
 }
 
 impl<'a> Problem<'a> {
-    fn new(workspace: &'a Workspace, package: &'a Package, target: &'a Json) -> Self {
-        Problem { workspace, package, target, name: target["name"].text() }
+    fn new(workspace: &'a Workspace, package: &'a Package, target: &'a Target) -> Self {
+        Problem { workspace, package, target, name: &target.name }
     }
 
     pub fn is_example(&self) -> bool {
-        self.target["kind"].texts().any(|kind| kind == "example")
+        self.target.kind == TargetKind::Example
     }
 
     pub fn is_kit(&self) -> bool {
@@ -134,16 +132,16 @@ impl<'a> Problem<'a> {
     }
 
     pub fn full_name(&self) -> String {
-        format!("{}/{}", self.package.name(), self.name)
+        format!("{}/{}", self.package.name, self.name)
     }
 
     /// The shortest name that means this problem in any folder. Letter case
     /// does not tell names apart, since some file systems ignore it.
     pub fn label(&self) -> String {
         let takes_name = |package: &Package| {
-            let examples = package.targets("example").filter(|_| self.is_example());
-            let mut names = package.targets("bin").chain(examples).map(|it| it["name"].text());
-            package.id() != self.package.id() && names.any(|it| it.eq_ignore_ascii_case(self.name))
+            let examples = package.targets(TargetKind::Example).filter(|_| self.is_example());
+            let mut names = package.binaries().chain(examples).map(|it| &it.name);
+            package.id != self.package.id && names.any(|it| it.eq_ignore_ascii_case(self.name))
         };
         if self.workspace.packages.iter().any(takes_name) {
             self.full_name()
@@ -173,7 +171,7 @@ impl<'a> Problem<'a> {
     /// Its test kit, which is built as a problem is.
     pub fn kit(&self) -> Option<Problem<'a>> {
         let kit =
-            self.package.targets("example").find(|it| it["name"].text() == self.kit_name())?;
+            self.package.targets(TargetKind::Example).find(|it| it.name == self.kit_name())?;
         Some(Problem::new(self.workspace, self.package, kit))
     }
 
@@ -183,13 +181,13 @@ impl<'a> Problem<'a> {
         let own = shared.join(self.name);
         let problems = self.workspace.all_problems();
         let siblings =
-            Vec::from_iter(problems.iter().filter(|it| it.package.id() == self.package.id()));
-        let is_alone = !self.is_example() && self.package.targets("bin").count() == 1;
+            Vec::from_iter(problems.iter().filter(|it| it.package.id == self.package.id));
+        let is_alone = !self.is_example() && self.package.binaries().count() == 1;
         let is_a_problems = |path: &PathBuf| siblings.iter().any(|it| it.name == files::name(path));
         let entries = files::list(&shared).unwrap_or_default();
         // Git keeps no empty folder, so a problem's own may be missing.
         let is_divided = entries.iter().all(|entry| entry.is_dir() && is_a_problems(entry));
-        if is_divided && self.name != self.package.name() || !is_alone && own.is_dir() {
+        if is_divided && self.name != self.package.name || !is_alone && own.is_dir() {
             own
         } else {
             shared
@@ -205,11 +203,9 @@ impl<'a> Problem<'a> {
 
     /// Points a cargo command at this package, with the features that the program needs.
     pub fn select<'c>(&self, cargo: &'c mut Command, features: &FeatureFlags) -> &'c mut Command {
-        cargo.args(
-            self.target["required-features"].texts().map(|name| format!("--features={name}")),
-        );
+        cargo.args(self.target.required_features.iter().map(|name| format!("--features={name}")));
         cargo.args(features.arguments());
-        cargo.args(["--package", self.package.id(), "--manifest-path"]).arg(self.package.manifest())
+        cargo.args(["--package", &self.package.id, "--manifest-path"]).arg(&self.package.manifest)
     }
 
     /// Cargo's flags for building just this program of its package.

@@ -86,7 +86,7 @@ impl JudgeSettings {
         let tolerance = |value: &Json| value.as_number().filter(|number| *number >= 0.0);
         let conventions = [("testlib", Convention::Testlib), ("kattis", Convention::Kattis)];
         let is_alone =
-            problem.name == problem.package.name() && problem.package.targets("bin").count() == 1;
+            problem.name == problem.package.name && problem.package.binaries().count() == 1;
         Ok(JudgeSettings {
             table: format!(
                 "package.metadata.judge{}",
@@ -141,7 +141,7 @@ struct Table<'a> {
 impl Table<'_> {
     /// The problem's own subtable, then the package's table.
     fn layers(&self) -> [&Json; 2] {
-        let shared = &self.problem.package.0["metadata"][self.name];
+        let shared = &self.problem.package.metadata[self.name];
         [&shared[self.problem.name], shared]
     }
 
@@ -156,7 +156,7 @@ impl Table<'_> {
 
     fn problem_names(&self) -> impl Iterator<Item = &str> {
         let package = self.problem.package;
-        package.targets("bin").chain(package.targets("example")).map(|it| it["name"].text())
+        package.programs().map(|it| &*it.name)
     }
 
     fn get<T>(&self, key: &str, expected: &str, read: impl Fn(&Json) -> Option<T>) -> Option<T> {
@@ -221,7 +221,7 @@ impl Table<'_> {
     }
 
     fn place(&self, key: &str) -> String {
-        let manifest = files::shown(self.problem.package.manifest());
+        let manifest = files::shown(&self.problem.package.manifest);
         let is_own = self.layers()[0].get(key).is_some();
         let subtable = if is_own { format!(".{}", self.problem.name) } else { String::new() };
         format!("{manifest}: package.metadata.{}{subtable}.{key}", self.name)

@@ -127,21 +127,3 @@ pub fn stdout_of(command: &mut Command) -> Result<String> {
     }
     Ok(String::from_utf8_lossy(&output.stdout).into_owned())
 }
-
-/// The program `name`, if a cargo command with JSON messages has built it.
-pub fn executable(output: &Output, name: &str) -> Option<PathBuf> {
-    let report = String::from_utf8_lossy(&output.stdout);
-    let built = messages(&report)
-        .filter(|it| output.status.success() && it["target"]["name"].text() == name);
-    built.filter_map(|it| it["executable"].as_str().map(PathBuf::from)).last()
-}
-
-/// The lines of `text` that are JSON.
-pub fn messages(text: &str) -> impl Iterator<Item = Json> {
-    text.lines().filter_map(Json::parse)
-}
-
-/// The places that one of rustc's messages is about.
-pub fn primary_spans(message: &Json) -> impl Iterator<Item = &Json> {
-    message["spans"].items().iter().filter(|span| span["is_primary"].is_true())
-}

@@ -5,7 +5,7 @@
 
 use crate::bundler::model::{Crate, Role};
 use crate::files::{self, Inputs};
-use crate::project::Package;
+use crate::project::{Package, Source};
 use crate::terminal::printable;
 use std::path::{Path, PathBuf};
 
@@ -21,13 +21,10 @@ pub fn notices<'a>(crates: impl Iterator<Item = &'a Crate>, inputs: &Inputs) -> 
         let texts =
             |prefixes| Vec::from_iter(files_named(package, prefixes).into_iter().filter_map(read));
         let mut offered = texts(&["LICENSE", "LICENCE", "COPYING", "UNLICENSE"]);
-        offered.extend(
-            package.0["license_file"].as_str().and_then(|it| read(package.folder().join(it))),
-        );
-        let expression =
-            package.0["license"].as_str().unwrap_or("the terms below, if it gives any");
-        credits +=
-            &format!("\n{} {}, licensed under {expression}", package.name(), package.version());
+        offered
+            .extend(package.license_file.as_deref().and_then(|it| read(package.folder().join(it))));
+        let expression = package.license.as_deref().unwrap_or("the terms below, if it gives any");
+        credits += &format!("\n{} {}, licensed under {expression}", package.name, package.version);
 
         let mut lines = Vec::new();
         for text in offered.iter().chain(&texts(&["COPYRIGHT"])) {
@@ -35,7 +32,7 @@ pub fn notices<'a>(crates: impl Iterator<Item = &'a Crate>, inputs: &Inputs) -> 
                 text.lines().map(str::trim).filter(|line| is_copyright(line)).map(String::from),
             );
         }
-        let authors = Vec::from_iter(package.0["authors"].texts()).join(", ");
+        let authors = package.authors.join(", ");
         if lines.is_empty() && !authors.is_empty() {
             lines.push(format!("By {authors}"));
         }
@@ -46,10 +43,10 @@ pub fn notices<'a>(crates: impl Iterator<Item = &'a Crate>, inputs: &Inputs) -> 
             }
         }
         for terms in binding(expression, &offered) {
-            match licences.iter_mut().find(|(_, known)| essence(known) == essence(&terms)) {
-                Some((names, _)) if names.last().is_some_and(|name| name == package.name()) => {}
-                Some((names, _)) => names.push(package.name().into()),
-                None => licences.push((vec![package.name().into()], terms)),
+            match licences.iter_mut().find(|(_, known)| wording(known) == wording(&terms)) {
+                Some((names, _)) if names.last().is_some_and(|name| *name == package.name) => {}
+                Some((names, _)) => names.push(package.name.clone()),
+                None => licences.push((vec![package.name.clone()], terms)),
             }
         }
     }
@@ -87,7 +84,7 @@ fn binding(expression: &str, offered: &[String]) -> Vec<String> {
 }
 
 /// Terms without their title and layout, to tell whether two are the same.
-fn essence(terms: &str) -> String {
+fn wording(terms: &str) -> String {
     const LONGEST_TITLE: usize = 40;
     let untitled = terms.split_once("\n\n").filter(|(title, _)| title.len() <= LONGEST_TITLE);
     let body = untitled.map_or(terms, |(_, body)| body);
@@ -114,7 +111,7 @@ fn files_named(package: &Package, prefixes: &[&str]) -> Vec<PathBuf> {
         Vec::from_iter(files::list(folder).unwrap_or_default().into_iter().filter(is_wanted))
     };
     let own = find(package.folder());
-    let is_from_git = package.0["source"].text().starts_with("git+");
+    let is_from_git = package.source == Source::Git;
     let repository = package.folder().ancestors().find(|folder| folder.join(".git").exists());
     match repository {
         Some(root) if own.is_empty() && is_from_git => find(root),
@@ -132,6 +129,6 @@ mod tests {
         let offered = [pointer, format!("Copyright 2020 A\n\n{short}"), long];
         assert_eq!(binding("MIT OR Apache-2.0", &offered), [short]);
         assert_eq!(binding("(MIT OR Apache-2.0) AND Zlib", &offered).len(), 3);
-        assert_eq!(essence("MIT License\n\nDo as\nyou like."), essence("Do as you like"));
+        assert_eq!(wording("MIT License\n\nDo as\nyou like."), wording("Do as you like"));
     }
 }

@@ -15,6 +15,7 @@ use super::prune::Pruned;
 use super::syntax::print::{Printed, minify, print};
 use super::syntax::tree::Node;
 use crate::error::Result;
+use crate::project::Edition;
 
 const REGENERATE: &str = "Regenerate with `cargo xtask bundle";
 
@@ -58,12 +59,12 @@ fn text_of(program: &mut Node, layout: &Layout, job: &Job) -> Printed {
     } else if !libraries.is_empty() {
         spacing::tidy(program);
     }
-    let mut printed = print(&header(job, &layout.edition), program);
+    let mut printed = print(&header(job, layout.edition), program);
     printed.text += &notices;
     printed
 }
 
-fn header(job: &Job, edition: &str) -> String {
+fn header(job: &Job, edition: Edition) -> String {
     let Options { keep_unused, minify, no_check, features, provided, .. } = job.options;
     let switches = [(keep_unused, "--keep-unused"), (minify, "--minify"), (no_check, "--no-check")];
     let mut words = vec![job.problem.label()];

@@ -5,8 +5,8 @@
 
 use crate::bundler::model::Job;
 use crate::error::Result;
-use crate::json::Json;
-use crate::project::{Package, Workspace, toolchain};
+
+use crate::project::{Dependency, Package, Workspace, toolchain};
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
@@ -26,7 +26,14 @@ pub struct Cargo<'a> {
 /// The whole graph, downloaded.
 struct Resolved {
     packages: Vec<Package>,
-    nodes: Json,
+    /// By the id of their user.
+    edges: BTreeMap<String, Vec<Edge>>,
+}
+
+struct Edge {
+    /// What the user's code calls the crate.
+    name: String,
+    package_id: String,
 }
 
 impl<'a> Cargo<'a> {
@@ -41,14 +48,14 @@ impl<'a> Cargo<'a> {
     }
 
     /// The package behind one of the `dependencies` in the manifest of `user`.
-    pub fn package(&mut self, user: &Package, dependency: &Json) -> Result<Option<Package>> {
-        match dependency["path"].as_str().filter(|_| user.is_local()) {
+    pub fn package(&mut self, user: &Package, dependency: &Dependency) -> Result<Option<Package>> {
+        match &dependency.path {
             // Asked about it alone, cargo refuses a package that lies in a workspace
             // without being a member.
-            Some(folder) => self
-                .local_package(Path::new(folder))
-                .or_else(|_| self.resolved_package(user, dependency)),
-            None => self.resolved_package(user, dependency),
+            Some(folder) if user.is_local() => {
+                self.local_package(folder).or_else(|_| self.resolved_package(user, dependency))
+            }
+            _ => self.resolved_package(user, dependency),
         }
     }
 
@@ -61,17 +68,18 @@ impl<'a> Cargo<'a> {
         Ok(self.local.iter().find(|package| package.folder() == folder).cloned())
     }
 
-    fn resolved_package(&mut self, user: &Package, dependency: &Json) -> Result<Option<Package>> {
+    fn resolved_package(
+        &mut self,
+        user: &Package,
+        dependency: &Dependency,
+    ) -> Result<Option<Package>> {
         let resolved = self.resolved.get_or_insert_with(|| resolve(self.job));
-        let Resolved { packages, nodes } = resolved.as_ref().map_err(Clone::clone)?;
-        let node = nodes.items().iter().find(|node| node["id"].text() == user.id());
-        let edges = node.map_or(&[][..], |node| node["deps"].items());
-        let found = edges.iter().find_map(|edge| {
-            let package = packages.iter().find(|package| package.id() == edge["pkg"].text())?;
+        let Resolved { packages, edges } = resolved.as_ref().map_err(Clone::clone)?;
+        let found = edges.get(&user.id).into_iter().flatten().find_map(|edge| {
+            let package = packages.iter().find(|package| package.id == edge.package_id)?;
             // Of two versions of one package, at least one is renamed.
-            let name = dependency["rename"].as_str().unwrap_or(package.library()?["name"].text());
-            let is_it = package.name() == dependency["name"].text()
-                && name.replace('-', "_") == edge["name"].text();
+            let is_it = package.name == dependency.name
+                && dependency.crate_name(package.library()?) == edge.name;
             is_it.then_some(package)
         });
         Ok(found.cloned())
@@ -79,8 +87,7 @@ impl<'a> Cargo<'a> {
 
     pub fn features(&mut self, package: &Package) -> Result<Features> {
         // Cargo also has to see the flags in order to refuse wrong ones.
-        if package.0["features"].members().is_empty() && self.job.options.features.named.is_empty()
-        {
+        if package.features.is_empty() && self.job.options.features.named.is_empty() {
             return Ok(Features::new());
         }
         let resolution = match &mut self.on_any_platform {
@@ -122,7 +129,7 @@ impl<'a> Cargo<'a> {
 
 /// A package is shown as `name v1.2.3`, then its folder or its address in brackets.
 fn features_in<'r>(resolution: &'r Resolution, package: &Package) -> Option<&'r Features> {
-    let name = format!("{} v{}", package.name(), package.version());
+    let name = format!("{} v{}", package.name, package.version);
     let exact = if package.is_local() {
         format!("{name} ({})", package.folder().display())
     } else {
@@ -138,10 +145,18 @@ fn features_in<'r>(resolution: &'r Resolution, package: &Package) -> Option<&'r 
 fn resolve(job: &Job) -> Result<Resolved> {
     let mut metadata = toolchain::metadata();
     metadata.arg("--manifest-path").arg(job.problem.workspace.manifest());
-    let needs_features = !job.problem.target["required-features"].items().is_empty();
+    let needs_features = !job.problem.target.required_features.is_empty();
     if needs_features || job.options.features.all || !job.options.features.named.is_empty() {
         metadata.arg("--all-features");
     }
     let json = toolchain::parse_metadata(&toolchain::stdout_of(&mut metadata)?)?;
-    Ok(Resolved { packages: Package::all_in(&json), nodes: json["resolve"]["nodes"].clone() })
+    let mut edges = BTreeMap::new();
+    for node in json["resolve"]["nodes"].items() {
+        let own = node["deps"].items().iter().map(|edge| Edge {
+            name: edge["name"].text().into(),
+            package_id: edge["pkg"].text().into(),
+        });
+        edges.insert(node["id"].text().into(), own.collect());
+    }
+    Ok(Resolved { packages: Package::all_in(&json), edges })
 }

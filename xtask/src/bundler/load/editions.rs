@@ -11,19 +11,20 @@ use crate::bundler::syntax::tree::{
     Node, arguments_of, code, follows, rules_of, starts_global_path,
 };
 use crate::bundler::syntax::{attributes, imports, reserved_since};
+use crate::project::Edition::{self, E2015, E2018, E2021, E2024};
 use std::collections::BTreeSet;
 
 /// Libraries pass their macros on with `use`, which takes edition 2018.
-pub fn newest(crates: &[Crate]) -> String {
-    let least = if crates.len() > 1 { "2018" } else { "2015" };
-    crates.iter().map(Crate::edition).fold(least, Ord::max).into()
+pub fn newest(crates: &[Crate]) -> Edition {
+    let least = if crates.len() > 1 { E2018 } else { E2015 };
+    crates.iter().map(Crate::edition).fold(least, Ord::max)
 }
 
-pub fn upgrade(tree: &mut Node, from: &str, to: &str) {
+pub fn upgrade(tree: &mut Node, from: Edition, to: Edition) {
     if from == to {
         return;
     }
-    if from == "2015" {
+    if from == E2015 {
         let at_root = items(&tree.inner).into_iter().flat_map(|item| match item.kind {
             ItemKind::Use => imports::leaves(item.use_tree())
                 .into_iter()
@@ -36,31 +37,31 @@ pub fn upgrade(tree: &mut Node, from: &str, to: &str) {
         tree.visit_mut(&mut name_parameters);
     }
     respell(tree, &|edition| from < edition && edition <= to, false);
-    if from < "2024" && to >= "2024" && tree.has_pair("static", "mut") {
+    if from < E2024 && to >= E2024 && tree.has_pair("static", "mut") {
         tree.insert(attributes::after_inner(&tree.inner), "\n#![allow(static_mut_refs)]");
     }
 }
 
 /// `crosses` says whether the code is moving up into a given edition.
-fn respell(group: &mut Node, crosses: &dyn Fn(&str) -> bool, is_macro_text: bool) {
+fn respell(group: &mut Node, crosses: &dyn Fn(Edition) -> bool, is_macro_text: bool) {
     for at in (0..group.inner.len()).rev() {
         let nodes = &group.inner;
         let is_fragment = at >= 3 && nodes[at - 3].is("$") && nodes[at - 1].is(":");
         let opens_block = |at: usize| nodes.get(at).is_some_and(|node| node.is("{"));
         let text = match &*nodes[at].text {
-            "pat" if is_fragment && crosses("2021") => "pat_param".into(),
-            "expr" if is_fragment && crosses("2024") => "expr_2021".into(),
-            "..." if crosses("2021") && !is_macro_text && !follows(nodes, at, &[",", ":"]) => {
+            "pat" if is_fragment && crosses(E2021) => "pat_param".into(),
+            "expr" if is_fragment && crosses(E2024) => "expr_2021".into(),
+            "..." if crosses(E2021) && !is_macro_text && !follows(nodes, at, &[",", ":"]) => {
                 "..=".into()
             }
-            "extern" if crosses("2024") && !follows(nodes, at, &["unsafe"]) => {
+            "extern" if crosses(E2024) && !follows(nodes, at, &["unsafe"]) => {
                 let has_abi = nodes.get(at + 1).is_some_and(|abi| abi.kind == Kind::Quoted);
                 if !opens_block(at + 1 + usize::from(has_abi)) {
                     continue;
                 }
                 "unsafe extern".into()
             }
-            "[" if crosses("2024")
+            "[" if crosses(E2024)
                 && follows(nodes, at, &["#"])
                 && is_unsafe_attribute(&nodes[at]) =>
             {
@@ -181,25 +182,25 @@ mod tests {
     #[test]
     fn respells_what_a_newer_edition_reads_differently() {
         for (from, to, before, after) in [
-            ("2021", "2024", "gen: &'gen T, stringify!(gen)", "r#gen: &'r#gen T, stringify!(gen)"),
-            ("2018", "2021", "gen ($p:pat, $e:expr) 1...2", "gen ($p:pat_param, $e:expr) 1..=2"),
-            ("2021", "2024", "($p:pat, $e:expr)", "($p:pat, $e:expr_2021)"),
+            (E2021, E2024, "gen: &'gen T, stringify!(gen)", "r#gen: &'r#gen T, stringify!(gen)"),
+            (E2018, E2021, "gen ($p:pat, $e:expr) 1...2", "gen ($p:pat_param, $e:expr) 1..=2"),
+            (E2021, E2024, "($p:pat, $e:expr)", "($p:pat, $e:expr_2021)"),
             (
-                "2021",
-                "2024",
+                E2021,
+                E2024,
                 "extern \"C\" {} #[no_mangle] extern fn",
                 "unsafe extern \"C\" {} #[unsafe(no_mangle)] extern fn",
             ),
-            ("2015", "2018", "try!(async); &dyn A; dyn + 1", "r#try!(r#async); &dyn A; r#dyn + 1"),
+            (E2015, E2018, "try!(async); &dyn A; dyn + 1", "r#try!(r#async); &dyn A; r#dyn + 1"),
             (
-                "2015",
-                "2018",
+                E2015,
+                E2018,
                 "use a::b; use {c, std::d}; ::e::f(::std::g)",
                 "use crate::a::b; use {crate::c, std::d}; crate::e::f(::std::g)",
             ),
             (
-                "2015",
-                "2018",
+                E2015,
+                E2018,
                 "fn f<A: Fn(u8)>(&self, M<A, A>, b: u8);",
                 "fn f<A: Fn(u8)>(&self, _: M<A, A>, b: u8);",
             ),

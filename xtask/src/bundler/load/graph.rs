@@ -5,12 +5,12 @@
 use super::cargo::Cargo;
 use super::uses::Uses;
 use super::{modules, proc_macros, scripts};
-use crate::bundler::model::{Crate, Job, Role, Switches, crate_name};
+use crate::bundler::model::{Crate, Job, Role, Switches};
 use crate::bundler::syntax::tree::{Node, Place};
 use crate::error::{Error, Result};
-use crate::json::Json;
-use crate::project::Package;
-use std::collections::{BTreeMap, BTreeSet};
+use crate::graph::reachable;
+use crate::project::{Dependency, DependencyKind, Package, Source, Target, TargetKind};
+use std::collections::BTreeSet;
 
 pub struct Found {
     pub crates: Vec<Crate>,
@@ -62,31 +62,26 @@ struct Edge {
 
 impl Graph<'_> {
     /// Loads a crate unless it is known, and returns its place in the list.
-    fn add(&mut self, package: &Package, target: &Json, role: Role) -> Result<usize> {
-        let is_same = |krate: &Crate| krate.package.id() == package.id() && krate.target == *target;
+    fn add(&mut self, package: &Package, target: &Target, role: Role) -> Result<usize> {
+        let is_same = |krate: &Crate| krate.package.id == package.id && krate.target == *target;
         if let Some(known) = self.crates.iter().position(is_same) {
             return Ok(known);
         }
-        self.job.inputs.note(package.manifest());
-        let mut krate = Crate {
-            role,
-            package: package.clone(),
-            target: target.clone(),
-            switches: Switches { features: self.cargo.features(package)?, ..Switches::default() },
-            variables: BTreeMap::new(),
-            dependencies: BTreeMap::new(),
-            provided: BTreeMap::new(),
-            platforms: Some(BTreeSet::new()),
-        };
-        let is_proc_macro = target["kind"].texts().any(|kind| kind == "proc-macro");
-        let has_script = !is_proc_macro && package.targets("custom-build").next().is_some();
+        self.job.inputs.note(&package.manifest);
+        let switches = Switches { features: self.cargo.features(package)?, ..Switches::default() };
+        let mut krate = Crate::new(role, package.clone(), target.clone(), switches);
+        // `limit_to_platforms` adds those on which it is needed.
+        krate.platforms = Some(BTreeSet::new());
+        let is_proc_macro = target.kind == TargetKind::ProcMacro;
+        let has_script =
+            !is_proc_macro && package.targets(TargetKind::BuildScript).next().is_some();
         let native = if has_script { scripts::run(self.job, &mut krate)? } else { Vec::new() };
         let mut tree = modules::load(self.job, &krate)?;
         if is_proc_macro {
-            tree = proc_macros::stand_in(self.job, package.name(), &tree);
+            tree = proc_macros::stand_in(self.job, &package.name, &tree);
         }
         if let Some(library) = native.first() {
-            let cause = format!("`{}` links to the native library `{library}`", package.name());
+            let cause = format!("`{}` links to the native library `{library}`", package.name);
             self.job.refusals.add_error(&tree.place, self.refusal(package, "build", &cause));
         }
         self.uses.push(Uses::of(&tree));
@@ -100,28 +95,33 @@ impl Graph<'_> {
         let package = self.crates[user].package.clone();
         if user == 0
             && let Some(library) = package.library()
-            && self.is_used(user, &crate_name(library), true)
+            && self.is_used(user, &library.crate_name(), true)
         {
             let used = self.add(&package, library, Role::OwnLibrary)?;
-            self.crates[user].dependencies.insert(crate_name(library), used);
+            self.crates[user].dependencies.insert(library.crate_name(), used);
             self.edges.push(Edge { user, used, platform: None });
         }
-        for dependency in package.0["dependencies"].items() {
-            let is_in_build = match dependency["kind"].as_str() {
-                Some(kind) => kind == "dev" && user == 0 && self.cargo.has_dev_dependencies(),
-                None => true,
+        for dependency in &package.dependencies {
+            let is_in_build = match dependency.kind {
+                DependencyKind::Normal => true,
+                DependencyKind::Dev => user == 0 && self.cargo.has_dev_dependencies(),
+                DependencyKind::Build => false,
             };
-            if is_in_build && (!dependency["optional"].is_true() || self.enables(user, dependency))
-            {
+            if is_in_build && (!dependency.is_optional || self.enables(user, dependency)) {
                 self.follow_one(user, &package, dependency)?;
             }
         }
         Ok(())
     }
 
-    fn follow_one(&mut self, user: usize, package: &Package, dependency: &Json) -> Result<()> {
-        let key = key_of(dependency);
-        let is_by_path = dependency["source"] == Json::Null;
+    fn follow_one(
+        &mut self,
+        user: usize,
+        package: &Package,
+        dependency: &Dependency,
+    ) -> Result<()> {
+        let key = dependency.key();
+        let is_by_path = dependency.source == Source::Path;
         let found = match self.cargo.package(package, dependency) {
             Ok(Some(found)) => found,
             Err(error) if self.is_used(user, &key.replace('-', "_"), is_by_path) => {
@@ -134,19 +134,18 @@ impl Graph<'_> {
             Ok(None) => return Ok(()),
         };
         let Some(library) = found.library() else { return Ok(()) };
-        let name =
-            dependency["rename"].as_str().map_or(crate_name(library), |it| it.replace('-', "_"));
+        let name = dependency.crate_name(library);
         if !self.is_used(user, &name, is_by_path) {
             return Ok(());
         }
         if self.is_provided(&found, dependency) {
-            self.crates[user].provided.insert(name, crate_name(library));
-            if !self.provided.iter().any(|known| known.id() == found.id()) {
+            self.crates[user].provided.insert(name, library.crate_name());
+            if !self.provided.iter().any(|known| known.id == found.id) {
                 self.provided.push(found);
             }
             return Ok(());
         }
-        let platform = dependency["target"].as_str().map(|target| {
+        let platform = dependency.platform.as_ref().map(|target| {
             let predicate = target.strip_prefix("cfg(").and_then(|rest| rest.strip_suffix(')'));
             let cause =
                 format!("`{key}` is declared for a target triple; write the target as `cfg(...)`");
@@ -164,28 +163,18 @@ impl Graph<'_> {
     /// Loading a crate by path costs little, so any word of its name will do.
     fn is_used(&self, user: usize, name: &str, is_by_path: bool) -> bool {
         let own = &self.uses[user];
+        let dependencies = |&krate: &usize| self.crates[krate].dependencies.values().copied();
+        // A macro of any crate below may start a path with the name.
+        let below = reachable(dependencies(&user), dependencies);
         own.heads.contains(name)
             || is_by_path && own.words.contains(name)
-            || self.crates[user]
-                .dependencies
-                .values()
-                .any(|&it| self.macros_use(it, name, &mut BTreeSet::new()))
+            || below.iter().any(|&krate| self.uses[krate].heads_in_rules.contains(name))
     }
 
-    /// Whether a macro of `krate`, or of a crate that it uses, starts a path with `name`.
-    fn macros_use(&self, krate: usize, name: &str, seen: &mut BTreeSet<usize>) -> bool {
-        let mut below = self.crates[krate].dependencies.values();
-        seen.insert(krate)
-            && (self.uses[krate].heads_in_rules.contains(name)
-                || below.any(|&it| self.macros_use(it, name, seen)))
-    }
-
-    fn is_provided(&self, package: &Package, dependency: &Json) -> bool {
-        let source = dependency["source"].text();
-        let is_from_registry = source.starts_with("registry+") || source.starts_with("sparse+");
-        let library = package.library().map(crate_name).unwrap_or_default();
-        let names =
-            [package.name(), key_of(dependency), &library].map(|name| name.replace('-', "_"));
+    fn is_provided(&self, package: &Package, dependency: &Dependency) -> bool {
+        let is_from_registry = dependency.source == Source::Registry;
+        let library = package.library().map(Target::crate_name).unwrap_or_default();
+        let names = [&package.name, dependency.key(), &library].map(|name| name.replace('-', "_"));
         let mut wanted =
             self.job.options.provided.iter().chain(&self.job.options.settings.provided);
         wanted.any(|name| {
@@ -194,13 +183,14 @@ impl Graph<'_> {
     }
 
     /// Whether a feature of the crate turns on its optional `dependency`.
-    fn enables(&self, user: usize, dependency: &Json) -> bool {
+    fn enables(&self, user: usize, dependency: &Dependency) -> bool {
         let Crate { package, switches, .. } = &self.crates[user];
-        let mut effects = switches.features.iter().flat_map(|it| package.0["features"][it].texts());
+        let mut effects =
+            switches.features.iter().filter_map(|it| package.features.get(it)).flatten();
         effects.any(|effect| {
             let named =
                 effect.strip_prefix("dep:").or(effect.split_once('/').map(|(name, _)| name));
-            named == Some(key_of(dependency))
+            named == Some(dependency.key())
         })
     }
 
@@ -232,11 +222,11 @@ impl Graph<'_> {
 
     fn refuse_varying_features(&self) -> Result<()> {
         let packages = || self.crates.iter().map(|krate| &krate.package);
-        let is_per_platform = |dependency: &Json| dependency["target"] != Json::Null;
-        if packages().any(|package| package.0["dependencies"].items().iter().any(is_per_platform))
+        let is_per_platform = |dependency: &Dependency| dependency.platform.is_some();
+        if packages().any(|package| package.dependencies.iter().any(is_per_platform))
             && let Some(package) = self.cargo.varying(packages())?
         {
-            let cause = format!("the features of `{}` depend on the platform", package.name());
+            let cause = format!("the features of `{}` depend on the platform", package.name);
             return Err(self.refusal(self.job.problem.package, "[target.", &cause));
         }
         Ok(())
@@ -244,19 +234,14 @@ impl Graph<'_> {
 
     /// An error at the line of a package's manifest that declares `key`, or else at the first.
     fn refusal(&self, package: &Package, key: &str, cause: &str) -> Error {
-        let text = std::fs::read_to_string(package.manifest()).unwrap_or_default();
+        let text = std::fs::read_to_string(&package.manifest).unwrap_or_default();
         let declares =
             |line: &str| line.trim_start().starts_with(key) || line.contains(&format!(".{key}]"));
         let line = text.lines().position(declares).unwrap_or(0) + 1;
         let file = package
-            .manifest()
+            .manifest
             .strip_prefix(&self.job.problem.workspace.root)
-            .unwrap_or(package.manifest());
+            .unwrap_or(&package.manifest);
         Place { line, ..Place::start_of(file) }.error(format_args!("cannot bundle: {cause}"))
     }
-}
-
-/// What a dependency is called in the manifest.
-fn key_of(dependency: &Json) -> &str {
-    dependency["rename"].as_str().unwrap_or(dependency["name"].text())
 }

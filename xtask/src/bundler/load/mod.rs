@@ -27,7 +27,7 @@ pub fn load(job: &Job) -> Result<Loaded> {
     for (krate, tree) in crates.iter().zip(&mut trees) {
         let is_solution = matches!(krate.role, Role::Binary | Role::OwnLibrary);
         docs::strip(tree, job.options.minify || !is_solution);
-        editions::upgrade(tree, krate.edition(), &edition);
+        editions::upgrade(tree, krate.edition(), edition);
     }
     Ok(Loaded { layout: Layout::new(crates, &trees[0], edition, provided_flags), trees })
 }

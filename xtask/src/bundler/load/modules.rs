@@ -20,7 +20,7 @@ use std::path::{Path, PathBuf};
 const MAX_FILES: usize = 10_000;
 
 pub fn load(job: &Job, krate: &Crate) -> Result<Node> {
-    let (root, path) = (&job.problem.workspace.root, Path::new(krate.target["src_path"].text()));
+    let (root, path) = (&job.problem.workspace.root, &krate.target.root);
     let path = path.strip_prefix(root).unwrap_or(path);
     let mut loader = Loader { root, krate, job, open: Vec::new(), loaded: 0 };
     let mut tree = loader.file(path, &Place::start_of(path), Within::file(path, 0))?;

@@ -1,16 +1,17 @@
 //! Asks rustc about a bundle, and turns its messages back into the user's own
 //! places: an error at `solution.rs:212` is reported at `src/solve.rs:9`.
 
+use super::diagnostics::Diagnostic;
 use super::{Job, Layout};
 use crate::bundler::syntax::print::Printed;
 use crate::bundler::syntax::tree::{NodeId, Place};
 use crate::error::{Context, Error, Result};
 use crate::files::{self, Scratch};
-use crate::json::Json;
+use crate::project::Edition;
 use crate::project::toolchain::{self, JudgeCompiler};
 use std::collections::{BTreeSet, HashSet};
 use std::ffi::OsString;
-use std::ops::Range;
+
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output, Stdio};
 
@@ -36,7 +37,7 @@ pub fn rustc_on(mut rustc: Command, folder: &Path) -> Command {
 pub struct Compiler<'a> {
     target_dir: &'a Path,
     judge: &'a JudgeCompiler,
-    edition: String,
+    edition: Edition,
     libraries: Vec<String>,
 }
 
@@ -45,17 +46,17 @@ impl<'a> Compiler<'a> {
         Compiler {
             target_dir: &job.problem.workspace.target_dir,
             judge: &job.options.settings.compiler,
-            edition: layout.edition.clone(),
+            edition: layout.edition,
             libraries: layout.provided_flags.clone(),
         }
     }
 
     /// The flags that any build of the bundle needs, but for the judge's `cfg`s.
     pub fn flags(&self) -> Vec<String> {
-        self.flags_under(&self.edition)
+        self.flags_under(self.edition)
     }
 
-    fn flags_under(&self, edition: &str) -> Vec<String> {
+    fn flags_under(&self, edition: Edition) -> Vec<String> {
         [&[format!("--edition={edition}")], &self.libraries[..]].concat()
     }
 
@@ -68,7 +69,7 @@ impl<'a> Compiler<'a> {
     pub fn lint<'p>(
         &self,
         printed: &'p Printed,
-        edition: &str,
+        edition: Edition,
         lints: &[&str],
     ) -> Result<Report<'p>> {
         let mut flags = self.flags_under(edition);
@@ -139,7 +140,7 @@ impl<'a> Compiler<'a> {
 }
 
 /// Puts `text` before a token, and removes so many tokens from that one on.
-pub struct Mend {
+pub struct Suggestion {
     pub before: NodeId,
     pub removed: usize,
     pub text: String,
@@ -148,7 +149,7 @@ pub struct Mend {
 /// What rustc said.
 pub struct Report<'p> {
     printed: &'p Printed,
-    messages: Vec<Json>,
+    messages: Vec<Diagnostic>,
     /// Each at the user's own file and line. None if it compiled.
     pub errors: Vec<String>,
 }
@@ -156,8 +157,7 @@ pub struct Report<'p> {
 impl<'p> Report<'p> {
     fn new(output: &Output, printed: &'p Printed) -> Self {
         let stderr = String::from_utf8_lossy(&output.stderr);
-        let mut report =
-            Report { printed, messages: toolchain::messages(&stderr).collect(), errors: vec![] };
+        let mut report = Report { printed, messages: Diagnostic::all_in(&stderr), errors: vec![] };
         if !output.status.success() {
             let origins = printed.line_origins();
             report.errors = report
@@ -179,76 +179,58 @@ impl<'p> Report<'p> {
     /// The first token of each error.
     pub fn error_tokens(&self) -> Vec<NodeId> {
         self.error_messages()
-            .flat_map(byte_ranges)
+            .flat_map(|message| message.spans.clone())
             .filter_map(|span| self.printed.id_at(span.start))
             .collect()
     }
 
     /// The words that the errors quote.
     pub fn quoted_names(&self) -> BTreeSet<String> {
-        let with_notes =
-            self.error_messages().flat_map(|it| [it].into_iter().chain(it["children"].items()));
-        let quotes = with_notes.flat_map(|it| it["message"].text().split('`').skip(1).step_by(2));
+        let texts =
+            self.error_messages().flat_map(|error| error.notes.iter().chain([&error.message]));
+        let quotes = texts.flat_map(|text| text.split('`').skip(1).step_by(2));
         let words = quotes.flat_map(|code| code.split(|c: char| !c.is_alphanumeric() && c != '_'));
         words.map(String::from).collect()
     }
 
     /// The names of what rustc calls dead.
     pub fn dead_tokens(&self) -> HashSet<NodeId> {
-        let spans = self.with_code(&["dead_code"]).flat_map(byte_ranges);
+        let spans = self.with_code(&["dead_code"]).flat_map(|message| message.spans.clone());
         spans.flat_map(|span| self.printed.ids_in(span)).collect()
     }
 
     /// The warnings of these lints: each token that one points at, and what it says.
     pub fn warnings(&self, lints: &[&str]) -> Vec<(NodeId, &str)> {
-        let tokens = |message| {
-            byte_ranges(message).into_iter().filter_map(|it| self.printed.id_at(it.start))
-        };
-        let each = self.with_code(lints).map(|it| tokens(it).map(|id| (id, it["message"].text())));
-        each.flatten().collect()
+        let spans =
+            self.with_code(lints).flat_map(|it| it.spans.iter().map(|span| (span, &*it.message)));
+        spans.filter_map(|(span, text)| Some((self.printed.id_at(span.start)?, text))).collect()
     }
 
     /// The changes that rustc is sure of, for the warnings of these lints.
-    pub fn mends(&self, lints: &[&str]) -> Vec<Mend> {
-        let spans = self
-            .with_code(lints)
-            .flat_map(|it| it["children"].items())
-            .flat_map(|it| it["spans"].items());
-        let mend = |span: &Json| {
-            let range = span["byte_start"].as_count()?..span["byte_end"].as_count()?;
-            let before = self.printed.ids_in(range.start..usize::MAX).next()?;
-            Some(Mend {
-                before,
-                removed: self.printed.ids_in(range).count(),
-                text: span["suggested_replacement"].as_str()?.into(),
-            })
-        };
-        spans
-            .filter(|span| span["suggestion_applicability"].text() == "MachineApplicable")
-            .filter_map(mend)
-            .collect()
+    pub fn mends(&self, lints: &[&str]) -> Vec<Suggestion> {
+        let fixes = self.with_code(lints).flat_map(|warning| warning.fixes.clone());
+        let suggestions = fixes.filter_map(|(span, text)| {
+            let before = self.printed.ids_in(span.start..usize::MAX).next()?;
+            Some(Suggestion { before, removed: self.printed.ids_in(span).count(), text })
+        });
+        suggestions.collect()
     }
 
-    fn with_code<'s>(&'s self, codes: &[&str]) -> impl Iterator<Item = &'s Json> {
-        self.messages.iter().filter(move |message| codes.contains(&message["code"]["code"].text()))
+    fn with_code<'s>(&'s self, codes: &[&str]) -> impl Iterator<Item = &'s Diagnostic> {
+        self.messages.iter().filter(move |message| codes.contains(&&*message.code))
     }
 
-    fn error_messages(&self) -> impl Iterator<Item = &Json> {
-        self.messages.iter().filter(|message| {
-            message["level"].text() == "error"
-                && !message["message"].text().starts_with("aborting due to")
-        })
+    fn error_messages(&self) -> impl Iterator<Item = &Diagnostic> {
+        self.messages.iter().filter(|message| message.is_error)
     }
 
     /// The place and the cause, then rustc's snippet and help.
-    fn describe(&self, message: &Json, origins: &[Option<Place>]) -> String {
-        let place = byte_ranges(message).first().and_then(|span| self.printed.place_at(span.start));
+    fn describe(&self, message: &Diagnostic, origins: &[Option<Place>]) -> String {
+        let place = message.spans.first().and_then(|span| self.printed.place_at(span.start));
         let place = place.map(|place| format!("{place}:{}: ", place.column)).unwrap_or_default();
-        let primary = toolchain::primary_spans(message).next();
-        let label =
-            primary.and_then(|span| span["label"].as_str()).map(|label| format!(": {label}"));
-        let cause = message["message"].text();
-        let rendered = message["rendered"].text().trim_end().lines().skip(cause.lines().count());
+        let label = message.label.as_ref().map(|label| format!(": {label}"));
+        let cause = &message.message;
+        let rendered = message.rendered.trim_end().lines().skip(cause.lines().count());
         let snippet = rendered.enumerate().filter(|(at, line)| *at > 0 || !line.contains("--> "));
         let snippet = snippet.map(|(_, line)| format!("\n{}", renumber(line, origins)));
         format!("{place}{cause}{}{}", label.unwrap_or_default(), String::from_iter(snippet))
@@ -275,16 +257,4 @@ fn renumber(line: &str, origins: &[Option<Place>]) -> String {
         Some(place) => format!("{:>width$}{}", place.line, &line[width..]),
         None => line.into(),
     }
-}
-
-/// A span inside one of std's macros is followed out to the call.
-fn byte_ranges(message: &Json) -> Vec<Range<usize>> {
-    let in_bundle = |span: &Json| {
-        let mut outwards = std::iter::successors(Some(span), |span| {
-            Some(&span["expansion"]["span"]).filter(|s| **s != Json::Null)
-        });
-        let span = outwards.find(|span| span["file_name"].text().ends_with(SOURCE_NAME))?;
-        Some(span["byte_start"].as_count()?..span["byte_end"].as_count()?)
-    };
-    toolchain::primary_spans(message).filter_map(in_bundle).collect()
 }

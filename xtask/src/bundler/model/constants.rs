@@ -46,17 +46,21 @@ pub fn cargo_variable(variable: &str, krate: &Crate) -> Option<String> {
     if let Some(value) = krate.variables.get(variable).filter(|_| variable != "OUT_DIR") {
         return Some(value.clone());
     }
-    let package = &krate.package.0;
-    let version_part = |index| package["version"].text().split(['.', '-', '+']).nth(index);
+    let package = &krate.package;
+    let version_part = |index| package.version.split(['.', '-', '+']).nth(index);
     let value = match variable.strip_prefix("CARGO_")? {
         "CRATE_NAME" => &krate.name(),
-        "BIN_NAME" if krate.role == Role::Binary => krate.target["name"].text(),
-        "PKG_AUTHORS" => &Vec::from_iter(package["authors"].texts()).join(":"),
+        "BIN_NAME" if krate.role == Role::Binary => &*krate.target.name,
+        "PKG_NAME" => &package.name,
+        "PKG_AUTHORS" => &package.authors.join(":"),
+        "PKG_VERSION" => &package.version,
         "PKG_VERSION_MAJOR" => version_part(0)?,
         "PKG_VERSION_MINOR" => version_part(1)?,
         "PKG_VERSION_PATCH" => version_part(2)?,
-        key @ ("PKG_NAME" | "PKG_VERSION" | "PKG_DESCRIPTION" | "PKG_LICENSE" | "PKG_HOMEPAGE"
-        | "PKG_REPOSITORY") => package[&key["PKG_".len()..].to_lowercase()].text(),
+        "PKG_DESCRIPTION" => package.description.as_deref().unwrap_or_default(),
+        "PKG_LICENSE" => package.license.as_deref().unwrap_or_default(),
+        "PKG_HOMEPAGE" => package.homepage.as_deref().unwrap_or_default(),
+        "PKG_REPOSITORY" => package.repository.as_deref().unwrap_or_default(),
         _ => return None,
     };
     Some(value.into())

@@ -1,7 +1,6 @@
 //! One crate of the original program.
 
-use crate::json::Json;
-use crate::project::Package;
+use crate::project::{Edition, Package, Target};
 use std::collections::{BTreeMap, BTreeSet};
 
 #[derive(Clone, Copy, PartialEq)]
@@ -26,7 +25,7 @@ pub struct Switches {
 pub struct Crate {
     pub role: Role,
     pub package: Package,
-    pub target: Json,
+    pub target: Target,
     pub switches: Switches,
     /// The variables that its build script sets, and `OUT_DIR`.
     pub variables: BTreeMap<String, String>,
@@ -39,15 +38,25 @@ pub struct Crate {
 }
 
 impl Crate {
+    /// A crate that uses no other, and is built everywhere.
+    pub fn new(role: Role, package: Package, target: Target, switches: Switches) -> Crate {
+        Crate {
+            role,
+            package,
+            target,
+            switches,
+            variables: BTreeMap::new(),
+            dependencies: BTreeMap::new(),
+            provided: BTreeMap::new(),
+            platforms: None,
+        }
+    }
+
     pub fn name(&self) -> String {
-        crate_name(&self.target)
+        self.target.crate_name()
     }
 
-    pub fn edition(&self) -> &str {
-        self.target["edition"].text()
+    pub fn edition(&self) -> Edition {
+        self.target.edition
     }
-}
-
-pub fn crate_name(target: &Json) -> String {
-    target["name"].text().replace('-', "_")
 }

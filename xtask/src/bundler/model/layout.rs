@@ -4,7 +4,8 @@ use super::{Crate, Role};
 use crate::bundler::syntax::items::{ItemKind, items};
 use crate::bundler::syntax::tree::Node;
 use crate::bundler::syntax::{is_keyword, reserved_since};
-use std::collections::BTreeSet;
+use crate::graph::reachable;
+use crate::project::Edition;
 
 pub struct Layout {
     pub crates: Vec<Crate>,
@@ -12,7 +13,7 @@ pub struct Layout {
     pub wrapper: String,
     /// Each crate's module in the wrapper. The binary's entry is unused.
     pub modules: Vec<String>,
-    pub edition: String,
+    pub edition: Edition,
     /// What rustc needs in order to find the crates that the judge provides.
     pub provided_flags: Vec<String>,
 }
@@ -21,7 +22,7 @@ impl Layout {
     pub fn new(
         crates: Vec<Crate>,
         binary: &Node,
-        edition: String,
+        edition: Edition,
         provided_flags: Vec<String>,
     ) -> Self {
         let wrapper = unused_name("deps", |name| binary.holds(&[name]));
@@ -70,13 +71,8 @@ impl Layout {
 
     /// Whether `user` is `used`, or depends on it through any crates.
     pub fn depends_on(&self, user: usize, used: usize) -> bool {
-        let (mut seen, mut stack) = (BTreeSet::new(), vec![user]);
-        while let Some(krate) = stack.pop() {
-            if seen.insert(krate) {
-                stack.extend(self.crates[krate].dependencies.values());
-            }
-        }
-        seen.contains(&used)
+        reachable([user], |&krate| self.crates[krate].dependencies.values().copied())
+            .contains(&used)
     }
 }
 

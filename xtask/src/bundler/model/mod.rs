@@ -4,11 +4,12 @@ pub mod compiler;
 pub mod conditions;
 pub mod constants;
 mod crates;
+mod diagnostics;
 mod job;
 mod layout;
 pub mod names;
 pub mod preludes;
 
-pub use crates::{Crate, Role, Switches, crate_name};
+pub use crates::{Crate, Role, Switches};
 pub use job::{Job, Options, Refusals};
 pub use layout::Layout;

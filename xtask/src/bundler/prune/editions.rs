@@ -6,35 +6,36 @@
 //! the whole bundle is checked under each older edition, which also shows what an
 //! older library's macros do where they are called.
 
-use crate::bundler::model::compiler::{Compiler, Mend};
+use crate::bundler::model::compiler::{Compiler, Suggestion};
 use crate::bundler::model::{Layout, Refusals};
 use crate::bundler::syntax::attributes::after_inner;
 use crate::bundler::syntax::items::{ItemKind, items};
 use crate::bundler::syntax::print::print;
 use crate::bundler::syntax::tree::{self, Node, NodeId, code};
 use crate::error::Result;
+use crate::project::Edition::{self, E2018, E2021, E2024};
 use crate::terminal;
 use std::collections::{BTreeSet, HashMap};
 
 /// The lints for code that still compiles in an edition, but acts differently.
 /// Loading has respelt what else would; the other changes only cause errors.
-const SILENT_CHANGES: [(&str, &str); 8] = [
-    ("2021", "array_into_iter"),
-    ("2021", "non_fmt_panics"),
-    ("2021", "rust_2021_prefixes_incompatible_syntax"),
-    ("2021", "rust_2021_prelude_collisions"),
-    ("2024", "boxed_slice_into_iter"),
-    ("2024", "dependency_on_unit_never_type_fallback"),
-    ("2024", "never_type_fallback_flowing_into_unsafe"),
-    ("2024", "rust_2024_prelude_collisions"),
+const SILENT_CHANGES: [(Edition, &str); 8] = [
+    (E2021, "array_into_iter"),
+    (E2021, "non_fmt_panics"),
+    (E2021, "rust_2021_prefixes_incompatible_syntax"),
+    (E2021, "rust_2021_prelude_collisions"),
+    (E2024, "boxed_slice_into_iter"),
+    (E2024, "dependency_on_unit_never_type_fallback"),
+    (E2024, "never_type_fallback_flowing_into_unsafe"),
+    (E2024, "rust_2024_prelude_collisions"),
 ];
 
 /// The lints for code that drops a value at another moment. They fire for any
 /// generic value, so they count only in a program that could tell.
-const DROP_CHANGES: [(&str, &str); 3] = [
-    ("2021", "rust_2021_incompatible_closure_captures"),
-    ("2024", "if_let_rescope"),
-    ("2024", "tail_expr_drop_order"),
+const DROP_CHANGES: [(Edition, &str); 3] = [
+    (E2021, "rust_2021_incompatible_closure_captures"),
+    (E2024, "if_let_rescope"),
+    (E2024, "tail_expr_drop_order"),
 ];
 
 /// What a program needs in order to tell when a value is dropped.
@@ -56,8 +57,8 @@ const DROP_WITNESSES: &[&str] = &[
 ];
 
 /// The lints for code that stops compiling, and whose suggestions keep its meaning.
-const MENDABLE: [(&str, &str); 2] =
-    [("2021", "bare_trait_objects"), ("2024", "rust_2024_incompatible_pat")];
+const MENDABLE: [(Edition, &str); 2] =
+    [(E2021, "bare_trait_objects"), (E2024, "rust_2024_incompatible_pat")];
 
 /// What later editions add to the prelude, for the newer crates' own use.
 const LATER_PRELUDE: &str = "\nmod __prelude { pub use std::{convert::{TryFrom, TryInto}, \
@@ -74,10 +75,10 @@ pub fn migrate(
     refusals: &Refusals,
 ) -> Result<()> {
     // Edition 2015 has been respelt as 2018.
-    let edition_of = |krate: usize| layout.crates[krate].edition().max("2018");
+    let edition_of = |krate: usize| layout.crates[krate].edition().max(E2018);
     let libraries = layout.libraries_in(program);
     let present = libraries.iter().map(|(krate, _)| *krate).chain([0]);
-    let older = BTreeSet::from_iter(present.map(edition_of).filter(|it| **it < *layout.edition));
+    let older = BTreeSet::from_iter(present.map(edition_of).filter(|it| *it < layout.edition));
     let mut origins = HashMap::new();
     for (krate, body) in [(0, &*program)].into_iter().chain(libraries).filter(|_| !older.is_empty())
     {
@@ -86,9 +87,9 @@ pub fn migrate(
         });
     }
 
-    let newest = &*layout.edition;
+    let newest = layout.edition;
     for edition in older {
-        let crossed = |lints: &[(&str, &'static str)]| {
+        let crossed = |lints: &[(Edition, &'static str)]| {
             Vec::from_iter(
                 lints
                     .iter()
@@ -135,10 +136,12 @@ pub fn migrate(
 }
 
 /// Leaves out a mend that would cut across brackets. Rustc then reports the code.
-fn apply(program: &mut Node, mends: &HashMap<NodeId, Mend>) {
+fn apply(program: &mut Node, mends: &HashMap<NodeId, Suggestion>) {
     program.visit_mut(&mut |group| {
         for at in (0..group.inner.len()).rev() {
-            let Some(Mend { removed, text, .. }) = mends.get(&group.inner[at].id) else { continue };
+            let Some(Suggestion { removed, text, .. }) = mends.get(&group.inner[at].id) else {
+                continue;
+            };
             let old = group.inner[at..].iter().take(removed + 1);
             if old.clone().take(*removed).all(|node| node.inner.is_empty())
                 && old.len() > *removed

@@ -6,6 +6,7 @@ use crate::bundler::model::{Job, Layout};
 use crate::bundler::syntax::tree::{
     Node, Place, follows, macro_call, precedes, rules_of, writes_to_stderr,
 };
+use crate::graph::reachable;
 use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 
@@ -73,7 +74,7 @@ impl<'a> Context<'a> {
 
     /// The calls that end up in the macro `name` of crate `home`, through any other macros.
     pub fn calls_of(&self, name: &str, home: usize) -> Vec<&(Site, Place)> {
-        let callers = reachable(name, &self.callers);
+        let callers = linked(name, &self.callers);
         let calls = callers.iter().filter_map(|&caller| self.calls.get(caller)).flatten();
         calls.filter(|(site, _)| self.layout.depends_on(site.krate, home)).collect()
     }
@@ -84,7 +85,7 @@ impl<'a> Context<'a> {
 
     /// Whether the macro may turn its arguments into text that a judge reads.
     pub fn shows_arguments(&self, name: &str) -> bool {
-        reachable(name, &self.callees).contains("stringify")
+        linked(name, &self.callees).contains("stringify")
     }
 
     fn survey(&mut self, group: &Node, site: &Site, rules: Option<&str>, on_stderr: bool) {
@@ -130,16 +131,7 @@ fn start_of_path(nodes: &[Node], mut at: usize) -> &Place {
     &nodes[at].place
 }
 
-/// `start` and all that `edges` lead to from it.
-fn reachable<'a>(
-    start: &'a str,
-    edges: &'a BTreeMap<String, BTreeSet<String>>,
-) -> BTreeSet<&'a str> {
-    let (mut found, mut stack) = (BTreeSet::new(), vec![start]);
-    while let Some(name) = stack.pop() {
-        if found.insert(name) {
-            stack.extend(edges.get(name).into_iter().flatten().map(String::as_str));
-        }
-    }
-    found
+/// The macro `start`, and all that `edges` lead to from it.
+fn linked<'a>(start: &'a str, edges: &'a BTreeMap<String, BTreeSet<String>>) -> BTreeSet<&'a str> {
+    reachable([start], |&name| edges.get(name).into_iter().flatten().map(String::as_str))
 }

@@ -9,6 +9,8 @@ pub mod macros;
 pub mod print;
 pub mod tree;
 
+use crate::project::Edition;
+
 /// Whether `word` is reserved in every edition from 2018 on.
 pub fn is_keyword(word: &str) -> bool {
     #[rustfmt::skip]
@@ -25,10 +27,10 @@ pub fn is_keyword(word: &str) -> bool {
 }
 
 /// The edition that reserved `word`, if it once was a name like any other.
-pub fn reserved_since(word: &str) -> Option<&'static str> {
+pub fn reserved_since(word: &str) -> Option<Edition> {
     match word {
-        "async" | "await" | "dyn" | "try" => Some("2018"),
-        "gen" => Some("2024"),
+        "async" | "await" | "dyn" | "try" => Some(Edition::E2018),
+        "gen" => Some(Edition::E2024),
         _ => None,
     }
 }

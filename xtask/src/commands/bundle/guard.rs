@@ -38,15 +38,13 @@ pub fn check(path: &Path, workspace: &Workspace, inputs: &Inputs) -> Result<()> 
 fn parts_of(package: &Package) -> Vec<PathBuf> {
     let home = package.folder();
     let mut parts = Vec::from_iter(FOLDERS.map(|folder| home.join(folder)));
-    for root in
-        package.0["targets"].items().iter().map(|target| Path::new(target["src_path"].text()))
-    {
+    for root in package.targets.iter().map(|target| &target.root) {
         // Modules lie beside their root, but a package's own folder holds much else.
         parts.push(root.parent().filter(|folder| !home.starts_with(folder)).unwrap_or(root).into());
     }
-    let libraries = package.0["dependencies"].items().iter().filter_map(|it| it["path"].as_str());
-    parts.extend(libraries.map(|folder| Path::new(folder).join("src")));
-    let judge = &package.0["metadata"]["judge"];
+    let libraries = package.dependencies.iter().filter_map(|it| it.path.as_ref());
+    parts.extend(libraries.map(|folder| folder.join("src")));
+    let judge = &package.metadata["judge"];
     let tables = judge.members().iter().map(|(_, table)| table).chain([judge]);
     let helpers = tables.flat_map(|table| [&table["checker"], &table["interactor"]]);
     parts.extend(helpers.filter_map(Json::as_str).map(|path| home.join(path)));

@@ -59,7 +59,7 @@ impl Change {
     }
 
     pub fn package(&self, name: &str) -> Option<Package> {
-        self.workspace.packages.iter().find(|package| package.name() == name).cloned()
+        self.workspace.packages.iter().find(|package| package.name == name).cloned()
     }
 
     pub fn add_package(&mut self, name: &str, contents: &[(String, String)]) -> Result<()> {

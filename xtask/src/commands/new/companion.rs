@@ -143,8 +143,8 @@ fn add(change: &mut Change, contest: &str, message: &Message) -> Result<()> {
         .problem(Some(&format!("{contest}/{name}")), "one problem")?
         .package
         .clone();
-    if package.0["metadata"]["judge"].get(&name).is_none() {
-        change.edit(package.manifest(), |text| {
+    if package.metadata["judge"].get(&name).is_none() {
+        change.edit(&package.manifest, |text| {
             format!("{}\n{}", text.trim_end(), message.settings(&name))
         })?;
     }
@@ -183,8 +183,8 @@ fn add(change: &mut Change, contest: &str, message: &Message) -> Result<()> {
 fn name_for(message: &Message, contest: Option<&Package>) -> String {
     let wanted = names::from_title(&message.title);
     let Some(package) = contest else { return wanted };
-    let binaries = Vec::from_iter(package.targets("bin").map(|it| it["name"].text()));
-    let url_of = |name: &str| package.0["metadata"]["judge"][name]["url"].as_str();
+    let binaries = Vec::from_iter(package.binaries().map(|it| &*it.name));
+    let url_of = |name: &str| package.metadata["judge"][name]["url"].as_str();
     // Some contests have one address for all their problems, so the name counts too.
     let candidates =
         (1..).map(|number| if number == 1 { wanted.clone() } else { format!("{wanted}-{number}") });

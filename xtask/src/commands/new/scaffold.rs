@@ -51,12 +51,12 @@ pub fn add_crate(change: &mut Change, name: &str) -> Result<()> {
 
 /// Whether a package can be made under this name.
 fn check_free(workspace: &Workspace, name: &str) -> Result<()> {
-    let has_name = |package: &Package| are_alike(package.name(), name) || has_binary(package, name);
+    let has_name = |package: &Package| are_alike(&package.name, name) || has_binary(package, name);
     if workspace.root.join(name).symlink_metadata().is_ok()
         || workspace.packages.iter().any(has_name)
     {
         return fail(format_args!("`{name}` already exists in {}", workspace.root.display()));
-    } else if !workspace.packages.iter().any(|package| package.name() == SCANNER) {
+    } else if !workspace.packages.iter().any(|package| package.name == SCANNER) {
         return fail(format_args!(
             "a new problem needs `{SCANNER}`, which {} does not have",
             workspace.root.display()
@@ -71,7 +71,7 @@ pub fn contest_package(change: &Change, contest: &str) -> Result<Option<Package>
         return check_free(&change.workspace, contest).map(|()| None);
     };
     if package.folder().join("src/main.rs").exists() && !package.folder().join("src/bin").is_dir()
-        || package.targets("bin").next().is_none()
+        || package.binaries().next().is_none()
     {
         return fail(format_args!(
             "`{contest}` already exists, and is no contest: it has no src/bin"
@@ -81,13 +81,11 @@ pub fn contest_package(change: &Change, contest: &str) -> Result<Option<Package>
 }
 
 fn has_binary(package: &Package, name: &str) -> bool {
-    package.targets("bin").any(|binary| are_alike(binary["name"].text(), name))
+    package.binaries().any(|binary| are_alike(&binary.name, name))
 }
 
 pub fn has_problem(change: &Change, contest: &str, name: &str) -> bool {
-    change
-        .package(contest)
-        .is_some_and(|package| package.targets("bin").any(|it| it["name"].text() == name))
+    change.package(contest).is_some_and(|package| package.binaries().any(|it| it.name == name))
 }
 
 pub fn add_problem(

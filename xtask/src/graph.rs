@@ -1,0 +1,19 @@
+//! Searching a graph.
+
+use std::collections::BTreeSet;
+
+/// The `starts`, and all that `next` leads to from them in any number of steps.
+pub fn reachable<T: Ord, Next: IntoIterator<Item = T>>(
+    starts: impl IntoIterator<Item = T>,
+    mut next: impl FnMut(&T) -> Next,
+) -> BTreeSet<T> {
+    let mut found = BTreeSet::new();
+    let mut stack = Vec::from_iter(starts);
+    while let Some(node) = stack.pop() {
+        if !found.contains(&node) {
+            stack.extend(next(&node));
+            found.insert(node);
+        }
+    }
+    found
+}

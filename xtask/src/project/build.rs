@@ -1,0 +1,107 @@
+//! Runs one of cargo's building commands, and reads what it reports.
+
+use super::{Package, Target, toolchain};
+use crate::error::Result;
+use crate::json::Json;
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+use std::process::{Command, ExitStatus};
+
+pub struct Build {
+    pub status: ExitStatus,
+    pub artifacts: Vec<Artifact>,
+    pub scripts: Vec<ScriptOutput>,
+    /// Cargo's and rustc's own words, unless the command inherits standard error.
+    pub stderr: String,
+}
+
+/// A crate that was compiled, or was fresh.
+pub struct Artifact {
+    pub package_id: String,
+    pub target: Target,
+    pub features: BTreeSet<String>,
+    pub files: Vec<PathBuf>,
+    pub executable: Option<PathBuf>,
+    pub is_optimised: bool,
+}
+
+/// What a build script asked for.
+pub struct ScriptOutput {
+    pub package_id: String,
+    /// Each as `name` or `name="value"`.
+    pub cfgs: Vec<String>,
+    /// With `OUT_DIR`.
+    pub variables: Vec<(String, String)>,
+    pub native_libraries: Vec<String>,
+}
+
+impl Build {
+    /// The start of a command for [`Build::run`].
+    pub fn command(subcommand: &str) -> Command {
+        let mut cargo = toolchain::cargo();
+        cargo.args([subcommand, "--quiet", "--message-format=json-render-diagnostics"]);
+        cargo
+    }
+
+    pub fn run(cargo: &mut Command) -> Result<Build> {
+        let output = toolchain::output_of(cargo)?;
+        let stderr = String::from_utf8_lossy(&output.stderr).trim_end().into();
+        let (mut artifacts, mut scripts) = (Vec::new(), Vec::new());
+        for message in String::from_utf8_lossy(&output.stdout).lines().filter_map(Json::parse) {
+            match message["reason"].text() {
+                "compiler-artifact" => artifacts.push(Artifact::read(&message)),
+                "build-script-executed" => scripts.push(ScriptOutput::read(&message)),
+                _ => {}
+            }
+        }
+        Ok(Build { status: output.status, artifacts, scripts, stderr })
+    }
+
+    /// The program that `target` became, if the build succeeded.
+    pub fn executable(&self, target: &Target) -> Option<&Path> {
+        let artifact = self.artifacts.iter().rfind(|artifact| artifact.target == *target)?;
+        artifact.executable.as_deref().filter(|_| self.status.success())
+    }
+
+    /// Each build of the library of `package`. One for a build script's use may be among them.
+    pub fn libraries(&self, package: &Package) -> impl Iterator<Item = &Artifact> {
+        self.artifacts.iter().filter(move |artifact| {
+            artifact.package_id == package.id && Some(&artifact.target) == package.library()
+        })
+    }
+}
+
+impl Artifact {
+    fn read(json: &Json) -> Artifact {
+        Artifact {
+            package_id: json["package_id"].text().into(),
+            target: Target::read(&json["target"]),
+            features: json["features"].texts().map(String::from).collect(),
+            files: json["filenames"].texts().map(PathBuf::from).collect(),
+            executable: json["executable"].as_str().map(PathBuf::from),
+            is_optimised: json["profile"]["opt_level"].text() != "0",
+        }
+    }
+
+    /// The file that other crates link to.
+    pub fn linkable(&self) -> Option<&PathBuf> {
+        self.files.iter().find(|file| file.extension().is_some_and(|end| end != "rmeta"))
+    }
+}
+
+impl ScriptOutput {
+    fn read(json: &Json) -> ScriptOutput {
+        let mut variables = vec![("OUT_DIR".into(), json["out_dir"].text().into())];
+        for pair in json["env"].items() {
+            if let [name, value] = pair.items() {
+                variables.push((name.text().into(), value.text().into()));
+            }
+        }
+        ScriptOutput {
+            package_id: json["package_id"].text().into(),
+            cfgs: json["cfgs"].strings(),
+            variables,
+            native_libraries: json["linked_libs"].strings(),
+        }
+    }
+}

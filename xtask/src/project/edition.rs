@@ -1,0 +1,38 @@
+//! Rust's editions, in order.
+
+use std::fmt::{self, Display};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Edition {
+    E2015,
+    E2018,
+    E2021,
+    E2024,
+    /// One that is newer than this xtask, by its year.
+    Later(u16),
+}
+
+impl Edition {
+    pub fn parse(year: &str) -> Option<Edition> {
+        Some(match year.parse().ok()? {
+            2015 => Edition::E2015,
+            2018 => Edition::E2018,
+            2021 => Edition::E2021,
+            2024 => Edition::E2024,
+            later => Edition::Later(later),
+        })
+    }
+}
+
+impl Display for Edition {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let year = match *self {
+            Edition::E2015 => 2015,
+            Edition::E2018 => 2018,
+            Edition::E2021 => 2021,
+            Edition::E2024 => 2024,
+            Edition::Later(year) => year,
+        };
+        write!(f, "{year}")
+    }
+}
