@@ -21,8 +21,8 @@ use crate::error::Result;
 use crate::files::Inputs;
 use crate::project::Problem;
 use crate::terminal;
+use model::Job;
 use model::compiler::Compiler;
-use model::{Job, Refusals};
 
 /// The stages recurse on brackets, so they need more stack than Windows gives a main thread.
 pub const STACK_BYTES: usize = 32 << 20;
@@ -36,7 +36,7 @@ pub fn bundle(
     product: Option<&Product>,
 ) -> Result<Bundle> {
     terminal::progress(format_args!("bundling {}", problem.name));
-    let job = Job { problem, options, inputs, refusals: Refusals::default() };
+    let job = Job { problem, options, inputs };
     let loaded = load::load(&job)?;
     let relocated = relocate::relocate(loaded, &job);
     let linked = link::link(relocated);

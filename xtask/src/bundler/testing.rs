@@ -38,13 +38,8 @@ pub fn with_job<T>(app: &str, kit: &str, stages: impl FnOnce(Loaded, &Job) -> T)
         Problem { workspace: &workspace, package: &package, target: &target, name: "app" };
     let options =
         Options::new(BuildSettings { compiler: JudgeCompiler::local(), provided: Vec::new() });
-    let job = Job {
-        problem,
-        options: &options,
-        inputs: &Inputs::default(),
-        refusals: Refusals::default(),
-    };
-    stages(Loaded { layout, trees }, &job)
+    let job = Job { problem, options: &options, inputs: &Inputs::default() };
+    stages(Loaded { layout, trees, refusals: Refusals::default() }, &job)
 }
 
 /// A tree's text, with each run of blanks as one space.

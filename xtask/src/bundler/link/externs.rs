@@ -8,32 +8,24 @@
 use super::exports::Export;
 use super::macro_use::Macros;
 use crate::bundler::model::Layout;
-use crate::bundler::model::names::{ImportId, Module, ModuleId, Names, Target};
+use crate::bundler::model::names::{ImportId, Module, ModuleId, Names};
 use crate::bundler::model::preludes::Prelude;
+use crate::bundler::model::uses::Uses;
 use crate::bundler::syntax::items::{ItemKind, items};
-use crate::bundler::syntax::tree::{Node, NodeId, code, follows, macro_call, precedes, rules_of};
+use crate::bundler::syntax::tree::{Node, NodeId, code};
 use crate::bundler::syntax::{attributes, is_keyword, reserved_since};
-use std::collections::{BTreeSet, HashMap};
+use std::collections::HashMap;
 
 /// Adds to each module of `program` the imports that replace its prelude.
 pub fn import(program: &mut Node, layout: &Layout, preludes: &[Prelude], exported: &[Vec<Export>]) {
     program.number();
-    let mut names = Names::new(program);
-    let roots = Vec::from_iter(
-        (0..preludes.len()).map(|krate| names.module_at(&layout.path(krate)).unwrap_or(0)),
-    );
-    for (prelude, &root) in preludes.iter().zip(&roots) {
-        let target = |path| names.module_at(path).map_or(Target::Foreign, Target::Module);
-        let known = prelude.crates.iter().map(|(name, (path, _))| (name.clone(), target(path)));
-        names.modules[root].prelude = Some(known.collect());
-    }
-    names.resolve_imports();
+    let preludes_by_root =
+        Vec::from_iter((0..).map(|krate| layout.path(krate)).take(preludes.len()).zip(preludes));
+    let names = Names::with_preludes(program, &preludes_by_root);
+    let roots =
+        Vec::from_iter(preludes_by_root.iter().map(|(root, _)| names.module_at(root).unwrap_or(0)));
 
-    let mut in_rules = Mentions::default();
-    program.visit(&mut |group| {
-        let rules = (0..group.inner.len()).filter(|&at| rules_of(&group.inner, at).is_some());
-        rules.for_each(|at| in_rules.add(&group.inner[at].inner));
-    });
+    let in_rules = Uses::of_rules(program);
     let macros = Macros { names: &names, layout, roots: &roots, exported };
     let planner = Planner { names: &names, macros, in_rules };
     let mut plan = Plan::default();
@@ -45,32 +37,6 @@ pub fn import(program: &mut Node, layout: &Layout, preludes: &[Prelude], exporte
             .insert(names.modules[module].body.id, planner.imports(module, &preludes[krate]));
     }
     program.visit_mut(&mut |group| plan.apply(group));
-}
-
-/// The names that some code uses, leaving out the modules in it.
-#[derive(Default)]
-struct Mentions<'a> {
-    path_heads: BTreeSet<&'a str>,
-    words: BTreeSet<&'a str>,
-    macros: BTreeSet<&'a str>,
-}
-
-impl<'a> Mentions<'a> {
-    fn add(&mut self, nodes: &'a [Node]) {
-        for (at, node) in nodes.iter().enumerate() {
-            if let Some(name) = node.name().filter(|_| !follows(nodes, at, &["::", "."])) {
-                self.words.insert(name);
-                self.path_heads.extend(precedes(nodes, at, &["::"]).then_some(name));
-                self.macros.extend(macro_call(nodes, at));
-            } else if at < 2 || !nodes[at - 2].is("mod") {
-                // An attribute or a derive may be the stand-in for a proc macro.
-                if follows(nodes, at, &["#", "derive"]) {
-                    self.macros.extend(node.inner.iter().filter_map(Node::name));
-                }
-                self.add(&node.inner);
-            }
-        }
-    }
 }
 
 #[derive(Default)]
@@ -101,7 +67,7 @@ struct Planner<'a> {
     names: &'a Names<'a>,
     macros: Macros<'a>,
     /// What any macro's rules use: a module that calls one may need it.
-    in_rules: Mentions<'a>,
+    in_rules: Uses,
 }
 
 impl Planner<'_> {
@@ -121,11 +87,14 @@ impl Planner<'_> {
     /// The lines that the rest of the module's code needs.
     fn imports(&self, module: ModuleId, prelude: &Prelude) -> String {
         let Module { body, imports, .. } = &self.names.modules[module];
-        let (mut own, found) = (Mentions::default(), items(&body.inner));
-        found.iter().filter(|item| item.kind != ItemKind::Use).for_each(|item| own.add(item.nodes));
+        let found = items(&body.inner);
+        let mut own = Uses::default();
+        for item in found.iter().filter(|item| item.kind != ItemKind::Use) {
+            own.add_outside_modules(item.nodes);
+        }
         // In a macro's rules, a module's body need not be items yet.
         if found.is_empty() {
-            own.add(&body.inner);
+            own.add_outside_modules(&body.inner);
         }
         let mut code =
             found.iter().filter(|item| item.kind != ItemKind::Module).flat_map(|item| item.rest);
@@ -133,9 +102,9 @@ impl Planner<'_> {
 
         let mut lines = String::new();
         for (name, (path, cfgs)) in &prelude.crates {
-            let is_sure = own.path_heads.contains(&**name);
-            let is_possible = own.words.contains(&**name)
-                || indirect.is_some_and(|rules| rules.path_heads.contains(&**name));
+            let is_sure = own.heads.contains(name);
+            let is_possible = own.words.contains(name)
+                || indirect.is_some_and(|rules| rules.heads.contains(name));
             if is_possible && self.is_free(module, name, None) {
                 let allow = if is_sure { "" } else { "#[allow(unused_imports)] " };
                 lines += &format!("\n{cfgs}{allow}use {};", bound_as(path, name));

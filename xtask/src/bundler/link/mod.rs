@@ -9,22 +9,23 @@ mod join;
 mod macro_use;
 mod order;
 
-use super::model::Layout;
+use super::model::{Layout, Refusals};
 use super::relocate::Relocated;
 use super::syntax::tree::Node;
 
 pub struct Linked {
     pub layout: Layout,
     pub program: Node,
+    pub refusals: Refusals,
 }
 
-pub fn link(Relocated { layout, mut trees, preludes }: Relocated) -> Linked {
+pub fn link(Relocated { layout, mut trees, preludes, refusals }: Relocated) -> Linked {
     let exported = exports::reexport(&mut trees);
     declarations::convert(&layout, &mut trees);
     order::modules_last(&mut trees[0]);
     let mut program = join::join(&layout, trees);
     externs::import(&mut program, &layout, &preludes, &exported);
-    Linked { layout, program }
+    Linked { layout, program, refusals }
 }
 
 #[cfg(test)]

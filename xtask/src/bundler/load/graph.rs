@@ -3,9 +3,9 @@
 //! With `kit` and `num` declared, `fn main() { kit::f() }` makes two crates, not three.
 
 use super::cargo::Cargo;
-use super::uses::Uses;
 use super::{modules, proc_macros, scripts};
-use crate::bundler::model::{Crate, Job, Role, Switches};
+use crate::bundler::model::uses::Uses;
+use crate::bundler::model::{Crate, Job, Refusals, Role, Switches};
 use crate::bundler::syntax::tree::{Node, Place};
 use crate::error::{Error, Result};
 use crate::graph::reachable;
@@ -15,13 +15,23 @@ use std::collections::BTreeSet;
 pub struct Found {
     pub crates: Vec<Crate>,
     pub trees: Vec<Node>,
+    pub refusals: Refusals,
     /// What rustc needs in order to find the crates that the judge provides.
     pub provided_flags: Vec<String>,
 }
 
 pub fn find(job: &Job) -> Result<Found> {
-    let (crates, trees, uses, edges, provided) = Default::default();
-    let mut graph = Graph { job, cargo: Cargo::new(job), crates, trees, uses, edges, provided };
+    let mut graph = Graph {
+        job,
+        cargo: Cargo::new(job),
+        crates: Vec::new(),
+        trees: Vec::new(),
+        uses: Vec::new(),
+        uses_in_rules: Vec::new(),
+        edges: Vec::new(),
+        provided: Vec::new(),
+        refusals: Refusals::default(),
+    };
     graph.add(job.problem.package, job.problem.target, Role::Binary)?;
     // A crate found late may have a macro that makes an earlier one use more.
     let mut known = 0;
@@ -39,7 +49,7 @@ pub fn find(job: &Job) -> Result<Found> {
         packages if packages.is_empty() || job.options.no_check => Vec::new(),
         packages => scripts::build_provided(job, packages)?,
     };
-    Ok(Found { crates: graph.crates, trees: graph.trees, provided_flags })
+    Ok(Found { crates: graph.crates, trees: graph.trees, refusals: graph.refusals, provided_flags })
 }
 
 struct Graph<'a> {
@@ -48,8 +58,10 @@ struct Graph<'a> {
     crates: Vec<Crate>,
     trees: Vec<Node>,
     uses: Vec<Uses>,
+    uses_in_rules: Vec<Uses>,
     edges: Vec<Edge>,
     provided: Vec<Package>,
+    refusals: Refusals,
 }
 
 #[derive(Clone)]
@@ -76,15 +88,16 @@ impl Graph<'_> {
         let has_script =
             !is_proc_macro && package.targets(TargetKind::BuildScript).next().is_some();
         let native = if has_script { scripts::run(self.job, &mut krate)? } else { Vec::new() };
-        let mut tree = modules::load(self.job, &krate)?;
+        let mut tree = modules::load(self.job, &krate, &mut self.refusals)?;
         if is_proc_macro {
-            tree = proc_macros::stand_in(self.job, &package.name, &tree);
+            tree = proc_macros::stand_in(&package.name, &tree, &mut self.refusals);
         }
         if let Some(library) = native.first() {
             let cause = format!("`{}` links to the native library `{library}`", package.name);
-            self.job.refusals.add_error(&tree.place, self.refusal(package, "build", &cause));
+            self.refusals.add_error(&tree.place, self.refusal(package, "build", &cause));
         }
         self.uses.push(Uses::of(&tree));
+        self.uses_in_rules.push(Uses::of_rules(&tree));
         self.trees.push(tree);
         self.crates.push(krate);
         Ok(self.crates.len() - 1)
@@ -168,7 +181,7 @@ impl Graph<'_> {
         let below = reachable(dependencies(&user), dependencies);
         own.heads.contains(name)
             || is_by_path && own.words.contains(name)
-            || below.iter().any(|&krate| self.uses[krate].heads_in_rules.contains(name))
+            || below.iter().any(|&krate| self.uses_in_rules[krate].heads.contains(name))
     }
 
     fn is_provided(&self, package: &Package, dependency: &Dependency) -> bool {

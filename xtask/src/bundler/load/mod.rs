@@ -9,9 +9,8 @@ mod graph;
 mod modules;
 mod proc_macros;
 mod scripts;
-mod uses;
 
-use super::model::{Job, Layout, Role};
+use super::model::{Job, Layout, Refusals, Role};
 use super::syntax::tree::Node;
 use crate::error::Result;
 
@@ -19,15 +18,16 @@ pub struct Loaded {
     pub layout: Layout,
     /// One for each of the layout's crates.
     pub trees: Vec<Node>,
+    pub refusals: Refusals,
 }
 
 pub fn load(job: &Job) -> Result<Loaded> {
-    let graph::Found { crates, mut trees, provided_flags } = graph::find(job)?;
+    let graph::Found { crates, mut trees, refusals, provided_flags } = graph::find(job)?;
     let edition = editions::newest(&crates);
     for (krate, tree) in crates.iter().zip(&mut trees) {
         let is_solution = matches!(krate.role, Role::Binary | Role::OwnLibrary);
         docs::strip(tree, job.options.minify || !is_solution);
         editions::upgrade(tree, krate.edition(), edition);
     }
-    Ok(Loaded { layout: Layout::new(crates, &trees[0], edition, provided_flags), trees })
+    Ok(Loaded { layout: Layout::new(crates, &trees[0], edition, provided_flags), trees, refusals })
 }

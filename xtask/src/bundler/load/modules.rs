@@ -3,7 +3,7 @@
 //!
 //! `mod a;` becomes `mod a { ... }`, with the text of `a.rs` or `a/mod.rs`.
 
-use crate::bundler::model::{Crate, Job};
+use crate::bundler::model::{Crate, Job, Refusals};
 use crate::bundler::model::{conditions, constants};
 use crate::bundler::syntax::attributes;
 use crate::bundler::syntax::items::{Item, ItemKind, called_at, items};
@@ -19,10 +19,10 @@ use std::path::{Path, PathBuf};
 /// A few files that each include the next twice would otherwise never finish.
 const MAX_FILES: usize = 10_000;
 
-pub fn load(job: &Job, krate: &Crate) -> Result<Node> {
+pub fn load(job: &Job, krate: &Crate, refusals: &mut Refusals) -> Result<Node> {
     let (root, path) = (&job.problem.workspace.root, &krate.target.root);
     let path = path.strip_prefix(root).unwrap_or(path);
-    let mut loader = Loader { root, krate, job, open: Vec::new(), loaded: 0 };
+    let mut loader = Loader { root, krate, job, refusals, open: Vec::new(), loaded: 0 };
     let mut tree = loader.file(path, &Place::start_of(path), Within::file(path, 0))?;
     if conditions::is_switched_off(&tree) {
         tree.inner.clear();
@@ -34,6 +34,7 @@ struct Loader<'a> {
     root: &'a Path,
     krate: &'a Crate,
     job: &'a Job<'a>,
+    refusals: &'a mut Refusals,
     /// The files being loaded, outermost first.
     open: Vec<PathBuf>,
     loaded: usize,
@@ -84,7 +85,7 @@ impl Loader<'_> {
             self.job.inputs.read(&self.root.join(path)).map_err(|e| refuse(e.to_string()))?;
         let text = String::from_utf8(bytes).map_err(|e| refuse(e.to_string()))?;
         let mut file = tree::parse(&normalise(&text), Place::start_of(path), within.depth)?;
-        conditions::decide(&mut file, &self.krate.switches, &self.job.refusals);
+        conditions::decide(&mut file, &self.krate.switches, self.refusals);
         self.open.push(identity);
         self.expand(&mut file, &within)?;
         self.open.pop();
@@ -99,7 +100,7 @@ impl Loader<'_> {
                 constants::std_call(nodes, at).is_some_and(|(name, _)| name == "include");
             let module = Item::at(nodes, at).filter(|item| item.kind == ItemKind::Module);
             if within.is_macro_rules && (is_include || declares_file(&nodes[at..])) {
-                self.job.refusals.add(&nodes[at].place, "a macro's rules load this file");
+                self.refusals.add(&nodes[at].place, "a macro's rules load this file");
                 at += 1;
             } else if is_include {
                 at = self.include(group, at, within)?;

@@ -3,12 +3,12 @@
 //! `#[proc_macro_derive(Read)] pub fn f(..)` becomes `macro_rules! Read`, which
 //! does nothing. So it can be imported and passed on, and only a use is refused.
 
-use crate::bundler::model::Job;
+use crate::bundler::model::Refusals;
 use crate::bundler::syntax::items::items;
 use crate::bundler::syntax::tree::{Node, code};
 
 /// The stand-in for `tree`, the root of the package `name`.
-pub fn stand_in(job: &Job, name: &str, tree: &Node) -> Node {
+pub fn stand_in(name: &str, tree: &Node, refusals: &mut Refusals) -> Node {
     let mut macros = code("{\n}", &tree.place).remove(0);
     for item in items(&tree.inner) {
         let derived = item.attribute("proc_macro_derive").and_then(|it| it.arguments().first());
@@ -25,7 +25,7 @@ pub fn stand_in(job: &Job, name: &str, tree: &Node) -> Node {
                 "`{text}` is a proc macro, of `{name}`. If the judge has the crate that you take it \
                  from, name that in --provided"
             );
-            job.refusals.add_macro(token, cause);
+            refusals.add_macro(token, cause);
         }
     }
     macros

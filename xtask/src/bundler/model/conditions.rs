@@ -12,11 +12,11 @@ const ALWAYS: &str = "all()";
 const NEVER: &str = "any()";
 
 /// Decides a file, except for macro rules: those follow the caller's features.
-pub fn decide(file: &mut Node, switches: &Switches, refusals: &Refusals) {
+pub fn decide(file: &mut Node, switches: &Switches, refusals: &mut Refusals) {
     walk(file, switches, refusals, Zone::Code);
 }
 
-pub fn decide_rules(rules: &mut Node, switches: &Switches, refusals: &Refusals) {
+pub fn decide_rules(rules: &mut Node, switches: &Switches, refusals: &mut Refusals) {
     walk(rules, switches, refusals, Zone::Rules);
 }
 
@@ -34,7 +34,7 @@ enum Zone {
     Rules,
 }
 
-fn walk(group: &mut Node, switches: &Switches, refusals: &Refusals, zone: Zone) {
+fn walk(group: &mut Node, switches: &Switches, refusals: &mut Refusals, zone: Zone) {
     let mut at = 0;
     while at < group.inner.len() {
         rewrite(group, at, switches, zone);
@@ -202,9 +202,9 @@ mod tests {
     use crate::bundler::syntax::tree::sample;
 
     fn decided(text: &str) -> crate::error::Result<String> {
-        let (mut file, refusals) = (sample(text), Refusals::default());
+        let (mut file, mut refusals) = (sample(text), Refusals::default());
         let cfgs = ["set", r#"key="a""#].map(String::from).into();
-        decide(&mut file, &Switches { features: ["on".to_string()].into(), cfgs }, &refusals);
+        decide(&mut file, &Switches { features: ["on".to_string()].into(), cfgs }, &mut refusals);
         refusals.check(&file).map(|()| plain(&file.inner))
     }
 

@@ -1,13 +1,8 @@
-//! What is being bundled and how, and what the stages note along the way.
+//! What is being bundled and how.
 
-use crate::bundler::syntax::tree::{Node, Place, follows, macro_call};
-use crate::error::{Error, Result};
 use crate::files::Inputs;
 use crate::project::settings::BuildSettings;
 use crate::project::{FeatureFlags, Problem};
-use std::cell::RefCell;
-use std::collections::HashMap;
-use std::fmt::Display;
 
 #[derive(Clone, Hash)]
 pub struct Options {
@@ -25,13 +20,12 @@ pub struct Options {
 impl Options {
     /// For the bundle that no flag has changed.
     pub fn new(settings: BuildSettings) -> Options {
-        let (keep_unused, minify, no_check, features, provided) = Default::default();
         Options {
-            keep_unused,
-            minify,
-            no_check,
-            features,
-            provided,
+            keep_unused: false,
+            minify: false,
+            no_check: false,
+            features: FeatureFlags::default(),
+            provided: Vec::new(),
             has_dev_dependencies: true,
             settings,
         }
@@ -42,67 +36,4 @@ pub struct Job<'a> {
     pub problem: Problem<'a>,
     pub options: &'a Options,
     pub inputs: &'a Inputs,
-    pub refusals: Refusals,
-}
-
-/// Code that cannot be bundled. It is no reason to refuse unless the program
-/// uses it, so each error waits, under the place of a token, until after pruning.
-#[derive(Default)]
-pub struct Refusals(RefCell<HashMap<Place, Refusal>>);
-
-enum Refusal {
-    Ready(Error),
-    /// The error is to name the place where this macro is used.
-    AtUse {
-        name: String,
-        cause: String,
-    },
-}
-
-impl Refusals {
-    pub fn add(&self, place: &Place, cause: impl Display) {
-        // Only a file outside the workspace has a full path.
-        let hint = if place.file.is_absolute() {
-            "\nif the judge has this crate, name it in --provided"
-        } else {
-            ""
-        };
-        self.add_error(place, place.error(format_args!("cannot bundle: {cause}{hint}")));
-    }
-
-    pub fn add_error(&self, token: &Place, error: Error) {
-        self.0.borrow_mut().entry(token.clone()).or_insert(Refusal::Ready(error));
-    }
-
-    /// Refuses any use of the macro that the token `name` defines.
-    pub fn add_macro(&self, name: &Node, cause: String) {
-        self.0
-            .borrow_mut()
-            .insert(name.place.clone(), Refusal::AtUse { name: name.text.clone(), cause });
-    }
-
-    /// The first error whose token is still in `program`.
-    pub fn check(&self, program: &Node) -> Result<()> {
-        let (refusals, mut first) = (self.0.borrow(), None);
-        if !refusals.is_empty() {
-            program.visit(&mut |node| first = first.or(refusals.get_key_value(&node.place)));
-        }
-        match first {
-            None => Ok(()),
-            Some((_, Refusal::Ready(error))) => Err(error.clone()),
-            Some((definition, Refusal::AtUse { name, cause })) => Err(first_use(program, name)
-                .unwrap_or(definition)
-                .error(format_args!("cannot bundle: {cause}"))),
-        }
-    }
-}
-
-/// Where a macro is first called, or stands in an attribute.
-fn first_use<'a>(group: &'a Node, name: &str) -> Option<&'a Place> {
-    let nodes = &group.inner;
-    nodes.iter().enumerate().find_map(|(at, node)| {
-        let is_use = macro_call(nodes, at) == Some(name)
-            || follows(nodes, at, &["#"]) && node.holds(&[name]);
-        if is_use { Some(&node.place) } else { first_use(node, name) }
-    })
 }

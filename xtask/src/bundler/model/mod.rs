@@ -9,7 +9,10 @@ mod job;
 mod layout;
 pub mod names;
 pub mod preludes;
+mod refusals;
+pub mod uses;
 
 pub use crates::{Crate, Role, Switches};
-pub use job::{Job, Options, Refusals};
+pub use job::{Job, Options};
 pub use layout::Layout;
+pub use refusals::Refusals;

@@ -72,7 +72,7 @@ pub fn migrate(
     program: &mut Node,
     layout: &Layout,
     compiler: &Compiler,
-    refusals: &Refusals,
+    refusals: &mut Refusals,
 ) -> Result<()> {
     // Edition 2015 has been respelt as 2018.
     let edition_of = |krate: usize| layout.crates[krate].edition().max(E2018);

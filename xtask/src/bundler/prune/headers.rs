@@ -3,7 +3,7 @@
 //! `Fast` and `Item` are only parameters: rustc can infer those from the impl itself.
 
 use crate::bundler::model::names::{ModuleId, Names, Target};
-use crate::bundler::syntax::items::{Item, ItemKind, outside_angles};
+use crate::bundler::syntax::items::{Item, ItemKind, angle_change, outside_angles};
 use crate::bundler::syntax::lexer::Kind;
 use crate::bundler::syntax::tree::{Node, NodeId, follows, precedes};
 use std::collections::HashMap;
@@ -139,20 +139,11 @@ struct Scope<'a> {
     depth: usize,
 }
 
-fn depth_change(node: &Node) -> isize {
-    let count = |bracket| node.text.matches(bracket).count() as isize;
-    if node.kind == Kind::Punct && !node.is_any(&["->", "=>"]) {
-        count('<') - count('>')
-    } else {
-        0
-    }
-}
-
 /// Just after the `>` that closes the `<` at `open`.
 fn end_of_generics(nodes: &[Node], open: usize) -> usize {
     let mut depth = 0;
     let close = (open..nodes.len()).find(|&at| {
-        depth += depth_change(&nodes[at]);
+        depth += angle_change(&nodes[at]);
         depth <= 0
     });
     close.map_or(nodes.len(), |at| at + 1)
@@ -162,7 +153,7 @@ fn end_of_generics(nodes: &[Node], open: usize) -> usize {
 fn generic_names(nodes: &[Node]) -> Vec<&str> {
     let mut depth = 0;
     let is_declared = |&at: &usize| {
-        depth += depth_change(&nodes[at]);
+        depth += angle_change(&nodes[at]);
         depth == 1 && follows(nodes, at, &["<", ",", "const"])
     };
     (0..nodes.len()).filter(is_declared).filter_map(|at| nodes[at].name()).collect()

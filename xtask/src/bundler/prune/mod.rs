@@ -54,34 +54,34 @@ enum Check {
 }
 
 pub fn prune(
-    Linked { layout, mut program }: Linked,
+    Linked { layout, mut program, mut refusals }: Linked,
     job: &Job,
     compiler: &Compiler,
 ) -> Result<Pruned> {
     program.number();
     if layout.crates.len() == 1 || job.options.keep_unused || job.options.no_check {
         if !job.options.no_check {
-            editions::migrate(&mut program, &layout, compiler, &job.refusals)?;
+            editions::migrate(&mut program, &layout, compiler, &mut refusals)?;
         }
-        if job.refusals.check(&program).is_err() {
-            job.refusals.check(&without_unused(&program, &layout.wrapper, &Hints::default()))?;
+        if refusals.check(&program).is_err() {
+            refusals.check(&without_unused(&program, &layout.wrapper, &Hints::default()))?;
         }
         return Ok(Pruned { layout, program, fallback: None });
     }
     let check = |program: &mut Node| {
-        editions::migrate(program, &layout, compiler, &job.refusals)?;
+        editions::migrate(program, &layout, compiler, &mut refusals)?;
         let printed = print("", program);
         let report = compiler.analyse(&printed)?;
         if report.errors.is_empty() {
             return Ok(Check::Compiles { dead: report.dead_tokens() });
         }
         // Code that cannot be bundled is the likelier cause, and the clearer error.
-        job.refusals.check(program)?;
+        refusals.check(program)?;
         Ok(Check::Fails { quoted: report.quoted_names(), errors: report.errors })
     };
     let (program, fallback) = cut_twice(program, &layout.wrapper, check)?;
-    job.refusals.check(&program)?;
-    let fallback = fallback.filter(|larger| job.refusals.check(larger).is_ok());
+    refusals.check(&program)?;
+    let fallback = fallback.filter(|larger| refusals.check(larger).is_ok());
     Ok(Pruned { layout, program, fallback })
 }
 
@@ -89,7 +89,7 @@ pub fn prune(
 fn cut_twice(
     mut whole: Node,
     wrapper: &str,
-    check: impl Fn(&mut Node) -> Result<Check>,
+    mut check: impl FnMut(&mut Node) -> Result<Check>,
 ) -> Result<(Node, Option<Node>)> {
     let (mut hints, mut errors_of_cut) = (Hints::default(), Vec::new());
     for _ in 0..=MAX_RETRIES {
@@ -124,8 +124,7 @@ fn cut_twice(
 
 fn without_unused(program: &Node, wrapper: &str, hints: &Hints) -> Node {
     let (revealed, calls) = expansions::reveal(program);
-    let mut names = Names::new(&revealed);
-    names.resolve_imports();
+    let names = Names::of(&revealed);
     let mut smaller = program.clone();
     if let Some(library) = names.module_at(&format!("crate::{wrapper}")) {
         let units = units::collect(&names, library, &calls);

@@ -4,8 +4,8 @@
 //! `include_str!("a.txt")` becomes the file's text, and `line!()` becomes `7u32`.
 
 use super::survey::{Context, Site};
-use crate::bundler::model::Job;
 use crate::bundler::model::constants::{cargo_variable, constant, included_path, std_call};
+use crate::bundler::model::{Job, Refusals};
 use crate::bundler::syntax::literals;
 use crate::bundler::syntax::tree::{
     Node, Place, arguments_of, code, list, rules_of, writes_to_stderr,
@@ -13,17 +13,24 @@ use crate::bundler::syntax::tree::{
 use crate::error::Result;
 
 /// Expands those in `group`. For a macro's rules, `call` is where it is called.
-pub fn expand(group: &mut Node, context: &Context, site: &Site, call: Option<&Place>) {
-    Expander { context, call }.walk(group, site, false);
+pub fn expand(
+    group: &mut Node,
+    context: &Context,
+    site: &Site,
+    call: Option<&Place>,
+    refusals: &mut Refusals,
+) {
+    Expander { context, call, refusals }.walk(group, site, false);
 }
 
 struct Expander<'a> {
     context: &'a Context<'a>,
     call: Option<&'a Place>,
+    refusals: &'a mut Refusals,
 }
 
 impl Expander<'_> {
-    fn walk(&self, group: &mut Node, site: &Site, on_stderr: bool) {
+    fn walk(&mut self, group: &mut Node, site: &Site, on_stderr: bool) {
         let mut at = 0;
         while at < group.inner.len() {
             let nodes = &group.inner;
@@ -33,7 +40,7 @@ impl Expander<'_> {
                 && let Some(value) = self
                     .value(name, &nodes[at].place, &nodes[args], site, on_stderr)
                     .unwrap_or_else(|error| {
-                        self.context.job.refusals.add_error(&nodes[at].place, error);
+                        self.refusals.add_error(&nodes[at].place, error);
                         None
                     })
             {

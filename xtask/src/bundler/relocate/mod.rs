@@ -9,7 +9,7 @@ mod survey;
 
 use super::load::Loaded;
 use super::model::preludes::{self, Prelude};
-use super::model::{Job, Layout};
+use super::model::{Job, Layout, Refusals};
 use super::syntax::tree::Node;
 use survey::{Context, Site};
 
@@ -18,19 +18,20 @@ pub struct Relocated {
     pub trees: Vec<Node>,
     /// One for each crate.
     pub preludes: Vec<Prelude>,
+    pub refusals: Refusals,
 }
 
-pub fn relocate(Loaded { layout, mut trees }: Loaded, job: &Job) -> Relocated {
+pub fn relocate(Loaded { layout, mut trees, mut refusals }: Loaded, job: &Job) -> Relocated {
     let preludes =
         Vec::from_iter((0..).zip(&trees).map(|(krate, tree)| preludes::read(&layout, krate, tree)));
     let context = Context::new(job, &layout, &preludes, &trees);
     for (krate, tree) in trees.iter_mut().enumerate() {
         let site = Site::root(krate);
-        builtins::expand(tree, &context, &site, None);
-        paths::rewrite(tree, &context, &site, false);
-        rules::relocate(tree, &context, &site);
+        builtins::expand(tree, &context, &site, None, &mut refusals);
+        paths::rewrite(tree, &context, &site, false, &mut refusals);
+        rules::relocate(tree, &context, &site, &mut refusals);
     }
-    Relocated { layout, trees, preludes }
+    Relocated { layout, trees, preludes, refusals }
 }
 
 #[cfg(test)]
@@ -65,7 +66,8 @@ mod tests {
         let kit = "#[macro_export] macro_rules! m { () => { crate::f() } }\nfn g() { m!() }";
         let refusal = |app| {
             with_job(app, kit, |loaded, job| {
-                job.refusals.check(&super::relocate(loaded, job).trees[1])
+                let relocated = super::relocate(loaded, job);
+                relocated.refusals.check(&relocated.trees[1])
             })
         };
         assert_eq!(refusal(""), Ok(()));

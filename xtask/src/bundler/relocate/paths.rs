@@ -4,6 +4,7 @@
 //! In the library `kit`, `crate::a` becomes `crate::deps::kit::a`.
 
 use super::survey::{Context, Site};
+use crate::bundler::model::Refusals;
 use crate::bundler::syntax::lexer::Kind;
 use crate::bundler::syntax::reserved_since;
 use crate::bundler::syntax::tree::{
@@ -36,8 +37,14 @@ pub fn rewrite_dollar_crate(rules: &mut Node, home: &str) {
 }
 
 /// Rewrites the other paths. Macro rules are left out unless `group` is some.
-pub fn rewrite(group: &mut Node, context: &Context, site: &Site, is_rules: bool) {
-    Rewriter { context, is_rules }.walk(group, site, None);
+pub fn rewrite(
+    group: &mut Node,
+    context: &Context,
+    site: &Site,
+    is_rules: bool,
+    refusals: &mut Refusals,
+) {
+    Rewriter { context, is_rules, refusals }.walk(group, site, None);
 }
 
 /// Keeps each `pub(crate)` in a macro's text within `krate`. The text may end up
@@ -65,12 +72,13 @@ fn is_crate_scope(nodes: &[Node], at: usize) -> bool {
 struct Rewriter<'a> {
     context: &'a Context<'a>,
     is_rules: bool,
+    refusals: &'a mut Refusals,
 }
 
 impl Rewriter<'_> {
     /// Within the arguments of macros, `argument_of` names one of them: if any
     /// shows its arguments as text, that one.
-    fn walk(&self, group: &mut Node, site: &Site, argument_of: Option<&str>) {
+    fn walk(&mut self, group: &mut Node, site: &Site, argument_of: Option<&str>) {
         let home = self.context.layout.path(site.krate);
         let is_moved = home != "crate";
         let shown_by = argument_of.filter(|name| self.context.shows_arguments(name));
@@ -106,7 +114,7 @@ impl Rewriter<'_> {
                         let cause = format!(
                             "`{name}!` shows its arguments as text, and this name is a keyword in the bundle's edition"
                         );
-                        self.context.job.refusals.add(&node.place, cause);
+                        self.refusals.add(&node.place, cause);
                     }
                     if !is_macro_text
                         && call.is_some_and(|name| !self.context.shows_arguments(&name))
@@ -121,7 +129,7 @@ impl Rewriter<'_> {
             if let Some(name) = shown_by {
                 let cause =
                     format!("`{name}!` shows its arguments as text, and this path must change");
-                self.context.job.refusals.add(place, format_args!("{cause}; import it with `use`"));
+                self.refusals.add(place, format_args!("{cause}; import it with `use`"));
             }
             let path = code(&path, place);
             group.replace(at..at + len, path);

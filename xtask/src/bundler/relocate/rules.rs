@@ -3,7 +3,7 @@
 
 use super::survey::{Context, Site};
 use super::{builtins, paths};
-use crate::bundler::model::conditions;
+use crate::bundler::model::{Refusals, conditions};
 use crate::bundler::syntax::attributes::start_of_run;
 use crate::bundler::syntax::print::plain;
 use crate::bundler::syntax::tree::{Node, Place, rules_of, templates};
@@ -13,11 +13,11 @@ use std::collections::BTreeSet;
 const POSITIONAL: [&str; 6] =
     ["line", "column", "file", "module_path", "include_str", "include_bytes"];
 
-pub fn relocate(group: &mut Node, context: &Context, site: &Site) {
+pub fn relocate(group: &mut Node, context: &Context, site: &Site, refusals: &mut Refusals) {
     for at in 0..group.inner.len() {
         let Some(name) = rules_of(&group.inner, at).map(String::from) else {
             let inside = site.inside(&group.inner, at);
-            relocate(&mut group.inner[at], context, &inside);
+            relocate(&mut group.inner[at], context, &inside, refusals);
             continue;
         };
         let attributes = &group.inner[start_of_run(&group.inner, at - 3)..at];
@@ -37,12 +37,14 @@ pub fn relocate(group: &mut Node, context: &Context, site: &Site) {
         });
         let uncalled = (site.clone(), rules.place.clone());
         let first = calls.first().copied().unwrap_or(&uncalled);
-        let mut relocated = as_called(rules, context, first);
+        let mut relocated = as_called(rules, context, first, refusals);
         let text = plain(&relocated.inner);
-        if let Some(other) =
-            calls.iter().skip(1).find(|it| plain(&as_called(rules, context, it).inner) != text)
+        if let Some(other) = calls
+            .iter()
+            .skip(1)
+            .find(|it| plain(&as_called(rules, context, it, refusals).inner) != text)
         {
-            context.job.refusals.add(
+            refusals.add(
                 &rules.place,
                 format_args!(
                     "`{name}!` means one thing at {} and another at {}, since it uses `crate`, a \
@@ -59,14 +61,15 @@ pub fn relocate(group: &mut Node, context: &Context, site: &Site) {
     }
 }
 
-fn as_called(rules: &Node, context: &Context, (site, place): &(Site, Place)) -> Node {
+fn as_called(
+    rules: &Node,
+    context: &Context,
+    (site, place): &(Site, Place),
+    refusals: &mut Refusals,
+) -> Node {
     let mut rules = rules.clone();
-    conditions::decide_rules(
-        &mut rules,
-        &context.layout.crates[site.krate].switches,
-        &context.job.refusals,
-    );
-    builtins::expand(&mut rules, context, site, Some(place));
-    paths::rewrite(&mut rules, context, site, true);
+    conditions::decide_rules(&mut rules, &context.layout.crates[site.krate].switches, refusals);
+    builtins::expand(&mut rules, context, site, Some(place), refusals);
+    paths::rewrite(&mut rules, context, site, true, refusals);
     rules
 }

@@ -166,17 +166,22 @@ pub fn called_at(nodes: &[Node], mut at: usize) -> Option<usize> {
     macro_call(nodes, at).map(|_| at)
 }
 
+/// How many angle brackets a token of a header opens, or if negative, closes.
+pub fn angle_change(node: &Node) -> i32 {
+    match &*node.text {
+        "<" | "<-" => 1,
+        "<<" => 2,
+        ">" | ">=" => -1,
+        ">>" | ">>=" => -2,
+        _ => 0,
+    }
+}
+
 /// The indices of the nodes that are not within `<` and `>`, in a header.
 pub fn outside_angles(nodes: &[Node]) -> impl Iterator<Item = usize> {
     let mut depth = 0;
     (0..nodes.len()).filter(move |&at| {
-        let change = match &*nodes[at].text {
-            "<" | "<-" => 1,
-            "<<" => 2,
-            ">" | ">=" => -1,
-            ">>" | ">>=" => -2,
-            _ => 0,
-        };
+        let change = angle_change(&nodes[at]);
         depth += change;
         depth <= 0 && change == 0
     })

@@ -2,7 +2,7 @@
 //! makes. The result is only looked at, never printed.
 
 use super::is_keyword;
-use super::items::{Item, outside_angles};
+use super::items::{Item, angle_change, outside_angles};
 use super::lexer::Kind;
 use super::tree::Node;
 use std::collections::HashMap;
@@ -179,7 +179,7 @@ fn fragment_len(kind: &str, input: &[Node]) -> Option<usize> {
             };
             let mut depth = 0;
             let closes_outer = |node: &Node| {
-                depth += i32::from(node.is("<")) - i32::from(node.is(">"));
+                depth += angle_change(node);
                 depth < 0
             };
             let own = &input[..input.iter().position(closes_outer).unwrap_or(input.len())];

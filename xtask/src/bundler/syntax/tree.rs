@@ -122,8 +122,15 @@ pub fn code(text: &str, place: &Place) -> Vec<Node> {
 
 impl Node {
     pub fn new(kind: Kind, text: &str, place: &Place) -> Node {
-        let (space, tail, inner, id) = Default::default();
-        Node { kind, text: text.into(), space, inner, tail, place: place.clone(), id }
+        Node {
+            kind,
+            text: text.into(),
+            space: String::new(),
+            inner: Vec::new(),
+            tail: String::new(),
+            place: place.clone(),
+            id: NodeId::default(),
+        }
     }
 
     pub fn spaced(self, space: &str) -> Node {

@@ -4,11 +4,16 @@ use super::{Entry, Import, Module, ModuleId, Names, Target, Visibility};
 use crate::bundler::syntax::imports::leaves;
 use crate::bundler::syntax::items::{Item, ItemKind, items};
 use crate::bundler::syntax::tree::{Node, list};
+use std::collections::HashMap;
 
 impl<'a> Names<'a> {
-    /// The names of a numbered tree. Imports stay unresolved until [`Names::resolve_imports`].
-    pub fn new(program: &'a Node) -> Self {
-        let mut names = Names::default();
+    pub(super) fn unresolved(program: &'a Node) -> Self {
+        let mut names = Names {
+            modules: Vec::new(),
+            imports: Vec::new(),
+            macros: HashMap::new(),
+            variants: HashMap::new(),
+        };
         names.add_module("", program, None, None);
         names
     }
@@ -23,16 +28,16 @@ impl<'a> Names<'a> {
     ) -> ModuleId {
         let module = self.modules.len();
         let macro_scope = macro_scope.unwrap_or(module);
-        let (imports, imports_by_name, globs, defined) = Default::default();
+
         self.modules.push(Module {
             name,
             body,
             parent,
             prelude: None,
-            imports,
-            imports_by_name,
-            globs,
-            defined,
+            imports: Vec::new(),
+            imports_by_name: HashMap::new(),
+            globs: Vec::new(),
+            defined: HashMap::new(),
         });
         for item in items(&body.inner) {
             let named = item.name_node().map(|name| Target::Item(name.id, item.kind));

@@ -6,6 +6,7 @@
 
 mod collect;
 
+use super::preludes::Prelude;
 use crate::bundler::syntax::imports::Leaf;
 use crate::bundler::syntax::items::ItemKind;
 use crate::bundler::syntax::tree::{Node, NodeId};
@@ -70,14 +71,13 @@ pub struct Module<'a> {
     pub body: &'a Node,
     pub parent: Option<ModuleId>,
     /// At the root of an original crate: the crates that it can name.
-    pub prelude: Option<BTreeMap<String, Target>>,
+    prelude: Option<BTreeMap<String, Target>>,
     pub imports: Vec<ImportId>,
     imports_by_name: HashMap<String, Vec<ImportId>>,
     globs: Vec<ImportId>,
     defined: HashMap<&'a str, Vec<Entry>>,
 }
 
-#[derive(Default)]
 pub struct Names<'a> {
     pub modules: Vec<Module<'a>>,
     pub imports: Vec<Import>,
@@ -100,7 +100,27 @@ pub struct Trace {
 }
 
 impl<'a> Names<'a> {
-    pub fn resolve_imports(&mut self) {
+    /// The names of a numbered tree.
+    pub fn of(program: &'a Node) -> Self {
+        Names::with_preludes(program, &[])
+    }
+
+    /// Also takes the root of each original crate, by its path, with the crates that it can name.
+    pub fn with_preludes(program: &'a Node, preludes: &[(String, &Prelude)]) -> Self {
+        let mut names = Names::unresolved(program);
+        for (root, prelude) in preludes {
+            let target = |path| names.module_at(path).map_or(Target::Foreign, Target::Module);
+            let known = prelude.crates.iter().map(|(name, (path, _))| (name.clone(), target(path)));
+            let known = known.collect();
+            if let Some(root) = names.module_at(root) {
+                names.modules[root].prelude = Some(known);
+            }
+        }
+        names.resolve_imports();
+        names
+    }
+
+    fn resolve_imports(&mut self) {
         for _ in 0..MAX_ROUNDS {
             let mut is_changed = false;
             for import in 0..self.imports.len() {

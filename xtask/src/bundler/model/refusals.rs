@@ -1,0 +1,67 @@
+//! Code that cannot be bundled.
+
+use crate::bundler::syntax::tree::{Node, Place, follows, macro_call};
+use crate::error::{Error, Result};
+use std::collections::HashMap;
+use std::fmt::Display;
+
+/// Such code is no reason to refuse unless the program
+/// uses it, so each error waits, under the place of a token, until after pruning.
+#[derive(Clone, Default)]
+pub struct Refusals(HashMap<Place, Refusal>);
+
+#[derive(Clone)]
+enum Refusal {
+    Ready(Error),
+    /// The error is to name the place where this macro is used.
+    AtUse {
+        name: String,
+        cause: String,
+    },
+}
+
+impl Refusals {
+    pub fn add(&mut self, place: &Place, cause: impl Display) {
+        // Only a file outside the workspace has a full path.
+        let hint = if place.file.is_absolute() {
+            "\nif the judge has this crate, name it in --provided"
+        } else {
+            ""
+        };
+        self.add_error(place, place.error(format_args!("cannot bundle: {cause}{hint}")));
+    }
+
+    pub fn add_error(&mut self, token: &Place, error: Error) {
+        self.0.entry(token.clone()).or_insert(Refusal::Ready(error));
+    }
+
+    /// Refuses any use of the macro that the token `name` defines.
+    pub fn add_macro(&mut self, name: &Node, cause: String) {
+        self.0.insert(name.place.clone(), Refusal::AtUse { name: name.text.clone(), cause });
+    }
+
+    /// The first error whose token is still in `program`.
+    pub fn check(&self, program: &Node) -> Result<()> {
+        let (refusals, mut first) = (&self.0, None);
+        if !refusals.is_empty() {
+            program.visit(&mut |node| first = first.or(refusals.get_key_value(&node.place)));
+        }
+        match first {
+            None => Ok(()),
+            Some((_, Refusal::Ready(error))) => Err(error.clone()),
+            Some((definition, Refusal::AtUse { name, cause })) => Err(first_use(program, name)
+                .unwrap_or(definition)
+                .error(format_args!("cannot bundle: {cause}"))),
+        }
+    }
+}
+
+/// Where a macro is first called, or stands in an attribute.
+fn first_use<'a>(group: &'a Node, name: &str) -> Option<&'a Place> {
+    let nodes = &group.inner;
+    nodes.iter().enumerate().find_map(|(at, node)| {
+        let is_use = macro_call(nodes, at) == Some(name)
+            || follows(nodes, at, &["#"]) && node.holds(&[name]);
+        if is_use { Some(&node.place) } else { first_use(node, name) }
+    })
+}
