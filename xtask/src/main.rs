@@ -9,6 +9,7 @@ mod graph;
 mod json;
 mod judging;
 mod os;
+mod parallel;
 mod process;
 mod project;
 mod spelling;
@@ -24,8 +25,11 @@ use std::process::ExitCode;
 use std::{panic, thread};
 
 fn main() -> ExitCode {
-    let (message, code) = match dispatch(&Vec::from_iter(std::env::args_os().skip(1))) {
-        Ok(()) => return ExitCode::SUCCESS,
+    let words = Vec::from_iter(std::env::args_os().skip(1));
+    let result = bundler::wrapper::intercept(&words)
+        .unwrap_or_else(|| dispatch(&words).map(|()| ExitCode::SUCCESS));
+    let (message, code) = match result {
+        Ok(code) => return code,
         Err(Error::Failed(message)) => (message, 1),
         Err(Error::Usage(message)) => (message, 2),
     };

@@ -2,11 +2,15 @@
 //! pipeline, and the folders are its stages. Each stage takes what the one before
 //! returns, and all of them share `syntax` and `model`.
 
+mod check;
+mod editions;
 mod emit;
+mod ir;
 mod link;
 mod load;
 mod model;
 mod prune;
+mod reference;
 mod relocate;
 mod syntax;
 #[cfg(test)]
@@ -15,17 +19,24 @@ mod testing;
 pub use emit::{Bundle, SourceMap, is_bundle};
 pub use model::Options;
 pub use model::compiler::{Product, SOURCE_NAME, rustc_on};
+pub use reference::wrapper;
 pub use syntax::is_keyword;
 
 use crate::error::Result;
 use crate::files::Inputs;
-use crate::project::Problem;
+use crate::project::{Edition, Problem};
 use crate::terminal;
-use model::Job;
+use check::{Checked, Checker};
+use link::Linked;
+use load::Loaded;
 use model::compiler::Compiler;
+use model::{Crate, Job, Live};
+use reference::Reference;
 
 /// The stages recurse on brackets, so they need more stack than Windows gives a main thread.
 pub const STACK_BYTES: usize = 32 << 20;
+
+const MAX_WARNINGS: usize = 3;
 
 /// Bundles `problem`, and notes each file that it reads among the `inputs`. The
 /// bundle is checked by compiling it, into a `product` if one is wanted.
@@ -38,9 +49,62 @@ pub fn bundle(
     terminal::progress(format_args!("bundling {}", problem.name));
     let job = Job { problem, options, inputs };
     let loaded = load::load(&job)?;
-    let relocated = relocate::relocate(loaded, &job);
-    let linked = link::link(relocated);
-    let compiler = Compiler::new(&job, &linked.layout);
-    let pruned = prune::prune(linked, &job, &compiler)?;
-    emit::emit(pruned, &job, &compiler, product)
+    // A test kit is never submitted, so it only has to compile.
+    let attempt = (!options.no_check && !problem.is_kit()).then(|| Reference::build(&job, &loaded));
+    let reference = attempt.as_ref().and_then(|attempt| attempt.as_ref().ok());
+    let live = reference.and_then(|reference| reference.live(&problem.workspace.root));
+
+    let mut linking_flags = loaded.provided_flags.clone();
+    linking_flags.extend(reference.and_then(|reference| reference.linker.clone()));
+    let Linked { layout, program, refusals } = assemble(loaded, &job, reference, live.as_ref());
+    let compiler = Compiler::new(&job, &layout, linking_flags);
+    let checker = Checker { job: &job, layout: &layout, compiler: &compiler, reference, product };
+    let Checked { program, printed, differences, is_unreadable, .. } =
+        prune::prune(program, &refusals, live.as_ref(), &checker)?;
+
+    if let Some(Err(cause)) = &attempt {
+        terminal::warn(format_args!("the bundle was not compared with cargo's build: {cause}"));
+    } else if is_unreadable {
+        terminal::warn(
+            "the bundle was not compared with cargo's build: this rustc prints its IR in a form that xtask cannot read",
+        );
+    }
+    differences
+        .iter()
+        .take(MAX_WARNINGS)
+        .for_each(|difference| terminal::warn(&difference.message));
+    Ok(emit::emit(&program, printed, &job, &compiler))
+}
+
+/// Joins the crates into one tree, in the newest edition among those that the program uses here.
+fn assemble(
+    loaded: Loaded,
+    job: &Job,
+    reference: Option<&Reference>,
+    live: Option<&Live>,
+) -> Linked {
+    let join =
+        |loaded, edition| link::link(relocate::relocate(editions::upgrade(loaded, edition), job));
+    let is_built = |krate: &&Crate| {
+        krate.platforms.is_none()
+            || reference.is_some_and(|it| it.packages.contains(&krate.package.id))
+    };
+    let binary = loaded.crates[0].clone();
+    let least =
+        binary.edition().max(if loaded.crates.len() > 1 { Edition::E2018 } else { Edition::E2015 });
+    let edition = editions::newest(&binary, loaded.crates[1..].iter().filter(is_built)).max(least);
+    if edition == least || job.options.keep_unused || job.options.no_check {
+        return join(loaded, edition);
+    }
+    let linked = join(loaded.clone(), edition);
+    let used = prune::first_cut(&linked.program, &linked.layout.wrapper, live);
+    let libraries = linked
+        .layout
+        .libraries_in(&used)
+        .into_iter()
+        .map(|(krate, _)| &linked.layout.crates[krate]);
+    match editions::newest(&binary, libraries.filter(is_built)).max(least) {
+        older if older < edition => join(loaded, older),
+        _ => linked,
+    }
 }

@@ -1,6 +1,6 @@
 //! Runs one of cargo's building commands, and reads what it reports.
 
-use super::{Package, Target, toolchain};
+use super::{Package, Target, TargetKind, toolchain};
 use crate::error::Result;
 use crate::json::Json;
 use std::collections::BTreeSet;
@@ -63,6 +63,18 @@ impl Build {
         artifact.executable.as_deref().filter(|_| self.status.success())
     }
 
+    /// Rustc's flags for finding every crate that was built, wherever cargo has put it.
+    pub fn search_flags(&self) -> Vec<String> {
+        let libraries = self
+            .artifacts
+            .iter()
+            .filter(|it| matches!(it.target.kind, TargetKind::Library | TargetKind::ProcMacro));
+        let folders = BTreeSet::from_iter(
+            libraries.flat_map(|it| &it.files).filter_map(|file| file.parent()),
+        );
+        folders.into_iter().map(|folder| format!("-Ldependency={}", folder.display())).collect()
+    }
+
     /// Each build of the library of `package`. One for a build script's use may be among them.
     pub fn libraries(&self, package: &Package) -> impl Iterator<Item = &Artifact> {
         self.artifacts.iter().filter(move |artifact| {
@@ -83,9 +95,11 @@ impl Artifact {
         }
     }
 
-    /// The file that other crates link to.
-    pub fn linkable(&self) -> Option<&PathBuf> {
-        self.files.iter().find(|file| file.extension().is_some_and(|end| end != "rmeta"))
+    /// Rustc's flag for linking to it.
+    pub fn extern_flag(&self) -> Option<String> {
+        let file =
+            self.files.iter().find(|file| file.extension().is_some_and(|end| end != "rmeta"))?;
+        Some(format!("--extern={}={}", self.target.crate_name(), file.display()))
     }
 }
 

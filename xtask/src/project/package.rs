@@ -164,6 +164,10 @@ impl Target {
         }
     }
 
+    pub fn is_proc_macro(&self) -> bool {
+        self.kind == TargetKind::ProcMacro
+    }
+
     /// Its name as code spells it.
     pub fn crate_name(&self) -> String {
         self.name.replace('-', "_")

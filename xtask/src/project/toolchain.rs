@@ -6,6 +6,7 @@ use std::env;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output};
+use std::sync::OnceLock;
 
 pub fn cargo() -> Command {
     Command::new(env::var_os("CARGO").unwrap_or("cargo".into()))
@@ -25,6 +26,18 @@ pub fn parse_metadata(text: &str) -> Result<Json> {
 /// The compiler that cargo uses.
 pub fn rustc() -> Command {
     Command::new(env::var_os("RUSTC").unwrap_or("rustc".into()))
+}
+
+/// What `rustc -vV` prints.
+pub fn version() -> Result<&'static str> {
+    static VERSION: OnceLock<Result<String>> = OnceLock::new();
+    VERSION.get_or_init(|| stdout_of(rustc().arg("-vV"))).as_deref().map_err(Clone::clone)
+}
+
+/// This machine's target triple.
+pub fn host() -> Result<&'static str> {
+    let host = version()?.lines().find_map(|line| line.strip_prefix("host: "));
+    host.map_or_else(|| fail("`rustc -vV` names no host"), Ok)
 }
 
 /// How the judge compiles.

@@ -1,4 +1,4 @@
-//! Stage 5: turns the tree into text, and has rustc vouch for it.
+//! Turns the tree into text.
 //!
 //! The text is a header, `fn main() {}` with all that it uses, then the licences.
 
@@ -9,12 +9,12 @@ mod warnings;
 
 pub use source_map::SourceMap;
 
-use super::model::compiler::{Compiler, Product, refusal};
+use super::model::compiler::Compiler;
 use super::model::{Job, Layout, Options};
-use super::prune::Pruned;
+
 use super::syntax::print::{Printed, minify, print};
 use super::syntax::tree::Node;
-use crate::error::Result;
+
 use crate::project::Edition;
 
 const REGENERATE: &str = "Regenerate with `cargo xtask bundle";
@@ -26,31 +26,18 @@ pub struct Bundle {
     pub source_map: SourceMap,
 }
 
-pub fn emit(
-    pruned: Pruned,
-    job: &Job,
-    compiler: &Compiler,
-    product: Option<&Product>,
-) -> Result<Bundle> {
-    let Pruned { layout, mut program, mut fallback } = pruned;
-    let mut printed = text_of(&mut program, &layout, job);
-    if !job.options.no_check {
-        while let errors @ [_, ..] = &compiler.build(&printed, product)?.errors[..] {
-            program = fallback.take().ok_or_else(|| refusal(errors))?;
-            printed = text_of(&mut program, &layout, job);
-        }
-    }
+pub fn emit(program: &Node, printed: Printed, job: &Job, compiler: &Compiler) -> Bundle {
     // It reads the environment of each compilation.
     if program.holds(&["option_env"]) {
         job.inputs.note_unknown();
     }
     if !job.problem.is_kit() {
-        warnings::give(&program, &job.options.settings.compiler);
+        warnings::give(program, &job.options.settings.compiler);
     }
-    Ok(Bundle { source_map: SourceMap::of(&printed), text: printed.text, flags: compiler.flags() })
+    Bundle { source_map: SourceMap::of(&printed), text: printed.text, flags: compiler.flags() }
 }
 
-fn text_of(program: &mut Node, layout: &Layout, job: &Job) -> Printed {
+pub fn text_of(program: &mut Node, layout: &Layout, job: &Job) -> Printed {
     let libraries = layout.libraries_in(program);
     let notices =
         licences::notices(libraries.iter().map(|(krate, _)| &layout.crates[*krate]), job.inputs);

@@ -88,6 +88,6 @@ fn defines_macro(item: &Item, name: &str) -> bool {
     item.attribute("cfg").is_none()
         && match item.kind {
             ItemKind::MacroRules => item.name() == name,
-            _ => item.attribute("macro_use").is_some() && inside(),
+            _ => item.leaks_macros() && inside(),
         }
 }

@@ -1,4 +1,4 @@
-//! Stage 3: joins the crates into one tree, in which every name means what it did.
+//! Stage 4: joins the crates into one tree, in which every name means what it did.
 //!
 //! `use kit::f;` becomes `use crate::deps::kit::f; mod deps { pub mod kit { ... } }`.
 
@@ -15,6 +15,7 @@ use super::syntax::tree::Node;
 
 pub struct Linked {
     pub layout: Layout,
+    /// Its tokens are numbered.
     pub program: Node,
     pub refusals: Refusals,
 }
@@ -25,6 +26,7 @@ pub fn link(Relocated { layout, mut trees, preludes, refusals }: Relocated) -> L
     order::modules_last(&mut trees[0]);
     let mut program = join::join(&layout, trees);
     externs::import(&mut program, &layout, &preludes, &exported);
+    program.number();
     Linked { layout, program, refusals }
 }
 

@@ -6,9 +6,10 @@
 use crate::bundler::model::Job;
 use crate::error::Result;
 
-use crate::project::{Dependency, Package, Workspace, toolchain};
+use crate::graph::reachable;
+use crate::project::{Dependency, Package, TargetKind, Workspace, toolchain};
 use std::collections::{BTreeMap, BTreeSet};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 type Features = BTreeSet<String>;
 
@@ -34,6 +35,7 @@ struct Edge {
     /// What the user's code calls the crate.
     name: String,
     package_id: String,
+    is_for_build_script: bool,
 }
 
 impl<'a> Cargo<'a> {
@@ -83,6 +85,24 @@ impl<'a> Cargo<'a> {
             is_it.then_some(package)
         });
         Ok(found.cloned())
+    }
+
+    /// The root files of the packages that are not `used`, and that no used one depends on.
+    pub fn unused_roots<'p>(&self, used: impl Iterator<Item = &'p Package>) -> Vec<PathBuf> {
+        let Some(Ok(Resolved { packages, edges })) = &self.resolved else { return Vec::new() };
+        let own = self.job.problem.package;
+        let needed = reachable(used.map(|package| package.id.clone()), |user| {
+            let all = edges.get(user).into_iter().flatten();
+            // Of the program's own dependencies, we know which are used.
+            Vec::from_iter(
+                all.filter(|edge| *user != own.id || edge.is_for_build_script)
+                    .map(|edge| edge.package_id.clone()),
+            )
+        });
+        let unused = packages.iter().filter(|package| !needed.contains(&package.id));
+        let targets = unused
+            .flat_map(|it| it.library().into_iter().chain(it.targets(TargetKind::BuildScript)));
+        targets.map(|target| target.root.clone()).collect()
     }
 
     pub fn features(&mut self, package: &Package) -> Result<Features> {
@@ -155,6 +175,10 @@ fn resolve(job: &Job) -> Result<Resolved> {
         let own = node["deps"].items().iter().map(|edge| Edge {
             name: edge["name"].text().into(),
             package_id: edge["pkg"].text().into(),
+            is_for_build_script: edge["dep_kinds"]
+                .items()
+                .iter()
+                .any(|it| it["kind"].text() == "build"),
         });
         edges.insert(node["id"].text().into(), own.collect());
     }

@@ -3,7 +3,7 @@
 //! With `kit` and `num` declared, `fn main() { kit::f() }` makes two crates, not three.
 
 use super::cargo::Cargo;
-use super::{modules, proc_macros, scripts};
+use super::{Loaded, modules, proc_macros, scripts};
 use crate::bundler::model::uses::Uses;
 use crate::bundler::model::{Crate, Job, Refusals, Role, Switches};
 use crate::bundler::syntax::tree::{Node, Place};
@@ -12,15 +12,7 @@ use crate::graph::reachable;
 use crate::project::{Dependency, DependencyKind, Package, Source, Target, TargetKind};
 use std::collections::BTreeSet;
 
-pub struct Found {
-    pub crates: Vec<Crate>,
-    pub trees: Vec<Node>,
-    pub refusals: Refusals,
-    /// What rustc needs in order to find the crates that the judge provides.
-    pub provided_flags: Vec<String>,
-}
-
-pub fn find(job: &Job) -> Result<Found> {
+pub fn find(job: &Job) -> Result<Loaded> {
     let mut graph = Graph {
         job,
         cargo: Cargo::new(job),
@@ -49,7 +41,18 @@ pub fn find(job: &Job) -> Result<Found> {
         packages if packages.is_empty() || job.options.no_check => Vec::new(),
         packages => scripts::build_provided(job, packages)?,
     };
-    Ok(Found { crates: graph.crates, trees: graph.trees, refusals: graph.refusals, provided_flags })
+    let used = graph.crates.iter().map(|krate| &krate.package).chain(&graph.provided);
+    let mut unused_roots = graph.cargo.unused_roots(used);
+    if graph.crates.iter().all(|krate| krate.role != Role::OwnLibrary) {
+        unused_roots.extend(job.problem.package.library().map(|library| library.root.clone()));
+    }
+    Ok(Loaded {
+        unused_roots,
+        crates: graph.crates,
+        trees: graph.trees,
+        refusals: graph.refusals,
+        provided_flags,
+    })
 }
 
 struct Graph<'a> {
@@ -84,7 +87,7 @@ impl Graph<'_> {
         let mut krate = Crate::new(role, package.clone(), target.clone(), switches);
         // `limit_to_platforms` adds those on which it is needed.
         krate.platforms = Some(BTreeSet::new());
-        let is_proc_macro = target.kind == TargetKind::ProcMacro;
+        let is_proc_macro = target.is_proc_macro();
         let has_script =
             !is_proc_macro && package.targets(TargetKind::BuildScript).next().is_some();
         let native = if has_script { scripts::run(self.job, &mut krate)? } else { Vec::new() };

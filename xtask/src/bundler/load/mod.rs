@@ -4,30 +4,34 @@
 
 mod cargo;
 mod docs;
-mod editions;
 mod graph;
 mod modules;
 mod proc_macros;
 mod scripts;
 
-use super::model::{Job, Layout, Refusals, Role};
+use super::model::{Crate, Job, Refusals, Role};
 use super::syntax::tree::Node;
 use crate::error::Result;
+use std::path::PathBuf;
 
+#[derive(Clone)]
 pub struct Loaded {
-    pub layout: Layout,
-    /// One for each of the layout's crates.
+    /// The binary comes first.
+    pub crates: Vec<Crate>,
+    /// One for each crate.
     pub trees: Vec<Node>,
     pub refusals: Refusals,
+    /// What rustc needs in order to find the crates that the judge provides.
+    pub provided_flags: Vec<String>,
+    /// The root files of the crates that cargo would build, and that the program does not use.
+    pub unused_roots: Vec<PathBuf>,
 }
 
 pub fn load(job: &Job) -> Result<Loaded> {
-    let graph::Found { crates, mut trees, refusals, provided_flags } = graph::find(job)?;
-    let edition = editions::newest(&crates);
-    for (krate, tree) in crates.iter().zip(&mut trees) {
+    let mut loaded = graph::find(job)?;
+    for (krate, tree) in loaded.crates.iter().zip(&mut loaded.trees) {
         let is_solution = matches!(krate.role, Role::Binary | Role::OwnLibrary);
         docs::strip(tree, job.options.minify || !is_solution);
-        editions::upgrade(tree, krate.edition(), edition);
     }
-    Ok(Loaded { layout: Layout::new(crates, &trees[0], edition, provided_flags), trees, refusals })
+    Ok(loaded)
 }

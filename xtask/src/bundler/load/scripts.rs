@@ -4,8 +4,7 @@
 
 use crate::bundler::model::{Crate, Job};
 use crate::error::{Result, fail};
-use crate::project::{Build, Package};
-use std::path::Path;
+use crate::project::{Build, Package, toolchain};
 use std::process::Command;
 
 /// Runs the crate's build script, and takes in its `cfg`s and variables.
@@ -45,23 +44,19 @@ pub fn build_provided(job: &Job, packages: &[Package]) -> Result<Vec<String>> {
             && packages.iter().all(|package| build.libraries(package).next().is_some())
     };
     let build = build(job, "build", &["--release"], &Vec::from_iter(packages), is_complete)?;
-    let mut flags = Vec::new();
+    let mut flags = build.search_flags();
     for package in packages {
         // A build for a proc macro's own use is not optimised.
         let library = build.libraries(package).max_by_key(|library| library.is_optimised);
-        let Some((library, file)) = library.and_then(|it| Some((it, it.linkable()?))) else {
+        let Some(library) = library else {
             // It may be for another platform. If not, rustc will miss it.
             if build.stderr.contains(&format!("`{}`", package.name)) {
                 return fail(format_args!("cannot build `{}`:\n{}", package.name, build.stderr));
             }
             continue;
         };
-        let folder = Path::new(&file).parent().unwrap_or(Path::new("."));
-        flags.extend(
-            [folder.into(), folder.join("deps")].map(|it| format!("-Ldependency={}", it.display())),
-        );
-        flags.push(format!("--extern={}={}", library.target.crate_name(), file.display()));
-        job.inputs.note(file);
+        flags.extend(library.extern_flag());
+        library.files.iter().for_each(|file| job.inputs.note(file));
     }
     Ok(flags)
 }
@@ -79,6 +74,8 @@ fn build(
     let command = || -> Result<Command> {
         let mut cargo = Build::command(subcommand);
         cargo.args(flags).arg("--keep-going");
+        // The bundle is built for this machine, whatever target cargo is configured with.
+        cargo.arg("--target").arg(toolchain::host()?);
         // Judges use none of our profile, and bitcode for LTO would not link.
         cargo.env("CARGO_PROFILE_RELEASE_LTO", "false");
         cargo.env("CARGO_PROFILE_RELEASE_PANIC", "unwind");

@@ -5,18 +5,20 @@ use super::diagnostics::Diagnostic;
 use super::{Job, Layout};
 use crate::bundler::syntax::print::Printed;
 use crate::bundler::syntax::tree::{NodeId, Place};
-use crate::error::{Context, Error, Result};
+use crate::error::{Error, Result};
 use crate::files::{self, Scratch};
+use crate::parallel;
 use crate::project::Edition;
 use crate::project::toolchain::{self, JudgeCompiler};
-use std::collections::{BTreeSet, HashSet};
+use std::collections::BTreeSet;
 use std::ffi::OsString;
 
 use std::path::{Path, PathBuf};
-use std::process::{Command, Output, Stdio};
+use std::process::{Command, Output};
 
 /// What a bundle is called in rustc's messages and in panics.
 pub const SOURCE_NAME: &str = "solution.rs";
+pub const CRATE_NAME: &str = "main";
 const ERRORS_SHOWN: usize = 5;
 const MAX_ERRORS: usize = 50;
 
@@ -30,7 +32,7 @@ pub struct Product {
 pub fn rustc_on(mut rustc: Command, folder: &Path) -> Command {
     let mut remap = OsString::from("--remap-path-prefix=");
     remap.extend([folder.as_os_str(), "=".as_ref()]);
-    rustc.arg("--crate-name=main").arg(remap).arg(folder.join(SOURCE_NAME));
+    rustc.args(["--crate-name", CRATE_NAME]).arg(remap).arg(folder.join(SOURCE_NAME));
     rustc
 }
 
@@ -38,16 +40,17 @@ pub struct Compiler<'a> {
     target_dir: &'a Path,
     judge: &'a JudgeCompiler,
     edition: Edition,
-    libraries: Vec<String>,
+    /// For the provided crates, and the linker.
+    linking_flags: Vec<String>,
 }
 
 impl<'a> Compiler<'a> {
-    pub fn new(job: &Job<'a>, layout: &Layout) -> Self {
+    pub fn new(job: &Job<'a>, layout: &Layout, linking_flags: Vec<String>) -> Self {
         Compiler {
             target_dir: &job.problem.workspace.target_dir,
             judge: &job.options.settings.compiler,
             edition: layout.edition,
-            libraries: layout.provided_flags.clone(),
+            linking_flags,
         }
     }
 
@@ -57,12 +60,7 @@ impl<'a> Compiler<'a> {
     }
 
     fn flags_under(&self, edition: Edition) -> Vec<String> {
-        [&[format!("--edition={edition}")], &self.libraries[..]].concat()
-    }
-
-    /// Checks the bundle as the judge sees it, with the warnings of dead code.
-    pub fn analyse<'p>(&self, printed: &'p Printed) -> Result<Report<'p>> {
-        self.check(printed, self.flags(), &["dead_code"])
+        [&[format!("--edition={edition}")], &self.linking_flags[..]].concat()
     }
 
     /// Checks the bundle under another edition, with the warnings of some `lints`.
@@ -72,58 +70,48 @@ impl<'a> Compiler<'a> {
         edition: Edition,
         lints: &[&str],
     ) -> Result<Report<'p>> {
-        let mut flags = self.flags_under(edition);
-        flags.push("--cap-lints=warn".into());
-        self.check(printed, flags, lints)
-    }
-
-    fn check<'p>(
-        &self,
-        printed: &'p Printed,
-        flags: Vec<String>,
-        lints: &[&str],
-    ) -> Result<Report<'p>> {
         let scratch = self.save(printed)?;
-        let mut rustc = self.command(&scratch);
-        rustc.args(flags).args(self.judge.cfg_flags());
-        rustc.args(lints.iter().map(|lint| format!("--force-warn={lint}")));
+        let mut rustc = self.as_judge(&scratch, edition);
+        rustc.arg("--cap-lints=warn").args(lints.iter().map(|lint| format!("--force-warn={lint}")));
         rustc.args(["--emit=metadata", "--out-dir"]).arg(scratch.folder());
         Ok(Report::new(&toolchain::output_of(&mut rustc)?, printed))
     }
 
-    /// Compiles and links the bundle with the judge's `cfg`s, and if it tests
-    /// any of them, at the same time without.
-    pub fn build<'p>(&self, printed: &'p Printed, product: Option<&Product>) -> Result<Report<'p>> {
+    /// Compiles and links the bundle as the judge does. At the same time, cargo's
+    /// compiler makes its IR for each of the `variants`: flags, and variables to unset.
+    pub fn build<'p>(
+        &self,
+        printed: &'p Printed,
+        product: Option<&Product>,
+        variants: &[(&[String], &[String])],
+    ) -> Result<(Report<'p>, Vec<String>)> {
         let scratch = self.save(printed)?;
-        let rustc = || {
-            let mut rustc = self.command(&scratch);
-            rustc.args(self.flags());
-            rustc
-        };
-        let is_tested = self.judge.cfg_names().any(|name| printed.text.contains(name));
-        let without_cfgs = is_tested.then(|| {
-            let folder = scratch.file("plain");
-            files::create_folder(&folder)?;
-            let mut rustc = rustc();
-            rustc
-                .arg("--out-dir")
-                .arg(folder)
-                .stderr(Stdio::piped())
-                .spawn()
-                .context("cannot run rustc")
-        });
-        let mut as_judge = rustc();
+        let mut as_judge = self.as_judge(&scratch, self.edition);
         match product {
             Some(Product { flags, path }) => as_judge.args(flags).arg("-o").arg(path),
             None => as_judge.arg("--out-dir").arg(scratch.folder()),
         };
-        let output = toolchain::output_of(as_judge.args(self.judge.cfg_flags()));
-        let plain = without_cfgs.map(|rustc| rustc?.wait_with_output().context("cannot run rustc"));
-        let (output, plain) = (output?, plain.transpose()?);
-        Ok(Report::new(
-            plain.as_ref().filter(|_| output.status.success()).unwrap_or(&output),
-            printed,
-        ))
+        let mut commands = vec![as_judge];
+        let paths =
+            Vec::from_iter((0..variants.len()).map(|at| scratch.file(&format!("variant{at}.ll"))));
+        for (&(flags, variables), path) in variants.iter().zip(&paths) {
+            let mut rustc = rustc_on(toolchain::rustc(), scratch.folder());
+            rustc.args(["--error-format=json", "--emit=llvm-ir", "-o"]).arg(path);
+            rustc.arg(format!("--edition={}", self.edition)).args(flags);
+            variables.iter().for_each(|name| _ = rustc.env_remove(name));
+            commands.push(rustc);
+        }
+        if variants.is_empty() && self.judge.cfg_names().any(|name| printed.text.contains(name)) {
+            let mut without_cfgs = self.command(&scratch, self.edition);
+            without_cfgs.args(["--emit=metadata", "-o"]).arg(scratch.file("plain.rmeta"));
+            commands.push(without_cfgs);
+        }
+        let outputs: Vec<Output> = parallel::map(&mut commands, toolchain::output_of)
+            .into_iter()
+            .collect::<Result<_>>()?;
+        let output = outputs.iter().find(|output| !output.status.success()).unwrap_or(&outputs[0]);
+        let texts = paths.iter().map(|path| files::read_text(path).unwrap_or_default());
+        Ok((Report::new(output, printed), texts.collect()))
     }
 
     fn save(&self, printed: &Printed) -> Result<Scratch> {
@@ -131,10 +119,17 @@ impl<'a> Compiler<'a> {
         files::write(&scratch.file(SOURCE_NAME), &printed.text).map(|()| scratch)
     }
 
+    fn as_judge(&self, scratch: &Scratch, edition: Edition) -> Command {
+        let mut rustc = self.command(scratch, edition);
+        rustc.args(self.judge.cfg_flags());
+        rustc
+    }
+
     /// Judges optimise, which turns debug assertions off.
-    fn command(&self, scratch: &Scratch) -> Command {
+    fn command(&self, scratch: &Scratch, edition: Edition) -> Command {
         let mut rustc = rustc_on(self.judge.command(), scratch.folder());
         rustc.args(["--error-format=json", "-Awarnings", "-Cdebug-assertions=off"]);
+        rustc.args(self.flags_under(edition));
         rustc
     }
 }
@@ -193,21 +188,8 @@ impl<'p> Report<'p> {
         words.map(String::from).collect()
     }
 
-    /// The names of what rustc calls dead.
-    pub fn dead_tokens(&self) -> HashSet<NodeId> {
-        let spans = self.with_code(&["dead_code"]).flat_map(|message| message.spans.clone());
-        spans.flat_map(|span| self.printed.ids_in(span)).collect()
-    }
-
-    /// The warnings of these lints: each token that one points at, and what it says.
-    pub fn warnings(&self, lints: &[&str]) -> Vec<(NodeId, &str)> {
-        let spans =
-            self.with_code(lints).flat_map(|it| it.spans.iter().map(|span| (span, &*it.message)));
-        spans.filter_map(|(span, text)| Some((self.printed.id_at(span.start)?, text))).collect()
-    }
-
     /// The changes that rustc is sure of, for the warnings of these lints.
-    pub fn mends(&self, lints: &[&str]) -> Vec<Suggestion> {
+    pub fn suggestions(&self, lints: &[&str]) -> Vec<Suggestion> {
         let fixes = self.with_code(lints).flat_map(|warning| warning.fixes.clone());
         let suggestions = fixes.filter_map(|(span, text)| {
             let before = self.printed.ids_in(span.start..usize::MAX).next()?;

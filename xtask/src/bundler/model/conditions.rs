@@ -10,6 +10,8 @@ use crate::bundler::syntax::tree::{Node, arguments_of, code, follows, list, rule
 
 const ALWAYS: &str = "all()";
 const NEVER: &str = "any()";
+/// More tokens than any item has outside its brackets.
+const LOOKAHEAD: usize = 2048;
 
 /// Decides a file, except for macro rules: those follow the caller's features.
 pub fn decide(file: &mut Node, switches: &Switches, refusals: &mut Refusals) {
@@ -35,8 +37,12 @@ enum Zone {
 }
 
 fn walk(group: &mut Node, switches: &Switches, refusals: &mut Refusals, zone: Zone) {
+    // An edit moves all that follows it, so only some tokens ahead are in the list.
+    let mut unread = std::mem::take(&mut group.inner).into_iter();
     let mut at = 0;
-    while at < group.inner.len() {
+    loop {
+        let missing = (at + LOOKAHEAD).saturating_sub(group.inner.len());
+        group.inner.extend(unread.by_ref().take(missing));
         rewrite(group, at, switches, zone);
         let nodes = &group.inner;
         if zone == Zone::Code

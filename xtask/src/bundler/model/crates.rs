@@ -15,13 +15,14 @@ pub enum Role {
 }
 
 /// The conditions that cargo sets for a crate, and that a judge will not.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Switches {
     pub features: BTreeSet<String>,
     /// From its build script, each as `name` or `name="value"`.
     pub cfgs: BTreeSet<String>,
 }
 
+#[derive(Clone)]
 pub struct Crate {
     pub role: Role,
     pub package: Package,

@@ -14,17 +14,10 @@ pub struct Layout {
     /// Each crate's module in the wrapper. The binary's entry is unused.
     pub modules: Vec<String>,
     pub edition: Edition,
-    /// What rustc needs in order to find the crates that the judge provides.
-    pub provided_flags: Vec<String>,
 }
 
 impl Layout {
-    pub fn new(
-        crates: Vec<Crate>,
-        binary: &Node,
-        edition: Edition,
-        provided_flags: Vec<String>,
-    ) -> Self {
+    pub fn new(crates: Vec<Crate>, binary: &Node, edition: Edition) -> Self {
         let wrapper = unused_name("deps", |name| binary.holds(&[name]));
         let mut modules = vec![String::new()];
         for krate in &crates[1..] {
@@ -35,7 +28,7 @@ impl Layout {
             };
             modules.push(unused_name(&krate.name(), is_taken));
         }
-        Layout { crates, wrapper, modules, edition, provided_flags }
+        Layout { crates, wrapper, modules, edition }
     }
 
     /// The path of a crate's root in the bundle.

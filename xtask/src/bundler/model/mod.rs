@@ -7,12 +7,16 @@ mod crates;
 mod diagnostics;
 mod job;
 mod layout;
+mod live;
 pub mod names;
 pub mod preludes;
 mod refusals;
+mod unknowns;
 pub mod uses;
 
 pub use crates::{Crate, Role, Switches};
 pub use job::{Job, Options};
 pub use layout::Layout;
+pub use live::Live;
 pub use refusals::Refusals;
+pub use unknowns::Unknowns;

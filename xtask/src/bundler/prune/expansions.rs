@@ -1,5 +1,5 @@
-//! Shows the pruner what macro calls make, so that a call can go when none of its
-//! items is needed: `unit!(A);` is looked at as `unit!(A); struct A;`.
+//! Shows what macro calls make: `unit!(A, B);` becomes `unit!(A, B); struct A; struct B;`.
+//! The cut then keeps either the call, or those of its products that are needed.
 
 use super::cut::id_of;
 use crate::bundler::syntax::items::{Item, ItemKind, items};
@@ -17,12 +17,13 @@ pub struct Call {
     pub id: NodeId,
     /// The tokens that it makes. They come after those of all calls before it.
     pub products: RangeInclusive<NodeId>,
+    /// Its products can stand in for it. Those of `thread_local!` only have the right names.
+    pub is_replaceable: bool,
 }
 
 /// A copy of `program` in which each understood call is followed by its items.
 pub fn reveal(program: &Node) -> (Node, Vec<Call>) {
-    let (by_name, in_scope, calls) = Default::default();
-    let mut revealer = Revealer { by_name, in_scope, calls, last_id: program.id, budget: 0 };
+    let mut revealer = Revealer::default();
     program.visit(&mut |group| {
         revealer.last_id = revealer.last_id.max(group.id);
         for at in 0..group.inner.len() {
@@ -34,6 +35,7 @@ pub fn reveal(program: &Node) -> (Node, Vec<Call>) {
     (revealer.module(program), revealer.calls)
 }
 
+#[derive(Default)]
 struct Revealer<'a> {
     /// The rules of every macro.
     by_name: HashMap<&'a str, Vec<&'a [Node]>>,
@@ -43,12 +45,12 @@ struct Revealer<'a> {
     last_id: NodeId,
     /// How many more nodes the current call may make.
     budget: usize,
+    is_replaceable: bool,
 }
 
 impl<'a> Revealer<'a> {
     fn module(&mut self, module: &'a Node) -> Node {
-        let mut copy =
-            Node { id: module.id, ..Node::new(module.kind, &module.text, &module.place) };
+        let mut copy = module.with_inner(Vec::new());
         let mut copied = 0;
         for item in items(&module.inner) {
             let body = item.module_body();
@@ -71,13 +73,20 @@ impl<'a> Revealer<'a> {
     }
 
     fn products(&mut self, call: &Item) -> Vec<Node> {
-        self.budget = MAX_NODES;
+        (self.budget, self.is_replaceable) = (MAX_NODES, true);
         let Some(mut nodes) = self.expand(call, 0) else { return Vec::new() };
+        for range in Vec::from_iter(items(&nodes).into_iter().map(|item| item.range)) {
+            unindent(&mut nodes[range]);
+        }
         let first = self.last_id.advance();
         for node in &mut nodes {
             node.visit_mut(&mut |node| node.id = self.last_id.advance());
         }
-        self.calls.push(Call { id: id_of(call), products: first..=self.last_id });
+        self.calls.push(Call {
+            id: id_of(call),
+            products: first..=self.last_id,
+            is_replaceable: self.is_replaceable,
+        });
         nodes
     }
 
@@ -87,7 +96,10 @@ impl<'a> Revealer<'a> {
         let nodes = match self.by_name.get(call.name()).map(Vec::as_slice) {
             Some([rules]) => macros::expand(rules, arguments)?,
             Some(_) => macros::expand(self.rules_in_scope(call)?, arguments)?,
-            None if call.name() == "thread_local" => arguments.clone(),
+            None if call.name() == "thread_local" => {
+                self.is_replaceable = false;
+                arguments.clone()
+            }
             None => return None,
         };
         nodes
@@ -112,4 +124,17 @@ impl<'a> Revealer<'a> {
             self.in_scope.iter().rfind(|it| it.name() == call.name() && call.rest[1].is("!"))?;
         definition.conditions().next().is_none().then_some(&definition.body()?.inner)
     }
+}
+
+/// Moves an item from its place in a macro's rules to the start of a line.
+fn unindent(item: &mut [Node]) {
+    let closing_line = item.last().and_then(|body| body.tail.rsplit_once('\n'));
+    let indent = format!("\n{}", closing_line.map_or("", |(_, indent)| indent));
+    for node in item.iter_mut() {
+        node.visit_mut(&mut |node| {
+            node.space = node.space.replace(&indent, "\n");
+            node.tail = node.tail.replace(&indent, "\n");
+        });
+    }
+    item[0].space = "\n".into();
 }

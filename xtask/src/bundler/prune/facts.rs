@@ -6,41 +6,43 @@ use super::units::UnitId;
 use crate::bundler::model::names::{ImportId, ModuleId};
 use std::collections::{HashMap, HashSet};
 
-/// How far rustc's word on a piece of code can be trusted.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub enum Sight {
-    /// Rustc took it for live, so the methods that it calls are not reported dead.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Coverage {
+    /// Cargo's build compiled this code to IR, so we know which functions it calls.
     Seen,
-    /// Rustc may have taken it for dead, and with it the methods that it calls.
-    Overlooked,
-    /// It depends on a `cfg`. Elsewhere it may hand other types to code that rustc saw.
+    /// It stays although it never runs. To compile, it needs all that its names could mean.
+    Unseen,
+    /// It is unseen, and for another platform, where it may hand other types to seen code.
     Conditional,
+    /// A macro call whose products are units of their own. It needs only its macros.
+    Expanded,
 }
 
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub enum Fact {
+    /// The unit stays.
     Needed(UnitId),
-    /// Conditional code can get at it, so its methods may be called on the judge alone.
-    Doubted(UnitId),
+    /// Unseen code names the unit, and may use it with other types than the IR shows.
+    NamedUnseen(UnitId),
+    /// Code for another platform names this type, so any code may call its methods there.
+    NamedUnderCfg(UnitId),
     /// Needed code uses a method or an associated item of this name.
     Member(String),
-    /// Likewise, in this module.
+    /// Likewise, in this module. That decides which traits are in scope.
     MemberIn(String, ModuleId),
-    /// Likewise, in code that is not [`Sight::Seen`].
+    /// Likewise, in unseen code.
     UnseenMember(String),
-    /// Likewise, in conditional code.
-    ConditionalMember(String),
-    /// A method of this trait is called where the trait is in scope.
-    Wanted(UnitId),
     /// A type that may exist implements this trait.
     Implemented(UnitId),
-    /// The macro's rules take effect in this module.
-    Called(UnitId, ModuleId, Sight),
+    /// The macro is called in this module, so its rules mention that module's names.
+    Called(UnitId, ModuleId, Coverage),
+    /// The module stays.
     Module(ModuleId),
-    /// Needed code stands in this module, or sees all that it does.
+    /// Needed code stands in this module, so the traits in its scope may be used.
     Scope(ModuleId),
     /// A glob of this module would import something that stays.
     Offers(ModuleId),
+    /// The import stays.
     Import(ImportId),
     /// One of several units is needed. They are one name's meanings under different `cfg`s.
     OneOf(Vec<UnitId>),
@@ -67,7 +69,9 @@ impl Facts {
         if self.known.insert(fact.clone()) {
             for rule in self.waiting.remove(&fact).unwrap_or_default() {
                 self.rules[rule].1 -= 1;
-                self.ready.extend((self.rules[rule].1 == 0).then_some(rule));
+                if self.rules[rule].1 == 0 {
+                    self.ready.push(rule);
+                }
             }
             self.fresh.push(fact);
         }

@@ -3,6 +3,7 @@
 //! `Fast` and `Item` are only parameters: rustc can infer those from the impl itself.
 
 use crate::bundler::model::names::{ModuleId, Names, Target};
+use crate::bundler::syntax::is_keyword;
 use crate::bundler::syntax::items::{Item, ItemKind, angle_change, outside_angles};
 use crate::bundler::syntax::lexer::Kind;
 use crate::bundler::syntax::tree::{Node, NodeId, follows, precedes};
@@ -20,15 +21,28 @@ pub struct Header {
     pub own_trait: Option<Meanings>,
     pub subject: Option<Meanings>,
     pub parameters: Vec<Meanings>,
+    /// The names in it that are also in the IR's name for each of its functions.
+    pub words: Vec<String>,
 }
 
 pub struct Headers<'n, 'a> {
-    pub names: &'n Names<'a>,
+    names: &'n Names<'a>,
     /// Every type alias, by its name's token.
-    pub aliases: HashMap<NodeId, (ModuleId, Item<'a>)>,
+    aliases: HashMap<NodeId, (ModuleId, Item<'a>)>,
 }
 
-impl Headers<'_, '_> {
+impl<'n, 'a> Headers<'n, 'a> {
+    /// Takes the items of each module.
+    pub fn new(names: &'n Names<'a>, modules: &[Vec<Item<'a>>]) -> Self {
+        let mut aliases = HashMap::new();
+        for (module, items) in modules.iter().enumerate() {
+            for item in items.iter().filter(|item| item.kind == ItemKind::Alias) {
+                aliases.insert(item.rest[1].id, (module, item.clone()));
+            }
+        }
+        Headers { names, aliases }
+    }
+
     /// Reads the `nodes` of an impl from its keyword on. Bounds do not count.
     pub fn read(&self, nodes: &[Node], module: ModuleId) -> Header {
         let top = Vec::from_iter(outside_angles(nodes));
@@ -49,13 +63,18 @@ impl Headers<'_, '_> {
         }
         let subject = &nodes[keyword.map_or(start, |at| at + 1)..end];
         header.subject = self.add_type(subject, &scope, &mut header.parameters);
+        for at in start..end {
+            let Some(name) = nodes[at].name() else { continue };
+            let is_alias = self.aliases.values().any(|(_, alias)| alias.name() == name);
+            if !is_alias
+                && !is_keyword(name)
+                && !scope.generics.contains(&name)
+                && !precedes(nodes, at, &["::", "!"])
+            {
+                header.words.push(name.into());
+            }
+        }
         header
-    }
-
-    /// The program's own type that `nodes` start with, if they do.
-    pub fn subject_at(&self, nodes: &[Node], module: ModuleId) -> Option<Meanings> {
-        nodes[0].name()?;
-        self.add_path(nodes, &Scope { module, generics: Vec::new(), depth: 0 }, &mut Vec::new())
     }
 
     /// Returns the outermost type of `nodes`, and adds the others to `parameters`.

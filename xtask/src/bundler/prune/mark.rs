@@ -2,41 +2,24 @@
 //! If `f` is needed and says `a::g()`, then so are `g`, the module `a` and the
 //! import that `a` came by.
 
-use super::Hints;
-use super::facts::{Fact, Facts, Sight};
+use super::facts::{Coverage, Fact};
 use super::mentions::{self, Form, Mention};
 use super::rules::Rules;
 use super::units::{Unit, UnitId, Units};
 use crate::bundler::model::names::{Import, ImportId, ModuleId, Names, Target};
 use crate::bundler::syntax::items::ItemKind;
 use crate::bundler::syntax::tree::{Node, NodeId, arguments_of};
-use std::collections::{HashMap, HashSet};
+use crate::graph::reachable;
+use std::collections::{BTreeSet, HashMap, HashSet};
 
 /// The modules of std that have no trait with methods.
-const WITHOUT_TRAITS: &[&str] = &[
-    "arch",
-    "boxed",
-    "cell",
-    "collections",
-    "env",
-    "fs",
-    "marker",
-    "mem",
-    "num",
-    "option",
-    "path",
-    "rc",
-    "result",
-    "sync",
-    "thread",
-    "time",
-    "vec",
-];
+const WITHOUT_TRAITS: &str =
+    "arch boxed cell collections env fs marker mem num option path rc result sync thread time vec";
 
 /// The tokens of the units, imports and modules that can go.
-pub fn unneeded(units: &Units, names: &Names, hints: &Hints) -> HashSet<NodeId> {
+pub fn unneeded(units: &Units, names: &Names, pinned: &BTreeSet<String>) -> HashSet<NodeId> {
     let mut marker = Marker {
-        rules: Rules { units, names, hints, facts: Facts::default() },
+        rules: Rules::new(units, names, pinned),
         by_name: HashMap::new(),
         macro_arguments: HashSet::new(),
     };
@@ -48,7 +31,6 @@ pub fn unneeded(units: &Units, names: &Names, hints: &Hints) -> HashSet<NodeId> 
             nodes[at].visit(&mut |word| marker.macro_arguments.extend(word.name()));
         }
     });
-    marker.rules.add_all();
     while let Some(fact) = marker.rules.facts.next_fresh() {
         marker.follow(fact);
     }
@@ -57,7 +39,18 @@ pub fn unneeded(units: &Units, names: &Names, hints: &Hints) -> HashSet<NodeId> 
     let imports = names.imports.iter().enumerate().map(|(id, it)| (Fact::Import(id), it.leaf.id));
     let modules = names.modules.iter().enumerate().map(|(id, it)| (Fact::Module(id), it.body.id));
     let all = units.chain(imports).chain(modules);
-    all.filter(|(fact, _)| !marker.rules.facts.holds(fact)).map(|(_, token)| token).collect()
+    let facts = &marker.rules.facts;
+    let mut doomed =
+        HashSet::from_iter(all.filter(|(fact, _)| !facts.holds(fact)).map(|(_, token)| token));
+    // A call that stays makes its products itself.
+    for (id, unit) in marker.rules.units.all.iter().enumerate() {
+        if let Some(call) = unit.call
+            && facts.holds(&Fact::Needed(id))
+        {
+            doomed.extend(NodeId::all_in(&call.products));
+        }
+    }
+    doomed
 }
 
 struct Marker<'r, 'a> {
@@ -81,15 +74,13 @@ impl Marker<'_, '_> {
                 self.add(Fact::Module(unit.module));
                 // A macro's rules mean nothing until it is called.
                 if unit.item.kind != ItemKind::MacroRules {
-                    self.read(unit, unit.own_nodes(), unit.module, self.sight_of(unit));
+                    self.read(unit, unit.own_nodes(), unit.module, unit.coverage);
                 }
             }
-            Fact::Doubted(id) if units.all[id].item.kind != ItemKind::MacroRules => {
-                let unit = &units.all[id];
-                self.read(unit, unit.signature(), unit.module, Sight::Conditional);
-            }
-            Fact::Called(id, site, sight) => {
-                self.read(&units.all[id], units.all[id].own_nodes(), site, sight)
+            Fact::NamedUnseen(id) => self.read_signature(&units.all[id], Coverage::Unseen),
+            Fact::NamedUnderCfg(id) => self.read_signature(&units.all[id], Coverage::Conditional),
+            Fact::Called(id, site, coverage) => {
+                self.read(&units.all[id], units.all[id].own_nodes(), site, coverage)
             }
             Fact::Module(module) => {
                 self.add(Fact::Offers(module));
@@ -101,63 +92,52 @@ impl Marker<'_, '_> {
         }
     }
 
-    fn sight_of(&self, unit: &Unit) -> Sight {
-        let Rules { units, hints, .. } = self.rules;
-        let owner = unit.owner.map_or(unit, |owner| &units.all[owner]);
-        // Rustc does not report the impls of a dead type or trait, those of a dead
-        // member, what macros make, or a name that starts with `_`.
-        let header = &owner.header;
-        let mut named =
-            header.own_trait.iter().chain(&header.subject).chain(&header.parameters).flatten();
-        let traits = header.own_trait.iter().flatten().filter_map(|&it| self.rules.unit_named(it));
-        let mut declarations = traits.flat_map(|it| &units.all[units.all[it].members.clone()]);
-        let may_be_dead = |it: &Unit| {
-            hints.dead.contains(&it.id) || it.maker.is_some() || it.item.name().starts_with('_')
-        };
-        let mut has_dead_part = false;
-        unit.own_nodes()
-            .iter()
-            .for_each(|it| it.visit(&mut |node| has_dead_part |= hints.dead.contains(&node.id)));
-        if unit.is_conditional {
-            Sight::Conditional
-        } else if has_dead_part
-            || may_be_dead(unit)
-            || may_be_dead(owner)
-            || unit.item.kind == ItemKind::MacroCall
-            || named
-                .any(|&id| self.rules.unit_named(id).is_some_and(|it| may_be_dead(&units.all[it])))
-            || declarations.any(|it| it.item.name() == unit.item.name() && may_be_dead(it))
-        {
-            Sight::Overlooked
-        } else {
-            Sight::Seen
+    fn read_signature(&mut self, unit: &Unit, coverage: Coverage) {
+        if unit.item.kind != ItemKind::MacroRules && unit.call.is_none() {
+            self.read(unit, unit.signature(), unit.module, coverage);
         }
     }
 
     /// Follows what the `nodes` of a unit mention when they take effect in `site`.
-    fn read(&mut self, unit: &Unit, nodes: &[Node], site: ModuleId, sight: Sight) {
-        let names = self.rules.names;
-        // Where a conditional item is absent, another of its name may step in.
-        let own_name = unit
-            .item
-            .name_node()
-            .filter(|_| unit.item.kind != ItemKind::MacroCall && !unit.is_conditional);
+    fn read(&mut self, unit: &Unit, nodes: &[Node], site: ModuleId, mut coverage: Coverage) {
+        let Rules { names, units, .. } = self.rules;
+        // With this `cfg` off, the name may mean another item. Keep both.
+        let is_reference = unit.item.kind == ItemKind::MacroCall || unit.is_conditional;
+        let own_name = if is_reference { None } else { unit.item.name_node() };
         let found =
             mentions::read(nodes, own_name, &|name| names.macros_named(name).next().is_some());
-        let globs = found.iter().filter(|mention| mention.form == Form::Glob);
-        let globbed =
-            globs.flat_map(|it| names.trace(site, &it.path).targets).filter_map(Target::module);
-        for scope in Vec::from_iter(globbed.chain([site])) {
+        let targets = |mention: &Mention, scope| names.trace(scope, &mention.path).targets;
+
+        // On another platform, a conditional type may stand for one that the IR does not show.
+        let is_unknown_type = |target| match target {
+            Target::Item(token, ItemKind::Alias) => {
+                units.named(token).is_some_and(|id| units.all[id].is_conditional)
+            }
+            _ => false,
+        };
+        if coverage == Coverage::Seen
+            && found.iter().flat_map(|mention| targets(mention, site)).any(is_unknown_type)
+        {
+            coverage = Coverage::Unseen;
+        }
+        let globs = Vec::from_iter(found.iter().filter(|mention| mention.form == Form::Glob));
+        let globbed = |&scope: &ModuleId| {
+            globs.iter().flat_map(move |glob| targets(glob, scope)).filter_map(Target::module)
+        };
+        for scope in reachable([site], globbed) {
             self.add(Fact::Scope(scope));
-            found.iter().for_each(|mention| self.mention(mention, scope, sight));
+            found.iter().for_each(|mention| self.mention(mention, scope, coverage));
         }
     }
 
-    fn mention(&mut self, Mention { form, path }: &Mention, scope: ModuleId, sight: Sight) {
+    fn mention(&mut self, Mention { form, path }: &Mention, scope: ModuleId, coverage: Coverage) {
         let names = self.rules.names;
         match form {
-            Form::Member => return self.member(&path[0], scope, sight),
-            Form::Loose => return self.loose(&path[0], scope, sight),
+            Form::Macro | Form::Any | Form::Glob => {}
+            _ if coverage == Coverage::Expanded => return,
+            Form::Member => return self.member(&path[0], scope, coverage),
+            Form::Definition => return self.member(&path[0], scope, Coverage::Unseen),
+            Form::Loose => return self.loose(&path[0], scope, coverage),
             _ => {}
         }
         let mut trace = names.trace(scope, path);
@@ -172,65 +152,76 @@ impl Marker<'_, '_> {
             && head.starts_with(char::is_lowercase)
             && !is_primitive(head);
         for name in &path[trace.len..] {
-            if is_lost { self.loose(name, scope, sight) } else { self.member(name, scope, sight) }
+            if is_lost {
+                self.loose(name, scope, coverage)
+            } else {
+                self.member(name, scope, coverage)
+            }
         }
         let is_conditional = trace.imports.iter().any(|&it| self.rules.is_conditional(it));
-        let sight = if is_conditional { Sight::Conditional } else { sight };
+        let coverage = if is_conditional && coverage != Coverage::Expanded {
+            Coverage::Conditional
+        } else {
+            coverage
+        };
         trace.modules.iter().for_each(|&module| self.add(Fact::Module(module)));
         trace.imports.iter().for_each(|&import| self.rules.keep_import(import));
         for target in trace.targets {
             match (target, form) {
-                (Target::Module(module), Form::Open) => self.open(module, scope, sight),
+                (Target::Module(module), Form::Open) => self.open(module, scope, coverage),
                 (Target::Module(module), Form::Any | Form::Glob) => self.add(Fact::Module(module)),
                 (_, Form::Word) if is_macro(&target) => {}
                 (_, Form::Macro) if !is_macro(&target) => {}
-                _ => self.need(target, scope, sight),
+                _ => self.need(target, scope, coverage),
             }
         }
     }
 
-    fn need(&mut self, target: Target, scope: ModuleId, sight: Sight) {
+    fn need(&mut self, target: Target, scope: ModuleId, coverage: Coverage) {
         let Target::Item(token, kind) = target else { return };
-        let Some(unit) = self.rules.unit_named(token) else { return };
+        let Some(unit) = self.rules.units.named(token) else { return };
+        if coverage == Coverage::Expanded && kind != ItemKind::MacroRules {
+            return;
+        }
         self.add(Fact::Needed(unit));
         if kind == ItemKind::MacroRules {
-            self.add(Fact::Called(unit, scope, sight));
-        } else if sight == Sight::Conditional {
-            self.add(Fact::Doubted(unit));
+            self.add(Fact::Called(unit, scope, coverage));
+        } else if coverage != Coverage::Seen {
+            self.add(Fact::NamedUnseen(unit));
+            if coverage == Coverage::Conditional {
+                self.add(Fact::NamedUnderCfg(unit));
+            }
         }
     }
 
-    fn member(&mut self, name: &str, scope: ModuleId, sight: Sight) {
+    fn member(&mut self, name: &str, scope: ModuleId, coverage: Coverage) {
         self.add(Fact::Member(name.into()));
         self.add(Fact::MemberIn(name.into(), scope));
-        if sight > Sight::Seen {
+        if coverage != Coverage::Seen {
             self.add(Fact::UnseenMember(name.into()));
-        }
-        if sight == Sight::Conditional {
-            self.add(Fact::ConditionalMember(name.into()));
         }
     }
 
     /// Needs everything of that name, in any module.
-    fn loose(&mut self, name: &str, scope: ModuleId, sight: Sight) {
-        self.member(name, scope, sight);
+    fn loose(&mut self, name: &str, scope: ModuleId, coverage: Coverage) {
+        self.member(name, scope, coverage);
         for id in self.by_name.get(name).cloned().unwrap_or_default() {
             let unit = &self.rules.units.all[id];
             if unit.item.kind != ItemKind::MacroCall {
-                self.need(Target::Item(unit.id, unit.item.kind), scope, sight);
+                self.need(Target::Item(unit.id, unit.item.kind), scope, coverage);
             }
         }
     }
 
     /// Needs all that a macro could pick from `module` with `module::$name`.
-    fn open(&mut self, module: ModuleId, scope: ModuleId, sight: Sight) {
+    fn open(&mut self, module: ModuleId, scope: ModuleId, coverage: Coverage) {
         let names = self.rules.names;
         for name in Vec::from_iter(self.macro_arguments.iter().copied()) {
             let trace = names.trace(module, &["self".into(), name.into()]);
             trace.imports.iter().for_each(|&import| self.rules.keep_import(import));
             for target in trace.targets {
                 target.module().into_iter().for_each(|inner| self.add(Fact::Module(inner)));
-                self.need(target, scope, sight);
+                self.need(target, scope, coverage);
             }
         }
         self.add(Fact::Module(module));
@@ -246,12 +237,17 @@ impl Marker<'_, '_> {
         }
         for target in targets {
             let Target::Item(token, ItemKind::Trait) = target else { continue };
-            let Some(id) = self.rules.unit_named(token) else { continue };
-            for Unit { item, .. } in &units.all[units.all[id].members.clone()] {
+            let Some(id) = self.rules.units.named(token) else { continue };
+            for Unit { item, .. } in units.members(id) {
+                let mut conditions = vec![Fact::Implemented(id)];
                 // What a macro adds to the trait could have any name.
-                let called = (item.kind != ItemKind::MacroCall)
-                    .then(|| Fact::MemberIn(item.name().into(), module));
-                self.rules.facts.rule(Fact::Wanted(id), called);
+                if item.kind != ItemKind::MacroCall {
+                    conditions.push(Fact::MemberIn(item.name().into(), module));
+                }
+                if item.kind == ItemKind::Function && !self.rules.running_traits.contains(&id) {
+                    conditions.push(Fact::UnseenMember(item.name().into()));
+                }
+                self.rules.facts.rule(Fact::Needed(id), conditions);
             }
         }
     }
@@ -276,15 +272,12 @@ impl Marker<'_, '_> {
                     self.add(Fact::Module(module));
                 }
                 Target::Item(token, _) => {
-                    let is_conditional = |unit: &UnitId| {
-                        self.rules.units.all[*unit].is_conditional
-                            || trace.imports.iter().any(|&it| self.rules.is_conditional(it))
-                    };
-                    self.rules
-                        .unit_named(token)
-                        .filter(is_conditional)
-                        .into_iter()
-                        .for_each(|it| self.add(Fact::Needed(it)));
+                    let Some(id) = self.rules.units.named(token) else { continue };
+                    if self.rules.units.all[id].is_conditional
+                        || trace.imports.iter().any(|&import| self.rules.is_conditional(import))
+                    {
+                        self.add(Fact::Needed(id));
+                    }
                 }
                 _ => {}
             }
@@ -294,7 +287,8 @@ impl Marker<'_, '_> {
 
 fn may_be_trait(Import { leaf, entry, .. }: &Import) -> bool {
     let name = leaf.path.last().map_or("", String::as_str);
-    let is_plain = leaf.path.len() > 2 && WITHOUT_TRAITS.contains(&&*leaf.path[1]);
+    let is_plain =
+        leaf.path.len() > 2 && WITHOUT_TRAITS.split(' ').any(|module| module == leaf.path[1]);
     let is_camel_case = name.starts_with(char::is_uppercase) && name.contains(char::is_lowercase);
     match entry.targets[..] {
         [] => is_camel_case,

@@ -22,6 +22,8 @@ pub enum Form {
     Glob,
     /// A method or an associated item, which has no path.
     Member,
+    /// A function or a constant inside other code, which may implement a trait's member.
+    Definition,
     /// The `f` of `$module::f`, which may be in any module.
     Loose,
     /// The `module` of `module::$name`.
@@ -56,15 +58,16 @@ pub fn read(
     // Twice, since one local import can build on another.
     for _ in 0..2 {
         for Mention { form, path } in reader.found.clone() {
-            let aliases =
-                reader.aliases.iter().filter(|(alias, _)| path.len() > 1 && *alias == path[0]);
+            let aliases = reader
+                .aliases
+                .iter()
+                .filter(|(alias, _)| (path.len() > 1 || form == Form::Glob) && *alias == path[0]);
             let mut meanings =
                 Vec::from_iter(aliases.map(|(_, target)| [target, &path[1..]].concat()));
             // In a module inside a function, `super` is the module around that.
-            meanings.extend(
-                (reader.has_module && path.len() > 1 && path[0] == "super")
-                    .then(|| path[1..].to_vec()),
-            );
+            if reader.has_module && path.len() > 1 && path[0] == "super" {
+                meanings.push(path[1..].to_vec());
+            }
             reader.found.extend(meanings.into_iter().map(|path| Mention { form, path }));
         }
     }
@@ -188,11 +191,15 @@ impl Reader<'_> {
             }
             return end - at + 1;
         }
-        // A definition inside other code may implement a member of a trait.
         let is_definition = follows(nodes, at, &["fn"])
             || follows(nodes, at, &["const"]) && precedes(nodes, at, &[":"]);
-        if is_definition || zone == Zone::Arguments && end == at {
+        if is_definition {
+            self.add(Form::Definition, name);
+        } else if zone == Zone::Arguments && end == at {
             self.add(Form::Member, name);
+        }
+        if matches!(macro_call(nodes, end), Some("write" | "writeln")) {
+            self.add(Form::Member, "write_fmt");
         }
         let form = match zone {
             _ if precedes(nodes, end, &["::"]) && precedes(nodes, end + 1, &["$"]) => Form::Open,

@@ -1,14 +1,20 @@
-//! Stage 4: leaves out the library code that the program does not use.
+//! Stage 5: leaves out the library code that the program does not use.
 //!
 //! For `fn main() { kit::f() }`, of `pub fn f() {} pub fn g() {}` only `f` stays.
+//! It is one loop of four phases:
 //!
-//! The first cut goes by names. Paths are resolved module by module, under every
-//! `cfg` at once, but a method is known only by its name: `x.len()` keeps the `len`
-//! of every type that stays. So rustc checks that cut and says which methods are
-//! dead, and the second cut drops those too, with whatever only they needed.
+//! 1. **Mark.** `expansions` shows what macro calls make, and `units` splits the
+//!    program into pieces. Every function that cargo's build can run is needed. `mark`
+//!    adds what needed code mentions, and `rules` what no name leads to, such as impls.
+//! 2. **Cut** all that is not marked.
+//! 3. **Check** that the rest compiles, and to the same code as under cargo.
+//! 4. **Put back** what the check suspects, and go round again. The last resort
+//!    is the whole program.
+//!
+//! So a wrong guess in the first phase costs time, and never a wrong bundle. Only
+//! code for other platforms has no check behind it, and there marking is cautious.
 
 mod cut;
-mod editions;
 mod expansions;
 mod facts;
 mod headers;
@@ -19,116 +25,91 @@ mod rules;
 mod tests;
 mod units;
 
-use super::link::Linked;
-use super::model::compiler::{Compiler, refusal};
+use super::check::{self, Checked, Checker};
+use super::editions;
 use super::model::names::Names;
-use super::model::{Job, Layout};
-use super::syntax::print::print;
-use super::syntax::tree::{Node, NodeId};
+use super::model::{Live, Refusals};
+use super::syntax::tree::Node;
 use crate::error::Result;
-use std::collections::{BTreeSet, HashSet};
+use std::collections::BTreeSet;
 
-/// How often a cut that does not compile is tried again with more kept.
-const MAX_RETRIES: usize = 4;
+/// Rustc finds errors in stages, so putting back can take a few rounds.
+const MAX_ROUNDS: usize = 5;
 
-pub struct Pruned {
-    pub layout: Layout,
-    pub program: Node,
-    /// A larger program that rustc has checked, in case `program` does not compile.
-    pub fallback: Option<Node>,
-}
-
-/// What is known besides the names.
+/// How boldly to cut.
 #[derive(Default)]
-struct Hints {
-    /// Names that a failed cut has shown to be needed.
+struct Plan<'a> {
+    /// Without it, names alone decide.
+    live: Option<&'a Live>,
+    /// Whatever has one of these names stays.
     pinned: BTreeSet<String>,
-    /// The tokens that name what rustc calls dead.
-    dead: HashSet<NodeId>,
-}
-
-/// Rustc's word on a program.
-enum Check {
-    Compiles { dead: HashSet<NodeId> },
-    Fails { errors: Vec<String>, quoted: BTreeSet<String> },
+    keeps_all: bool,
 }
 
 pub fn prune(
-    Linked { layout, mut program, mut refusals }: Linked,
-    job: &Job,
-    compiler: &Compiler,
-) -> Result<Pruned> {
-    program.number();
-    if layout.crates.len() == 1 || job.options.keep_unused || job.options.no_check {
-        if !job.options.no_check {
-            editions::migrate(&mut program, &layout, compiler, &mut refusals)?;
-        }
-        if refusals.check(&program).is_err() {
-            refusals.check(&without_unused(&program, &layout.wrapper, &Hints::default()))?;
-        }
-        return Ok(Pruned { layout, program, fallback: None });
-    }
-    let check = |program: &mut Node| {
-        editions::migrate(program, &layout, compiler, &mut refusals)?;
-        let printed = print("", program);
-        let report = compiler.analyse(&printed)?;
-        if report.errors.is_empty() {
-            return Ok(Check::Compiles { dead: report.dead_tokens() });
-        }
-        // Code that cannot be bundled is the likelier cause, and the clearer error.
-        refusals.check(program)?;
-        Ok(Check::Fails { quoted: report.quoted_names(), errors: report.errors })
-    };
-    let (program, fallback) = cut_twice(program, &layout.wrapper, check)?;
-    refusals.check(&program)?;
-    let fallback = fallback.filter(|larger| refusals.check(larger).is_ok());
-    Ok(Pruned { layout, program, fallback })
-}
-
-/// The smallest program, and a larger one to fall back on unless that one has compiled.
-fn cut_twice(
     mut whole: Node,
-    wrapper: &str,
-    mut check: impl FnMut(&mut Node) -> Result<Check>,
-) -> Result<(Node, Option<Node>)> {
-    let (mut hints, mut errors_of_cut) = (Hints::default(), Vec::new());
-    for _ in 0..=MAX_RETRIES {
-        let mut first = without_unused(&whole, wrapper, &hints);
-        match check(&mut first)? {
-            Check::Compiles { dead } => {
-                let second = without_unused(&first, wrapper, &Hints { dead, ..hints });
-                return Ok((second, Some(first)));
-            }
-            // The cut may have gone too far. Keep what the errors name.
-            Check::Fails { errors, quoted } => {
-                errors_of_cut = errors;
-                if quoted.is_subset(&hints.pinned) {
-                    break;
-                }
-                hints.pinned.extend(quoted);
-            }
-        }
+    refusals: &Refusals,
+    live: Option<&Live>,
+    checker: &Checker,
+) -> Result<Checked> {
+    let Checker { job, layout, compiler, .. } = *checker;
+    let used = first_cut(&whole, &layout.wrapper, live);
+    refusals.check(&used)?;
+    if job.options.no_check {
+        return Ok(Checked::unchecked(whole, layout, job));
     }
-    match check(&mut whole) {
-        Ok(Check::Compiles { .. }) => Ok((whole, None)),
-        // An error that the cut has too is in code that the program uses.
-        Ok(Check::Fails { mut errors, .. }) => {
-            if errors.iter().any(|error| errors_of_cut.contains(error)) {
-                errors.retain(|error| errors_of_cut.contains(error));
-            }
-            Err(refusal(&errors))
+    let keeps_all = job.options.keep_unused || layout.crates.len() == 1;
+    let mut plan = Plan { live, keeps_all, ..Plan::default() };
+    let mut candidate = if keeps_all { whole.clone() } else { used };
+    let mut failures = Vec::new();
+    loop {
+        let mut checked = checker.check(candidate)?;
+        if !checked.errors.is_empty()
+            && editions::mend(&mut whole, &checked.program, layout, compiler)?
+        {
+            checked = checker.check(plan.cut(&whole, &layout.wrapper))?;
         }
-        Err(_) => Err(refusal(&errors_of_cut)),
+        if checked.is_flawless() {
+            return Ok(checked);
+        }
+        let is_settled = failures.last().is_some_and(|last| checked.repeats_doubts_of(last));
+        let has_put_back = plan.put_back(&checked.suspects, failures.len() + 1);
+        failures.push(checked);
+        if is_settled || !has_put_back {
+            return check::settle(failures, checker);
+        }
+        candidate = plan.cut(&whole, &layout.wrapper);
     }
 }
 
-fn without_unused(program: &Node, wrapper: &str, hints: &Hints) -> Node {
-    let (revealed, calls) = expansions::reveal(program);
-    let names = Names::of(&revealed);
-    let mut smaller = program.clone();
-    if let Some(library) = names.module_at(&format!("crate::{wrapper}")) {
-        let units = units::collect(&names, library, &calls);
-        cut::cut(&mut smaller, &mark::unneeded(&units, &names, hints));
+/// The boldest cut, unchecked. `wrapper` is the module that holds the libraries.
+pub fn first_cut(program: &Node, wrapper: &str, live: Option<&Live>) -> Node {
+    Plan { live, ..Plan::default() }.cut(program, wrapper)
+}
+
+impl Plan<'_> {
+    fn cut(&self, program: &Node, wrapper: &str) -> Node {
+        if self.keeps_all || !program.has_pair("mod", wrapper) {
+            return program.clone();
+        }
+        let (mut revealed, calls) = expansions::reveal(program);
+        let names = Names::of(&revealed);
+        let units = units::collect(&names, wrapper, &calls, self.live);
+        let doomed = mark::unneeded(&units, &names, &self.pinned);
+        cut::cut(&mut revealed, &doomed);
+        revealed
     }
-    smaller
+
+    /// Makes the next cut keep more. Returns false if the last one kept everything.
+    fn put_back(&mut self, suspects: &BTreeSet<String>, rounds: usize) -> bool {
+        if self.keeps_all {
+            return false;
+        }
+        let has_news = !suspects.is_subset(&self.pinned) && rounds < MAX_ROUNDS;
+        self.pinned.extend(suspects.iter().cloned());
+        if !has_news && self.live.take().is_none() {
+            self.keeps_all = true;
+        }
+        true
+    }
 }

@@ -1,15 +1,14 @@
 //! Says what keeps each unit, import and module when no path leads to it.
 //! `impl Drop for A` stays with `A`, and `A::len` when `A` stays and `len` is called.
 
-use super::Hints;
 use super::facts::{Fact, Facts};
 use super::headers::{Header, Meanings};
 use super::units::{Unit, UnitId, Units};
 use crate::bundler::model::names::{ImportId, Names, Target, Visibility};
 use crate::bundler::syntax::imports::leaves;
 use crate::bundler::syntax::items::ItemKind;
-use crate::bundler::syntax::tree::{Node, NodeId, follows};
-use std::collections::HashMap;
+use crate::bundler::syntax::tree::{Node, follows};
+use std::collections::{BTreeSet, HashMap, HashSet};
 
 /// Attributes that make an item matter though nothing names it.
 const LINKED: &[&str] =
@@ -18,122 +17,233 @@ const LINKED: &[&str] =
 pub struct Rules<'r, 'a> {
     pub units: &'r Units<'a>,
     pub names: &'r Names<'a>,
-    pub hints: &'r Hints,
     pub facts: Facts,
+    /// The program's own traits of which cargo's build can run some method.
+    pub running_traits: HashSet<UnitId>,
 }
 
-impl Rules<'_, '_> {
-    pub fn add_all(&mut self) {
-        let Rules { units, names, .. } = *self;
-        let mut namesakes = HashMap::<_, usize>::new();
-        let key_of = |unit: &Unit<'_>| {
-            let header = &units.all[unit.owner?].header;
-            (!header.has_trait).then(|| (header.subject.clone(), unit.item.name().to_string()))
-        };
-        units.all.iter().filter_map(key_of).for_each(|key| *namesakes.entry(key).or_default() += 1);
-
-        for (id, unit) in units.all.iter().enumerate() {
-            let is_pinned = self.hints.pinned.contains(unit.item.name()) && unit.owner.is_none();
-            if !units.is_library[unit.module] && unit.maker.is_none()
-                || is_pinned
-                || is_linked(unit.own_nodes())
-            {
-                self.facts.add(Fact::Needed(id));
-            }
-            match unit.owner {
-                Some(owner) => {
-                    self.member(id, owner, key_of(unit).is_some_and(|key| namesakes[&key] > 1))
+impl<'r, 'a> Rules<'r, 'a> {
+    pub fn new(units: &'r Units<'a>, names: &'r Names<'a>, pinned: &BTreeSet<String>) -> Self {
+        let mut running_traits = HashSet::new();
+        for owner in units.all.iter().filter(|unit| unit.is_live).filter_map(|unit| unit.owner) {
+            running_traits.insert(owner);
+            running_traits.extend(units.traits_of(&units.all[owner].header));
+        }
+        let mut rules = Rules { units, names, facts: Facts::default(), running_traits };
+        (0..units.all.len()).for_each(|id| rules.unit(id));
+        rules.calls();
+        for (id, module) in names.modules.iter().enumerate() {
+            if id == 0 || !module.name.is_empty() {
+                if !units.is_library[id] {
+                    rules.facts.add(Fact::Module(id));
                 }
-                None => self.item(id),
-            }
-            for header in &unit.nested {
-                let conditions = self.base_of(header);
-                self.facts.rule(Fact::Needed(id), conditions);
-            }
-            // A call is printed whole, so all that it makes stays or goes together.
-            if let Some(call) = unit.maker {
-                self.facts.rule(Fact::Needed(call), [Fact::Needed(id)]);
-                self.facts.rule(Fact::Needed(id), [Fact::Needed(call)]);
+                module.imports.iter().for_each(|&import| rules.import(import));
             }
         }
-        for &(module, call) in &units.made_modules {
-            self.facts.rule(Fact::Needed(call), [Fact::Module(module)]);
-        }
-        for (id, module) in names
-            .modules
-            .iter()
-            .enumerate()
-            .filter(|(_, it)| !it.name.is_empty() || it.parent.is_none())
-        {
-            if !units.is_library[id] || self.hints.pinned.contains(module.name) {
-                self.facts.add(Fact::Module(id));
-            }
-            module.imports.iter().for_each(|&import| self.import(import));
-        }
-        for name in &self.hints.pinned {
+        rules.pin(pinned);
+        rules
+    }
+
+    /// Keeps all that the `pinned` names could mean, in any module.
+    fn pin(&mut self, pinned: &BTreeSet<String>) {
+        for name in pinned {
             self.facts.add(Fact::Member(name.clone()));
             self.facts.add(Fact::UnseenMember(name.clone()));
         }
+        for (id, unit) in self.units.all.iter().enumerate().filter(|(_, unit)| unit.owner.is_none())
+        {
+            if pinned.contains(unit.item.name()) {
+                self.facts.add(Fact::Needed(id));
+                self.facts.add(Fact::NamedUnseen(id));
+            } else if unit.header.has_trait
+                && unit.own_nodes().iter().any(|node| pinned.contains(&node.text))
+            {
+                let base = self.base_of(&unit.header);
+                self.facts.rule(Fact::Needed(id), base);
+            }
+        }
+        for (id, import) in self.names.imports.iter().enumerate() {
+            if import.leaf.binding.as_ref().is_some_and(|name| pinned.contains(name)) {
+                self.keep_import(id);
+            }
+        }
+        for (id, module) in self.names.modules.iter().enumerate() {
+            if pinned.contains(module.name) {
+                self.facts.add(Fact::Module(id));
+            }
+        }
     }
 
-    fn item(&mut self, id: UnitId) {
+    fn unit(&mut self, id: UnitId) {
         let (unit, needed) = (&self.units.all[id], Fact::Needed(id));
+        let is_solution = !self.units.is_library[unit.module];
+        if is_solution || unit.is_live || is_linked(unit.own_nodes()) {
+            self.facts.add(needed.clone());
+        }
+        if unit.call.is_some() {
+            return;
+        }
+        if let Some(owner) = unit.owner {
+            return self.member(id, owner);
+        }
         match unit.item.kind {
-            ItemKind::Impl if unit.header.has_trait => self.trait_impl(id),
-            ItemKind::Trait => self.facts.rule(needed, [Fact::Wanted(id), Fact::Implemented(id)]),
-            // Whatever these hold, it can matter only through something of their own crate.
-            ItemKind::MacroCall | ItemKind::ExternBlock if !unit.is_revealed => {
-                let library =
-                    self.names.ancestors(unit.module).filter(|&it| self.units.is_library[it]);
+            ItemKind::Impl => self.implementation(id),
+            // We cannot see inside these. Keep them whenever their crate stays.
+            ItemKind::MacroCall | ItemKind::ExternBlock => {
+                let library = self
+                    .names
+                    .ancestors(unit.module)
+                    .filter(|&module| self.units.is_library[module]);
                 let root = Vec::from_iter(library).into_iter().rev().nth(1);
                 self.facts.rule(needed, root.map(Fact::Module));
             }
             ItemKind::ExternCrate => self.facts.rule(needed, [Fact::Module(unit.module)]),
+            ItemKind::Value if unit.item.name() == "_" => {
+                self.facts.rule(needed, [Fact::Module(unit.module)])
+            }
             ItemKind::Use => {
                 let made = Vec::from_iter(leaves(unit.item.use_tree()).iter().map(|leaf| leaf.id));
-                let imports = self.names.modules[unit.module].imports.iter();
-                for &import in imports.filter(|&&it| made.contains(&self.names.imports[it].leaf.id))
-                {
-                    self.facts.rule(needed.clone(), [Fact::Import(import)]);
+                for &import in &self.names.modules[unit.module].imports {
+                    if made.contains(&self.names.imports[import].leaf.id) {
+                        self.facts.rule(needed.clone(), [Fact::Import(import)]);
+                    }
                 }
             }
             _ => {}
         }
     }
 
-    fn trait_impl(&mut self, id: UnitId) {
-        let (unit, needed) = (&self.units.all[id], Fact::Needed(id));
-        let (header, base) = (&unit.header, self.base_of(&unit.header));
-        let parameters = Vec::from_iter(header.parameters.iter().filter_map(|it| self.needed(it)));
-        self.facts.rule(needed.clone(), base.iter().cloned().chain(parameters));
-        if self.hints.pinned.iter().any(|name| unit.own_nodes().iter().any(|node| node.is(name))) {
-            self.facts.rule(needed.clone(), base.clone());
+    /// A call stays as it is written if all that it makes is needed. Otherwise the needed
+    /// products replace it, but only where the check can vouch for our expansion.
+    fn calls(&mut self) {
+        let Units { all, made_modules, has_reference, .. } = self.units;
+        let mut products = HashMap::<UnitId, Vec<Fact>>::new();
+        let mut unchecked = HashSet::new();
+        for (id, unit) in all.iter().enumerate() {
+            let Some(call) = unit.maker else { continue };
+            products.entry(call).or_default().push(Fact::Needed(id));
+            if unit.is_conditional
+                || !has_reference
+                || all[call].call.is_some_and(|call| !call.is_replaceable)
+            {
+                unchecked.insert(call);
+            }
         }
-        // Without the impl, a bound that infers its parameters fails to compile.
-        // But a method call would quietly go on to the type behind a `Deref`.
-        if !header.parameters.is_empty() && !base.is_empty() {
-            for member in self.units.all[unit.members.clone()].iter().filter(|it| takes_self(it)) {
-                let name = member.item.name();
-                let called = (name != "index").then(|| Fact::Member(name.into()));
-                self.facts.rule(needed.clone(), base.iter().cloned().chain(called));
+        for &(module, call) in made_modules {
+            products.entry(call).or_default().push(Fact::Module(module));
+        }
+        for (call, products) in products {
+            for product in &products {
+                self.facts.rule(product.clone(), [Fact::Needed(call)]);
+                if unchecked.contains(&call) {
+                    self.facts.rule(Fact::Needed(call), [product.clone()]);
+                }
+            }
+            self.facts.rule(Fact::Needed(call), products);
+        }
+    }
+
+    fn implementation(&mut self, id: UnitId) {
+        let (unit, members) = (&self.units.all[id], self.units.members(id));
+        let (header, traits) = (&unit.header, self.units.traits_of(&unit.header));
+        let base = self.base_of(header);
+        let subjects = self.subjects(header).into_iter().map(Fact::NamedUnderCfg);
+        // The bounds in its header may then meet other types too.
+        for fact in traits.iter().copied().map(Fact::NamedUnseen).chain(subjects) {
+            if !traits.is_empty() {
+                self.keep_if(id, &base, [fact.clone()]);
+            }
+            self.facts.rule(Fact::NamedUnseen(id), [Fact::Needed(id), fact]);
+        }
+        // The IR tells whether an impl is used only if using it runs one of its functions.
+        let runs_if_used = !unit.is_conditional
+            && traits.iter().any(|own_trait| self.running_traits.contains(own_trait))
+            && !members.is_empty()
+            && members
+                .iter()
+                .all(|member| member.item.kind == ItemKind::Function && !member.is_live);
+        if header.has_trait && !runs_if_used {
+            let parameters = Vec::from_iter(
+                header.parameters.iter().filter_map(|meanings| self.needed(meanings)),
+            );
+            self.keep_if(id, &base, parameters);
+        }
+        // Unseen code may leave rustc to infer the parameters from this very impl.
+        if header.has_trait && traits.is_empty() && !base.is_empty() {
+            for member in members.iter().filter(|member| takes_self(member)) {
+                self.keep_if(id, &base, [Fact::UnseenMember(member.item.name().into())]);
             }
         }
     }
 
+    fn member(&mut self, id: UnitId, owner: UnitId) {
+        let (unit, Unit { header, item: owner_item, .. }) =
+            (&self.units.all[id], &self.units.all[owner]);
+        let (needed, name) = (Fact::Needed(id), unit.item.name().to_string());
+        let (called, called_unseen) = (Fact::Member(name.clone()), Fact::UnseenMember(name));
+        self.facts.rule(Fact::Needed(owner), [needed.clone()]);
+        for reached in [id, owner] {
+            self.facts.rule(Fact::NamedUnseen(reached), [needed.clone(), called_unseen.clone()]);
+        }
+        if header.has_trait {
+            return self.member_of_trait_impl(id, owner);
+        }
+        let holder = if owner_item.kind == ItemKind::Impl {
+            self.base_of(header)
+        } else {
+            vec![Fact::Needed(owner)]
+        };
+        if !matches!(unit.item.kind, ItemKind::Function | ItemKind::Value) {
+            self.facts.rule(needed, holder);
+        } else if unit.is_conditional || unit.item.is_constant() {
+            self.keep_if(id, &holder, [called]);
+        } else {
+            self.keep_if(id, &holder, [called_unseen]);
+            for subject in self.subjects(header) {
+                self.keep_if(id, &holder, [called.clone(), Fact::NamedUnderCfg(subject)]);
+            }
+        }
+    }
+
+    fn member_of_trait_impl(&mut self, id: UnitId, owner: UnitId) {
+        let Units { all, .. } = self.units;
+        let (unit, holder) = (&all[id], [Fact::Needed(owner)]);
+        let mut is_declared = false;
+        for own_trait in self.units.traits_of(&all[owner].header) {
+            for declared in all[own_trait]
+                .members
+                .clone()
+                .filter(|&other| all[other].item.name() == unit.item.name())
+            {
+                is_declared = true;
+                self.facts.rule(Fact::Needed(declared), [Fact::Needed(id)]);
+                let overrides = all[declared].item.body().is_some() && !unit.is_conditional;
+                let reason = overrides.then_some(Fact::NamedUnseen(own_trait));
+                self.keep_if(id, &holder, reason.into_iter().chain([Fact::Needed(declared)]));
+            }
+        }
+        // We do not know which members a foreign trait requires.
+        if !is_declared {
+            self.keep_if(id, &holder, []);
+        }
+    }
+
+    fn keep_if(&mut self, id: UnitId, base: &[Fact], more: impl IntoIterator<Item = Fact>) {
+        self.facts.rule(Fact::Needed(id), base.iter().cloned().chain(more));
+    }
+
+    fn subjects(&self, header: &Header) -> Vec<UnitId> {
+        header.subject.iter().flatten().filter_map(|&token| self.units.named(token)).collect()
+    }
+
     /// What an impl cannot apply without: its trait and its subject.
     fn base_of(&mut self, header: &Header) -> Vec<Fact> {
-        let subject = header.subject.as_ref().and_then(|it| self.needed(it));
-        for own_trait in header.own_trait.iter().flatten().filter_map(|it| self.units.by_id.get(it))
-        {
-            self.facts.rule(Fact::Implemented(*own_trait), subject.clone());
+        let subject = header.subject.as_ref().and_then(|meanings| self.needed(meanings));
+        for own_trait in self.units.traits_of(header) {
+            self.facts.rule(Fact::Implemented(own_trait), subject.clone());
         }
-        header
-            .own_trait
-            .as_ref()
-            .and_then(|it| self.needed(it))
-            .into_iter()
-            .chain(subject)
-            .collect()
+        let own_trait = header.own_trait.as_ref().and_then(|meanings| self.needed(meanings));
+        own_trait.into_iter().chain(subject).collect()
     }
 
     /// The fact that one of a name's meanings is needed.
@@ -149,51 +259,19 @@ impl Rules<'_, '_> {
         Some(Fact::OneOf(units))
     }
 
-    /// A member `has_namesake` in another impl of the same type, as `impl A<1>`
-    /// and `impl A<2>` can. A `cfg` may decide between them.
-    fn member(&mut self, id: UnitId, owner: UnitId, has_namesake: bool) {
-        let (Unit { item, .. }, Unit { header, item: owner_item, .. }) =
-            (&self.units.all[id], &self.units.all[owner]);
-        let (needed, name) = (Fact::Needed(id), item.name().to_string());
-        let subjects = header.subject.iter().flatten().filter_map(|it| self.units.by_id.get(it));
-        let doubts = Vec::from_iter(subjects.map(|&subject| Fact::Doubted(subject)));
-        self.facts.rule(Fact::Needed(owner), [needed.clone()]);
-        for doubt in doubts.iter().cloned().chain([Fact::ConditionalMember(name.clone())]) {
-            self.facts.rule(Fact::Doubted(id), [needed.clone(), doubt]);
-        }
-
-        let is_inherent = owner_item.kind == ItemKind::Impl && !header.has_trait;
-        let holder = if is_inherent { self.base_of(header) } else { vec![Fact::Needed(owner)] };
-        let is_optional = matches!(item.kind, ItemKind::Function | ItemKind::Value)
-            && (!header.has_trait || header.own_trait.is_some());
-        if !is_optional {
-            return self.facts.rule(needed, holder);
-        }
-        let called = || holder.iter().cloned().chain([Fact::Member(name.clone())]);
-        if is_inherent && !has_namesake && self.hints.dead.contains(&self.units.all[id].id) {
-            for reason in doubts.into_iter().chain([Fact::UnseenMember(name.clone())]) {
-                self.facts.rule(needed.clone(), called().chain([reason]));
-            }
-        } else {
-            self.facts.rule(needed.clone(), called());
-        }
-        // A member of a trait stays in the trait and all its impls, or in none.
-        if !is_inherent {
-            self.facts.rule(Fact::Member(name), [needed]);
-        }
-    }
-
     fn import(&mut self, id: ImportId) {
         let import = &self.names.imports[id];
-        if let Some(name) = &import.leaf.binding {
-            if !self.units.is_library[import.module] || self.hints.pinned.contains(name) {
+        if import.leaf.binding.is_some() {
+            if !self.units.is_library[import.module] {
                 self.keep_import(id);
             }
             return;
         }
         let offer = |target: &Target| target.module().map(Fact::Offers).or(self.exists(*target));
         let mut offers = Vec::from_iter(import.entry.targets.iter().map(offer));
-        offers.extend(offers.is_empty().then_some(None));
+        if offers.is_empty() {
+            offers.push(None);
+        }
         for offer in offers {
             self.facts
                 .rule(Fact::Import(id), offer.iter().cloned().chain([Fact::Module(import.module)]));
@@ -218,7 +296,7 @@ impl Rules<'_, '_> {
     fn exists(&self, target: Target) -> Option<Fact> {
         match target {
             Target::Module(module) => Some(Fact::Module(module)),
-            Target::Item(id, _) => self.unit_named(id).map(Fact::Needed),
+            Target::Item(id, _) => self.units.named(id).map(Fact::Needed),
             Target::Foreign => None,
         }
     }
@@ -226,10 +304,6 @@ impl Rules<'_, '_> {
     pub fn is_conditional(&self, import: ImportId) -> bool {
         let import = &self.names.imports[import];
         import.entry.is_conditional || self.units.conditional_modules.contains(&import.module)
-    }
-
-    pub fn unit_named(&self, token: NodeId) -> Option<UnitId> {
-        self.units.by_id.get(&token).copied()
     }
 }
 

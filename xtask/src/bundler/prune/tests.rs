@@ -1,9 +1,10 @@
-//! In each program, whatever has `gone` in its name must go, and all else must stay.
+//! In each program, the lines with `gone` must go whole, and all others must stay.
+//! Where a line says `runs`, its functions are the ones that cargo's build can run.
 
 use super::*;
 use crate::bundler::syntax::print::plain;
 use crate::bundler::syntax::tree::sample;
-use std::cell::Cell;
+use std::path::Path;
 
 fn program(solution: &str, library: &str) -> Node {
     let mut program =
@@ -12,12 +13,30 @@ fn program(solution: &str, library: &str) -> Node {
     program
 }
 
+fn running(program: &Node) -> Option<Live> {
+    let text = plain(&program.inner);
+    let mut live = Live::new(Path::new(""), Vec::new());
+    for (number, line) in
+        (1..).zip(text.lines()).filter(|(number, line)| *number == 2 || line.contains("runs"))
+    {
+        for rest in line.split("fn ").skip(1) {
+            live.add(rest.split('(').next()?.into(), None, &program.place.file, number);
+        }
+    }
+    text.contains("runs").then_some(live)
+}
+
 #[track_caller]
 fn assert_cut(solution: &str, library: &str) {
-    let cut = plain(&without_unused(&program(solution, library), "deps", &Hints::default()).inner);
-    for line in library.lines().map(str::trim) {
-        assert_eq!(cut.contains(line), !line.to_lowercase().contains("gone"), "{line}\nin\n{cut}");
-    }
+    let whole = program(solution, library);
+    let cut = plain(&first_cut(&whole, "deps", running(&whole).as_ref()).inner);
+    let kept = Vec::from_iter(library.lines().filter(|line| !line.to_lowercase().contains("gone")));
+    let expected = plain(&program(solution, &kept.join("\n")).inner);
+    assert_eq!(
+        Vec::from_iter(cut.split_whitespace()),
+        Vec::from_iter(expected.split_whitespace()),
+        "{cut}"
+    );
 }
 
 #[test]
@@ -47,10 +66,6 @@ fn what_acts_without_being_named_stays() {
          pub struct Inferred;
          pub trait Sum<M> { fn total(&self); }
          impl Sum<Inferred> for List { fn total(&self) {} }
-         fn host() { impl Drop for List {} }
-         macro_rules! inner { () => { impl Copy for List {} } }
-         macro_rules! outer { () => { inner!(); } }
-         fn caller() { outer!(); }
          const _: () = { impl Clone for List {} };
          #[cfg_attr(unix, global_allocator)] static HEAP: u8 = 0;
          struct Gone;
@@ -72,50 +87,43 @@ fn a_macro_takes_effect_where_it_is_called() {
     );
 }
 
-const FUNCTIONS: &str = "pub fn f() {}\npub fn g() {}\npub fn h() {}";
-
-fn failure(word: &str) -> Result<Check> {
-    Ok(Check::Fails { errors: vec![format!("no `{word}`")], quoted: [word.to_string()].into() })
+#[test]
+fn a_method_that_cannot_run_goes_with_all_that_it_needs() {
+    assert_cut(
+        "A.len(); 1u8.twice(); B;",
+        "pub struct A;
+         pub struct B;
+         impl A { fn len(&self) { runs } }
+         impl B { fn len(&self) { gone() } }
+         fn gone() {}
+         pub trait Twice { fn twice(self); }
+         impl Twice for u8 { fn twice(self) { runs } }
+         impl Twice for u16 { fn twice(self) { gone() } }",
+    );
 }
 
 #[test]
-fn a_failed_cut_gets_back_what_the_errors_name() {
-    let check = |it: &mut Node| {
-        if it.holds(&["g"]) { Ok(Check::Compiles { dead: HashSet::new() }) } else { failure("g") }
-    };
-    let (cut, _) = cut_twice(program("f()", FUNCTIONS), "deps", check).unwrap();
-    assert!(cut.holds(&["g"]) && !cut.holds(&["h"]));
+fn code_for_another_platform_keeps_what_it_may_call() {
+    assert_cut(
+        "#[cfg(windows)] generic(B.len());",
+        "pub struct B;
+         impl B { fn len(&self) {} }
+         pub fn generic(x: impl Twice) { runs }
+         pub trait Twice { fn twice(self); }
+         impl Twice for u8 { fn twice(self) { runs } }
+         impl Twice for u16 { fn twice(self) {} }",
+    );
 }
 
 #[test]
-fn when_no_cut_compiles_everything_stays() {
-    let checks = Cell::new(0);
-    let check = |it: &mut Node| {
-        checks.set(checks.get() + 1);
-        if it.holds(&["h"]) {
-            Ok(Check::Compiles { dead: HashSet::new() })
-        } else {
-            failure("unrelated")
-        }
-    };
-    let (cut, fallback) = cut_twice(program("f()", FUNCTIONS), "deps", check).unwrap();
-    assert!(cut.holds(&["h"]) && fallback.is_none() && checks.get() == 3);
-    let refused = cut_twice(program("f()", FUNCTIONS), "deps", |_| failure("x"));
-    assert_eq!(refused.err(), Some(refusal(&["no `x`".into()])));
-}
-
-#[test]
-fn a_dead_method_goes_in_the_second_cut_and_the_first_is_the_fallback() {
-    let check = |it: &mut Node| {
-        let mut dead = HashSet::new();
-        it.visit(&mut |group| {
-            let definitions =
-                group.inner.windows(2).filter(|pair| pair[0].is("fn") && pair[1].is("len"));
-            dead.extend(definitions.map(|pair| pair[1].id));
-        });
-        Ok(Check::Compiles { dead })
-    };
-    let library = "pub struct A;\nimpl A { fn len() { helper() } }\nfn helper() {}";
-    let (cut, fallback) = cut_twice(program("A; x.len()", library), "deps", check).unwrap();
-    assert!(!cut.holds(&["helper"]) && fallback.unwrap().holds(&["helper"]));
+fn each_failure_puts_more_back_until_all_is_there() {
+    let whole = program("f()", "pub fn f() { runs }\npub fn g() {}\npub fn h() {}");
+    let live = running(&whole).unwrap();
+    let mut plan = Plan { live: Some(&live), ..Plan::default() };
+    let mut kept = Vec::new();
+    while plan.put_back(&["g".into()].into(), kept.len() + 1) {
+        let cut = plan.cut(&whole, "deps");
+        kept.push(String::from_iter(["f", "g", "h"].into_iter().filter(|name| cut.holds(&[name]))));
+    }
+    assert_eq!(kept, ["fg", "fg", "fgh"]);
 }

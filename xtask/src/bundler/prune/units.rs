@@ -3,11 +3,12 @@
 
 use super::cut::id_of;
 use super::expansions::Call;
+use super::facts::Coverage;
 use super::headers::{Header, Headers};
 use crate::bundler::model::names::{ModuleId, Names};
+use crate::bundler::model::{Live, Unknowns};
 use crate::bundler::syntax::items::{Item, ItemKind, items};
-use crate::bundler::syntax::lexer::Kind;
-use crate::bundler::syntax::tree::{Node, NodeId, arguments_of, follows, macro_call};
+use crate::bundler::syntax::tree::{Node, NodeId};
 use std::collections::{HashMap, HashSet};
 use std::ops::Range;
 
@@ -25,12 +26,13 @@ pub struct Unit<'a> {
     pub maker: Option<UnitId>,
     /// Its own header if it is an impl.
     pub header: Header,
-    /// The impls inside it, which take effect whether it is used or not.
-    pub nested: Vec<Header>,
-    /// Some of it depends on a `cfg`, so rustc may not have seen it.
+    /// Some of it depends on a `cfg` that was not built both ways.
     pub is_conditional: bool,
-    /// It is a macro call whose products are known.
-    pub is_revealed: bool,
+    /// Cargo's build can run it, or a function inside it.
+    pub is_live: bool,
+    pub coverage: Coverage,
+    /// For a macro call whose products are known.
+    pub call: Option<&'a Call>,
 }
 
 impl<'a> Unit<'a> {
@@ -57,91 +59,89 @@ pub struct Units<'a> {
     pub conditional_modules: HashSet<ModuleId>,
     /// Each module that a macro call makes, with that call.
     pub made_modules: Vec<(ModuleId, UnitId)>,
+    /// Cargo's build is known, so the check will stand behind a cut.
+    pub has_reference: bool,
 }
 
-pub fn collect<'a>(names: &Names<'a>, library: ModuleId, calls: &[Call]) -> Units<'a> {
+impl<'a> Units<'a> {
+    pub fn named(&self, token: NodeId) -> Option<UnitId> {
+        self.by_id.get(&token).copied()
+    }
+
+    pub fn members(&self, owner: UnitId) -> &[Unit<'a>] {
+        &self.all[self.all[owner].members.clone()]
+    }
+
+    /// The program's own traits that an impl may be of.
+    pub fn traits_of(&self, header: &Header) -> Vec<UnitId> {
+        header.own_trait.iter().flatten().filter_map(|&token| self.named(token)).collect()
+    }
+}
+
+pub fn collect<'a>(
+    names: &Names<'a>,
+    wrapper: &str,
+    calls: &'a [Call],
+    live: Option<&Live>,
+) -> Units<'a> {
     let modules = Vec::from_iter(names.modules.iter().map(|module| items(&module.body.inner)));
-    let of_kind = |kind| {
-        let all =
-            modules.iter().enumerate().flat_map(|(at, items)| items.iter().map(move |it| (at, it)));
-        all.filter(move |(_, item)| item.kind == kind)
-    };
-    let macros = Vec::from_iter(of_kind(ItemKind::MacroRules).map(|(_, item)| item));
-    let aliases =
-        of_kind(ItemKind::Alias).map(|(module, item)| (id_of(item), (module, item.clone())));
-    let is_library =
-        (0..modules.len()).map(|it| names.ancestors(it).any(|outer| outer == library)).collect();
+    let library = names.module_at(&format!("crate::{wrapper}"));
+    let is_library = (0..modules.len())
+        .map(|module| names.ancestors(module).any(|outer| Some(outer) == library));
     let mut collector = Collector {
         modules: &modules,
-        module_of_body: names.modules.iter().enumerate().map(|(at, it)| (it.body.id, at)).collect(),
-        headers: Headers { names, aliases: aliases.collect() },
+        module_of_body: names
+            .modules
+            .iter()
+            .enumerate()
+            .map(|(at, module)| (module.body.id, at))
+            .collect(),
+        headers: Headers::new(names, &modules),
         calls,
-        revealed: calls.iter().map(|call| call.id).collect(),
-        macros: &macros,
-        conditional_macros: macros_holding(&macros, CONDITIONS),
-        impl_macros: macros_holding(&macros, &["impl"]),
-        units: Units { is_library, ..Units::default() },
+        call_by_id: calls.iter().map(|call| (call.id, call)).collect(),
+        live,
+        unknowns: Unknowns::of(&modules, live.map_or(&[], |live| &live.varied_cfgs)),
+        units: Units {
+            is_library: is_library.collect(),
+            has_reference: live.is_some(),
+            ..Units::default()
+        },
     };
     collector.module(0, false);
     collector.units
-}
-
-const CONDITIONS: &[&str] = &["cfg", "cfg_attr", "cfg_select"];
-
-/// The names of the macros whose rules hold one of `words`, or call such a macro.
-fn macros_holding<'a>(macros: &[&Item<'a>], words: &[&str]) -> HashSet<&'a str> {
-    let (mut callers, mut stack) = (HashMap::<&str, Vec<&str>>::new(), Vec::new());
-    for (name, rules) in macros.iter().filter_map(|item| Some((item.name(), item.body()?))) {
-        stack.extend(rules.holds(words).then_some(name));
-        for_each_call(&rules.inner, &mut |callee| callers.entry(callee).or_default().push(name));
-    }
-    let mut found = HashSet::new();
-    while let Some(name) = stack.pop() {
-        if found.insert(name) {
-            stack.extend(callers.get(name).into_iter().flatten());
-        }
-    }
-    found
-}
-
-fn for_each_call<'a>(nodes: &'a [Node], visit: &mut dyn FnMut(&'a str)) {
-    for (at, node) in nodes.iter().enumerate() {
-        macro_call(nodes, at).into_iter().for_each(&mut *visit);
-        for_each_call(&node.inner, visit);
-    }
 }
 
 struct Collector<'c, 'a> {
     modules: &'c [Vec<Item<'a>>],
     module_of_body: HashMap<NodeId, ModuleId>,
     headers: Headers<'c, 'a>,
-    calls: &'c [Call],
-    revealed: HashSet<NodeId>,
-    macros: &'c [&'c Item<'a>],
-    conditional_macros: HashSet<&'a str>,
-    impl_macros: HashSet<&'a str>,
+    calls: &'a [Call],
+    call_by_id: HashMap<NodeId, &'a Call>,
+    live: Option<&'c Live>,
+    unknowns: Unknowns<'c>,
     units: Units<'a>,
 }
 
 impl<'a> Collector<'_, 'a> {
     fn module(&mut self, module: ModuleId, is_conditional: bool) {
-        self.units.conditional_modules.extend(is_conditional.then_some(module));
+        if is_conditional {
+            self.units.conditional_modules.insert(module);
+        }
         for item in &self.modules[module] {
             let maker = self.maker_of(id_of(item));
             let is_conditional = is_conditional
-                || item.conditions().next().is_some()
-                || maker.is_some_and(|call| self.units.all[call].is_conditional);
+                || item.conditions().any(|predicate| self.unknowns.decide(predicate))
+                || maker
+                    .is_some_and(|call| self.units.all[call].item.conditions().next().is_some());
             if item.kind == ItemKind::Module {
                 if let Some(&inner) = self.module_of_body.get(&id_of(item)) {
                     self.units.made_modules.extend(maker.map(|call| (inner, call)));
                     self.module(inner, is_conditional);
                 }
-            // An import that is written out goes leaf by leaf, and is no unit.
+            // An import goes leaf by leaf. It is a unit only so that it can keep its call.
             } else if item.kind != ItemKind::Use || maker.is_some() {
                 let unit = self.add(item, module, None, is_conditional);
-                let body =
-                    item.body().filter(|_| matches!(item.kind, ItemKind::Impl | ItemKind::Trait));
-                for member in body.map(|body| items(&body.inner)).unwrap_or_default() {
+                for member in item.members() {
                     self.units.all[unit].members.end =
                         self.add(&member, module, Some(unit), is_conditional) + 1;
                 }
@@ -152,7 +152,7 @@ impl<'a> Collector<'_, 'a> {
     fn maker_of(&self, token: NodeId) -> Option<UnitId> {
         let call =
             self.calls.get(self.calls.partition_point(|call| *call.products.end() < token))?;
-        self.units.by_id.get(&call.id).copied().filter(|_| call.products.contains(&token))
+        if call.products.contains(&token) { self.units.named(call.id) } else { None }
     }
 
     fn add(
@@ -171,88 +171,41 @@ impl<'a> Collector<'_, 'a> {
             members: index + 1..index + 1,
             maker: self.maker_of(id),
             header: Header::default(),
-            nested: Vec::new(),
             is_conditional,
-            is_revealed: self.revealed.contains(&id),
+            is_live: false,
+            coverage: Coverage::Unseen,
+            call: self.call_by_id.get(&id).copied(),
         };
-        let nodes = unit.own_nodes();
-        unit.is_conditional |= nodes.iter().any(|node| node.holds(CONDITIONS));
-        for_each_call(nodes, &mut |name| {
-            unit.is_conditional |= self.conditional_macros.contains(name)
-        });
-        match item.kind {
-            ItemKind::Impl => unit.header = self.headers.read(item.rest, module),
-            ItemKind::MacroRules | ItemKind::MacroCall => {}
-            _ => nodes.iter().for_each(|node| self.add_nested(node, &mut unit)),
+        if item.kind == ItemKind::Impl {
+            unit.header = self.headers.read(item.rest, module);
+        }
+        unit.is_conditional |= self.unknowns.affect(unit.own_nodes());
+        if let Some(live) = self.live
+            && item.kind != ItemKind::MacroRules
+        {
+            // All calls of a macro share its lines, so their impls are told apart by their types.
+            let owner = owner.filter(|_| unit.maker.is_some());
+            let types = owner.map_or(&[][..], |owner| &self.units.all[owner].header.words);
+            let call = unit.maker.map(|call| &self.units.all[call].item.rest[0].place);
+            unit.is_live = unit.call.is_none() && live.is_in(unit.own_nodes(), call, types);
+            let is_seen = match item.kind {
+                ItemKind::Function => item.body().is_none() || unit.is_live,
+                // The IR does not show which impls a supertrait or a bound needs.
+                ItemKind::Trait | ItemKind::MacroCall => false,
+                ItemKind::Alias => unit.owner.is_none(),
+                _ => true,
+            };
+            if unit.is_conditional {
+                unit.coverage = Coverage::Conditional;
+            } else if is_seen {
+                unit.coverage = Coverage::Seen;
+            }
+        }
+        if unit.call.is_some() {
+            unit.coverage = Coverage::Expanded;
         }
         self.units.by_id.insert(id, index);
         self.units.all.push(unit);
         index
-    }
-
-    /// Notes the impls within `group` that are not for a type of the unit's own.
-    fn add_nested(&self, group: &Node, unit: &mut Unit) {
-        let nodes = &group.inner;
-        let is_local = |name: &Node| {
-            let declares = |node: &Node| {
-                ["struct", "enum", "union", "trait"].iter().any(|it| node.has_pair(it, &name.text))
-            };
-            name.kind == Kind::Ident && unit.item.nodes.iter().any(declares)
-        };
-        let mut found = Vec::new();
-        for (at, node) in nodes.iter().enumerate() {
-            let starts_item = at == 0 || follows(nodes, at, &[";", "{", "[", "unsafe"]);
-            if group.is("{")
-                && node.is("impl")
-                && starts_item
-                && let Some(item) = Item::at(nodes, at)
-            {
-                let header = &item.rest[..item.rest.len() - 1];
-                found.extend(
-                    (!header.iter().any(is_local))
-                        .then(|| self.headers.read(item.rest, unit.module)),
-                );
-            } else if arguments_of(nodes, at).is_some_and(|name| self.impl_macros.contains(name)) {
-                // The macro may implement anything for a type that it is handed, or names itself.
-                let mut starts = Vec::from_iter((0..node.inner.len()).map(|at| &node.inner[at..]));
-                self.add_subjects_in_rules(&nodes[at - 2], &mut starts, &mut HashSet::new());
-                let subjects =
-                    starts.iter().filter_map(|it| self.headers.subject_at(it, unit.module));
-                found.extend(
-                    subjects.map(|subject| Header { subject: Some(subject), ..Header::default() }),
-                );
-            }
-        }
-        unit.nested.append(&mut found);
-        nodes
-            .iter()
-            .filter(|node| node.kind == Kind::Open)
-            .for_each(|node| self.add_nested(node, unit));
-    }
-
-    /// Adds the code after each `for` in the rules of the macro `name`, and of those that it calls.
-    fn add_subjects_in_rules<'n>(
-        &'n self,
-        name: &'n Node,
-        starts: &mut Vec<&'n [Node]>,
-        seen: &mut HashSet<&'n str>,
-    ) {
-        if !self.impl_macros.contains(&*name.text) || !seen.insert(&name.text) {
-            return;
-        }
-        for rules in self.macros.iter().filter(|it| name.is(it.name())).filter_map(|it| it.body()) {
-            rules.visit(&mut |Node { inner: nodes, .. }| {
-                for at in 0..nodes.len() {
-                    let is_crate = nodes[at].is("crate")
-                        && follows(nodes, at, &["$"])
-                        && follows(nodes, at - 1, &["for"]);
-                    if is_crate || follows(nodes, at, &["for"]) {
-                        starts.push(&nodes[at..]);
-                    } else if macro_call(nodes, at).is_some() {
-                        self.add_subjects_in_rules(&nodes[at], starts, seen);
-                    }
-                }
-            });
-        }
     }
 }

@@ -1,4 +1,4 @@
-//! Stage 2: fixes the meaning of all that depends on which crate or file it stands in.
+//! Stage 3: fixes the meaning of all that depends on which crate or file it stands in.
 //!
 //! In the library `kit`, `crate::f(line!())` becomes `crate::deps::kit::f(7u32)`.
 
@@ -7,7 +7,7 @@ mod paths;
 mod rules;
 mod survey;
 
-use super::load::Loaded;
+use super::editions::Upgraded;
 use super::model::preludes::{self, Prelude};
 use super::model::{Job, Layout, Refusals};
 use super::syntax::tree::Node;
@@ -21,7 +21,7 @@ pub struct Relocated {
     pub refusals: Refusals,
 }
 
-pub fn relocate(Loaded { layout, mut trees, mut refusals }: Loaded, job: &Job) -> Relocated {
+pub fn relocate(Upgraded { layout, mut trees, mut refusals }: Upgraded, job: &Job) -> Relocated {
     let preludes =
         Vec::from_iter((0..).zip(&trees).map(|(krate, tree)| preludes::read(&layout, krate, tree)));
     let context = Context::new(job, &layout, &preludes, &trees);

@@ -122,6 +122,20 @@ impl<'a> Item<'a> {
         }
     }
 
+    /// Whether it can take effect while the program is compiled: a value or a `const fn`.
+    pub fn is_constant(&self) -> bool {
+        let qualifiers = &self.nodes[..self.nodes.len() - self.rest.len()];
+        self.kind == ItemKind::Value || qualifiers.iter().any(|word| word.is("const"))
+    }
+
+    /// The items in the body of an impl or a trait.
+    pub fn members(&self) -> Vec<Item<'a>> {
+        match (self.kind, self.body()) {
+            (ItemKind::Impl | ItemKind::Trait, Some(body)) => items(&body.inner),
+            _ => Vec::new(),
+        }
+    }
+
     /// What stands between `use` and `;`.
     pub fn use_tree(&self) -> &'a [Node] {
         &self.rest[1..self.rest.len() - 1]

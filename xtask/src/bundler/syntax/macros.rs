@@ -1,5 +1,5 @@
-//! Expands a call of a `macro_rules!` macro, well enough to see which items it
-//! makes. The result is only looked at, never printed.
+//! Expands a call of a `macro_rules!` macro. It parses no types or expressions and
+//! knows no hygiene, so whoever prints the result must check it.
 
 use super::is_keyword;
 use super::items::{Item, angle_change, outside_angles};
@@ -11,7 +11,8 @@ type Bindings<'a> = HashMap<&'a str, Binding<'a>>;
 
 #[derive(Clone)]
 enum Binding<'a> {
-    One(&'a [Node]),
+    /// The kind of a fragment, such as `expr`, and its tokens.
+    One(&'a str, &'a [Node]),
     Repeated(Vec<Binding<'a>>),
 }
 
@@ -22,7 +23,9 @@ pub fn expand(rules: &[Node], arguments: &[Node]) -> Option<Vec<Node>> {
         let [pattern, _, template] = rule else { return None };
         let mut bindings = Bindings::new();
         if matches(&pattern.inner, &arguments, &mut bindings).is_some_and(<[Node]>::is_empty) {
-            return transcribe(&template.inner, &bindings);
+            let mut nodes = transcribe(&template.inner, &bindings)?;
+            keep_words_apart(&mut nodes);
+            return Some(nodes);
         }
     }
     None
@@ -30,14 +33,24 @@ pub fn expand(rules: &[Node], arguments: &[Node]) -> Option<Vec<Node>> {
 
 /// A type may end in the middle of a `>>`.
 fn split_angles(nodes: &[Node]) -> Vec<Node> {
-    let split = |node: &Node| match &*node.text {
-        ">>" | "<<" => vec![Node::new(Kind::Punct, &node.text[1..], &node.place); 2],
-        text => vec![Node {
-            inner: split_angles(&node.inner),
-            ..Node::new(node.kind, text, &node.place)
-        }],
+    let split = |node: &Node| {
+        if !node.is_any(&[">>", "<<"]) {
+            return vec![node.with_inner(split_angles(&node.inner))];
+        }
+        let half = Node::new(Kind::Punct, &node.text[1..], &node.place);
+        vec![half.clone().spaced(&node.space), half]
     };
     nodes.iter().flat_map(split).collect()
+}
+
+fn keep_words_apart(nodes: &mut [Node]) {
+    let is_word = |node: &Node| !matches!(node.kind, Kind::Punct | Kind::Open);
+    for at in 0..nodes.len() {
+        if at > 0 && nodes[at].space.is_empty() && is_word(&nodes[at - 1]) && is_word(&nodes[at]) {
+            nodes[at].space.push(' ');
+        }
+        keep_words_apart(&mut nodes[at].inner);
+    }
 }
 
 /// `$(body) separator operator`, as it starts a pattern or a template.
@@ -105,7 +118,7 @@ impl<'a> Repetition<'a> {
         let repeated = Vec::from_iter(self.variables().into_iter().filter_map(|name| {
             match bindings.get(name)? {
                 Binding::Repeated(rounds) => Some((name, rounds)),
-                Binding::One(_) => None,
+                _ => None,
             }
         }));
         let (mut nodes, mut inner) = (Vec::new(), bindings.clone());
@@ -135,7 +148,7 @@ fn matches<'a>(
             [] => return Some(input),
             [dollar, name, _, kind, after @ ..] if dollar.is("$") => {
                 let (fragment, rest) = input.split_at(fragment_len(&kind.text, input)?);
-                bindings.insert(name.name()?, Binding::One(fragment));
+                bindings.insert(name.name()?, Binding::One(&kind.text, fragment));
                 (after, rest)
             }
             [wanted, after @ ..] => {
@@ -192,9 +205,21 @@ fn fragment_len(kind: &str, input: &[Node]) -> Option<usize> {
     (len > 0).then_some(len)
 }
 
+/// To rustc a fragment is one piece, as in `2 * $sum` and `x as $type << 1`.
+fn needs_parentheses(kind: &str, fragment: &[Node], next: Option<&Node>) -> bool {
+    let is_operator =
+        |node: &Node| node.is("as") || node.kind == Kind::Punct && !node.is_any(&[".", "::", "!"]);
+    match kind {
+        "expr" | "expr_2021" => fragment.iter().any(is_operator),
+        "ty" => next.is_some_and(|next| next.is("<")),
+        _ => false,
+    }
+}
+
 fn transcribe<'a>(mut template: &'a [Node], bindings: &Bindings<'a>) -> Option<Vec<Node>> {
     let mut nodes = Vec::new();
     while let [first, rest @ ..] = template {
+        let start = nodes.len();
         let variable = rest.first().filter(|_| first.is("$")).and_then(Node::name);
         template = match (Repetition::at(template), variable.and_then(|name| bindings.get(name))) {
             (Some(repetition), _) => {
@@ -202,17 +227,32 @@ fn transcribe<'a>(mut template: &'a [Node], bindings: &Bindings<'a>) -> Option<V
                 repetition.after
             }
             (_, Some(Binding::Repeated(_))) => return None,
-            (_, Some(Binding::One(fragment))) => {
-                nodes.extend_from_slice(fragment);
+            (_, Some(Binding::One(kind, fragment))) => {
+                if needs_parentheses(kind, fragment, rest.get(1)) {
+                    let mut group = Node::new(Kind::Open, "(", &first.place);
+                    group.inner = fragment.to_vec();
+                    group.inner[0].space.clear();
+                    nodes.push(group);
+                } else {
+                    nodes.extend_from_slice(fragment);
+                }
                 &rest[1..]
             }
-            _ if variable == Some("crate") => rest,
+            _ if variable == Some("crate") => {
+                nodes.push(rest[0].clone());
+                &rest[1..]
+            }
             _ => {
                 let inner = transcribe(&first.inner, bindings)?;
-                nodes.push(Node { inner, ..Node::new(first.kind, &first.text, &first.place) });
+                nodes.push(first.with_inner(inner));
                 rest
             }
         };
+        if let Some(node) = nodes.get_mut(start)
+            && !node.space.contains('\n')
+        {
+            node.space.clone_from(&first.space);
+        }
     }
     Some(nodes)
 }
@@ -226,18 +266,18 @@ mod tests {
     fn expands_rules_fragments_and_repetitions() {
         for (rules, arguments, expected) in [
             ("(a) => { 1 }; ($x:ident) => { $crate::$x }", "b", Some("crate::b")),
-            ("($($t:ty)*) => { $([$t])* }", "u8 M<u8, u8> a::B", Some("[u8][M<u8,u8>][a::B]")),
+            ("($($t:ty)*) => { $([$t])* }", "u8 M<u8, u8> a::B", Some("[u8][M<u8, u8>][a::B]")),
             (
                 "($v:vis $n:ident $(= $e:expr)?) => { $v $n $(($e))? }",
                 "pub x = 1 + 2",
-                Some("pubx(1+2)"),
+                Some("pub x ((1 + 2))"),
             ),
             ("(<$t:ty> ~) => { $t }", "<&A<B>> ~", Some("&A<B>")),
             ("($($k:ident: $($v:tt)*),*) => {}", "1", None),
             (
                 "($($k:ident [$($v:tt),*]);* $(;)?) => { $($($k $v),*);* }",
                 "a [1, 2]; b [3];",
-                Some("a1,a2;b3"),
+                Some("a 1,a 2;b 3"),
             ),
         ] {
             let nodes = expand(&sample(rules).inner, &sample(arguments).inner);

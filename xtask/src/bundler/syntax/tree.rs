@@ -6,7 +6,7 @@ use super::is_keyword;
 use super::lexer::{self, Kind};
 use crate::error::{Error, Result};
 use std::fmt::{self, Display};
-use std::ops::Range;
+use std::ops::{Range, RangeInclusive};
 use std::path::Path;
 use std::rc::Rc;
 
@@ -46,6 +46,10 @@ impl NodeId {
     pub fn advance(&mut self) -> NodeId {
         self.0 += 1;
         *self
+    }
+
+    pub fn all_in(range: &RangeInclusive<NodeId>) -> impl Iterator<Item = NodeId> {
+        (range.start().0..=range.end().0).map(NodeId)
     }
 }
 
@@ -135,6 +139,12 @@ impl Node {
 
     pub fn spaced(self, space: &str) -> Node {
         Node { space: space.into(), ..self }
+    }
+
+    /// A copy that encloses other nodes.
+    pub fn with_inner(&self, inner: Vec<Node>) -> Node {
+        let (space, tail) = (self.space.clone(), self.tail.clone());
+        Node { inner, space, tail, id: self.id, ..Node::new(self.kind, &self.text, &self.place) }
     }
 
     pub fn is(&self, text: &str) -> bool {

@@ -1,27 +1,17 @@
-//! A bundle has one edition, the newest among its crates. This respells older
-//! code wherever tokens alone can keep its meaning: for edition 2024, `let gen`
-//! becomes `let r#gen`, and a macro's `$e:expr` becomes `$e:expr_2021`.
-//!
-//! What only types can tell is left until pruning has shown what stays.
+//! Respells older code wherever tokens alone can keep its meaning. For edition 2024,
+//! `let gen` becomes `let r#gen`, and a macro's `$e:expr` becomes `$e:expr_2021`.
 
-use crate::bundler::model::Crate;
 use crate::bundler::syntax::items::{ItemKind, items, outside_angles};
 use crate::bundler::syntax::lexer::Kind;
 use crate::bundler::syntax::tree::{
-    Node, arguments_of, code, follows, rules_of, starts_global_path,
+    Node, arguments_of, code, follows, list, rules_of, starts_global_path,
 };
 use crate::bundler::syntax::{attributes, imports, reserved_since};
-use crate::project::Edition::{self, E2015, E2018, E2021, E2024};
+use crate::project::Edition::{self, E2015, E2021, E2024};
 use std::collections::BTreeSet;
 
-/// Libraries pass their macros on with `use`, which takes edition 2018.
-pub fn newest(crates: &[Crate]) -> Edition {
-    let least = if crates.len() > 1 { E2018 } else { E2015 };
-    crates.iter().map(Crate::edition).fold(least, Ord::max)
-}
-
 pub fn upgrade(tree: &mut Node, from: Edition, to: Edition) {
-    if from == to {
+    if from >= to {
         return;
     }
     if from == E2015 {
@@ -37,6 +27,9 @@ pub fn upgrade(tree: &mut Node, from: Edition, to: Edition) {
         tree.visit_mut(&mut name_parameters);
     }
     respell(tree, &|edition| from < edition && edition <= to, false);
+    if from < E2021 && to >= E2021 {
+        tree.visit_mut(&mut keep_braces_in_panics);
+    }
     if from < E2024 && to >= E2024 && tree.has_pair("static", "mut") {
         tree.insert(attributes::after_inner(&tree.inner), "\n#![allow(static_mut_refs)]");
     }
@@ -87,6 +80,27 @@ fn respell(group: &mut Node, crosses: &dyn Fn(Edition) -> bool, is_macro_text: b
         };
         let respelt = code(&text, &nodes[at].place);
         group.replace(at..at + 1, respelt);
+    }
+}
+
+/// Before edition 2021, a lone string was no format: `panic!("{}")` printed its braces.
+fn keep_braces_in_panics(group: &mut Node) {
+    for at in 0..group.inner.len() {
+        let position = match arguments_of(&group.inner, at) {
+            Some("panic" | "unreachable") => 0,
+            Some("assert" | "debug_assert") => 1,
+            _ => continue,
+        };
+        let arguments = &mut group.inner[at];
+        let parts = Vec::from_iter(list(&arguments.inner));
+        if let Some([[text]]) = parts.get(position..)
+            && text.kind == Kind::Quoted
+            && text.text.contains(['{', '}'])
+            && let Some(at) = arguments.inner.iter().rposition(|node| node.kind == Kind::Quoted)
+        {
+            let format = code("\"{}\",", &arguments.place);
+            arguments.inner.splice(at..at, format);
+        }
     }
 }
 
@@ -178,12 +192,19 @@ fn name_parameters(group: &mut Node) {
 mod tests {
     use super::*;
     use crate::bundler::syntax::{print::plain, tree::sample};
+    use Edition::E2018;
 
     #[test]
     fn respells_what_a_newer_edition_reads_differently() {
         for (from, to, before, after) in [
             (E2021, E2024, "gen: &'gen T, stringify!(gen)", "r#gen: &'r#gen T, stringify!(gen)"),
             (E2018, E2021, "gen ($p:pat, $e:expr) 1...2", "gen ($p:pat_param, $e:expr) 1..=2"),
+            (
+                E2018,
+                E2021,
+                r#"panic!("{{") panic!("{}", 1)"#,
+                r#"panic!("{}","{{") panic!("{}", 1)"#,
+            ),
             (E2021, E2024, "($p:pat, $e:expr)", "($p:pat, $e:expr_2021)"),
             (
                 E2021,

@@ -1,0 +1,133 @@
+//! The bundle's text, as the comparison needs to know it.
+
+use crate::bundler::ir::{Instruction, Ir, Position, SymbolId};
+use crate::bundler::model::Layout;
+use crate::bundler::model::compiler::{CRATE_NAME, SOURCE_NAME};
+use crate::bundler::syntax::print::Printed;
+use crate::bundler::syntax::tree::{Node, NodeId, follows, macro_call, writes_to_stderr};
+use crate::project::Edition;
+use std::collections::{BTreeSet, HashSet};
+
+/// The messages of these macros quote their arguments, which bundling may respell.
+const QUOTING: [&str; 3] = ["assert", "debug_assert", "dbg"];
+
+pub struct Source<'a> {
+    printed: &'a Printed,
+    line_starts: Vec<usize>,
+    diagnostic_tokens: HashSet<NodeId>,
+    /// How the paths of each crate start in the bundle, and in cargo's build. The binary is last.
+    prefixes: Vec<(String, String)>,
+    /// Some crate is older than the bundle.
+    pub changes_edition: bool,
+    /// Some crate's closures capture single fields where they captured whole variables.
+    pub changes_captures: bool,
+}
+
+impl<'a> Source<'a> {
+    pub fn new(printed: &'a Printed, program: &Node, layout: &Layout) -> Self {
+        let mut crates =
+            Vec::from_iter(layout.libraries_in(program).into_iter().map(|(krate, _)| krate));
+        crates.push(0);
+        let prefix = |&krate: &usize| {
+            (
+                layout.path(krate).replacen("crate", CRATE_NAME, 1) + "::",
+                layout.crates[krate].name() + "::",
+            )
+        };
+        let oldest = crates
+            .iter()
+            .map(|&krate| layout.crates[krate].edition())
+            .fold(layout.edition, Ord::min);
+        let mut diagnostic_tokens = HashSet::new();
+        program.visit(&mut |group| add_diagnostic_tokens(&group.inner, &mut diagnostic_tokens));
+        Source {
+            printed,
+            line_starts: [0]
+                .into_iter()
+                .chain(printed.text.match_indices('\n').map(|(at, _)| at + 1))
+                .collect(),
+            diagnostic_tokens,
+            prefixes: crates.iter().map(prefix).collect(),
+            changes_edition: oldest < layout.edition,
+            changes_captures: oldest < Edition::E2021 && layout.edition >= Edition::E2021,
+        }
+    }
+
+    /// `kit::f::<app::A>` for `main::deps::kit::f::<main::A>`.
+    pub fn original_name(&self, name: &str) -> String {
+        let is_in_path = |c: char| c.is_alphanumeric() || c == '_' || c == ':';
+        let mut original = String::new();
+        for path in name.split_inclusive(|c| !is_in_path(c)) {
+            match self.prefixes.iter().find_map(|(new, old)| Some((old, path.strip_prefix(new)?))) {
+                Some((old, rest)) => original.extend([old, rest]),
+                None => original += path,
+            }
+        }
+        original
+    }
+
+    /// Where a function starts in the bundle. `None` if it is std's or a provided crate's.
+    pub fn offset_of(&self, ir: &Ir, function: SymbolId) -> Option<usize> {
+        let start = self.offset(&ir.definition(function)?.1)?;
+        let line = &self.printed.text[start..];
+        Some(start + line.len() - line.trim_start().len())
+    }
+
+    pub fn offset_in(
+        &self,
+        ir: &Ir,
+        function: SymbolId,
+        instruction: &Instruction,
+    ) -> Option<usize> {
+        self.offset(&ir.position(function, instruction)?)
+    }
+
+    fn offset(&self, position: &Position) -> Option<usize> {
+        let start = self.line_starts.get(position.line.checked_sub(1)?)?;
+        position.file.ends_with(SOURCE_NAME).then_some(start + position.column.saturating_sub(1))
+    }
+
+    /// Whether the code at `offset` makes a message for standard error.
+    pub fn is_diagnostic(&self, offset: usize) -> bool {
+        self.printed.id_at(offset).is_some_and(|id| self.diagnostic_tokens.contains(&id))
+    }
+
+    /// The words on the lines that a function was compiled from.
+    pub fn words_of(&self, ir: &Ir, function: SymbolId) -> BTreeSet<String> {
+        let instructions = ir.body(function).into_iter().flat_map(|block| block.instructions);
+        let offsets = instructions.filter_map(|it| self.offset_in(ir, function, &it));
+        let starts = BTreeSet::from_iter(
+            offsets
+                .map(|at| self.line_starts[self.line_starts.partition_point(|&it| it <= at) - 1]),
+        );
+        let lines =
+            starts.into_iter().filter_map(|start| self.printed.text[start..].lines().next());
+        lines
+            .flat_map(|line| line.split(|c: char| !c.is_alphanumeric() && c != '_'))
+            .map(String::from)
+            .collect()
+    }
+}
+
+/// What one of std's macros adds is placed at the start of its call.
+fn add_diagnostic_tokens(nodes: &[Node], tokens: &mut HashSet<NodeId>) {
+    for at in 0..nodes.len() {
+        let Some(name) = macro_call(nodes, at) else { continue };
+        let only_prints = writes_to_stderr(nodes, at + 2);
+        if only_prints {
+            nodes[at + 2].visit(&mut |node| _ = tokens.insert(node.id));
+        }
+        if only_prints || QUOTING.contains(&name) {
+            let mut start = at;
+            while start > 0
+                && (follows(nodes, start, &["::"])
+                    || nodes[start].is("::") && follows(nodes, start, &["std", "core"]))
+            {
+                start -= 1;
+            }
+            tokens.extend(nodes[start..=at].iter().map(|node| node.id));
+        }
+    }
+    // Tokens that the bundler wrote last have no number of their own.
+    tokens.remove(&NodeId::default());
+}

@@ -1,0 +1,121 @@
+//! Each test breaks a bundle in one way, and the comparison must notice.
+
+use super::compare::{self, Kind};
+use super::source::Source;
+use crate::bundler::ir::{self, Ir};
+use crate::bundler::model::compiler::SOURCE_NAME;
+use crate::bundler::syntax::print::print;
+use crate::bundler::syntax::tree::sample;
+use crate::bundler::testing::with_job;
+use crate::files::{self, Scratch};
+use crate::project::toolchain;
+use std::sync::LazyLock;
+
+const PROGRAM: &str = r#"
+const LIMIT: u8 = 3;
+static TABLE: [u8; 2] = [10, 20];
+struct Loud(u8);
+impl Drop for Loud { fn drop(&mut self) { sink(self.0) } }
+trait Shape { fn sides(&self) -> u8 { 0 } fn corners(&self) -> u8 { 9 } }
+impl Shape for Loud { fn sides(&self) -> u8 { 4 } }
+impl Shape for u8 { fn corners(&self) -> u8 { 1 } }
+enum Turn { Left, Right }
+struct Pair { first: u8, second: u8 }
+fn sink<T>(value: T) { std::hint::black_box(value); }
+fn early() { sink(7u8) }
+#[used] static HOOK: fn() = early;
+#[no_mangle] pub extern "C" fn exported() -> u8 { 11 }
+fn main() {
+    let n = std::hint::black_box(5u8);
+    let (loud, quiet) = (Loud(n), Loud(0));
+    sink(match n { LIMIT => 1u8, _ => 2 });
+    sink(n + TABLE[n as usize % 2]);
+    sink(n < 100);
+    sink("text");
+    sink(1.5f64);
+    sink(loud.sides());
+    sink((&n as &dyn Shape).corners());
+    sink([n].iter().map(|x| x * 2).max());
+    sink(Turn::Left as u8);
+    let pair = Pair { first: n, second: 8 };
+    sink(pair.first - pair.second);
+    if n > 4 { early() } else { sink(n) }
+    drop(quiet);
+    sink(0usize);
+}
+"#;
+
+fn ir_of(source: &str, crate_name: &str) -> [String; 1] {
+    let scratch = Scratch::new(&std::env::temp_dir()).unwrap();
+    files::write(&scratch.file(SOURCE_NAME), source).unwrap();
+    let mut rustc = toolchain::rustc();
+    rustc.args(ir::FLAGS).args([
+        "--edition=2021",
+        "--emit=llvm-ir",
+        "-o-",
+        "--crate-name",
+        crate_name,
+    ]);
+    [toolchain::stdout_of(rustc.arg(SOURCE_NAME).current_dir(scratch.folder())).unwrap()]
+}
+
+/// `damage` gets the bundle's IR.
+fn differences(bundle: &str, damage: fn(String) -> String) -> Option<Vec<Kind>> {
+    static EXPECTED: LazyLock<[String; 1]> = LazyLock::new(|| ir_of(PROGRAM, "app"));
+    let mut program = sample(bundle);
+    program.number();
+    let printed = print("", &program);
+    let texts = ir_of(&printed.text, "main").map(damage);
+    with_job("", "", |upgraded, _| {
+        let source = Source::new(&printed, &program, &upgraded.layout);
+        let found = compare::differences(&Ir::read(&*EXPECTED), &Ir::read(&texts), &source)?;
+        Some(found.iter().map(|difference| difference.kind).collect())
+    })
+}
+
+#[test]
+fn other_lines_and_unused_code_are_no_difference() {
+    let bundle = format!("\n\nfn unused() {{}}{}", PROGRAM.replace("; ", ";\n"));
+    assert_eq!(differences(&bundle, |ir| ir), Some(Vec::new()));
+}
+
+#[test]
+fn ir_in_another_form_is_never_the_same() {
+    assert_eq!(differences(PROGRAM, |ir| ir.replace("define ", "function ")), None);
+    assert_eq!(differences(PROGRAM, |ir| ir.replace("!dbg", "!location")), None);
+    assert_eq!(differences(PROGRAM, |_| String::new()), None);
+}
+
+macro_rules! breakages {
+    ($($name:ident: $old:literal => $new:literal,)*) => {$(
+        #[test]
+        fn $name() {
+            assert!(PROGRAM.contains($old));
+            let found = differences(&PROGRAM.replace($old, $new), |ir| ir).unwrap();
+            assert!(found.contains(&Kind::OtherCode), "{found:?}");
+        }
+    )*};
+}
+
+breakages! {
+    a_pattern_becomes_a_catch_all: "const LIMIT: u8 = 3;" => "",
+    a_constant_changes: "LIMIT: u8 = 3" => "LIMIT: u8 = 4",
+    a_static_changes: "[10, 20]" => "[10, 21]",
+    a_string_changes: "\"text\"" => "\"test\"",
+    a_float_changes: "1.5f64" => "2.5f64",
+    an_operator_changes: "n + TABLE" => "n ^ TABLE",
+    a_comparison_changes: "n < 100" => "n <= 100",
+    a_type_changes: "0usize" => "0u32",
+    a_drop_is_lost: "impl Drop for Loud { fn drop(&mut self) { sink(self.0) } }" => "",
+    a_default_method_steps_in: "{ fn sides(&self) -> u8 { 4 } }" => "{}",
+    a_vtable_changes: "{ fn corners(&self) -> u8 { 1 } }" => "{}",
+    a_closure_that_only_std_calls_changes: "x * 2" => "x * 3",
+    another_function_of_std_is_called: ".max()" => ".min()",
+    variants_swap: "Left, Right" => "Right, Left",
+    operands_swap: "pair.first - pair.second" => "pair.second - pair.first",
+    branches_swap: "{ early() } else { sink(n) }" => "{ sink(n) } else { early() }",
+    statements_swap: "drop(quiet);\n    sink(0usize);" => "sink(0usize);\n    drop(quiet);",
+    a_used_static_is_lost: "#[used] static HOOK: fn() = early;" => "",
+    an_exported_function_changes: "{ 11 }" => "{ 12 }",
+    an_allocator_appears: "enum Turn" => "#[global_allocator] static HEAP: std::alloc::System = std::alloc::System; enum Turn",
+}

@@ -1,0 +1,171 @@
+//! Reads the unoptimised LLVM IR that rustc prints, which says what a program means:
+//! every name is resolved, and every function that can run is there.
+//!
+//! IR is no stable format, so this understands as little of it as it can: where a
+//! symbol starts and ends, its tokens, and the source lines that it came from.
+
+mod body;
+mod positions;
+
+pub use body::{Block, Instruction, Token};
+pub use positions::Position;
+
+use crate::graph::reachable;
+use std::collections::{BTreeSet, HashMap};
+
+/// Rustc's flags for IR that depends on nothing but the program's meaning.
+pub const FLAGS: [&str; 11] = [
+    "--cap-lints=allow",
+    "-Copt-level=0",
+    "-Cno-prepopulate-passes",
+    "-Cpasses=name-anon-globals",
+    "-Ccodegen-units=1",
+    "-Coverflow-checks=off",
+    // Unwinding would double the code, and only repeats its drops.
+    "-Cpanic=abort",
+    "-Cdebuginfo=line-tables-only",
+    "-Csplit-debuginfo=off",
+    "-Cstrip=none",
+    // With these symbols, a function's name includes its type arguments.
+    "-Csymbol-mangling-version=v0",
+];
+
+/// Rustc does not spell out a very long name.
+pub fn is_mangled(name: &str) -> bool {
+    name.starts_with("@_R")
+}
+
+/// An index into [`Ir::symbols`].
+pub type SymbolId = usize;
+
+/// A whole program.
+pub struct Ir<'t> {
+    pub symbols: Vec<Symbol<'t>>,
+    crates: Vec<CrateIr<'t>>,
+    /// The definitions that other crates can refer to.
+    exports: HashMap<&'t str, SymbolId>,
+}
+
+/// A function, a static or a constant's data.
+pub struct Symbol<'t> {
+    /// Such as `@_RNvC3kit1f`.
+    link_name: &'t str,
+    /// Such as `kit::f`. Data has only its link name.
+    pub name: &'t str,
+    pub is_function: bool,
+    /// Without one, it comes ready-made from std or from a provided crate.
+    definition: Option<&'t str>,
+    krate: usize,
+}
+
+/// Each map goes from a name, with its `@`, `%` or `!`, to what that stands for.
+#[derive(Default)]
+struct CrateIr<'t> {
+    symbols: HashMap<&'t str, SymbolId>,
+    types: HashMap<&'t str, &'t str>,
+    metadata: HashMap<&'t str, &'t str>,
+}
+
+impl<'t> Ir<'t> {
+    /// Takes one text for each crate.
+    pub fn read(texts: &'t [String]) -> Ir<'t> {
+        let mut ir = Ir { symbols: Vec::new(), crates: Vec::new(), exports: HashMap::new() };
+        texts.iter().for_each(|text| ir.add_crate(text));
+        ir
+    }
+
+    fn add_crate(&mut self, mut rest: &'t str) {
+        let mut krate = CrateIr::default();
+        // Rustc writes a function's name in a comment above it.
+        let mut comment = None;
+        while !rest.is_empty() {
+            let end = if rest.starts_with("define ") { "\n}" } else { "\n" };
+            let entry;
+            (entry, rest) = rest.split_once(end).unwrap_or((rest, ""));
+            match (entry.chars().next(), entry.split_once(" = ")) {
+                (Some(';'), _) => comment = comment.or(entry.strip_prefix("; ")),
+                (Some('!'), Some((name, value))) => drop(krate.metadata.insert(name, value)),
+                (Some('%'), _) => krate.types.extend(entry.split_once(" = type ")),
+                _ => {
+                    let name = comment.take().filter(|text| !text.starts_with("Function Attrs"));
+                    if let Some(id) = self.add_symbol(entry, name) {
+                        krate.symbols.insert(self.symbols[id].link_name, id);
+                    }
+                }
+            }
+        }
+        self.crates.push(krate);
+    }
+
+    fn add_symbol(&mut self, entry: &'t str, name: Option<&'t str>) -> Option<SymbolId> {
+        let is_function = entry.starts_with("define ") || entry.starts_with("declare ");
+        if !is_function && !entry.starts_with('@') {
+            return None;
+        }
+        let link_name = body::lex(entry).find(|token| token.starts_with('@'))?;
+        let linkage = entry.split(' ').nth(if is_function { 1 } else { 2 })?;
+        let is_defined = !entry.starts_with("declare ") && !linkage.starts_with("extern");
+        let id = self.symbols.len();
+        if is_defined && !["internal", "private"].contains(&linkage) {
+            self.exports.insert(link_name, id);
+        }
+        self.symbols.push(Symbol {
+            link_name,
+            name: name.filter(|_| is_function).unwrap_or(link_name),
+            is_function,
+            definition: is_defined.then_some(entry),
+            krate: self.crates.len(),
+        });
+        Some(id)
+    }
+
+    /// What `link_name` means in a crate: its definition, wherever that is.
+    fn resolve(&self, krate: usize, link_name: &str) -> Option<SymbolId> {
+        let own = *self.crates[krate].symbols.get(link_name)?;
+        if self.is_defined(own) {
+            Some(own)
+        } else {
+            Some(*self.exports.get(link_name).unwrap_or(&own))
+        }
+    }
+
+    pub fn is_defined(&self, id: SymbolId) -> bool {
+        self.symbols[id].definition.is_some()
+    }
+
+    /// Where the system starts the program. Without it, this is no IR that we can read.
+    pub fn main(&self) -> Option<SymbolId> {
+        self.exports.get("@main").copied()
+    }
+
+    /// What takes effect though nothing refers to it: `main`, unmangled symbols,
+    /// the global allocator and `#[used]` statics.
+    pub fn roots(&self) -> Vec<SymbolId> {
+        let mut roots = Vec::new();
+        for (id, symbol) in self.symbols.iter().enumerate() {
+            let is_exported = self.exports.get(symbol.link_name) == Some(&id);
+            let is_internal = ["@_R", "@__rustc_debug", "@llvm."]
+                .iter()
+                .any(|it| symbol.link_name.starts_with(it));
+            if ["@llvm.used", "@llvm.compiler.used"].contains(&symbol.link_name) {
+                roots.extend(self.references(id));
+            } else if is_exported && (!is_internal || symbol.name.starts_with("__rustc::")) {
+                roots.push(id);
+            }
+        }
+        roots.retain(|&root| !self.symbols[root].link_name.starts_with("@__rustc_debug"));
+        roots
+    }
+
+    /// The symbols that the definition of `id` refers to.
+    pub fn references(&self, id: SymbolId) -> Vec<SymbolId> {
+        let Symbol { definition, krate, .. } = self.symbols[id];
+        let lines = definition.into_iter().flat_map(str::lines).filter(|line| line.contains('@'));
+        let names = lines.flat_map(body::lex).filter(|token| token.starts_with('@'));
+        names.filter_map(|name| self.resolve(krate, name)).filter(|&other| other != id).collect()
+    }
+
+    pub fn reachable(&self, starts: impl IntoIterator<Item = SymbolId>) -> BTreeSet<SymbolId> {
+        reachable(starts, |&id| self.references(id))
+    }
+}
