@@ -9,6 +9,7 @@
 //! | `has`, `lacks` | Text that the plain bundle must, or must not, contain. |
 //! | `cfg` | Also compare with this `--cfg` on both sides. |
 //! | `refuses` | Part of the error, when there must be no bundle. |
+//! | `warns` | Part of the warning, when the bundle may differ. Others get none. |
 
 use crate::sandbox::{Sandbox, manifest, run};
 use std::process::Command;
@@ -34,6 +35,17 @@ fixtures! {
     macros macro_names macro_use macro_callers
     macro_text edition_2015 edition_respelling build_script
     pruning pruning_traits pruning_conditions pruning_recovery pruning_unnamed pruning_fallback
+    pruning_shadows pruning_elsewhere pruning_instances pruning_hygiene
+    edition_harmless_drops edition_of_unused_crate macro_use_inner warned_variable warned_count
+    refused_missing_module refused_module_with_two_files refused_module_cycle
+    refused_mismatched_bracket refused_unclosed_bracket refused_unclosed_string
+    refused_error_in_library refused_missing_crate refused_proc_macro
+    refused_native_library refused_failing_build_script refused_constant_panic
+    refused_error_on_the_judge refused_error_off_the_judge refused_moved_drop
+    refused_shown_keyword refused_array_into_iter
+    refused_unset_variable refused_missing_include refused_macro_with_two_meanings
+    refused_shown_path refused_file_loaded_by_macro refused_features_by_platform
+    refused_script_cfg_in_macro
 }
 
 fn check(name: &str, fixture: &str) {
@@ -48,8 +60,13 @@ fn check(name: &str, fixture: &str) {
         return refusal.fails(1, &message.replace('/', std::path::MAIN_SEPARATOR_STR));
     }
 
+    if let [message] = values("warns")[..] {
+        return sandbox
+            .xtask("bundle app")
+            .fails(0, &message.replace('/', std::path::MAIN_SEPARATOR_STR));
+    }
     let [plain, minified] =
-        ["", "--minify"].map(|flag| sandbox.xtask(&format!("bundle app {flag}")).ok());
+        ["", "--minify"].map(|flag| sandbox.xtask(&format!("bundle app {flag}")).quietly_ok());
     values("has").iter().for_each(|text| assert!(plain.contains(text), "no {text} in\n{plain}"));
     values("lacks").iter().for_each(|text| assert!(!plain.contains(text), "{text} in\n{plain}"));
     assert!(minified.len() < plain.len());
@@ -97,12 +114,7 @@ fn lay_out(name: &str, files: &str) -> Sandbox {
 }
 
 #[test]
-fn refusals_name_the_file_the_line_and_the_cause() {
-    let all = include_str!("refusals.txt");
-    for (number, fixture) in all.split("\n====\n").enumerate() {
-        assert!(fixture.starts_with("refuses: "));
-        check(&format!("refusal-{number}"), fixture);
-    }
+fn absurd_nesting_is_refused() {
     let absurd = format!("fn main() {{\n{}", "(".repeat(1 << 20));
     check(
         "nesting",

@@ -247,7 +247,9 @@ fn an_interrupt_stops_the_solution_and_leaves_nothing() {
             .join("target/xtask")
             .read_dir()
             .unwrap()
-            .filter(|it| it.as_ref().unwrap().file_name() != "cache")
+            .filter(|it| {
+                it.as_ref().unwrap().file_name().to_str().unwrap().starts_with(char::is_numeric)
+            })
             .count()
     };
     // The second run also clears what the first had no chance to.

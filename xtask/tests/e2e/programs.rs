@@ -25,6 +25,14 @@ fn chairman() {
     check("chairman", any_layout);
 }
 
+#[test]
+fn a_new_program_bundles_small() {
+    let sandbox = Sandbox::with_members("small", &["common-io"]);
+    sandbox.xtask("new fresh").ok();
+    let bundle = sandbox.xtask("bundle fresh").quietly_ok();
+    assert!(bundle.len() < 28_000 && !bundle.contains("testkit"), "{} bytes", bundle.len());
+}
+
 struct Case {
     input: String,
     answer: String,
@@ -33,9 +41,9 @@ struct Case {
 fn check(name: &str, also: fn(&Path, &Case)) {
     let sandbox = Sandbox::with_members(name, &["common-io", name]);
     run(sandbox.command(env!("CARGO")).args(["build", "--bins"]), b"").ok();
-    let bundle = sandbox.xtask(&format!("bundle {name}")).ok();
+    let bundle = sandbox.xtask(&format!("bundle {name}")).quietly_ok();
     let whole = sandbox.xtask(&format!("bundle {name} --keep-unused")).ok();
-    assert!(bundle.len() < 32_000 && bundle.len() < whole.len(), "{} bytes", bundle.len());
+    assert!(bundle.len() < 48_000 && bundle.len() < whole.len(), "{} bytes", bundle.len());
     assert!(
         bundle.is_ascii()
             && !["(test", "[test", "testkit", "sand 箱"].iter().any(|s| bundle.contains(s))

@@ -135,3 +135,23 @@ fn a_crate_from_git_takes_its_repositorys_licence() {
     bundle.says(&["// outer 0.1.0", "// inner 0.1.0", "Copyright 2021 upstream", TERMS]);
     assert_prints(&sandbox, &bundle.stdout, "6");
 }
+
+#[test]
+fn provided_crates_are_found_wherever_cargo_builds() {
+    let source = "fn main() { print!(\"{}\", reader::two()) }";
+    let sandbox = with_registry("configured", "reader-rs = \"0.1\"", source);
+    let host = run(Command::new("rustc").arg("--print=host-tuple"), b"").ok();
+    sandbox.append(
+        ".cargo/config.toml",
+        &format!("\n[build]\nbuild-dir = \"elsewhere\"\ntarget = {:?}", host.trim()),
+    );
+    assert!(!sandbox.xtask("bundle app --provided all").quietly_ok().contains("fn two"));
+}
+
+#[cfg(unix)]
+#[test]
+fn cargos_linker_links_the_bundle() {
+    let sandbox = Sandbox::with_program("linker", "", "fn main() {}");
+    sandbox.write(".cargo/config.toml", "[target.'cfg(unix)']\nlinker = \"no-such-linker\"");
+    sandbox.xtask("bundle app").fails(1, "linker `no-such-linker` not found");
+}

@@ -24,6 +24,13 @@ impl Outcome {
         self.stdout
     }
 
+    /// Likewise, without a warning.
+    #[track_caller]
+    pub fn quietly_ok(self) -> String {
+        assert!(!self.stderr.contains("warning"), "{}", self.stderr);
+        self.ok()
+    }
+
     /// Asserts that standard output holds each of `texts`.
     #[track_caller]
     pub fn says(&self, texts: &[&str]) -> &Self {
