@@ -1,4 +1,5 @@
-//! BOI acronym (BOI 2025): find every B from each substring's top letter count.
+//! BOI acronym (Baltic Olympiad in Informatics 2025): find every B, given the
+//! count of the commonest letter in every substring.
 
 mod input;
 mod solve;

@@ -1,4 +1,5 @@
-//! Chairman (MENDO): the first order of the tasks in which the favourite wins.
+//! Chairman (MENDO; "Paradox Sort" at Code Jam 2014): the lexicographically
+//! first order of the tasks in which the favourite is the one left standing.
 
 mod input;
 mod reach;

@@ -6,10 +6,12 @@ use crate::set::Set;
 pub struct Reach<'a, const W: usize> {
     beats: &'a [Set<W>],
     pub unsent: Set<W>,
-    /// Entry `d` holds the tasks at least `d` steps away, and maybe sent ones.
+    /// Entry `d` holds the tasks at least `d` steps away, so the last entry holds
+    /// those out of reach. Sent tasks may linger here, and are ignored.
     beyond: Vec<Set<W>>,
     /// What the last trial would put in place of `beyond[kept..]`.
     redone: Vec<Set<W>>,
+    /// How many entries of `beyond` the last trial left as they were.
     kept: usize,
 }
 
@@ -37,12 +39,14 @@ impl<'a, const W: usize> Reach<'a, W> {
         self.adopt();
     }
 
+    /// Makes the last trial the real state.
     fn adopt(&mut self) {
         self.beyond.truncate(self.kept);
         self.beyond.append(&mut self.redone);
     }
 
-    /// Searches on through `alive`, and returns the tasks that it misses.
+    /// Searches on from the last kept layer through `alive`, and notes in `redone` what
+    /// is left after each step. Returns the tasks that the search never reaches.
     fn resume(&mut self, alive: Set<W>) -> Set<W> {
         let mut rest = self.beyond[self.kept] & alive;
         let mut layer = (self.beyond[self.kept - 1] & alive) - rest;
@@ -53,6 +57,7 @@ impl<'a, const W: usize> Reach<'a, W> {
                 return rest;
             }
             let before = rest;
+            // The next layer is whatever this one beats. Stop early once that is everything.
             while let Some(task) = layer.pop().filter(|_| !rest.is_empty()) {
                 rest = rest - self.beats[task];
             }

@@ -53,7 +53,7 @@ impl<const W: usize> Game<'_, W> {
     /// Whether the favourite can still win if `task` goes next.
     fn may_send(&mut self, task: usize) -> bool {
         let best = self.best_after(task);
-        // The threats, and `task` if it wins: but it never cuts itself off.
+        // Unsent tasks that `best` does not beat. `task` is never in `cut_off[task]`.
         let unbeaten = self.reach.unsent - self.contest.beats[best];
         if !(unbeaten & self.cut_off[task]).is_empty() {
             return false;

@@ -9,7 +9,7 @@ static UNSENT: Mutex<Vec<u8>> = Mutex::new(Vec::new());
 
 /// A scanner of standard input, and an output that it sends before each read.
 pub fn open() -> (Scanner<'static>, Output) {
-    let output = Output { courier: Some(|text| unsent().append(text)), ..Output::default() };
+    let output = Output { after_write: Some(|text| unsent().append(text)), ..Output::default() };
     (Scanner::new(SendFirst), output)
 }
 

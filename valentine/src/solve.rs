@@ -62,10 +62,13 @@ fn plan(cages: &[Cage]) -> Vec<Waiting> {
 
 /// The place in `queue` of the biggest cage due by the first tight deadline.
 fn biggest_before_tight(queue: &[Waiting], minute: u32) -> usize {
-    let (mut chosen, mut top_rank, mut busy_until) = (0, 0, minute - 1);
+    let mut chosen = 0;
+    let mut top_rank = (0, Reverse(0));
+    // The last minute that the planned cages so far fill.
+    let mut busy_until = minute - 1;
     for (at, waiting) in queue.iter().enumerate() {
         // Bigger first, then the lower index.
-        let rank = (waiting.cage.size as u64) << 32 | !waiting.index as u64;
+        let rank = (waiting.cage.size, Reverse(waiting.index));
         if rank > top_rank {
             (chosen, top_rank) = (at, rank);
         }

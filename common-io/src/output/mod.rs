@@ -27,7 +27,7 @@ pub struct Output {
     pub(super) text: Vec<u8>,
     pub(super) warnings: Vec<String>,
     /// In a dialogue, takes the text after each write to where the scanner can send it.
-    pub(super) courier: Option<fn(&mut Vec<u8>)>,
+    pub(super) after_write: Option<fn(&mut Vec<u8>)>,
 }
 
 impl Output {
@@ -78,8 +78,8 @@ impl Output {
 
     #[inline]
     fn post(&mut self) {
-        if let Some(courier) = self.courier {
-            courier(&mut self.text);
+        if let Some(after_write) = self.after_write {
+            after_write(&mut self.text);
         }
     }
 }

@@ -17,7 +17,7 @@ pub struct Cursor {
     all_ends: u64,
     /// Where the finished tokens start if all are single digits, else 0.
     digit_starts: u64,
-    /// The window's bytes as digits, if `digit_starts` is set.
+    /// The window's bytes as digits, if `digit_starts` is set. A copy needs no bounds check.
     digits: [u8; BLOCK],
 }
 
@@ -30,7 +30,7 @@ impl Cursor {
         (self.base, self.starts, self.ends, self.all_ends) = (position, 0, 0, 0);
     }
 
-    /// Where the last thing read ends. Bit 0 stands in if that is no token of the window.
+    /// Where the last thing read ends. Returns `base` if no token of this window has been read.
     #[inline]
     pub fn position(&self) -> usize {
         let read = (self.all_ends ^ self.ends) | 1;

@@ -24,7 +24,7 @@ pub struct Buffer {
 }
 
 impl Buffer {
-    /// A buffer that holds the end of line 0, so that every line follows another.
+    /// Starts with a sentinel newline, so that line 1 is no special case.
     /// It has spare room for a cut token, since untouched zeros cost no memory.
     pub fn new() -> Self {
         let bytes = vec![0; PIECE + 1024];

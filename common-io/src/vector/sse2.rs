@@ -37,6 +37,13 @@ pub fn number(window: &[u8], len: usize) -> Option<u64> {
 /// For each vector, a word with the value of its first eight digits in the low
 /// half and that of the rest in the high half. `None` if a byte was no digit, which leaves
 /// it above nine.
+///
+/// ```text
+/// digits   1 2 3 4 5 6 7 8     each step multiplies the left neighbour
+/// twos      12  34  56  78     by 10,
+/// fours       1234    5678     by 100,
+/// eights          12345678     and by 10,000, and adds the right one
+/// ```
 #[inline(always)]
 fn join(first: __m128i, second: __m128i) -> Option<[u64; 2]> {
     /// Adding this sets the top bit of any value above nine.
