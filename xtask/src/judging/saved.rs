@@ -1,35 +1,19 @@
-//! Text as editors, shells and browsers save it, back to plain UTF-8 with line
-//! feeds. These are the forms that common-io's scanner reads.
+//! Text as editors, shells and browsers save it, back to plain text with line feeds.
 
-const BYTE_ORDER_MARK: &[u8] = "\u{feff}".as_bytes();
-const CTRL_Z: u8 = 0x1a;
+/// Common-io's own decoder, so that an answer may have every form that an input may.
+#[allow(dead_code, reason = "only a stream needs all of it")]
+#[path = "../../../common-io/src/source/decode.rs"]
+mod decode;
 
 pub fn plain(saved: &[u8]) -> Vec<u8> {
-    let utf16 = |rest: &[u8], unit: fn([u8; 2]) -> u16| {
-        String::from_utf16_lossy(&Vec::from_iter(
-            rest.chunks_exact(2).map(|it| unit([it[0], it[1]])),
-        ))
-        .into_bytes()
-    };
-    let decoded = match saved {
-        [0xff, 0xfe, rest @ ..] => utf16(rest, u16::from_le_bytes),
-        [0xfe, 0xff, rest @ ..] => utf16(rest, u16::from_be_bytes),
-        _ => saved.strip_prefix(BYTE_ORDER_MARK).unwrap_or(saved).to_vec(),
-    };
-    let mut rest = decoded.trim_ascii_end().strip_suffix(&[CTRL_Z]).unwrap_or(&decoded);
-    let mut text = Vec::with_capacity(rest.len());
-    while !rest.is_empty() {
-        let (byte, len) = match rest {
-            [b'\r', b'\n', ..] => (b'\n', 2),
-            [b'\r', ..] => (b'\n', 1),
-            // No-break spaces: Latin-1's, then Unicode's three.
-            [0xa0, ..] if text.last().is_none_or(u8::is_ascii) => (b' ', 1),
-            [0xc2, 0xa0, ..] => (b' ', 2),
-            [0xe2, 0x80, 0x87 | 0xaf, ..] => (b' ', 3),
-            _ => (rest[0], 1),
-        };
-        text.push(byte);
-        rest = &rest[len..];
+    let decoded = decode::Decoder::default().decode(b"\n", saved, true);
+    let mut text = Vec::with_capacity(decoded.len());
+    for (at, &byte) in decoded.iter().enumerate() {
+        match byte {
+            b'\r' if decoded.get(at + 1) == Some(&b'\n') => {}
+            b'\r' => text.push(b'\n'),
+            _ => text.push(byte),
+        }
     }
     text
 }

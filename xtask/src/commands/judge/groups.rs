@@ -1,6 +1,6 @@
 //! Judges a problem package, with a row for each group.
 
-use super::sitting::{Sitting, Summary};
+use super::judge_run::{JudgeRun, Summary};
 use crate::error::Result;
 use crate::judging::cases::Case;
 use crate::judging::package::{Graded, Grader, Group, Package};
@@ -9,14 +9,14 @@ use crate::terminal;
 use std::collections::HashMap;
 
 /// Returns whether every case is AC.
-pub fn judge(package: &Package, sitting: Sitting, problem: &str) -> Result<bool> {
-    let mut table = Table { sitting, is_scored: package.is_scored, by_group: HashMap::new() };
+pub fn judge(package: &Package, judge_run: JudgeRun, problem: &str) -> Result<bool> {
+    let mut table = Table { judge_run, is_scored: package.is_scored, by_group: HashMap::new() };
     let graded = package.data.grade(&mut table)?;
-    Ok(table.sitting.conclude(problem, package.data.cases().len(), &table.points(graded)))
+    Ok(table.judge_run.conclude(problem, package.data.cases().len(), &table.points(graded)))
 }
 
 struct Table<'a> {
-    sitting: Sitting<'a>,
+    judge_run: JudgeRun<'a>,
     is_scored: bool,
     by_group: HashMap<String, Vec<Summary>>,
 }
@@ -31,7 +31,7 @@ impl Table<'_> {
 
 impl Grader for Table<'_> {
     fn judge(&mut self, group: &Group, case: &Case) -> Result<Option<Points>> {
-        let summary = self.sitting.judge(case, false)?;
+        let summary = self.judge_run.judge(case, false)?;
         self.by_group.entry(group.name.clone()).or_default().extend(summary);
         Ok(summary.filter(|it| it.verdict == Verdict::Accepted).map(|it| it.points))
     }

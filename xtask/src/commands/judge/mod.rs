@@ -1,7 +1,7 @@
 //! `cargo xtask judge`: the compiled bundle against saved cases.
 
 mod groups;
-mod sitting;
+mod judge_run;
 
 use super::{BUILD_FLAGS, build_options, limits};
 use crate::cli::{Args, Command, Flag, Names};
@@ -14,7 +14,7 @@ use crate::judging::{Referee, Submission};
 use crate::project::settings::JudgeSettings;
 use crate::project::{Problem, Workspace};
 use crate::{spelling, terminal};
-use sitting::{Manner, Sitting};
+use judge_run::{JudgeRun, ReportOptions};
 use std::path::Path;
 
 const CASES: Flag =
@@ -92,19 +92,19 @@ fn judge(problem: Problem, folder: &Path, args: &Args) -> Result<bool> {
     let build = if args.has(DEBUG) { Submission::of_debug_build } else { Submission::of_bundle };
     let submission = build(problem, &options, limits(&settings), &scratch)?;
 
-    let manner = Manner {
+    let report_options = ReportOptions {
         shows_everything: args.has(CASE),
         shows_stderr: args.has(DEBUG),
         fails_fast: args.has(FAIL_FAST),
     };
-    let mut sitting = Sitting::new(&submission, &referee, manner);
+    let mut judge_run = JudgeRun::new(&submission, &referee, report_options);
     match package.filter(|_| !args.has(CASE)) {
-        Some(package) => groups::judge(&package, sitting, &problem.label()),
+        Some(package) => groups::judge(&package, judge_run, &problem.label()),
         None => {
             for case in &cases {
-                sitting.judge(case, true)?;
+                judge_run.judge(case, true)?;
             }
-            Ok(sitting.conclude(&problem.label(), cases.len(), ""))
+            Ok(judge_run.conclude(&problem.label(), cases.len(), ""))
         }
     }
 }

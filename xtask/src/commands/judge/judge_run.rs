@@ -11,7 +11,7 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 #[derive(Clone, Copy)]
-pub struct Manner {
+pub struct ReportOptions {
     pub shows_everything: bool,
     /// Even of a case that is AC.
     pub shows_stderr: bool,
@@ -29,25 +29,36 @@ pub struct Summary {
 /// The real files of a case, and its flags. Links can give it many names.
 type Identity = (Option<PathBuf>, Option<PathBuf>, Vec<String>);
 
-pub struct Sitting<'a> {
+pub struct JudgeRun<'a> {
     submission: &'a Submission<'a>,
     referee: &'a Referee,
-    manner: Manner,
+    report_options: ReportOptions,
     known: HashMap<Identity, Summary>,
     accepted: usize,
     failed: usize,
     has_told_a_failure: bool,
 }
 
-impl<'a> Sitting<'a> {
-    pub fn new(submission: &'a Submission, referee: &'a Referee, manner: Manner) -> Self {
-        let (known, accepted, failed, has_told_a_failure) = Default::default();
-        Sitting { submission, referee, manner, known, accepted, failed, has_told_a_failure }
+impl<'a> JudgeRun<'a> {
+    pub fn new(
+        submission: &'a Submission,
+        referee: &'a Referee,
+        report_options: ReportOptions,
+    ) -> Self {
+        JudgeRun {
+            submission,
+            referee,
+            report_options,
+            known: HashMap::new(),
+            accepted: 0,
+            failed: 0,
+            has_told_a_failure: false,
+        }
     }
 
-    /// `None` if the sitting has stopped. Unless it `lists_all`, only a new failure gets a row.
+    /// `None` if the run has stopped. Unless it `lists_all`, only a new failure gets a row.
     pub fn judge(&mut self, case: &Case, lists_all: bool) -> Result<Option<Summary>> {
-        if self.manner.fails_fast && self.failed > 0 {
+        if self.report_options.fails_fast && self.failed > 0 {
             return Ok(None);
         }
         let answer = case.answer.as_ref().and_then(|it| it.canonicalize().ok());
@@ -83,9 +94,13 @@ impl<'a> Sitting<'a> {
         let is_first_failure = is_failure && !std::mem::replace(&mut self.has_told_a_failure, true);
 
         let row = report::row(verdict, run.time, run.peak_bytes, &case.name);
-        if self.manner.shows_everything || is_first_failure || verdict == Verdict::Unjudged {
-            let extent =
-                if self.manner.shows_everything { Extent::Everything } else { Extent::Excerpts };
+        if self.report_options.shows_everything || is_first_failure || verdict == Verdict::Unjudged
+        {
+            let extent = if self.report_options.shows_everything {
+                Extent::Everything
+            } else {
+                Extent::Excerpts
+            };
             terminal::say(format_args!(
                 "{row}\n{}",
                 indent(&report::story(&outcome, case.trial(), "answer", extent)?)
@@ -96,7 +111,7 @@ impl<'a> Sitting<'a> {
                 None if lists_all => terminal::say(row),
                 None => {}
             }
-            if self.manner.shows_stderr && !run.stderr.is_empty() {
+            if self.report_options.shows_stderr && !run.stderr.is_empty() {
                 terminal::say(indent(&report::stderr(&run.stderr, Extent::Excerpts)));
             }
         }
