@@ -183,7 +183,8 @@ impl<'a> Scanner<'a> {
     /// ```
     #[inline]
     pub fn has_more(&mut self) -> Result<bool> {
-        if self.stream.cursor.peek(&self.stream.buffer).is_some() {
+        let Stream { buffer, cursor, .. } = &mut self.stream;
+        if cursor.peek(buffer).is_some() || buffer.has_token_after(cursor.position()) {
             return Ok(true);
         }
         let gap = self.stream.gap(MAX_GAP)?;

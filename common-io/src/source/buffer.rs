@@ -1,6 +1,6 @@
 //! The one reused buffer: the part of the input in hand, decoded and indexed.
 
-use super::super::vector::BLOCK;
+use super::super::vector::{is_blank, BLOCK};
 use super::decode::Decoder;
 use super::index::Index;
 use std::io::{self, Read};
@@ -43,6 +43,13 @@ impl Buffer {
     /// The first byte from `at` on that is not blank, or else the text's end.
     pub fn next_token(&self, at: usize) -> usize {
         self.index.find(false, at).unwrap_or(self.len)
+    }
+
+    /// Whether any byte from `at` on is not blank. Searching for it before each line
+    /// of a long blank run would take quadratic time.
+    pub fn has_token_after(&self, at: usize) -> bool {
+        let ends_in_token = at < self.len && !is_blank(self.bytes[self.len - 1]);
+        ends_in_token || self.index.has_token_after(at)
     }
 
     /// The first blank from `at` on, or else the text's end.

@@ -84,10 +84,7 @@ impl Index {
     pub fn pass_tokens(&self, at: usize, count: usize) -> (usize, usize) {
         let mut number = at / BLOCK;
         let tokens_before = |number: usize| self.blocks[number].tokens as usize;
-        let ends =
-            |number: usize| token_ends(self.blocks[number].blanks, self.follows_blank(number));
-        let read =
-            tokens_before(number) + (ends(number) << (63 - at % BLOCK)).count_ones() as usize;
+        let read = self.tokens_up_to(at);
         let passed = count.min(tokens_before(self.blocks.len() - 1) - read);
         if passed == 0 {
             return (0, at);
@@ -97,11 +94,26 @@ impl Index {
             // At most half of a block's bytes end tokens, so this is never too far.
             number += 1 + (last - tokens_before(number + 1)) / (BLOCK / 2);
         }
-        let mut bits = ends(number);
+        let mut bits = self.ends(number);
         for _ in tokens_before(number)..last {
             bits &= bits - 1;
         }
         (passed, number * BLOCK + bits.trailing_zeros() as usize)
+    }
+
+    /// Whether some token ends after byte `at`. It takes constant time.
+    pub fn has_token_after(&self, at: usize) -> bool {
+        self.tokens_up_to(at) < self.blocks[self.blocks.len() - 1].tokens as usize
+    }
+
+    /// How many tokens have ended by byte `at`.
+    fn tokens_up_to(&self, at: usize) -> usize {
+        let in_block = (self.ends(at / BLOCK) << (63 - at % BLOCK)).count_ones();
+        (self.blocks[at / BLOCK].tokens + in_block) as usize
+    }
+
+    fn ends(&self, number: usize) -> u64 {
+        token_ends(self.blocks[number].blanks, self.follows_blank(number))
     }
 
     fn follows_blank(&self, number: usize) -> bool {

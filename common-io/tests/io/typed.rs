@@ -91,3 +91,16 @@ fn errors_name_the_line_the_type_and_the_token() {
     ];
     assert_eq!(errors, expected);
 }
+
+#[test]
+fn more_remains_before_each_line_of_a_long_blank_run() {
+    for ending in ["x", "x\n", "x\n\n\n"] {
+        let text = "\n".repeat(300_000) + ending;
+        let (mut input, mut lines) = (Scanner::new(text.as_bytes()), 0);
+        while input.has_more().unwrap() {
+            input.raw_line().unwrap();
+            lines += 1;
+        }
+        assert_eq!(lines, 300_001);
+    }
+}
