@@ -1,32 +1,28 @@
 //! Ties a scanner to an output, so that what was written is sent before any wait.
+//!
+//! Each write goes straight into std's buffer for standard output. So it keeps its
+//! order with `println!`, and `process::exit` sends it.
 
 use super::{Output, Scanner};
 use std::io::{self, Read, Write};
-use std::sync::{Mutex, MutexGuard, PoisonError};
-
-/// What has been written and not yet sent. Like standard output, it is the whole program's.
-static UNSENT: Mutex<Vec<u8>> = Mutex::new(Vec::new());
 
 /// A scanner of standard input, and an output that it sends before each read.
 pub fn open() -> (Scanner<'static>, Output) {
-    let output = Output { after_write: Some(|text| unsent().append(text)), ..Output::default() };
-    (Scanner::new(SendFirst), output)
+    (Scanner::new(SendFirst), Output { after_write: Some(pass_on), ..Output::default() })
 }
 
-/// Sends what is still unsent.
-pub fn send() -> io::Result<()> {
-    write_now(&std::mem::take(&mut *unsent()))
-}
-
-fn unsent() -> MutexGuard<'static, Vec<u8>> {
-    UNSENT.lock().unwrap_or_else(PoisonError::into_inner)
+/// Text that cannot be sent stays, so that the program's last write reports the failure.
+fn pass_on(text: &mut Vec<u8>) {
+    if io::stdout().write_all(text).is_ok() {
+        text.clear();
+    }
 }
 
 struct SendFirst;
 
 impl Read for SendFirst {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        send()?;
+        write_now(&[])?;
         io::stdin().read(buffer)
     }
 }

@@ -26,6 +26,7 @@
 
 mod dialogue;
 mod error;
+
 mod output;
 mod program;
 mod scan;

@@ -2,12 +2,29 @@
 
 use super::dialogue::{self, write_now};
 use super::{Output, Result, Scanner};
+use std::cell::RefCell;
 use std::fmt::Display;
 use std::io::{self, Write};
 use std::process::ExitCode;
 
+/// The output of [`run`]. `process::exit` drops no local variable, but it does drop the
+/// thread's thread-local values. Kept in one of those, an answer is sent even then.
+#[derive(Default)]
+struct Held(Output);
+
+impl Drop for Held {
+    fn drop(&mut self) {
+        let _ = write_now(&self.0.text);
+    }
+}
+
+thread_local!(static HELD: RefCell<Held> = RefCell::default());
+
 /// Runs `answer` on standard input and prints its output. `name` starts every
 /// message, and `--help` prints `format`.
+///
+/// The output is held back until `answer` returns, panics or calls `process::exit`.
+/// So what `println!` prints would come before it: use one or the other.
 ///
 /// The scanner owns standard input. It reads ahead, so `stdin()` gets only what
 /// it has not fetched, and it waits while `answer` holds `stdin().lock()`.
@@ -25,8 +42,12 @@ pub fn run(
     if let Some(status) = handle_arguments(name, format) {
         return status;
     }
-    let (mut input, mut output) = (Scanner::new(io::stdin()), Output::default());
-    if let Err(error) = answer(&mut input, &mut output) {
+    let mut input = Scanner::new(io::stdin());
+    let (answered, mut output) = HELD.with(|held| {
+        let output = &mut held.borrow_mut().0;
+        (answer(&mut input, output), std::mem::take(output))
+    });
+    if let Err(error) = answered {
         return fail(name, &error);
     }
     let written = write_now(&output.text);
@@ -65,7 +86,7 @@ pub fn interact(
     }
     let (mut input, mut output) = dialogue::open();
     match answer(&mut input, &mut output) {
-        Ok(()) => finish(name, dialogue::send(), &output.warnings),
+        Ok(()) => finish(name, write_now(&output.text), &output.warnings),
         Err(error) => fail(name, &error),
     }
 }

@@ -26,7 +26,7 @@ use std::io::Write;
 pub struct Output {
     pub(super) text: Vec<u8>,
     pub(super) warnings: Vec<String>,
-    /// In a dialogue, takes the text after each write to where the scanner can send it.
+    /// In a dialogue, takes the text away after each write.
     pub(super) after_write: Option<fn(&mut Vec<u8>)>,
 }
 

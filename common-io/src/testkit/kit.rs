@@ -105,7 +105,7 @@ impl<'a> Kit<'a> {
             ([task, input, ..], _, Some(interactor)) if task == "interact" => {
                 let (mut solution, mut replies) = dialogue::open();
                 let verdict = interactor(&text(input)?, &mut solution, &mut replies);
-                dialogue::send()?;
+                dialogue::write_now(&replies.text)?;
                 Some(verdict)
             }
             _ => None,

@@ -62,18 +62,16 @@ pub fn bundle(
     let Checked { program, printed, differences, is_unreadable, .. } =
         prune::prune(program, &refusals, live.as_ref(), &checker)?;
 
+    let mut warnings = Vec::from_iter(
+        differences.into_iter().take(MAX_WARNINGS).map(|difference| difference.message),
+    );
+    let uncompared = "the bundle was not compared with cargo's build";
     if let Some(Err(cause)) = &attempt {
-        terminal::warn(format_args!("the bundle was not compared with cargo's build: {cause}"));
+        warnings.push(format!("{uncompared}: {cause}").replace('\n', " "));
     } else if is_unreadable {
-        terminal::warn(
-            "the bundle was not compared with cargo's build: this rustc prints its IR in a form that xtask cannot read",
-        );
+        warnings.push(format!("{uncompared}: xtask cannot read the IR of this rustc"));
     }
-    differences
-        .iter()
-        .take(MAX_WARNINGS)
-        .for_each(|difference| terminal::warn(&difference.message));
-    Ok(emit::emit(&program, printed, &job, &compiler))
+    Ok(emit::emit(&program, printed, warnings, &job, &layout, &compiler))
 }
 
 /// Joins the crates into one tree, in the newest edition among those that the program uses here.

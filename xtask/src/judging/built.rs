@@ -49,12 +49,14 @@ impl Built {
             // Cargo may have brought it up to date along the way.
             inputs.note(&workspace.root.join("Cargo.lock"));
             files::write(&folder.join(SOURCE_NAME), bundle.text)?;
+            files::write(&folder.join("warnings"), bundle.warnings.join("\n"))?;
             files::write(&folder.join("origins"), bundle.source_map.0)?;
             files::write(
                 &folder.join("flags"),
                 [bundle.flags, compiler.cfg_flags(), stack_flags.clone()].concat().join("\n"),
             )
         })?;
+        files::read_text(&folder.join("warnings"))?.lines().for_each(terminal::warn);
         let source_map = SourceMap(files::read_text(&folder.join("origins"))?);
         let flags = files::read_text(&folder.join("flags"))?.lines().map(String::from).collect();
         Ok(Built { folder, source_map, flags, compiler_version })

@@ -5,6 +5,7 @@ mod commands;
 mod contests;
 mod helpers;
 mod judging;
+mod output;
 mod packages;
 mod programs;
 mod registry;

@@ -24,17 +24,31 @@ pub struct Bundle {
     /// What rustc needs in order to build it, but for the judge's `cfg`s.
     pub flags: Vec<String>,
     pub source_map: SourceMap,
+    /// One line each.
+    pub warnings: Vec<String>,
 }
 
-pub fn emit(program: &Node, printed: Printed, job: &Job, compiler: &Compiler) -> Bundle {
-    // It reads the environment of each compilation.
+pub fn emit(
+    program: &Node,
+    printed: Printed,
+    mut warnings: Vec<String>,
+    job: &Job,
+    layout: &Layout,
+    compiler: &Compiler,
+) -> Bundle {
+    // `option_env!` reads the environment of each compilation.
     if program.holds(&["option_env"]) {
         job.inputs.note_unknown();
     }
     if !job.problem.is_kit() {
-        warnings::give(program, &job.options.settings.compiler);
+        warnings.extend(warnings::all(program, layout, &job.options.settings.compiler));
     }
-    Bundle { source_map: SourceMap::of(&printed), text: printed.text, flags: compiler.flags() }
+    Bundle {
+        source_map: SourceMap::of(&printed),
+        text: printed.text,
+        flags: compiler.flags(),
+        warnings,
+    }
 }
 
 pub fn text_of(program: &mut Node, layout: &Layout, job: &Job) -> Printed {

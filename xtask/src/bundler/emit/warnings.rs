@@ -1,38 +1,85 @@
-//! Warns of what differs in a bundle but is too useful to refuse.
+//! Finds what may surprise in a bundle, but is too useful to refuse.
 //!
 //! `type_name::<kit::A>()` is `"kit::A"` under cargo, and `"main::deps::kit::A"` in a bundle.
 
-use crate::bundler::syntax::tree::{Node, arguments_of, follows, precedes, writes_to_stderr};
+use crate::bundler::model::Layout;
+use crate::bundler::syntax::tree::{
+    Node, Place, arguments_of, follows, macro_call, precedes, writes_to_stderr,
+};
 use crate::project::toolchain::{self, JudgeCompiler};
-use crate::terminal;
 
-pub fn give(program: &Node, judge: &JudgeCompiler) {
-    of_reflection(program);
+pub fn all(program: &Node, layout: &Layout, judge: &JudgeCompiler) -> Vec<String> {
+    let mut warnings = Vec::new();
+    of_reflection(program, &mut warnings);
+    warnings.extend(of_held_output(program, layout));
     let mut lost = toolchain::configured_cfgs();
     lost.retain(|name| !judge.cfg_names().any(|own| own == name));
-    for name in lost {
-        of_lost_cfg(program, &name);
-    }
+    warnings.extend(lost.iter().filter_map(|name| of_lost_cfg(program, name)));
+    warnings
 }
 
-fn of_reflection(group: &Node) {
+fn of_reflection(group: &Node, warnings: &mut Vec<String>) {
     for (at, node) in group.inner.iter().enumerate() {
         let is_location = node.is("Location") && precedes(&group.inner, at + 1, &["caller"]);
         let is_type_name = node.is_any(&["type_name", "type_name_of_val"])
             && precedes(&group.inner, at, &["::", "("]);
         if is_location || is_type_name {
-            terminal::warn(format_args!(
-                "{}: `{}` gives other text in a bundle",
-                node.place, node.text
-            ));
+            warnings.push(format!("{}: `{}` gives other text in a bundle", node.place, node.text));
         } else if !writes_to_stderr(&group.inner, at) {
-            of_reflection(node);
+            of_reflection(node, warnings);
         }
     }
 }
 
+/// Warns of code that overtakes or loses the text that common-io holds back. What
+/// is left of that library shows which parts are used, and how old it is.
+fn of_held_output(program: &Node, layout: &Layout) -> Vec<String> {
+    let libraries = layout.libraries_in(program);
+    let Some(&(_, io)) =
+        libraries.iter().find(|(krate, _)| layout.crates[*krate].name() == "common_io")
+    else {
+        return Vec::new();
+    };
+    let writes =
+        ["print", "println", "words", "write_fmt"].iter().any(|name| io.has_pair("fn", name));
+    let survives_exit = io.has_pair("struct", "Held");
+    if !writes || !(io.has_pair("fn", "run") || io.holds(&["UNSENT"])) {
+        return Vec::new();
+    }
+    let prints = |nodes: &[Node], at: usize| {
+        matches!(macro_call(nodes, at), Some("print" | "println"))
+            || nodes[at].is("stdout") && precedes(nodes, at, &["("])
+    };
+    let exits = |nodes: &[Node], at: usize| {
+        !survives_exit && nodes[at].is("exit") && precedes(nodes, at, &["("])
+    };
+    let overtaking = first_outside(program, io, &prints).map(|place| {
+        format!("{place}: this is printed before all that goes to `output`, which is held back; write `output.println(...)` or `writeln!(output, ...)?` instead")
+    });
+    let losing = first_outside(program, io, &exits).map(|place| {
+        format!("{place}: with this version of common-io, `exit` loses all that went to `output`; write `return Ok(())` instead")
+    });
+    overtaking.into_iter().chain(losing).collect()
+}
+
+fn first_outside<'a>(
+    group: &'a Node,
+    skipped: &Node,
+    is_wanted: &dyn Fn(&[Node], usize) -> bool,
+) -> Option<&'a Place> {
+    let mut nodes =
+        group.inner.iter().enumerate().filter(|(_, node)| !std::ptr::eq(*node, skipped));
+    nodes.find_map(|(at, node)| {
+        if is_wanted(&group.inner, at) {
+            Some(&node.place)
+        } else {
+            first_outside(node, skipped, is_wanted)
+        }
+    })
+}
+
 /// Warns at the first condition that tests `name`.
-fn of_lost_cfg(program: &Node, name: &str) {
+fn of_lost_cfg(program: &Node, name: &str) -> Option<String> {
     let mut first = None;
     program.visit(&mut |Node { inner: nodes, .. }| {
         let is_condition = |&at: &usize| {
@@ -41,10 +88,9 @@ fn of_lost_cfg(program: &Node, name: &str) {
         let test = (0..nodes.len()).filter(is_condition).find(|&at| nodes[at].holds(&[name]));
         first = first.or(test.map(|at| &nodes[at].place));
     });
-    if let Some(place) = first {
-        terminal::warn(format_args!(
-            "{place}: cargo's rustflags set `--cfg {name}`, which a bundle cannot carry; if the \
+    let place = first?;
+    Some(format!(
+        "{place}: cargo's rustflags set `--cfg {name}`, which a bundle cannot carry; if the \
              judge sets it, list it in `cfg` under [package.metadata.judge]"
-        ));
-    }
+    ))
 }

@@ -3,7 +3,7 @@
 mod guard;
 
 use super::{BUILD_FLAGS, build_options};
-use crate::bundler::{Options, bundle};
+use crate::bundler::{Bundle, Options, bundle};
 use crate::cli::{Args, Command, Flag, Names};
 use crate::error::{Context, Error, Result};
 use crate::files::{self, Inputs};
@@ -47,7 +47,8 @@ fn run(args: &Args) -> Result<()> {
             (args.has(KEEP_UNUSED), args.has(MINIFY), args.has(NO_CHECK));
         let options = Options { keep_unused, minify, no_check, ..build_options(args, problem) };
         let inputs = Inputs::default();
-        let text = bundle(problem, &options, &inputs, None)?.text;
+        let Bundle { text, warnings, .. } = bundle(problem, &options, &inputs, None)?;
+        warnings.iter().for_each(terminal::warn);
         let path = chosen_path.clone().unwrap_or(problem.bundle_path());
         guard::check(&path, &workspace, &inputs)?;
         if chosen_path.is_some() {
