@@ -35,6 +35,7 @@ pub mod testkit;
 mod vector;
 
 pub use self::error::{Error, Result};
+
 pub use self::output::{Fixed, Output, Text, Writable};
-pub use self::program::{interact, run};
+pub use self::program::{interact, run, run_on_files};
 pub use self::scan::{Integer, Readable, Scanner, Usize1};

@@ -5,16 +5,31 @@ use super::{Output, Result, Scanner};
 use std::cell::RefCell;
 use std::fmt::Display;
 use std::io::{self, Write};
+use std::mem::take;
 use std::process::ExitCode;
 
 /// The output of [`run`]. `process::exit` drops no local variable, but it does drop the
 /// thread's thread-local values. Kept in one of those, an answer is sent even then.
 #[derive(Default)]
-struct Held(Output);
+struct Held {
+    output: Output,
+    /// Where it goes, if not to standard output.
+    file: Option<String>,
+}
+
+impl Held {
+    fn send(&mut self) -> io::Result<()> {
+        let text = take(&mut self.output.text);
+        match self.file.take() {
+            Some(path) => std::fs::write(path, text),
+            None => write_now(&text),
+        }
+    }
+}
 
 impl Drop for Held {
     fn drop(&mut self) {
-        let _ = write_now(&self.0.text);
+        let _ = self.send();
     }
 }
 
@@ -42,21 +57,56 @@ pub fn run(
     if let Some(status) = handle_arguments(name, format) {
         return status;
     }
-    let mut input = Scanner::new(io::stdin());
-    let (answered, mut output) = HELD.with(|held| {
-        let output = &mut held.borrow_mut().0;
-        (answer(&mut input, output), std::mem::take(output))
-    });
-    if let Err(error) = answered {
-        return fail(name, &error);
-    }
-    let written = write_now(&output.text);
-    if !reads_a_terminal() {
-        if let Err(leftover) = input.end() {
-            output.warn(leftover);
+    solve(name, Scanner::new(io::stdin()), answer)
+}
+
+/// [`run`] for a problem that reads or writes a file in the current
+/// folder. `None` stands for the standard stream.
+///
+/// ```no_run
+/// # fn main() -> std::process::ExitCode {
+/// common_io::run_on_files("gift", Some("gift.in"), Some("gift.out"), |input, output| {
+///     output.println(2 * input.read::<u32>()?);
+///     Ok(())
+/// })
+/// # }
+/// ```
+pub fn run_on_files(
+    name: &str,
+    input_file: Option<&str>,
+    output_file: Option<&str>,
+    answer: impl FnOnce(&mut Scanner, &mut Output) -> Result<()>,
+) -> ExitCode {
+    let input = match input_file.map(|path| (path, std::fs::File::open(path))) {
+        None => Scanner::new(io::stdin()),
+        Some((_, Ok(file))) => Scanner::new(file),
+        Some((path, Err(cause))) => {
+            return fail(name, &format_args!("cannot read {path}: {cause}"))
         }
-    }
-    finish(name, written, &output.warnings)
+    };
+    HELD.with(|held| held.borrow_mut().file = output_file.map(String::from));
+    solve(name, input, answer)
+}
+
+fn solve(
+    name: &str,
+    mut input: Scanner,
+    answer: impl FnOnce(&mut Scanner, &mut Output) -> Result<()>,
+) -> ExitCode {
+    HELD.with(|held| {
+        let held = &mut *held.borrow_mut();
+        if let Err(error) = answer(&mut input, &mut held.output) {
+            held.output.text.clear();
+            return fail(name, &error);
+        }
+        let written = held.send();
+        if !reads_a_terminal() {
+            if let Err(leftover) = input.end() {
+                held.output.warn(leftover);
+            }
+        }
+        finish(name, written, &take(&mut held.output.warnings))
+    })
 }
 
 /// [`run`] for a dialogue: what has been written is sent before each read that

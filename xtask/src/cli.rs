@@ -20,6 +20,8 @@ pub struct Command {
 pub enum Names {
     AtMostOne,
     One,
+    /// Then perhaps a file.
+    OneAndFile,
     AtLeastOne,
 }
 
@@ -91,6 +93,7 @@ impl Command {
         let names = match self.names {
             Names::AtMostOne => "[NAME]",
             Names::One => "NAME",
+            Names::OneAndFile => "NAME [FILE]",
             Names::AtLeastOne => "NAME...",
         };
         format!("usage: cargo xtask {} {names} [FLAGS]", self.name)
@@ -130,7 +133,8 @@ impl Command {
         }
         match &args.names[..] {
             [] if self.names != Names::AtMostOne => Err(misuse(&"expected a problem's name")),
-            [first, second, ..] if self.names != Names::AtLeastOne => {
+            [_, _] if self.names == Names::OneAndFile => Ok(args),
+            [.., first, second] if self.names != Names::AtLeastOne => {
                 Err(misuse(&format_args!("expected one name, found `{first}` and `{second}`")))
             }
             _ => Ok(args),

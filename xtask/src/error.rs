@@ -10,6 +10,8 @@ pub enum Error {
     Usage(String),
     /// Anything else. Exit code 1.
     Failed(String),
+    /// The user's program has ended with this code, and has said why itself.
+    PassedOn(i32),
 }
 
 impl From<String> for Error {
@@ -35,7 +37,9 @@ impl<T, E: std::error::Error> Context<T> for std::result::Result<T, E> {
 
 impl Display for Error {
     fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
-        let (Error::Usage(message) | Error::Failed(message)) = self;
-        f.write_str(message)
+        match self {
+            Error::Usage(message) | Error::Failed(message) => f.write_str(message),
+            Error::PassedOn(code) => write!(f, "exit status: {code}"),
+        }
     }
 }

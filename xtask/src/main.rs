@@ -17,12 +17,11 @@ mod terminal;
 
 use cli::Request;
 use commands::COMMANDS;
-use error::{Context, Error, Result};
+use error::{Error, Result};
 use files::interrupts;
 use process::supervisor;
 use std::ffi::OsString;
 use std::process::ExitCode;
-use std::{panic, thread};
 
 fn main() -> ExitCode {
     let words = Vec::from_iter(std::env::args_os().skip(1));
@@ -32,6 +31,7 @@ fn main() -> ExitCode {
         Ok(code) => return code,
         Err(Error::Failed(message)) => (message, 1),
         Err(Error::Usage(message)) => (message, 2),
+        Err(Error::PassedOn(code)) => std::process::exit(code),
     };
     terminal::note(format_args!("xtask: {message}"));
     ExitCode::from(code)
@@ -47,10 +47,7 @@ fn dispatch(words: &[OsString]) -> Result<()> {
         Request::Help(text) => terminal::say(text),
         Request::Run(command, args) => {
             interrupts::watch();
-            let roomy = thread::Builder::new().stack_size(bundler::STACK_BYTES);
-            let thread =
-                roomy.spawn(move || (command.run)(&args)).context("cannot start a thread")?;
-            let result = thread.join().unwrap_or_else(|cause| panic::resume_unwind(cause));
+            let result = parallel::on_large_stack(|| (command.run)(&args));
             // What failed may only have been stopped by the same Ctrl-C.
             interrupts::obey();
             result?;

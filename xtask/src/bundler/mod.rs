@@ -16,7 +16,7 @@ mod syntax;
 #[cfg(test)]
 mod testing;
 
-pub use emit::{Bundle, SourceMap, is_bundle};
+pub use emit::{SourceMap, is_bundle};
 pub use model::Options;
 pub use model::compiler::{Product, SOURCE_NAME, rustc_on};
 pub use reference::wrapper;
@@ -32,11 +32,18 @@ use load::Loaded;
 use model::compiler::Compiler;
 use model::{Crate, Job, Live};
 use reference::Reference;
-
-/// The stages recurse on brackets, so they need more stack than Windows gives a main thread.
-pub const STACK_BYTES: usize = 32 << 20;
+use std::path::PathBuf;
 
 const MAX_WARNINGS: usize = 3;
+
+pub struct Bundle {
+    pub text: String,
+    pub source_map: SourceMap,
+    /// One line each.
+    pub warnings: Vec<String>,
+    /// The root files of the crates that cargo would build, and that the program does not use.
+    pub unused_roots: Vec<PathBuf>,
+}
 
 /// Bundles `problem`, and notes each file that it reads among the `inputs`. The
 /// bundle is checked by compiling it, into a `product` if one is wanted.
@@ -49,6 +56,10 @@ pub fn bundle(
     terminal::progress(format_args!("bundling {}", problem.name));
     let job = Job { problem, options, inputs };
     let loaded = load::load(&job)?;
+    let unused_roots = loaded.unused_roots.clone();
+    if let Some(listener) = product.and_then(|product| product.on_load.as_ref()) {
+        let _ = listener.send(unused_roots.clone());
+    }
     // A test kit is never submitted, so it only has to compile.
     let attempt = (!options.no_check && !problem.is_kit()).then(|| Reference::build(&job, &loaded));
     let reference = attempt.as_ref().and_then(|attempt| attempt.as_ref().ok());
@@ -71,7 +82,13 @@ pub fn bundle(
     } else if is_unreadable {
         warnings.push(format!("{uncompared}: xtask cannot read the IR of this rustc"));
     }
-    Ok(emit::emit(&program, printed, warnings, &job, &layout, &compiler))
+    warnings.extend(emit::warnings(&program, &layout, &job));
+    // `option_env!` reads the environment of each compilation.
+    if program.holds(&["option_env"]) {
+        inputs.note_unknown();
+    }
+    let source_map = SourceMap::of(&printed);
+    Ok(Bundle { text: printed.text, source_map, warnings, unused_roots })
 }
 
 /// Joins the crates into one tree, in the newest edition among those that the program uses here.

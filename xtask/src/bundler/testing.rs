@@ -32,6 +32,7 @@ pub fn with_job<T>(app: &str, kit: &str, stages: impl FnOnce(Upgraded, &Job) -> 
         root: PathBuf::new(),
         target_dir: PathBuf::new(),
         packages: Vec::new(),
+        metadata: Default::default(),
         digest: 0,
     };
     let problem =

@@ -1,19 +1,23 @@
-//! The five commands: flags in, a report out.
+//! The six commands: flags in, a report out.
 
 mod bench;
 mod bundle;
 mod judge;
 mod new;
+mod run;
 mod stress;
 
 use crate::bundler::Options;
 use crate::cli::{Args, Command, Flag};
+use crate::error::Result;
+use crate::files::Scratch;
+use crate::judging::{Incremental, Submission};
 use crate::process::{Limits, MEGABYTE};
 use crate::project::settings::{BuildSettings, JudgeSettings};
 use crate::project::{FeatureFlags, Problem};
 
 pub const COMMANDS: &[Command] =
-    &[new::COMMAND, judge::COMMAND, stress::COMMAND, bundle::COMMAND, bench::COMMAND];
+    &[new::COMMAND, run::COMMAND, judge::COMMAND, stress::COMMAND, bundle::COMMAND, bench::COMMAND];
 
 const FEATURES: Flag = Flag::new("--features LIST", "Turn on these features");
 const ALL_FEATURES: Flag = Flag::new("--all-features", "Turn on every feature");
@@ -40,4 +44,18 @@ fn limits(settings: &JudgeSettings) -> Limits {
         memory_bytes: settings.memory_limit_mb * MEGABYTE,
         stack_bytes: settings.stack_limit_mb.unwrap_or(settings.memory_limit_mb) * MEGABYTE,
     }
+}
+
+fn bundled<'a>(
+    problem: Problem<'a>,
+    options: &'a Options,
+    settings: &JudgeSettings,
+    scratch: &'a Scratch,
+) -> Result<Submission<'a>> {
+    let limits = limits(settings);
+    Submission::of_bundle(
+        Incremental { problem, options, stack_bytes: limits.stack_bytes, scratch },
+        limits,
+        None,
+    )
 }

@@ -1,6 +1,6 @@
 //! `cargo xtask stress`: the compiled bundle on generated inputs.
 
-use super::{BUILD_FLAGS, build_options, limits};
+use super::{BUILD_FLAGS, build_options, bundled};
 use crate::cli::{Args, Command, Flag, Names};
 use crate::error::{Result, fail};
 use crate::files::{self, Scratch};
@@ -55,7 +55,7 @@ fn run(args: &Args) -> Result<()> {
             ));
         }
     };
-    let submission = Submission::of_bundle(problem, &options, limits(&settings), &scratch)?;
+    let submission = bundled(problem, &options, &settings, &scratch)?;
     let answer = Some(scratch.file("answer"));
     let case =
         Case { name: String::new(), input: scratch.file("input"), answer, flags: Vec::new() };
@@ -156,8 +156,13 @@ impl Tester<'_> {
         files::write(&self.case.input, &failure.input)?;
         self.case.answer.iter().try_for_each(|path| files::write(path, &failure.answer))?;
         self.submission.diagnose(&mut failure.outcome, &self.referee, self.case.trial())?;
-        let story =
-            report::story(&failure.outcome, self.case.trial(), "brute force", Extent::Excerpts)?;
+        let story = report::story(
+            &failure.outcome,
+            self.case.trial(),
+            None,
+            "brute force",
+            Extent::Excerpts,
+        )?;
         terminal::say(format_args!(
             "{} on {}\n{}",
             paint(failure.outcome.verdict(), false),

@@ -52,6 +52,16 @@ pub fn name(path: &Path) -> &str {
     path.file_name().and_then(|name| name.to_str()).unwrap_or_default()
 }
 
+/// Whether `name` is a file in the current folder on every system, and safe to show.
+pub fn is_plain_name(name: &str) -> bool {
+    name.chars().all(|c| c.is_alphanumeric() || "._- ".contains(c))
+        && name.contains(char::is_alphanumeric)
+}
+
+pub fn link_or_copy(from: &Path, to: &Path) -> std::io::Result<()> {
+    fs::hard_link(from, to).or_else(|_| fs::copy(from, to).map(drop))
+}
+
 /// Keeps other runs of xtask out of `folder` until the result is dropped.
 pub fn lock(folder: &Path) -> Result<File> {
     create_folder(folder)?;

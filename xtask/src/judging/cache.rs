@@ -45,9 +45,7 @@ impl Cache<'_> {
         // Another run may replace the build while this one uses it.
         let own = self.scratch.file(&name);
         let _ = fs::remove_dir_all(&own);
-        files::mirror(&built, &own, &|from, to| {
-            fs::hard_link(from, to).or_else(|_| fs::copy(from, to).map(drop))
-        })?;
+        files::mirror(&built, &own, &files::link_or_copy)?;
         Ok(own)
     }
 }

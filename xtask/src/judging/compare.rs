@@ -98,7 +98,7 @@ impl Comparison {
         Some(keys.join(" and "))
     }
 
-    fn accepts(self, wanted: &[u8], given: &[u8]) -> bool {
+    pub fn accepts(self, wanted: &[u8], given: &[u8]) -> bool {
         if self.absolute.or(self.relative).is_some()
             && let (Some(wanted), Some(given)) = (number(wanted), number(given))
         {

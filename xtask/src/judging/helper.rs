@@ -201,7 +201,7 @@ fn compile_c(
 }
 
 fn compile_rust(source: &Path, cache: &Cache) -> Result<Program> {
-    let version = toolchain::stdout_of(toolchain::rustc().arg("-vV"))?;
+    let version = toolchain::version()?;
     let folder = cache.fetch(source, version, |folder, inputs| {
         inputs.note(source);
         let mut rustc = toolchain::rustc();

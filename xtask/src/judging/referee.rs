@@ -4,6 +4,7 @@ use super::cache::Cache;
 use super::cases::Trial;
 use super::compare::Comparison;
 use super::helper::{Helper, Paths};
+use super::named_files::Stage;
 use super::package::Package;
 use super::saved;
 use super::testkit::Testkit;
@@ -11,9 +12,9 @@ use super::verdict::{Fault, Outcome, Points, Verdict};
 use crate::error::Result;
 use crate::files::{self, Scratch};
 use crate::process::dialogue::{self, Dialogue};
-use crate::process::{End, Limits, Program};
+use crate::process::{End, Limits, Program, Run};
 use crate::project::Problem;
-use crate::project::settings::{Convention, JudgeSettings};
+use crate::project::settings::{Convention, JudgeSettings, NamedFiles};
 use std::path::{Path, PathBuf};
 use std::process::Stdio;
 
@@ -26,6 +27,7 @@ pub struct Referee {
     /// For when there is no helper, with the table that sets it. `None` goes by
     /// each case's Kattis flags.
     comparison: Option<(Comparison, String)>,
+    files: NamedFiles,
 }
 
 impl Referee {
@@ -45,6 +47,7 @@ impl Referee {
             interactor: helper(&settings.interactor, "interactor")?,
             checkers: Vec::from_iter(helper(&settings.checker, "checker")?),
             comparison: Some((Comparison::of(settings), settings.table.clone())),
+            files: settings.files.clone(),
         })
     }
 
@@ -58,6 +61,7 @@ impl Referee {
             interactor: checkers.pop_if(|_| package.is_interactive),
             checkers,
             comparison: None,
+            files: NamedFiles::default(),
         })
     }
 
@@ -80,8 +84,8 @@ impl Referee {
         if let Some(interactor) = &self.interactor {
             return self.converse(program, limits, interactor, trial, scratch);
         }
-        let run = program.run(files::open(trial.input)?.into(), limits, scratch)?;
-        let result = match (Fault::of(&run, limits), trial.answer) {
+        let run = self.run(program, limits, trial.input, scratch)?;
+        let mut result = match (Fault::of(&run, limits), trial.answer) {
             (Some(fault), _) => Err(fault),
             (None, None) => Err(Fault::new(
                 Verdict::Unjudged,
@@ -99,15 +103,42 @@ impl Referee {
                 self.check(&paths, trial.flags, scratch)?
             }
         };
+        if let (Err(fault), Some(name)) = (&mut result, &self.files.output)
+            && run.stdout.is_empty()
+        {
+            fault.details += &format!("\nit wrote nothing to {name}");
+        }
         Ok(Outcome { run, result, exchange: None, panic: None })
     }
 
-    fn compare(&self, answer: &[u8], output: &[u8], flags: &[String]) -> Judged {
-        let comparison = match &self.comparison {
-            Some((comparison, _)) => *comparison,
-            None => Comparison::of_kattis_flags(flags)
-                .map_err(|cause| Fault::new(Verdict::JudgeError, cause))?,
+    /// The run's `stdout` is the solution's answer, wherever it wrote that.
+    pub fn run(
+        &self,
+        program: &Program,
+        limits: Limits,
+        input: &Path,
+        scratch: &Scratch,
+    ) -> Result<Run> {
+        let mut input = files::open(input)?;
+        let Some(stage) = Stage::new(&self.files, scratch)? else {
+            return program.run(input.into(), limits, scratch);
         };
+        let stdin = if stage.supply(&mut input)? { Stdio::null() } else { input.into() };
+        let run = stage.enter(program).run(stdin, limits, scratch)?;
+        Ok(Run { stdout: stage.output().unwrap_or(run.stdout), ..run })
+    }
+
+    /// `flags` are those of a case in a Kattis package.
+    pub fn comparison(&self, flags: &[String]) -> std::result::Result<Comparison, Fault> {
+        match &self.comparison {
+            Some((comparison, _)) => Ok(*comparison),
+            None => Comparison::of_kattis_flags(flags)
+                .map_err(|cause| Fault::new(Verdict::JudgeError, cause)),
+        }
+    }
+
+    fn compare(&self, answer: &[u8], output: &[u8], flags: &[String]) -> Judged {
+        let comparison = self.comparison(flags)?;
         // A no-break space may be meant, so the answer as it stands is right too.
         if comparison.difference(answer, output).is_none() {
             return Ok(None);

@@ -1,6 +1,7 @@
 //! Outcomes in words: a row for each, and the whole story of a failure.
 
 use super::cases::Trial;
+use super::culprit::{Answer, Culprit};
 use super::saved;
 use super::verdict::{Outcome, Verdict};
 use crate::error::Result;
@@ -10,9 +11,11 @@ use crate::terminal::{indent, megabytes, paint, printable};
 use std::path::Path;
 use std::time::Duration;
 
-const LINES_SHOWN: usize = 20;
-const LAST_LINES_SHOWN: usize = 10;
-const WIDTH: usize = 200;
+/// With the case's row and the closing lines, a failure's story fits in 40 rows.
+const STORY_ROWS: usize = 35;
+const MAX_SECTION_ROWS: usize = 20;
+const LAST_LINES_SHOWN: usize = 8;
+const WIDTH: usize = 120;
 
 /// How much of a program's output is shown.
 #[derive(Clone, Copy, PartialEq)]
@@ -21,14 +24,20 @@ pub enum Extent {
     Everything,
 }
 
-impl Extent {
-    /// How many lines, and how many characters of each.
-    fn bounds(self) -> (usize, usize) {
-        match self {
-            Extent::Excerpts => (LINES_SHOWN, WIDTH),
-            Extent::Everything => (usize::MAX, usize::MAX),
-        }
-    }
+/// Which lines of a long text are shown.
+#[derive(Clone, Copy)]
+enum Part {
+    Start,
+    End,
+    /// Debug prints come first, and a panic last.
+    BothEnds,
+    All,
+}
+
+struct Section {
+    title: String,
+    text: Vec<u8>,
+    part: Part,
 }
 
 pub fn row(verdict: Verdict, time: Duration, peak_bytes: Option<u64>, name: &str) -> String {
@@ -49,64 +58,112 @@ pub fn headline(outcome: &Outcome) -> Option<String> {
     })
 }
 
-/// The cause of a failure, then the input and all that came of it.
+/// The cause of a failure, then the input and all that came of it. With a
+/// `culprit`, those are the failing test's own.
 pub fn story(
     outcome: &Outcome,
     trial: Trial,
+    culprit: Option<Culprit>,
     answer_title: &str,
     extent: Extent,
 ) -> Result<String> {
-    let mut parts =
-        Vec::from_iter(outcome.result.as_ref().err().map(|fault| fault.details.clone()));
-    let is_hidden = |panic: &String| {
-        let cause = panic.rsplit_once(" at ").map_or(&**panic, |(cause, _)| cause);
-        !String::from_utf8_lossy(&outcome.run.stderr).contains(cause)
+    let mut rows = causes(outcome);
+    let mut sections = Vec::new();
+    let mut add = |title: &str, text: Vec<u8>, part| {
+        sections.push(Section { title: title.into(), text, part })
     };
-    parts.extend(outcome.panic.iter().map(|panic| match is_hidden(panic) {
-        true => format!("with overflow checks and debug assertions it panics: {panic}"),
-        false => format!("it panics: {panic}"),
-    }));
-    let mut add = |title: &str, text: String| parts.push(format!("{title}:\n{}", indent(&text)));
-    let saved_text =
-        |path| files::read(path).map(|text| excerpt(&saved::plain(&text), Extent::Excerpts));
-    add("input", saved_text(trial.input)?);
-    if let Some(exchange) = &outcome.exchange {
-        add("exchange (> from the solution, < to it)", transcript(exchange, extent));
-    } else {
-        trial
-            .answer
-            .map(saved_text)
-            .transpose()?
-            .into_iter()
-            .for_each(|answer| add(answer_title, answer));
-        add("output", excerpt(&outcome.run.stdout, extent));
+    let shown = |usual| if extent == Extent::Everything { Part::All } else { usual };
+    let shows_file = culprit.is_none() || extent == Extent::Everything;
+    if let Some(culprit) = culprit {
+        rows.push(blame(&culprit));
+        add("its input", culprit.input.trim_ascii().into(), shown(Part::Start));
+        match culprit.answer {
+            Answer::Exact(text) => add("its answer", text, shown(Part::Start)),
+            Answer::Onward(text) => add("the answer from there on", text, Part::Start),
+            Answer::Unknown => {}
+        }
+        add("its output", culprit.output, shown(Part::Start));
+    }
+    if shows_file {
+        add("input", saved::plain(&files::read(trial.input)?), Part::Start);
+        if let Some(exchange) = &outcome.exchange {
+            add("exchange (> from the solution, < to it)", transcript(exchange), shown(Part::End));
+        } else {
+            if let Some(answer) = trial.answer {
+                add(answer_title, saved::plain(&files::read(answer)?), Part::Start);
+            }
+            add("output", outcome.run.stdout.clone(), shown(Part::Start));
+        }
     }
     if !outcome.run.stderr.is_empty() {
-        add("stderr", stderr(&outcome.run.stderr, extent));
+        add("stderr", outcome.run.stderr.clone(), shown(Part::BothEnds));
     }
-    Ok(parts.join("\n"))
+    let height = height_for(&sections, STORY_ROWS.saturating_sub(rows.len() + sections.len()));
+    for Section { title, text, part } in sections {
+        rows.push(format!("{title}:\n{}", indent(&excerpt(&text, part, height))));
+    }
+    Ok(rows.join("\n"))
 }
 
-/// Debug prints come first and a panic last, so an excerpt has both ends.
-pub fn stderr(text: &[u8], extent: Extent) -> String {
-    let is_long = text.split(|&byte| byte == b'\n').count() > LINES_SHOWN + LAST_LINES_SHOWN + 1;
-    match extent {
-        Extent::Excerpts if is_long => format!("{}\n{}", excerpt(text, extent), ending(text)),
-        Extent::Excerpts => shown_lines(text, usize::MAX, WIDTH),
-        Extent::Everything => excerpt(text, extent),
+fn causes(outcome: &Outcome) -> Vec<String> {
+    let details = outcome.result.as_ref().err().map_or("", |fault| &fault.details);
+    let mut rows = Vec::from_iter(details.lines().map(String::from));
+    if let Some(panic) = &outcome.panic {
+        let cause = panic.rsplit_once(" at ").map_or(&**panic, |(cause, _)| cause);
+        if String::from_utf8_lossy(&outcome.run.stderr).contains(cause) {
+            rows.push(format!("it panics: {panic}"));
+        } else {
+            rows.push(format!("with overflow checks and debug assertions it panics: {panic}"));
+        }
+    }
+    rows
+}
+
+fn blame(Culprit { numbers, count, passes_alone, .. }: &Culprit) -> String {
+    let (first, last) = (numbers.start(), numbers.end());
+    match passes_alone {
+        _ if first != last => {
+            format!("test {first} or test {last} of {count}: output is missing between them")
+        }
+        Some(true) => format!(
+            "test {last} of {count} passes alone, so it depends on an earlier test; is some state not reset?"
+        ),
+        Some(false) => format!("test {last} of {count} fails, and fails alone too"),
+        None => format!("test {last} of {count} fails"),
     }
 }
 
-fn excerpt(text: &[u8], extent: Extent) -> String {
-    let (count, width) = extent.bounds();
-    if text.is_empty() { "(nothing)".into() } else { shown_lines(text, count, width) }
+/// The most rows that a section may have, if all together are to fit in `rows`.
+fn height_for(sections: &[Section], rows: usize) -> usize {
+    let lengths = Vec::from_iter(
+        sections
+            .iter()
+            .map(|section| String::from_utf8_lossy(&section.text).lines().count().max(1)),
+    );
+    let fits =
+        |height: &usize| lengths.iter().map(|length| length.min(height)).sum::<usize>() <= rows;
+    (3..=MAX_SECTION_ROWS).rfind(fits).unwrap_or(3)
 }
 
-fn shown_lines(text: &[u8], count: usize, width: usize) -> String {
+pub fn stderr(text: &[u8]) -> String {
+    excerpt(text, Part::BothEnds, MAX_SECTION_ROWS)
+}
+
+/// At most `height` rows, unless all are wanted.
+fn excerpt(text: &[u8], part: Part, height: usize) -> String {
     let text = String::from_utf8_lossy(text);
-    let mut lines = Vec::from_iter(text.lines().take(count).map(|line| cut(line, width)));
-    lines.extend(text.lines().nth(count).map(|_| "...".into()));
-    lines.join("\n")
+    let (count, room) = (text.lines().count(), height - 1);
+    let (first, last) = match part {
+        _ if count == 0 => return "(nothing)".into(),
+        Part::All => return Vec::from_iter(text.lines().map(printable)).join("\n"),
+        _ if count <= height => (count, 0),
+        Part::Start => (room, 0),
+        Part::End => (0, room),
+        Part::BothEnds => (room / 2, room - room / 2),
+    };
+    let gap = (first + last < count).then_some("...");
+    let rows = text.lines().take(first).chain(gap).chain(text.lines().skip(count - last));
+    Vec::from_iter(rows.map(|row| cut(row, WIDTH))).join("\n")
 }
 
 fn cut(line: &str, width: usize) -> String {
@@ -123,19 +180,15 @@ pub fn ending(text: &[u8]) -> String {
     Vec::from_iter(Vec::from_iter(lines).into_iter().rev().map(|line| cut(line, WIDTH))).join("\n")
 }
 
-fn transcript(exchange: &Exchange, extent: Extent) -> String {
-    let (count, width) = extent.bounds();
-    let mut backwards = exchange.iter().rev().flat_map(|(side, turn)| {
-        let arrow = if *side == Side::Solution { '>' } else { '<' };
-        let lines = turn.strip_suffix(b"\n").unwrap_or(turn).rsplit(|&byte| byte == b'\n');
-        lines.map(move |line| {
-            format!("{arrow} {}", cut(String::from_utf8_lossy(line).trim_end(), width))
-        })
-    });
-    let mut lines = Vec::from_iter(backwards.by_ref().take(count));
-    lines.extend(backwards.next().map(|_| "...".into()));
-    lines.reverse();
-    if lines.is_empty() { "(nothing)".into() } else { lines.join("\n") }
+fn transcript(exchange: &Exchange) -> Vec<u8> {
+    let mut text = Vec::new();
+    for (side, turn) in exchange {
+        let arrow: &[u8] = if *side == Side::Solution { b"> " } else { b"< " };
+        for line in turn.split_inclusive(|&byte| byte == b'\n') {
+            text.extend([arrow, line.trim_ascii_end(), b"\n"].concat());
+        }
+    }
+    text
 }
 
 /// "CAUSE at FILE:LINE" for the panic in `stderr`. If that is outside the

@@ -1,130 +1,139 @@
 //! A problem as a judge sees it: its bundle, compiled, and a verdict on each run.
 
 use super::built::Built;
-use super::cache::Cache;
 use super::cases::Trial;
+use super::culprit::{self, Attempt, Culprit};
+use super::incremental::Incremental;
 use super::referee::Referee;
-use super::verdict::{Outcome, Verdict};
-use super::{report, stack};
-use crate::bundler::Options;
-use crate::error::{Result, fail};
-use crate::files::Scratch;
-use crate::process::{End, Limits, Program};
-use crate::project::{Build, Problem, toolchain};
-use crate::terminal;
-use std::cell::OnceCell;
-use std::process::Stdio;
+use super::verdict::{Fault, Outcome, Verdict};
+use super::{report, saved};
+use crate::error::Result;
+use crate::files;
+use crate::process::{End, Limits, Program, Run};
+use std::path::PathBuf;
+use std::sync::OnceLock;
+use std::sync::mpsc::Sender;
+use std::time::{Duration, Instant};
 
 /// How many times the time limit a build with checks, or without optimisation, gets.
 const SLOW_BUILD_ALLOWANCE: u32 = 10;
+/// A run that is this short is quick enough without optimisation too.
+const SHORT_RUN: Duration = Duration::from_millis(30);
+/// How long the search for the failing test of a file may take.
+const SEARCH_TIME: Duration = Duration::from_secs(5);
+/// That search needs at least this many runs.
+const LEAST_SEARCH_RUNS: u32 = 10;
 
 pub struct Submission<'a> {
-    problem: Problem<'a>,
-    options: &'a Options,
-    scratch: &'a Scratch,
+    incremental: Incremental<'a>,
     pub program: Program,
-    limits: Limits,
+    pub limits: Limits,
     /// `None` for cargo's own build.
     bundle: Option<Built>,
-    /// The build with overflow checks, if that compiles. It is made when first needed.
-    checked: OnceCell<Option<Program>>,
+    /// The builds with overflow checks, unoptimised and optimised. Each is made when first needed.
+    checked: [OnceLock<Option<Program>>; 2],
 }
 
 impl<'a> Submission<'a> {
     /// Also saves the bundle where `bundle` does, so that what is submitted is what was tried.
     pub fn of_bundle(
-        problem: Problem<'a>,
-        options: &'a Options,
+        incremental: Incremental<'a>,
         limits: Limits,
-        scratch: &'a Scratch,
+        on_load: Option<Sender<Vec<PathBuf>>>,
     ) -> Result<Self> {
-        let built = Built::fetch(problem, options, limits.stack_bytes, scratch)?;
+        let Incremental { problem, options, stack_bytes, scratch } = incremental;
+        let built = Built::fetch(problem, options, stack_bytes, scratch, on_load)?;
         problem.save_bundle(&built.text()?)?;
-        let program = built.program();
         Ok(Submission {
-            problem,
-            options,
-            scratch,
-            program,
+            incremental,
+            program: built.program(),
             limits,
             bundle: Some(built),
-            checked: OnceCell::new(),
+            checked: Default::default(),
         })
     }
 
-    /// Cargo's incremental build, with its warnings on standard error.
-    pub fn of_debug_build(
-        problem: Problem<'a>,
-        options: &'a Options,
-        limits: Limits,
-        scratch: &'a Scratch,
-    ) -> Result<Self> {
-        let cache = Cache { target_dir: &problem.workspace.target_dir, scratch };
-        let version = if cfg!(windows) {
-            toolchain::stdout_of(toolchain::rustc().arg("-vV"))?
-        } else {
-            String::new()
-        };
-        let mut cargo = Build::command("rustc");
-        problem.select(cargo.args(problem.target_flags()), &options.features).arg("--");
-        // The judge's `cfg`s are not set here, but they are no mistakes either.
-        let names = options.settings.compiler.cfg_names();
-        cargo.args(names.map(|name| format!("--check-cfg=cfg({name}, values(any()))")));
-        cargo.args(stack::flags(limits.stack_bytes, &version, &cache)?).stderr(Stdio::inherit());
-        terminal::clear_progress();
-        let build = Build::run(&mut cargo)?;
-        let Some(path) = build.executable(problem.target) else {
-            return fail(format_args!("{} does not compile", problem.name));
-        };
-        let program = Program { shows_backtraces: true, ..Program::new(path) };
+    pub fn of_debug_build(incremental: Incremental<'a>, limits: Limits) -> Result<Self> {
         let limits = Limits { time: limits.time * SLOW_BUILD_ALLOWANCE, ..limits };
         Ok(Submission {
-            problem,
-            options,
-            scratch,
-            program,
+            program: incremental.debug()?,
+            incremental,
             limits,
             bundle: None,
-            checked: OnceCell::new(),
+            checked: Default::default(),
         })
+    }
+
+    /// The source that is being judged, unless it is cargo's own build.
+    pub fn text(&self) -> Result<Option<String>> {
+        self.bundle.as_ref().map(Built::text).transpose()
     }
 
     pub fn judge(&self, referee: &Referee, trial: Trial) -> Result<Outcome> {
-        self.judge_build(&self.program, self.limits, referee, trial)
-    }
-
-    /// Finds out where a failed run panics. A wrapped overflow or a failed debug
-    /// assertion shows only in a build with checks, so the case runs again in one.
-    pub fn diagnose(&self, outcome: &mut Outcome, referee: &Referee, trial: Trial) -> Result<()> {
-        // A program that we have stopped may panic at that.
-        let was_stopped = matches!(outcome.run.end, End::Flood(_));
-        if was_stopped || !matches!(outcome.verdict(), Verdict::WrongAnswer | Verdict::RuntimeError)
-        {
-            return Ok(());
-        }
-        let root = &self.problem.workspace.root;
-        outcome.panic = report::panic_in(&outcome.run.stderr, root);
-        let build = || self.bundle.as_ref()?.with_checks(self.problem, self.options, self.scratch);
-        if let Some(checked) = self.checked.get_or_init(build) {
-            let limits = Limits { time: self.limits.time * SLOW_BUILD_ALLOWANCE, ..self.limits };
-            let again = self.judge_build(checked, limits, referee, trial)?;
-            outcome.panic = report::panic_in(&again.run.stderr, root).or(outcome.panic.take());
-        }
-        Ok(())
-    }
-
-    fn judge_build(
-        &self,
-        program: &Program,
-        limits: Limits,
-        referee: &Referee,
-        trial: Trial,
-    ) -> Result<Outcome> {
-        let mut outcome = referee.judge(program, limits, trial, self.scratch)?;
+        let mut outcome =
+            referee.judge(&self.program, self.limits, trial, self.incremental.scratch)?;
         if let Some(bundle) = &self.bundle {
             outcome.run.stderr =
                 bundle.source_map.translate(&String::from_utf8_lossy(&outcome.run.stderr)).into();
         }
         Ok(outcome)
     }
+
+    /// Finds out where a failed run panics. A wrapped overflow or a failed debug
+    /// assertion shows only in a build with checks, so the case runs again in one.
+    pub fn diagnose(&self, outcome: &mut Outcome, referee: &Referee, trial: Trial) -> Result<()> {
+        if !is_explicable(outcome) {
+            return Ok(());
+        }
+        let root = &self.incremental.problem.workspace.root;
+        outcome.panic = report::panic_in(&outcome.run.stderr, root);
+        let Some(bundle) = &self.bundle else { return Ok(()) };
+        let is_long = outcome.run.time > SHORT_RUN;
+        let build = || self.incremental.checked(is_long, &bundle.unused_roots).ok();
+        if let Some(checked) = self.checked[usize::from(is_long)].get_or_init(build) {
+            let limits = Limits { time: self.limits.time * SLOW_BUILD_ALLOWANCE, ..self.limits };
+            let again = referee.judge(checked, limits, trial, self.incremental.scratch)?;
+            outcome.panic = report::panic_in(&again.run.stderr, root).or(outcome.panic.take());
+        }
+        Ok(())
+    }
+
+    /// Which of a file's tests is behind a failure, if we can tell in time.
+    pub fn culprit(&self, outcome: &Outcome, referee: &Referee, trial: Trial) -> Option<Culprit> {
+        if !is_explicable(outcome)
+            || referee.is_interactive()
+            || outcome.run.time * LEAST_SEARCH_RUNS > SEARCH_TIME
+        {
+            return None;
+        }
+        let (scratch, start) = (self.incremental.scratch, Instant::now());
+        let run = |input: &[u8]| {
+            let time = SEARCH_TIME.checked_sub(start.elapsed())?.min(self.limits.time);
+            let path = scratch.file("shortened");
+            files::write(&path, input).ok()?;
+            let run =
+                referee.run(&self.program, Limits { time, ..self.limits }, &path, scratch).ok()?;
+            (start.elapsed() < SEARCH_TIME).then(|| self.attempt(run))
+        };
+        let read = |path| files::read(path).ok().map(|text| saved::plain(&text));
+        let (input, answer) = (read(trial.input)?, read(trial.answer?)?);
+        let comparison = referee.comparison(trial.flags).ok().filter(|_| !referee.has_helper());
+        culprit::find(&input, &answer, comparison, &run)
+    }
+
+    fn attempt(&self, run: Run) -> Attempt {
+        let root = &self.incremental.problem.workspace.root;
+        let crash = Fault::of(&run, self.limits).map(|fault| {
+            let last_words = || report::ending(&run.stderr).lines().last().map(String::from);
+            fault.details
+                + &report::panic_in(&run.stderr, root).or_else(last_words).unwrap_or_default()
+        });
+        Attempt { output: run.stdout, crash }
+    }
+}
+
+/// A program that we have stopped may panic at that, which explains nothing.
+fn is_explicable(outcome: &Outcome) -> bool {
+    matches!(outcome.verdict(), Verdict::WrongAnswer | Verdict::RuntimeError)
+        && !matches!(outcome.run.end, End::Flood(_))
 }

@@ -64,7 +64,7 @@ impl<'a> Testkit<'a> {
             has_dev_dependencies: false,
             ..Options::new(settings)
         };
-        let (program, source_map) = match Built::fetch(kit, &options, 0, scratch) {
+        let (program, source_map) = match Built::fetch(kit, &options, 0, scratch, None) {
             Ok(built) => (built.program(), built.source_map),
             Err(_) => (build_with_cargo(kit, features)?, SourceMap::default()),
         };

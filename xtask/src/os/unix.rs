@@ -64,22 +64,32 @@ pub fn max_stack_bytes() -> u64 {
     limit.hard as _
 }
 
+/// Gives the program of `command` this much stack, or as much as is allowed.
+pub fn set_stack(command: &mut Command, bytes: u64) {
+    let most = max_stack_bytes();
+    let limit = Limit { soft: bytes.min(most) as _, hard: most as _ };
+    // The hook also makes std fork. Otherwise the child starts out in our
+    // address space, and all of that counts towards its peak.
+    // SAFETY: the hook makes one system call, which is safe after a fork.
+    unsafe {
+        command.pre_exec(move || {
+            setrlimit(RLIMIT_STACK, &limit);
+            Ok(())
+        })
+    };
+}
+
+/// The code that a shell would report.
+pub fn exit_code(status: ExitStatus) -> i32 {
+    status.code().unwrap_or_else(|| 128 + status.signal().unwrap_or(0))
+}
+
 pub struct Watched(c_int);
 
 impl Watched {
     pub fn spawn(command: &mut Command, stack_bytes: u64) -> io::Result<Watched> {
-        let most = max_stack_bytes();
-        let limit = Limit { soft: stack_bytes.min(most) as _, hard: most as _ };
         detach(command);
-        // The hook also makes std fork. Otherwise the child starts out in our
-        // address space, and all of that counts towards its peak.
-        // SAFETY: the hook makes one system call, which is safe after a fork.
-        unsafe {
-            command.pre_exec(move || {
-                setrlimit(RLIMIT_STACK, &limit);
-                Ok(())
-            })
-        };
+        set_stack(command, stack_bytes);
         Ok(Watched(command.spawn()?.id() as c_int))
     }
 

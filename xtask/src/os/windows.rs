@@ -18,6 +18,12 @@ pub fn max_stack_bytes() -> u64 {
     0
 }
 
+pub fn set_stack(_: &mut Command, _bytes: u64) {}
+
+pub fn exit_code(status: std::process::ExitStatus) -> i32 {
+    status.code().unwrap_or(1)
+}
+
 pub struct Watched(Child);
 
 impl Watched {

@@ -44,6 +44,8 @@ pub struct Program {
     pub path: PathBuf,
     pub args: Vec<OsString>,
     pub shows_backtraces: bool,
+    /// Where it runs, if not in the current folder.
+    pub folder: Option<PathBuf>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -79,7 +81,7 @@ pub fn command(program: &Path) -> Command {
 
 impl Program {
     pub fn new(path: impl Into<PathBuf>) -> Program {
-        Program { path: path.into(), args: Vec::new(), shows_backtraces: false }
+        Program { path: path.into(), args: Vec::new(), shows_backtraces: false, folder: None }
     }
 
     /// The same program with more arguments.
@@ -87,6 +89,16 @@ impl Program {
         let mut program = self.clone();
         program.args.extend(args.into_iter().map(|arg| arg.as_ref().into()));
         program
+    }
+
+    /// A command that runs in its folder.
+    pub fn command(&self) -> Command {
+        let mut command = command(&self.path);
+        command.args(&self.args);
+        if let Some(folder) = &self.folder {
+            command.current_dir(folder);
+        }
+        command
     }
 
     /// Keeps the output in memory, so that a full disk is never blamed on the program.

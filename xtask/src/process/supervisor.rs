@@ -5,7 +5,7 @@
 //! sees them close only after the report has been written.
 
 use super::streams::{Capture, Tap};
-use super::{End, Limits, OUTPUT_LIMIT, Program, Run, command};
+use super::{End, Limits, OUTPUT_LIMIT, Program, Run};
 use crate::error::{Context, Error, Result, fail};
 use crate::{files, os};
 use std::ffi::OsString;
@@ -36,7 +36,9 @@ impl Supervised {
         let Limits { time, memory_bytes, stack_bytes } = limits;
         let numbers =
             [std::process::id().into(), time.as_millis() as u64, memory_bytes, stack_bytes];
-        let mut command = command(&std::env::current_exe().context("cannot find xtask itself")?);
+        let path = std::env::current_exe().context("cannot find xtask itself")?;
+        let mut command =
+            Program { folder: program.folder.clone(), ..Program::new(path) }.command();
         command.arg(COMMAND).args(numbers.map(|number| number.to_string()));
         command.args([&report, &program.path]).args(&program.args);
         command.env("RUST_BACKTRACE", if program.shows_backtraces { "1" } else { "0" });

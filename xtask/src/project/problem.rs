@@ -4,7 +4,7 @@ use super::{Package, Target, TargetKind, Workspace};
 use crate::error::{Error, Result, fail};
 
 use crate::{files, spelling};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 
 /// How the name of a problem's test kit ends.
@@ -54,6 +54,10 @@ impl Workspace {
             };
         };
 
+        // No problem's name has a dot.
+        if name.contains('.') && Path::new(name).is_file() {
+            return self.problem_of_file(Path::new(name)).map(|problem| vec![problem]);
+        }
         let home = self.current_package().map(|package| &package.id);
         let in_package = among(&|p| p.package.name == name);
         // A package's name means the binary that `cargo run` would pick.
@@ -89,6 +93,33 @@ impl Workspace {
                 let labels = Vec::from_iter(several.iter().map(Problem::label)).join(", ");
                 Err(Error::Usage(format!("expected {expected}: {labels}")))
             }
+        }
+    }
+
+    /// The problem that `path` is a source of, in its program or in its test kit.
+    fn problem_of_file(&self, path: &Path) -> Result<Problem<'_>> {
+        let file = path.canonicalize().unwrap_or_default();
+        let mut owners = Vec::new();
+        for problem in self.all_problems() {
+            for program in [Some(problem), problem.kit()].into_iter().flatten() {
+                // A root file is nearest to itself. A module lies in its root's folder or below.
+                let root = program.target.root.canonicalize().unwrap_or_default();
+                if let Some(place) = root.ancestors().take(2).find(|place| file.starts_with(place))
+                {
+                    owners.push((place.components().count(), problem));
+                }
+            }
+        }
+        let nearest = owners.iter().map(|(depth, _)| *depth).max();
+        owners.retain(|(depth, _)| Some(*depth) == nearest);
+        let labels = Vec::from_iter(owners.iter().map(|(_, problem)| problem.label())).join(", ");
+        match owners[..] {
+            [(_, problem)] => Ok(problem),
+            [] => Err(Error::Usage(format!("{} is no source of a problem", path.display()))),
+            _ => Err(Error::Usage(format!(
+                "{} may belong to several problems: {labels}",
+                path.display()
+            ))),
         }
     }
 

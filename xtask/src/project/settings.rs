@@ -1,12 +1,13 @@
 //! The keys under `[package.metadata.judge]` and `[package.metadata.testkit]`.
-//! A subtable with a problem's name overrides them for that problem.
+//! A subtable with a problem's name overrides them for that problem, and the same
+//! tables under `[workspace.metadata]` give defaults.
 
 use super::Problem;
 use super::toolchain::JudgeCompiler;
 use crate::error::{Result, fail};
 use crate::json::Json;
 use crate::{files, spelling, terminal};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 const JUDGE_KEYS: &[&str] = &[
@@ -23,6 +24,9 @@ const JUDGE_KEYS: &[&str] = &[
     "cfg",
     "rustc",
     "provided",
+    "input-file",
+    "output-file",
+    "submit",
 ];
 const KIT_KEYS: &[&str] = &["stress-size", "bench-sizes", "bench-piped-size"];
 
@@ -46,6 +50,21 @@ pub struct JudgeSettings {
     pub checker: Option<PathBuf>,
     pub interactor: Option<PathBuf>,
     pub convention: Convention,
+    pub files: NamedFiles,
+}
+
+/// The files that a solution uses in place of the standard streams.
+#[derive(Clone, Default)]
+pub struct NamedFiles {
+    pub input: Option<String>,
+    pub output: Option<String>,
+}
+
+pub struct SubmitSettings {
+    pub program: PathBuf,
+    /// They may hold `{url}` and `{file}`.
+    pub arguments: Vec<String>,
+    pub url: Option<String>,
 }
 
 /// How a checker or an interactor is called, and how it answers.
@@ -70,7 +89,7 @@ impl BuildSettings {
         let cfgs = table.get("cfg", "a list of names, such as [\"ONLINE_JUDGE\"]", texts);
         let rustc = table.get("rustc", "a toolchain's name or a compiler's path", text);
         BuildSettings {
-            compiler: JudgeCompiler::new(cfgs, rustc, problem.package.folder()),
+            compiler: JudgeCompiler::new(cfgs, rustc, table.folder_of("rustc")),
             provided: table
                 .get("provided", "a list of crates, or \"all\"", texts)
                 .unwrap_or_default(),
@@ -81,8 +100,12 @@ impl BuildSettings {
 impl JudgeSettings {
     pub fn of(problem: Problem) -> Result<JudgeSettings> {
         let table = Table { problem, name: "judge" };
-        let path =
-            |key| Some(problem.package.folder().join(table.get(key, "a file's path", text)?));
+        let path = |key| Some(table.folder_of(key).join(table.get(key, "a file's path", text)?));
+        let file_name = |key| {
+            table.get(key, "a file's name without a folder", |value| {
+                text(value).filter(|name| files::is_plain_name(name))
+            })
+        };
         let tolerance = |value: &Json| value.as_number().filter(|number| *number >= 0.0);
         let conventions = [("testlib", Convention::Testlib), ("kattis", Convention::Kattis)];
         let is_alone =
@@ -103,7 +126,32 @@ impl JudgeSettings {
             checker: path("checker"),
             interactor: path("interactor"),
             convention: table.choice("convention", conventions),
+            files: NamedFiles { input: file_name("input-file"), output: file_name("output-file") },
         })
+    }
+}
+
+impl SubmitSettings {
+    pub fn of(problem: Problem) -> Result<SubmitSettings> {
+        let table = Table { problem, name: "judge" };
+        let words = match table.value("submit") {
+            Some(list @ Json::Array(_)) => texts(list).unwrap_or_default(),
+            _ => Vec::new(),
+        };
+        let Some((program, arguments)) = words.split_first() else {
+            return fail(format_args!(
+                "{}: --submit needs a program and its arguments as a list, such as submit = [\"oj\", \"submit\", \"{{url}}\", \"{{file}}\", \"--yes\"]",
+                table.place("submit")
+            ));
+        };
+        let url = table.value("url").and_then(text);
+        if url.is_none() && arguments.iter().any(|argument| argument.contains("{url}")) {
+            return fail(format_args!("{} is not set, and `submit` needs it", table.place("url")));
+        }
+        let is_path = program.contains(std::path::is_separator);
+        let program =
+            if is_path { table.folder_of("submit").join(program) } else { program.into() };
+        Ok(SubmitSettings { program, arguments: arguments.into(), url })
     }
 }
 
@@ -139,10 +187,23 @@ struct Table<'a> {
 }
 
 impl Table<'_> {
-    /// The problem's own subtable, then the package's table.
-    fn layers(&self) -> [&Json; 2] {
+    /// The problem's own subtable, the package's table, then the workspace's.
+    fn layers(&self) -> [&Json; 3] {
         let shared = &self.problem.package.metadata[self.name];
-        [&shared[self.problem.name], shared]
+        [&shared[self.problem.name], shared, &self.problem.workspace.metadata[self.name]]
+    }
+
+    fn is_default(&self, key: &str) -> bool {
+        self.layers().iter().position(|layer| layer.get(key).is_some()) == Some(2)
+    }
+
+    /// A path is relative to the manifest that holds it.
+    fn folder_of(&self, key: &str) -> &Path {
+        if self.is_default(key) {
+            &self.problem.workspace.root
+        } else {
+            self.problem.package.folder()
+        }
     }
 
     fn value(&self, key: &str) -> Option<&Json> {
@@ -221,7 +282,10 @@ impl Table<'_> {
     }
 
     fn place(&self, key: &str) -> String {
-        let manifest = files::shown(&self.problem.package.manifest);
+        let manifest = files::shown(&self.folder_of(key).join("Cargo.toml"));
+        if self.is_default(key) {
+            return format!("{manifest}: workspace.metadata.{}.{key}", self.name);
+        }
         let is_own = self.layers()[0].get(key).is_some();
         let subtable = if is_own { format!(".{}", self.problem.name) } else { String::new() };
         format!("{manifest}: package.metadata.{}{subtable}.{key}", self.name)

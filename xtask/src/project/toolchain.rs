@@ -75,6 +75,14 @@ impl JudgeCompiler {
         command
     }
 
+    pub fn version(&self) -> Result<String> {
+        if self.own.is_empty() {
+            version().map(String::from)
+        } else {
+            stdout_of(self.command().arg("-vV"))
+        }
+    }
+
     /// The `cfg`s without their values.
     pub fn cfg_names(&self) -> impl Iterator<Item = &str> {
         self.cfgs.iter().map(|cfg| cfg.split('=').next().unwrap_or(cfg).trim())

@@ -3,7 +3,7 @@
 use super::{Package, toolchain};
 use crate::error::Result;
 use crate::files::digest;
-
+use crate::json::Json;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
@@ -11,6 +11,8 @@ pub struct Workspace {
     pub root: PathBuf,
     pub target_dir: PathBuf,
     pub packages: Vec<Package>,
+    /// The user's `[workspace.metadata]`.
+    pub metadata: Json,
     /// Changes with anything that cargo says about a member.
     pub digest: u64,
 }
@@ -32,6 +34,7 @@ impl Workspace {
             root: json["workspace_root"].text().into(),
             target_dir: json["target_directory"].text().into(),
             packages: Package::all_in(&json),
+            metadata: json["metadata"].clone(),
             digest: digest(text),
         })
     }

@@ -7,7 +7,7 @@ const HELLO: &str = "fn main() {\n    println!(\"hello\");\n}\n";
 #[test]
 fn help_explains_and_mistakes_get_suggestions() {
     let sandbox = Sandbox::with_program("manners", "", HELLO);
-    for command in ["new", "judge", "stress", "bundle", "bench"] {
+    for command in ["new", "run", "judge", "stress", "bundle", "bench"] {
         assert!(sandbox.xtask("").ok().contains(&format!("\n  {command} ")));
         assert!(
             sandbox

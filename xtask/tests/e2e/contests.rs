@@ -158,7 +158,7 @@ fn the_extensions_messages_become_problems_and_all_else_is_refused() {
         message(
             "B - Guess",
             "",
-            r#""interactive": true, "input": {"type": "file", "fileName": "b.in"},"#,
+            r#""interactive": true, "input": {"type": "file", "fileName": "../b.in"},"#,
             3,
         ),
         message(hostile, hostile, "", 3),
@@ -168,7 +168,7 @@ fn the_extensions_messages_become_problems_and_all_else_is_refused() {
     let said = listening.finish();
     assert!(
         said.contains("round/a: A. Two Towers (1 new sample)")
-            && said.contains("the files b.in")
+            && said.contains("no plain, fixed name")
             && !said.contains('\x1b'),
         "{said}"
     );
@@ -189,4 +189,21 @@ fn the_extensions_messages_become_problems_and_all_else_is_refused() {
         .map(|it| sandbox.read(&format!("round/{it}")));
     assert_eq!(kept, ["// solved", "mine", "4\n"]);
     assert!(sandbox.has("round/src/bin/a-2.rs"));
+}
+
+#[test]
+fn a_problem_with_named_files_starts_out_using_them() {
+    let sandbox = Sandbox::with_members("listen-files", &["common-io"]);
+    let listening = Listening::start(&sandbox);
+    let files = r#""input": {"type": "file", "fileName": "a.in"}, "output": {"type": "file", "fileName": "a.out"},"#;
+    listening.send(&message("A. Gift", "", files, 1));
+    listening.finish();
+    assert!(
+        sandbox
+            .read("round/Cargo.toml")
+            .ends_with("input-file = \"a.in\"\noutput-file = \"a.out\"\n")
+    );
+    sandbox.xtask("judge a").quietly_ok();
+    assert_eq!(sandbox.xtask("run a round/cases/a/sample-1.in").ok(), "4\n");
+    assert!(!sandbox.has("a.in") && !sandbox.has("a.out"));
 }

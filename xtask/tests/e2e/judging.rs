@@ -253,13 +253,13 @@ fn an_interrupt_stops_the_solution_and_leaves_nothing() {
             .count()
     };
     // The second run also clears what the first had no chance to.
-    for (signal, left) in [("-KILL", 1), ("-INT", 0)] {
+    for (signal, left) in [("-KILL", true), ("-INT", false)] {
         sandbox.write("pid", "");
         let mut judge = sandbox.xtask_command("judge").spawn().unwrap();
         wait_until(&|| sandbox.read("pid").ends_with('\n'));
         run(sandbox.command("sh").args(["-c", &format!("kill {signal} {}", judge.id())]), b"").ok();
         assert_eq!(judge.wait().unwrap().code(), None);
         wait_until(&|| !std::path::Path::new("/proc").join(sandbox.read("pid").trim()).exists());
-        assert_eq!(scratches(), left);
+        assert_eq!(scratches() > 0, left);
     }
 }

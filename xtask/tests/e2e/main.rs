@@ -11,3 +11,4 @@ mod programs;
 mod registry;
 mod sandbox;
 mod stressing;
+mod workflow;

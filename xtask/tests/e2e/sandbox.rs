@@ -110,6 +110,13 @@ impl Sandbox {
         fs::write(path, contents).unwrap();
     }
 
+    #[cfg(unix)]
+    pub fn write_script(&self, path: &str, commands: &str) {
+        // A file that this process has open for writing could not be run.
+        self.write("script.txt", format!("#!/bin/sh\n{commands}\n"));
+        run(self.command("install").args(["script.txt", path]), b"").ok();
+    }
+
     pub fn read(&self, path: &str) -> String {
         fs::read_to_string(self.root.join(path)).unwrap()
     }

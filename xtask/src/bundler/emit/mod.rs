@@ -8,8 +8,8 @@ mod spacing;
 mod warnings;
 
 pub use source_map::SourceMap;
+pub use warnings::warnings;
 
-use super::model::compiler::Compiler;
 use super::model::{Job, Layout, Options};
 
 use super::syntax::print::{Printed, minify, print};
@@ -18,38 +18,6 @@ use super::syntax::tree::Node;
 use crate::project::Edition;
 
 const REGENERATE: &str = "Regenerate with `cargo xtask bundle";
-
-pub struct Bundle {
-    pub text: String,
-    /// What rustc needs in order to build it, but for the judge's `cfg`s.
-    pub flags: Vec<String>,
-    pub source_map: SourceMap,
-    /// One line each.
-    pub warnings: Vec<String>,
-}
-
-pub fn emit(
-    program: &Node,
-    printed: Printed,
-    mut warnings: Vec<String>,
-    job: &Job,
-    layout: &Layout,
-    compiler: &Compiler,
-) -> Bundle {
-    // `option_env!` reads the environment of each compilation.
-    if program.holds(&["option_env"]) {
-        job.inputs.note_unknown();
-    }
-    if !job.problem.is_kit() {
-        warnings.extend(warnings::all(program, layout, &job.options.settings.compiler));
-    }
-    Bundle {
-        source_map: SourceMap::of(&printed),
-        text: printed.text,
-        flags: compiler.flags(),
-        warnings,
-    }
-}
 
 pub fn text_of(program: &mut Node, layout: &Layout, job: &Job) -> Printed {
     let libraries = layout.libraries_in(program);

@@ -9,7 +9,7 @@ use crate::bundler::syntax::print::Printed;
 pub struct SourceMap(pub String);
 
 impl SourceMap {
-    pub(super) fn of(printed: &Printed) -> SourceMap {
+    pub fn of(printed: &Printed) -> SourceMap {
         let lines = printed.line_origins().into_iter();
         SourceMap(lines.map(|place| place.map_or("\n".into(), |it| format!("{it}\n"))).collect())
     }

@@ -2,14 +2,18 @@
 //!
 //! `type_name::<kit::A>()` is `"kit::A"` under cargo, and `"main::deps::kit::A"` in a bundle.
 
-use crate::bundler::model::Layout;
+use crate::bundler::model::{Job, Layout};
 use crate::bundler::syntax::tree::{
     Node, Place, arguments_of, follows, macro_call, precedes, writes_to_stderr,
 };
-use crate::project::toolchain::{self, JudgeCompiler};
+use crate::project::toolchain;
 
-pub fn all(program: &Node, layout: &Layout, judge: &JudgeCompiler) -> Vec<String> {
+pub fn warnings(program: &Node, layout: &Layout, job: &Job) -> Vec<String> {
     let mut warnings = Vec::new();
+    if job.problem.is_kit() {
+        return warnings;
+    }
+    let judge = &job.options.settings.compiler;
     of_reflection(program, &mut warnings);
     warnings.extend(of_held_output(program, layout));
     let mut lost = toolchain::configured_cfgs();

@@ -15,6 +15,7 @@ use std::ffi::OsString;
 
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output};
+use std::sync::mpsc::Sender;
 
 /// What a bundle is called in rustc's messages and in panics.
 pub const SOURCE_NAME: &str = "solution.rs";
@@ -26,6 +27,8 @@ const MAX_ERRORS: usize = 50;
 pub struct Product {
     pub flags: Vec<OsString>,
     pub path: PathBuf,
+    /// Is told as early as possible which crates the program does not use, by their root files.
+    pub on_load: Option<Sender<Vec<PathBuf>>>,
 }
 
 /// `rustc` on the bundle that is saved in `folder`.
@@ -54,15 +57,6 @@ impl<'a> Compiler<'a> {
         }
     }
 
-    /// The flags that any build of the bundle needs, but for the judge's `cfg`s.
-    pub fn flags(&self) -> Vec<String> {
-        self.flags_under(self.edition)
-    }
-
-    fn flags_under(&self, edition: Edition) -> Vec<String> {
-        [&[format!("--edition={edition}")], &self.linking_flags[..]].concat()
-    }
-
     /// Checks the bundle under another edition, with the warnings of some `lints`.
     pub fn lint<'p>(
         &self,
@@ -88,7 +82,7 @@ impl<'a> Compiler<'a> {
         let scratch = self.save(printed)?;
         let mut as_judge = self.as_judge(&scratch, self.edition);
         match product {
-            Some(Product { flags, path }) => as_judge.args(flags).arg("-o").arg(path),
+            Some(Product { flags, path, .. }) => as_judge.args(flags).arg("-o").arg(path),
             None => as_judge.arg("--out-dir").arg(scratch.folder()),
         };
         let mut commands = vec![as_judge];
@@ -129,7 +123,7 @@ impl<'a> Compiler<'a> {
     fn command(&self, scratch: &Scratch, edition: Edition) -> Command {
         let mut rustc = rustc_on(self.judge.command(), scratch.folder());
         rustc.args(["--error-format=json", "-Awarnings", "-Cdebug-assertions=off"]);
-        rustc.args(self.flags_under(edition));
+        rustc.arg(format!("--edition={edition}")).args(&self.linking_flags);
         rustc
     }
 }

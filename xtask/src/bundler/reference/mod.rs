@@ -10,9 +10,9 @@ use super::load::Loaded;
 use super::model::{Job, Live};
 use super::syntax::literals;
 use super::syntax::tree::{Node, arguments_of};
-use crate::error::{Context, Result, fail};
+use crate::error::{Result, fail};
 use crate::files::{self, Scratch, digest};
-use crate::project::{Build, toolchain};
+use crate::project::Build;
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -145,15 +145,9 @@ fn command(job: &Job, loaded: &Loaded, flags: &[String], scratch: &Path) -> Resu
         .join(format!("xtask/reference-{:x}", digest((flags, wrapper::VERSION))));
     let mut cargo = Build::command("build");
     problem.select(cargo.args(problem.target_flags()), &options.features);
-    // Naming the target keeps our flags away from build scripts and proc macros.
-    cargo.arg("--target").arg(toolchain::host()?).arg("--target-dir").arg(&folder);
-    cargo.env("CARGO_BUILD_BUILD_DIR", &folder);
-    // The user's own flags and profile do not travel with a bundle.
-    cargo.env("CARGO_ENCODED_RUSTFLAGS", [flags, &["--emit=llvm-ir".into()]].concat().join("\x1f"));
-    cargo.env("CARGO_INCREMENTAL", "0").env("CARGO_PROFILE_DEV_LTO", "false");
-    cargo.env("RUSTC_WRAPPER", std::env::current_exe().context("cannot find xtask itself")?);
-    cargo.env("RUSTC_WORKSPACE_WRAPPER", "");
-    wrapper::instruct(&mut cargo, scratch, &loaded.unused_roots);
+    let flags = [flags, &["--emit=llvm-ir".into()]].concat();
+    wrapper::instruct(&mut cargo, &folder, &flags, &loaded.unused_roots)?;
+    cargo.env("CARGO_INCREMENTAL", "0").env(wrapper::SCRATCH_VARIABLE, scratch);
     Ok(cargo)
 }
 

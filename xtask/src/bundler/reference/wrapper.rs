@@ -1,11 +1,12 @@
 //! Xtask as cargo's `RUSTC_WRAPPER`. It passes each call on to rustc, but:
 //!
-//! - The program is compiled only as far as its IR.
+//! - If only its IR is wanted, the program is compiled no further.
 //! - A crate that the program does not use is compiled from an empty source. So a
 //!   contest template with forty dependencies pays only for those that it names.
 
 use crate::error::{Context, Result};
 use crate::files::{self, digest};
+use crate::project::toolchain;
 use std::env;
 use std::ffi::OsString;
 use std::fs::File;
@@ -16,17 +17,32 @@ use std::time::{Duration, UNIX_EPOCH};
 /// Cargo cannot see what a wrapper does, so a change to that needs a new number here.
 pub const VERSION: u32 = 1;
 
-/// Names the folder for the two files below, and tells xtask that it is the wrapper.
-const SCRATCH_VARIABLE: &str = "XTASK_WRAPPER_SCRATCH";
+/// Tells xtask that it is the wrapper.
+const ROLE_VARIABLE: &str = "XTASK_IS_WRAPPER";
+/// Asks for IR, and names the folder for the two files below.
+pub const SCRATCH_VARIABLE: &str = "XTASK_WRAPPER_SCRATCH";
 pub const PROGRAM_IR: &str = "program.ll";
 pub const LINKER: &str = "linker";
 
-/// Sets up a cargo command. The `unused` crates are given by their root files.
-pub fn instruct(cargo: &mut Command, scratch: &Path, unused: &[PathBuf]) {
-    cargo.env(SCRATCH_VARIABLE, scratch);
+/// Makes cargo build in `folder`, with these `flags` for rustc. The `unused` crates are
+/// given by their root files.
+pub fn instruct(
+    cargo: &mut Command,
+    folder: &Path,
+    flags: &[String],
+    unused: &[PathBuf],
+) -> Result<()> {
+    // Naming the target keeps our flags away from build scripts and proc macros.
+    cargo.arg("--target").arg(toolchain::host()?).arg("--target-dir").arg(folder);
+    cargo.env("CARGO_BUILD_BUILD_DIR", folder);
+    // The user's own flags and profile do not travel with a bundle.
+    cargo.env("CARGO_ENCODED_RUSTFLAGS", flags.join("\x1f")).env("CARGO_PROFILE_DEV_LTO", "false");
+    cargo.env("RUSTC_WRAPPER", env::current_exe().context("cannot find xtask itself")?);
+    cargo.env("RUSTC_WORKSPACE_WRAPPER", "").env(ROLE_VARIABLE, "1");
     for root in unused {
         cargo.env(unused_variable(root), "1");
     }
+    Ok(())
 }
 
 fn unused_variable(root: &Path) -> String {
@@ -35,12 +51,12 @@ fn unused_variable(root: &Path) -> String {
 
 /// Does the wrapper's work, if that is what this process was started for.
 pub fn intercept(words: &[OsString]) -> Option<Result<ExitCode>> {
-    let scratch = PathBuf::from(env::var_os(SCRATCH_VARIABLE)?);
+    env::var_os(ROLE_VARIABLE)?;
     let (rustc, args) = words.split_first()?;
-    Some(run(Command::new(rustc), args.to_vec(), &scratch))
+    Some(run(Command::new(rustc), args.to_vec()))
 }
 
-fn run(mut rustc: Command, mut args: Vec<OsString>, scratch: &Path) -> Result<ExitCode> {
+fn run(mut rustc: Command, mut args: Vec<OsString>) -> Result<ExitCode> {
     // Cargo's own questions and the probes of build scripts are no crates.
     let is_crate = env::var_os("CARGO_CRATE_NAME").is_some();
     let source = args.iter().position(|arg| Path::new(arg).is_file());
@@ -49,8 +65,10 @@ fn run(mut rustc: Command, mut args: Vec<OsString>, scratch: &Path) -> Result<Ex
         let variable = unused_variable(args[source].as_ref());
         if env::var_os(&variable).is_some() {
             args[source] = empty_source(&variable, &out_dir)?.into();
-        } else if env::var_os("CARGO_BIN_NAME").is_some() {
-            stop_at_ir(&mut args, scratch)?;
+        } else if env::var_os("CARGO_BIN_NAME").is_some()
+            && let Some(scratch) = env::var_os(SCRATCH_VARIABLE)
+        {
+            stop_at_ir(&mut args, scratch.as_ref())?;
         }
     }
     let status = rustc.args(args).status().context("cannot run rustc")?;

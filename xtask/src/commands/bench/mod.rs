@@ -2,12 +2,12 @@
 
 mod measure;
 
-use super::{BUILD_FLAGS, build_options, limits};
+use super::{BUILD_FLAGS, build_options, bundled};
 use crate::bundler::{SOURCE_NAME, rustc_on};
 use crate::cli::{Args, Command, Names};
 use crate::error::{Context, Result};
 use crate::files::{self, Scratch};
-use crate::judging::Submission;
+
 use crate::judging::testkit::{Recipe, Testkit};
 use crate::project::settings::{JudgeSettings, KitSettings};
 use crate::project::{Problem, Workspace, toolchain};
@@ -44,8 +44,8 @@ fn bench(problem: Problem, args: &Args) -> Result<()> {
     let scratch = Scratch::new(&problem.workspace.target_dir)?;
     let testkit = Testkit::build(problem, &options.features, &scratch)?;
     let generators = testkit.generators()?;
-    let limits = limits(&JudgeSettings::of(problem)?);
-    let program = Submission::of_bundle(problem, &options, limits, &scratch)?.program.path;
+
+    let program = bundled(problem, &options, &JudgeSettings::of(problem)?, &scratch)?.program.path;
     let floor = scratch.file(&format!("floor{}", std::env::consts::EXE_SUFFIX));
     files::write(&scratch.file(SOURCE_NAME), include_str!("floor.rs"))?;
     let mut rustc = rustc_on(options.settings.compiler.command(), scratch.folder());

@@ -26,7 +26,13 @@ pub fn check(path: &Path, workspace: &Workspace, inputs: &Inputs) -> Result<()> 
         "one of cargo's files"
     } else if file.extension().is_some_and(|it| it == "in" || it == "ans") {
         "a case"
-    } else if workspace.packages.iter().flat_map(parts_of).any(is_within) {
+    } else if workspace
+        .packages
+        .iter()
+        .flat_map(parts_of)
+        .chain(helpers(&workspace.metadata, &workspace.root))
+        .any(is_within)
+    {
         "part of a package"
     } else {
         return Ok(());
@@ -44,9 +50,13 @@ fn parts_of(package: &Package) -> Vec<PathBuf> {
     }
     let libraries = package.dependencies.iter().filter_map(|it| it.path.as_ref());
     parts.extend(libraries.map(|folder| folder.join("src")));
-    let judge = &package.metadata["judge"];
+    parts.extend(helpers(&package.metadata, home));
+    parts
+}
+
+fn helpers(metadata: &Json, home: &Path) -> Vec<PathBuf> {
+    let judge = &metadata["judge"];
     let tables = judge.members().iter().map(|(_, table)| table).chain([judge]);
     let helpers = tables.flat_map(|table| [&table["checker"], &table["interactor"]]);
-    parts.extend(helpers.filter_map(Json::as_str).map(|path| home.join(path)));
-    parts
+    helpers.filter_map(Json::as_str).map(|path| home.join(path)).collect()
 }

@@ -101,10 +101,15 @@ impl<'a> JudgeRun<'a> {
             } else {
                 Extent::Excerpts
             };
-            terminal::say(format_args!(
-                "{row}\n{}",
-                indent(&report::story(&outcome, case.trial(), "answer", extent)?)
-            ));
+            terminal::say(row);
+            let culprit = self.submission.culprit(&outcome, self.referee, case.trial());
+            terminal::say(indent(&report::story(
+                &outcome,
+                case.trial(),
+                culprit,
+                "answer",
+                extent,
+            )?));
         } else {
             match report::headline(&outcome) {
                 Some(cause) => terminal::say(format_args!("{row}  {cause}")),
@@ -112,7 +117,7 @@ impl<'a> JudgeRun<'a> {
                 None => {}
             }
             if self.report_options.shows_stderr && !run.stderr.is_empty() {
-                terminal::say(indent(&report::stderr(&run.stderr, Extent::Excerpts)));
+                terminal::say(indent(&report::stderr(&run.stderr)));
             }
         }
         let points = outcome.result.as_ref().ok().copied().flatten().unwrap_or(Points::Share(1.0));

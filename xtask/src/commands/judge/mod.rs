@@ -2,6 +2,8 @@
 
 mod groups;
 mod judge_run;
+mod preview;
+mod submit;
 
 use super::{BUILD_FLAGS, build_options, limits};
 use crate::cli::{Args, Command, Flag, Names};
@@ -10,12 +12,13 @@ use crate::files::Scratch;
 use crate::judging::cases::{self, Case};
 use crate::judging::package::Package;
 use crate::judging::testkit::Testkit;
-use crate::judging::{Referee, Submission};
-use crate::project::settings::JudgeSettings;
+use crate::judging::{Incremental, Referee, Submission};
+use crate::project::settings::{JudgeSettings, SubmitSettings};
 use crate::project::{Problem, Workspace};
 use crate::{spelling, terminal};
 use judge_run::{JudgeRun, ReportOptions};
 use std::path::Path;
+use std::time::Duration;
 
 const CASES: Flag =
     Flag::new("--cases DIR", "Take the cases from DIR, which may be a Kattis package");
@@ -24,19 +27,28 @@ const FAIL_FAST: Flag = Flag::new("--fail-fast", "Stop at the first failure");
 const DEBUG: Flag =
     Flag::new("--debug", "Use cargo's quick build, and show warnings, stderr and backtraces");
 
+const TIME_LIMIT: Flag = Flag::new("--time-limit MS", "Use this time limit, in milliseconds");
+const SUBMIT: Flag =
+    Flag::new("--submit", "If every case is AC, hand the bundle to the `submit` program");
+
 pub const COMMAND: Command = Command {
     name: "judge",
     names: Names::AtMostOne,
     summary: "Run a problem's bundle on its cases, as a judge would",
     details: "Without NAME, every problem. A case is CASE.in with CASE.ans or CASE.out, in the\n\
               crate's cases/ folder or below it. Exits 0 only if every case is AC.",
-    flags: &[&[CASES, CASE, FAIL_FAST, DEBUG], BUILD_FLAGS],
+    flags: &[&[CASES, CASE, FAIL_FAST, DEBUG, TIME_LIMIT, SUBMIT], BUILD_FLAGS],
     run,
 };
 
 fn run(args: &Args) -> Result<()> {
     let workspace = Workspace::current()?;
     let problems = workspace.problems(args.name())?;
+    if args.has(SUBMIT) && (problems.len() > 1 || args.has(CASE) || args.has(DEBUG)) {
+        return Err(Error::Usage(
+            "--submit takes one problem, and neither --case nor --debug".into(),
+        ));
+    }
     let mut failed = Vec::new();
     for &problem in &problems {
         let folder = match args.path(CASES) {
@@ -68,6 +80,9 @@ fn run(args: &Args) -> Result<()> {
 /// Returns whether every case is AC.
 fn judge(problem: Problem, folder: &Path, args: &Args) -> Result<bool> {
     let (options, mut settings) = (build_options(args, problem), JudgeSettings::of(problem)?);
+    let time_limit =
+        args.number(TIME_LIMIT, 1)?.map(|ms| Duration::from_millis(ms.min(u32::MAX.into())));
+    let submit = args.has(SUBMIT).then(|| SubmitSettings::of(problem)).transpose()?;
     let package = Package::read(folder)?;
     let mut cases = match &package {
         Some(package) => package.data.cases().into_iter().cloned().collect(),
@@ -77,20 +92,32 @@ fn judge(problem: Problem, folder: &Path, args: &Args) -> Result<bool> {
         cases = vec![named(cases, &name)?];
     }
 
-    let scratch = Scratch::new(&problem.workspace.target_dir)?;
-    let referee = match &package {
-        Some(package) => {
-            settings.time_limit = package.time_limit.unwrap_or(settings.time_limit);
-            settings.memory_limit_mb = package.memory_limit_mb;
-            Referee::of_package(package, &problem.workspace.target_dir, &scratch)?
-        }
+    if let Some(package) = &package {
+        settings.time_limit = package.time_limit.unwrap_or(settings.time_limit);
+        settings.memory_limit_mb = package.memory_limit_mb;
+    }
+    settings.time_limit = time_limit.unwrap_or(settings.time_limit);
+
+    let (limits, target_dir) = (limits(&settings), &problem.workspace.target_dir);
+    let scratch = Scratch::new(target_dir)?;
+    let build_referee = || match &package {
+        Some(package) => Referee::of_package(package, target_dir, &scratch),
         None => {
             let kit = Testkit::for_judging(problem, &options.features, &scratch)?;
-            Referee::of_problem(problem, &settings, kit.as_ref(), &scratch)?
+            Referee::of_problem(problem, &settings, kit.as_ref(), &scratch)
         }
     };
-    let build = if args.has(DEBUG) { Submission::of_debug_build } else { Submission::of_bundle };
-    let submission = build(problem, &options, limits(&settings), &scratch)?;
+    let incremental = Incremental {
+        problem,
+        options: &options,
+        stack_bytes: limits.stack_bytes,
+        scratch: &scratch,
+    };
+    let (referee, submission) = if args.has(DEBUG) {
+        (build_referee()?, Submission::of_debug_build(incremental, limits)?)
+    } else {
+        preview::while_building(incremental, limits, &cases, build_referee)?
+    };
 
     let report_options = ReportOptions {
         shows_everything: args.has(CASE),
@@ -98,15 +125,19 @@ fn judge(problem: Problem, folder: &Path, args: &Args) -> Result<bool> {
         fails_fast: args.has(FAIL_FAST),
     };
     let mut judge_run = JudgeRun::new(&submission, &referee, report_options);
-    match package.filter(|_| !args.has(CASE)) {
-        Some(package) => groups::judge(&package, judge_run, &problem.label()),
+    let is_accepted = match package.filter(|_| !args.has(CASE)) {
+        Some(package) => groups::judge(&package, judge_run, &problem.label())?,
         None => {
             for case in &cases {
                 judge_run.judge(case, true)?;
             }
-            Ok(judge_run.conclude(&problem.label(), cases.len(), ""))
+            judge_run.conclude(&problem.label(), cases.len(), "")
         }
+    };
+    if is_accepted && let (Some(settings), Some(text)) = (submit, submission.text()?) {
+        submit::submit(problem, &text, &settings)?;
     }
+    Ok(is_accepted)
 }
 
 /// The case with this name, or whose input has this path.

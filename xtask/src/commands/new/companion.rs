@@ -9,6 +9,7 @@ use crate::error::{Result, fail};
 use crate::files;
 use crate::json::Json;
 use crate::project::Package;
+use crate::project::settings::NamedFiles;
 use crate::terminal::{self, printable};
 use std::collections::{HashMap, HashSet};
 use std::path::Path;
@@ -25,7 +26,9 @@ struct Message {
     memory_limit_mb: Option<u32>,
     is_interactive: bool,
     /// What it reads and writes in place of the standard streams.
-    files: Vec<String>,
+    files: NamedFiles,
+    /// Some file has no fixed name that is safe to use.
+    has_odd_files: bool,
     /// Inputs, with their answers.
     samples: Vec<(String, String)>,
     batch: String,
@@ -89,8 +92,14 @@ impl Message {
             Json::Array(tests) if tests.len() <= MAX_SAMPLES => tests.iter().map(sample).collect(),
             _ => None,
         };
-        let streams = [&json["input"], &json["output"]].into_iter();
-        let files = streams.filter(|it| !["", "stdin", "stdout"].contains(&it["type"].text()));
+        let file = |key: &str| {
+            json[key]["fileName"]
+                .string()
+                .filter(|name| json[key]["type"].text() == "file" && files::is_plain_name(name))
+        };
+        let is_odd = |key: &str| {
+            !["", "stdin", "stdout"].contains(&json[key]["type"].text()) && file(key).is_none()
+        };
         Ok(Message {
             title: json["name"]
                 .as_str()
@@ -101,9 +110,8 @@ impl Message {
             time_limit_ms: limit("timeLimit"),
             memory_limit_mb: limit("memoryLimit"),
             is_interactive: json["interactive"].is_true(),
-            files: files
-                .map(|it| line(it["fileName"].as_str().unwrap_or(it["pattern"].text())))
-                .collect(),
+            files: NamedFiles { input: file("input"), output: file("output") },
+            has_odd_files: is_odd("input") || is_odd("output"),
             samples: samples
                 .ok_or("expected `tests`: up to 1000, each with an `input` and an `output`")?,
             batch: json["batch"]["id"].text().into(),
@@ -118,7 +126,13 @@ impl Message {
             [("time-limit-ms", self.time_limit_ms), ("memory-limit-mb", self.memory_limit_mb)];
         let limits =
             limits.iter().filter_map(|(key, value)| Some(format!("{key} = {}\n", (*value)?)));
-        format!("\n[package.metadata.judge.{name}]\nurl = \"{url}\"\n{}", String::from_iter(limits))
+        let files = [("input-file", &self.files.input), ("output-file", &self.files.output)];
+        let files =
+            files.iter().filter_map(|(key, name)| Some(format!("{key} = {:?}\n", name.as_ref()?)));
+        format!(
+            "\n[package.metadata.judge.{name}]\nurl = \"{url}\"\n{}",
+            String::from_iter(limits.chain(files))
+        )
     }
 }
 
@@ -135,7 +149,11 @@ fn add(change: &mut Change, contest: &str, message: &Message) -> Result<()> {
             change,
             contest,
             &name,
-            &Heading { lines, is_interactive: message.is_interactive },
+            &Heading {
+                lines,
+                is_interactive: message.is_interactive,
+                files: message.files.clone(),
+            },
         )?;
     }
     let package = change
@@ -170,10 +188,9 @@ fn add(change: &mut Change, contest: &str, message: &Message) -> Result<()> {
         message.title,
         if count == 1 { "" } else { "s" }
     ));
-    if !message.files.is_empty() {
-        let files = message.files.join(" and ");
+    if message.has_odd_files {
         terminal::warn(format_args!(
-            "{contest}/{name} is to use the files {files}; its code and `judge` use the standard streams"
+            "{contest}/{name} uses a file with no plain, fixed name; set `input-file` or `output-file` yourself"
         ));
     }
     Ok(())

@@ -4,7 +4,9 @@ use super::change::Change;
 use super::names::are_alike;
 use crate::error::{Result, fail};
 use crate::files::{self, shown};
+use crate::project::settings::NamedFiles;
 use crate::project::{Package, Workspace};
+use crate::terminal;
 
 /// The library that the templates build on.
 const SCANNER: &str = "common-io";
@@ -31,11 +33,16 @@ pub struct Heading {
     /// Each is safe in a comment.
     pub lines: Vec<String>,
     pub is_interactive: bool,
+    pub files: NamedFiles,
 }
 
 impl Heading {
     pub fn plain(name: &str) -> Heading {
-        Heading { lines: vec![format!("Problem {name}.")], is_interactive: false }
+        Heading {
+            lines: vec![format!("Problem {name}.")],
+            is_interactive: false,
+            files: NamedFiles::default(),
+        }
     }
 }
 
@@ -104,7 +111,7 @@ pub fn add_problem(
     let blank = if heading.is_interactive {
         blank.replace("common_io::run(", "common_io::interact(")
     } else {
-        blank
+        on_files(blank, name, &heading.files, change)
     };
     // A plain comment: no tool reads it as Markdown or as a test.
     let source =
@@ -136,6 +143,30 @@ pub fn add_problem(
     change.add_folder(&folder.join("cases").join(name))?;
     change.tell(format!("created {}", shown(&folder.join(file))));
     Ok(())
+}
+
+/// Makes the blank program use its named files, if it has any and common-io can.
+fn on_files(
+    blank: String,
+    name: &str,
+    NamedFiles { input, output }: &NamedFiles,
+    change: &Change,
+) -> String {
+    if input.is_none() && output.is_none() {
+        return blank;
+    }
+    let usual = format!("common_io::run(\"{name}\", \"See the statement.\",");
+    if !blank.contains(&usual) || !scanner_has(change, "run_on_files") {
+        terminal::warn(format_args!("{name} must use named files, but its blank program does not"));
+        return blank;
+    }
+    blank.replace(&usual, &format!("common_io::run_on_files(\"{name}\", {input:?}, {output:?},"))
+}
+
+/// Whether the workspace's common-io, which may be older than xtask, exports this name.
+fn scanner_has(change: &Change, name: &str) -> bool {
+    let root = change.package(SCANNER).and_then(|package| Some(package.library()?.root.clone()));
+    root.and_then(|root| files::read_text(&root).ok()).is_some_and(|text| text.contains(name))
 }
 
 pub fn add_kit(change: &mut Change, contest: &str, name: &str) -> Result<()> {

@@ -1,0 +1,78 @@
+//! Shows the first failure of a quick build while the bundle is still being made.
+//!
+//! It is only a hint, on standard error. Every verdict comes from the bundle.
+
+use crate::error::Result;
+use crate::files::Scratch;
+use crate::judging::cases::Case;
+use crate::judging::{Incremental, Referee, Submission, Verdict, report};
+use crate::process::{Limits, Program};
+use crate::{parallel, terminal};
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::mpsc;
+use std::time::Duration;
+
+/// The real verdicts wait for the case that is running, so none may run for long.
+const PATIENCE: Duration = Duration::from_millis(300);
+
+/// Makes the referee, the bundle and the quick build all at once.
+pub fn while_building<'a>(
+    incremental: Incremental<'a>,
+    limits: Limits,
+    cases: &[Case],
+    build_referee: impl FnOnce() -> Result<Referee> + Send,
+) -> Result<(Referee, Submission<'a>)> {
+    let (on_load, loaded) = mpsc::channel();
+    let is_bundled = AtomicBool::new(false);
+    let bundle = || {
+        let submission = Submission::of_bundle(incremental, limits, Some(on_load));
+        is_bundled.store(true, Ordering::Relaxed);
+        submission
+    };
+    let preview = || {
+        let scratch = Scratch::new(&incremental.problem.workspace.target_dir)?;
+        let aside = Incremental { scratch: &scratch, ..incremental };
+        // Nothing is sent if the bundle is in the cache, and then nobody needs a preview.
+        let build = move || aside.checked(false, &loaded.recv().ok()?).ok();
+        let (referee, program) = parallel::both(build_referee, build);
+        if let (Ok(referee), Some(program)) = (&referee, program) {
+            let cases = cases.iter().take_while(|_| !is_bundled.load(Ordering::Relaxed));
+            show_first_failure(
+                &program,
+                aside,
+                referee,
+                Limits { time: limits.time.min(PATIENCE), ..limits },
+                cases,
+            );
+        }
+        referee
+    };
+    let (submission, referee) = parallel::both(bundle, preview);
+    Ok((referee?, submission?))
+}
+
+fn show_first_failure<'a>(
+    program: &Program,
+    build: Incremental,
+    referee: &Referee,
+    limits: Limits,
+    cases: impl Iterator<Item = &'a Case>,
+) {
+    for case in cases {
+        let Ok(mut outcome) = referee.judge(program, limits, case.trial(), build.scratch) else {
+            return;
+        };
+        // Without optimisation, time, memory and stack say nothing about the bundle.
+        let has_overflowed =
+            String::from_utf8_lossy(&outcome.run.stderr).contains("overflowed its stack");
+        let verdict = outcome.verdict();
+        if matches!(verdict, Verdict::WrongAnswer | Verdict::RuntimeError) && !has_overflowed {
+            outcome.panic = report::panic_in(&outcome.run.stderr, &build.problem.workspace.root);
+            let cause = report::headline(&outcome).unwrap_or_default();
+            return terminal::note(format_args!(
+                "quick build: {verdict} on {}: {cause}",
+                case.name
+            ));
+        }
+    }
+}

@@ -1,0 +1,286 @@
+//! Finds which test of a file fails, with no help from the solution.
+//!
+//! Most inputs start with T, the number of tests. With T lowered to k, a program does
+//! just the first k tests. So we bisect on k for the first one that fails. Then we
+//! bisect on how many lines the program needs for k - 1 tests and for k, and the lines
+//! between are the test. Whenever a run does not fit that picture, we say nothing.
+
+use super::compare::Comparison;
+use std::ops::{Range, RangeInclusive};
+
+/// How many later tests are run to find where the failing one's answer ends.
+const LATER_TESTS: usize = 40;
+/// How many tokens of their output must then match the answer.
+const CONVINCING_TOKENS: usize = 8;
+/// How far from the expected line that end is looked for.
+const MAX_SHIFT: usize = 1000;
+
+/// What a run printed, and how it failed if it did.
+#[derive(Default, PartialEq)]
+pub struct Attempt {
+    pub output: Vec<u8>,
+    pub crash: Option<String>,
+}
+
+pub struct Culprit {
+    /// Two tests if output is missing between them, and either could be to blame.
+    pub numbers: RangeInclusive<usize>,
+    pub count: usize,
+    pub input: Vec<u8>,
+    pub answer: Answer,
+    pub output: Vec<u8>,
+    pub passes_alone: Option<bool>,
+}
+
+#[derive(Debug, PartialEq)]
+pub enum Answer {
+    Exact(Vec<u8>),
+    /// We know only where it starts.
+    Onward(Vec<u8>),
+    Unknown,
+}
+
+/// `run` gives `None` when time is up. Without a `comparison`, only a crash can be placed.
+pub fn find(
+    input: &[u8],
+    answer: &[u8],
+    comparison: Option<Comparison>,
+    run: &dyn Fn(&[u8]) -> Option<Attempt>,
+) -> Option<Culprit> {
+    let (input, answer) = (lines(input.trim_ascii_start()), lines(answer));
+    let (header, input) = input.split_first()?;
+    let count = str::from_utf8(header).ok()?.trim().parse().ok()?;
+    if count < 2 || count > input.len().min(answer.len()) {
+        return None;
+    }
+    Search { count, input, answer: &answer, comparison, run }.culprit()
+}
+
+struct Search<'a> {
+    count: usize,
+    /// The lines after the first.
+    input: &'a [&'a [u8]],
+    answer: &'a [&'a [u8]],
+    comparison: Option<Comparison>,
+    run: &'a dyn Fn(&[u8]) -> Option<Attempt>,
+}
+
+impl Search<'_> {
+    fn culprit(&self) -> Option<Culprit> {
+        let all_lines = self.input.len();
+        let whole = self.run(self.count, 0..all_lines)?;
+        let has_crashed = whole.crash.is_some();
+        if !has_crashed && self.comparison.is_none() {
+            return None;
+        }
+        let number = first(1..=self.count, |tests| {
+            let attempt = self.run(tests, 0..all_lines)?;
+            Some(
+                attempt.crash.is_some()
+                    || !has_crashed && self.right_lines(&attempt.output).is_none(),
+            )
+        })?;
+        let (before, after) =
+            (self.run(number - 1, 0..all_lines)?, self.run(number, 0..all_lines)?);
+        let output = if has_crashed {
+            after.output.strip_prefix(&before.output[..]).unwrap_or_default()
+        } else {
+            let rest = whole.output.strip_prefix(&after.output[..])?;
+            after
+                .output
+                .strip_prefix(&before.output[..])
+                .filter(|_| rest.is_empty() == (number == self.count))?
+        };
+        if after.crash != whole.crash || lines(&before.output).len() < number - 1 {
+            return None;
+        }
+
+        let start = self.end_of(number - 1, 0, 0, &before)?;
+        let mut end = self.end_of(number, 0, start, &after)?;
+        let alone = self.run(1, start..all_lines)?;
+        if alone.crash.is_none() {
+            // A crash may have come before the test was read to its end.
+            let end_alone = self.end_of(1, start, start, &alone)?;
+            end = Some(end_alone).filter(|&end_alone| has_crashed || end_alone == end)?;
+        }
+        if !has_crashed && (end == start || alone.crash.is_some())
+            || all_lines - end < self.count - number
+        {
+            return None;
+        }
+
+        let answer_start = self.right_lines(&before.output);
+        let answer_end =
+            answer_start.and_then(|line| self.end_of_answer(number, end, line, output));
+        let mut culprit = Culprit {
+            numbers: number..=number,
+            count: self.count,
+            input: self.input[start..end].concat(),
+            answer: match (answer_start, answer_end) {
+                (Some(first), Some(last)) => Answer::Exact(self.answer[first..last].concat()),
+                (Some(first), None) => Answer::Onward(self.answer[first..].concat()),
+                _ => Answer::Unknown,
+            },
+            output: output.into(),
+            passes_alone: None,
+        };
+        if let Answer::Exact(answer) = &culprit.answer
+            && number > 1
+            && !has_crashed
+            && self.ends_alike(answer, output)
+        {
+            return self.with_previous(culprit, start, &before);
+        }
+        culprit.passes_alone = self.passes(&alone, &culprit, has_crashed);
+        Some(culprit)
+    }
+
+    /// Runs so many tests on these lines.
+    fn run(&self, tests: usize, lines: Range<usize>) -> Option<Attempt> {
+        if tests == 0 {
+            return Some(Attempt::default());
+        }
+        (self.run)(&[format!("{tests}\n").into_bytes(), self.input[lines].concat()].concat())
+    }
+
+    /// The first line from `least` on that the program does not need in order to do
+    /// what is `expected`, on so many tests from the line `start`.
+    fn end_of(
+        &self,
+        tests: usize,
+        start: usize,
+        least: usize,
+        expected: &Attempt,
+    ) -> Option<usize> {
+        first(least..=self.input.len(), |end| Some(self.run(tests, start..end)? == *expected))
+    }
+
+    /// How many lines of the answer `output` is, if it is right as far as it goes.
+    fn right_lines(&self, output: &[u8]) -> Option<usize> {
+        let (mut missing, mut count) = (tokens(output).len(), 0);
+        while missing > 0 {
+            missing = missing.checked_sub(tokens(self.answer.get(count)?).len())?;
+            count += 1;
+        }
+        let difference = self.comparison?.difference(&self.answer[..count].concat(), output);
+        difference.is_none().then_some(count)
+    }
+
+    /// A wrong output may have the wrong number of lines. But the later tests'
+    /// output shows where their answers start, unless they are wrong too.
+    fn end_of_answer(
+        &self,
+        number: usize,
+        input_end: usize,
+        start: usize,
+        output: &[u8],
+    ) -> Option<usize> {
+        if number == self.count {
+            return Some(self.answer.len());
+        } else if self.answer.len() == self.count && start + 1 == number {
+            return Some(number);
+        }
+        let later =
+            self.run(LATER_TESTS.min(self.count - number), input_end..self.input.len())?.output;
+        let later = tokens(&later);
+        let matching = |end: usize| {
+            self.matching(self.answer[end..].iter().flat_map(|line| tokens(line)), &later)
+        };
+        let usual = start + lines(output).len();
+        let ends = (start + 1).max(usual.saturating_sub(MAX_SHIFT))
+            ..self.answer.len().min(usual + MAX_SHIFT);
+        // The later tests may be all that is left, and then they end with the answer.
+        let is_all = self.count - number <= LATER_TESTS;
+        let fits = |end: usize| is_all && tokens(&self.answer[end..].concat()).len() == later.len();
+        let best = ends.max_by_key(|&end| {
+            (matching(end), fits(end), std::cmp::Reverse(end.abs_diff(usual)))
+        })?;
+        (matching(best) >= CONVINCING_TOKENS || fits(best) && matching(best) == later.len())
+            .then_some(best)
+    }
+
+    /// How many tokens agree, from the first on.
+    fn matching<'t>(&self, wanted: impl IntoIterator<Item = &'t [u8]>, given: &[&[u8]]) -> usize {
+        let comparison = self.comparison.unwrap_or_default();
+        wanted
+            .into_iter()
+            .zip(given)
+            .take_while(|(wanted, given)| comparison.accepts(wanted, given))
+            .count()
+    }
+
+    /// Whether `answer` is `output` after some more lines.
+    fn ends_alike(&self, answer: &[u8], output: &[u8]) -> bool {
+        let (answer, output) = (lines(answer.trim_ascii()), lines(output.trim_ascii()));
+        answer.len() > output.len()
+            && tokens(&answer[answer.len() - output.len()..].concat()) == tokens(&output.concat())
+    }
+
+    /// The missing lines may as well have belonged to the test before.
+    fn with_previous(&self, culprit: Culprit, start: usize, before: &Attempt) -> Option<Culprit> {
+        let (number, Answer::Exact(answer)) = (*culprit.numbers.end(), &culprit.answer) else {
+            return None;
+        };
+        let earlier = self.run(number - 2, 0..self.input.len())?;
+        let previous = before.output.strip_prefix(&earlier.output[..])?;
+        let previous_start = self.end_of(number - 2, 0, 0, &earlier)?;
+        Some(Culprit {
+            numbers: number - 1..=number,
+            input: [self.input.get(previous_start..start)?.concat(), culprit.input].concat(),
+            answer: Answer::Exact([previous, answer].concat()),
+            output: [previous, &culprit.output].concat(),
+            ..culprit
+        })
+    }
+
+    fn passes(&self, alone: &Attempt, culprit: &Culprit, has_crashed: bool) -> Option<bool> {
+        let given = tokens(&alone.output);
+        if alone.crash.is_some() || !has_crashed && given == tokens(&culprit.output) {
+            return Some(false);
+        }
+        match &culprit.answer {
+            Answer::Exact(answer) => Some(
+                tokens(answer).len() == given.len()
+                    && self.matching(tokens(answer), &given) == given.len(),
+            ),
+            Answer::Onward(answer) => Some(self.matching(tokens(answer), &given) == given.len()),
+            Answer::Unknown => None,
+        }
+    }
+}
+
+/// The first number of `range` that `is_it`. The last is taken to be one. The search
+/// gallops, since early numbers are likelier and quicker to try.
+fn first(range: RangeInclusive<usize>, is_it: impl Fn(usize) -> Option<bool>) -> Option<usize> {
+    let (mut low, mut high) = range.into_inner();
+    let mut step = 1;
+    while low < high {
+        let probe = low + step.min((high - low) / 2);
+        if is_it(probe)? {
+            high = probe
+        } else {
+            low = probe + 1
+        }
+        step = step.saturating_mul(8);
+    }
+    Some(low)
+}
+
+fn lines(text: &[u8]) -> Vec<&[u8]> {
+    text.split_inclusive(|&byte| byte == b'\n').collect()
+}
+
+/// Leaves out the number of `Case #37:`, which changes when the test runs alone.
+fn tokens(text: &[u8]) -> Vec<&[u8]> {
+    let mut tokens =
+        Vec::from_iter(text.split(u8::is_ascii_whitespace).filter(|token| !token.is_empty()));
+    for at in 1..tokens.len() {
+        if tokens[at - 1].eq_ignore_ascii_case(b"case") {
+            tokens[at] = b"#";
+        }
+    }
+    tokens
+}
+
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,101 @@
+//! Each test of the problem is n, then n numbers on a line each. The answer is
+//! each number doubled, on a line each. Test k holds k and the numbers after it.
+
+use super::*;
+
+/// Gets a test's numbers and how many tests came before. `None` is a crash.
+type Solver = fn(&[usize], usize) -> Option<Vec<usize>>;
+
+fn right(numbers: &[usize], _: usize) -> Option<Vec<usize>> {
+    Some(numbers.iter().map(|number| 2 * number).collect())
+}
+
+fn text(numbers: impl IntoIterator<Item = usize>) -> Vec<u8> {
+    String::from_iter(numbers.into_iter().map(|number| format!("{number}\n"))).into()
+}
+
+fn run(solver: Solver, input: &[u8]) -> Attempt {
+    let mut numbers = tokens(input)
+        .into_iter()
+        .map(|token| str::from_utf8(token).unwrap().parse::<usize>().unwrap());
+    let mut attempt = Attempt::default();
+    for earlier in 0..numbers.next().unwrap() {
+        let test = numbers
+            .next()
+            .and_then(|len| (0..len).map(|_| numbers.next()).collect::<Option<Vec<_>>>());
+        match test.map(|test| solver(&test, earlier)) {
+            Some(Some(answer)) => attempt.output.extend(text(answer)),
+            Some(None) => return Attempt { crash: Some("panic".into()), ..attempt },
+            None => return Attempt { crash: Some("end of input".into()), ..attempt },
+        }
+    }
+    attempt
+}
+
+fn culprit_of(solver: Solver) -> Culprit {
+    let tests = (1..=300).flat_map(|k| [1 + k % 3].into_iter().chain(k..=k + k % 3));
+    let input = text([300].into_iter().chain(tests));
+    find(&input, &run(right, &input).output, Some(Comparison::default()), &|input| {
+        Some(run(solver, input))
+    })
+    .unwrap()
+}
+
+#[test]
+fn a_wrong_answer_of_another_length_is_placed_with_its_right_answer() {
+    let culprit =
+        culprit_of(|test, _| if test[0] == 37 { Some(vec![0; 5]) } else { right(test, 0) });
+    assert_eq!((culprit.numbers, culprit.input), (37..=37, text([2, 37, 38])));
+    assert_eq!((culprit.answer, culprit.output), (Answer::Exact(text([74, 76])), text([0; 5])));
+    assert_eq!(culprit.passes_alone, Some(false));
+}
+
+#[test]
+fn the_first_and_the_last_test_are_found() {
+    assert_eq!(
+        culprit_of(|test, _| if test[0] == 1 { Some(vec![0]) } else { right(test, 0) }).numbers,
+        1..=1
+    );
+    assert_eq!(
+        culprit_of(|test, _| if test[0] == 300 { Some(vec![0]) } else { right(test, 0) }).numbers,
+        300..=300
+    );
+}
+
+#[test]
+fn a_crash_is_placed() {
+    let culprit = culprit_of(|test, _| right(test, 0).filter(|_| test[0] != 200));
+    assert_eq!((culprit.numbers, culprit.input), (200..=200, text([3, 200, 201, 202])));
+    assert_eq!(culprit.answer, Answer::Exact(text([400, 402, 404])));
+}
+
+#[test]
+fn state_that_was_not_reset_passes_alone() {
+    let culprit =
+        culprit_of(|test, earlier| if earlier < 99 { right(test, 0) } else { Some(test.into()) });
+    assert_eq!((culprit.numbers, culprit.passes_alone), (100..=100, Some(true)));
+}
+
+#[test]
+fn a_missing_last_line_blames_both_neighbours() {
+    let culprit = culprit_of(|test, _| if test[0] == 37 { Some(vec![74]) } else { right(test, 0) });
+    assert_eq!(
+        (culprit.numbers, culprit.answer),
+        (37..=38, Answer::Exact(text([74, 76, 76, 78, 80])))
+    );
+}
+
+#[test]
+fn a_first_number_that_counts_no_tests_gives_nothing() {
+    let sorted_backwards = |input: &[u8]| {
+        let words = tokens(input);
+        let count: usize = str::from_utf8(words[0]).ok()?.parse().ok()?;
+        let output =
+            words[1..].iter().take(count).rev().flat_map(|word| [word, &b"\n"[..]].concat());
+        Some(Attempt { output: output.collect(), crash: None })
+    };
+    assert!(
+        find(&text([3, 5, 7, 6]), &text([7, 6, 5]), Some(Comparison::default()), &sorted_backwards)
+            .is_none()
+    );
+}

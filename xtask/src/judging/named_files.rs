@@ -1,0 +1,49 @@
+//! Runs a solution that reads or writes files by name, in a folder of its own.
+
+use crate::error::{Context, Result};
+use crate::files::{self, Scratch};
+use crate::process::{OUTPUT_LIMIT, Program};
+use crate::project::settings::NamedFiles;
+use std::fs::{self, File};
+use std::io::{self, Read};
+use std::path::PathBuf;
+
+/// The folder for one run.
+pub struct Stage<'a> {
+    files: &'a NamedFiles,
+    folder: PathBuf,
+}
+
+impl<'a> Stage<'a> {
+    /// `None` if the solution uses only the standard streams.
+    pub fn new(files: &'a NamedFiles, scratch: &Scratch) -> Result<Option<Stage<'a>>> {
+        if files.input.is_none() && files.output.is_none() {
+            return Ok(None);
+        }
+        let folder = scratch.file("stage");
+        let _ = fs::remove_dir_all(&folder);
+        files::create_folder(&folder)?;
+        Ok(Some(Stage { files, folder }))
+    }
+
+    pub fn enter(&self, program: &Program) -> Program {
+        Program { folder: Some(self.folder.clone()), ..program.clone() }
+    }
+
+    /// Copies `input` to the input file. Returns whether the solution has one.
+    pub fn supply(&self, input: &mut dyn Read) -> Result<bool> {
+        let Some(name) = &self.files.input else { return Ok(false) };
+        io::copy(input, &mut files::create(&self.folder.join(name))?)
+            .context(format_args!("cannot write {name}"))?;
+        Ok(true)
+    }
+
+    /// What the solution wrote to its output file, if it has one. A missing file is empty.
+    pub fn output(&self) -> Option<Vec<u8>> {
+        let mut text = Vec::new();
+        if let Ok(file) = File::open(self.folder.join(self.files.output.as_ref()?)) {
+            let _ = file.take(OUTPUT_LIMIT).read_to_end(&mut text);
+        }
+        Some(text)
+    }
+}

@@ -1,0 +1,179 @@
+//! From an edit to the cause of a failure, and on to the submission.
+
+use crate::judging::OBEDIENT;
+use crate::sandbox::{Sandbox, manifest, run};
+
+/// Each test is n and then n lines of numbers, which it echoes. BUG is replaced.
+const ECHO_TESTS: &str = "fn main() {
+    let text = std::io::read_to_string(std::io::stdin()).unwrap();
+    let mut numbers = text.split_whitespace().map(|word| word.parse::<u32>().unwrap());
+    let (mut output, mut seen) = (String::new(), 0);
+    for _ in 0..numbers.next().unwrap() {
+        for _ in 0..numbers.next().unwrap() {
+            let mut number = numbers.next().unwrap();
+            seen += 1;
+            BUG
+            output += &format!(\"{number}\\n\");
+        }
+    }
+    print!(\"{output}\");
+}";
+
+/// The report on 10,000 tests, where test k holds k, 1 to 3 times.
+fn report_with(name: &str, bug: &str) -> String {
+    let sandbox = Sandbox::with_program(name, "", &ECHO_TESTS.replace("BUG", bug));
+    let answers = (1..=10_000).map(|k| format!("{k}\n").repeat(1 + k % 3));
+    let tests = answers.clone().map(|answer| format!("{}\n{answer}", answer.lines().count()));
+    sandbox.write_case(
+        "cases/many",
+        &format!("10000\n{}", String::from_iter(tests)),
+        &String::from_iter(answers),
+    );
+    let judged = sandbox.xtask("judge");
+    assert!(judged.stdout.lines().count() + judged.stderr.lines().count() <= 40, "{judged:?}");
+    judged.stdout.replace("    ", "")
+}
+
+#[test]
+fn the_wrong_test_of_a_file_is_shown() {
+    let report = report_with("wrong-test", "if number == 7777 { number = 0 }");
+    let expected = "test 7777 of 10000 fails, and fails alone too\nits input:\n2\n7777\n7777\nits answer:\n7777\n7777\nits output:\n0\n0\n";
+    assert!(report.contains(expected), "{report}");
+}
+
+#[test]
+fn the_panicking_test_of_a_file_is_shown() {
+    let report = report_with("panicking-test", "eprintln!(\"{seen}\"); assert!(number != 36);");
+    assert!(
+        report.contains(
+            "test 36 of 10000 fails, and fails alone too\nits input:\n1\n36\nits answer:\n36\n"
+        ),
+        "{report}"
+    );
+}
+
+#[test]
+fn a_test_that_depends_on_an_earlier_one_is_told_apart() {
+    let report = report_with("stale-state", "if seen > 1000 { number += 1 }");
+    assert!(
+        report.contains("test 500 of 10000 passes alone, so it depends on an earlier test"),
+        "{report}"
+    );
+}
+
+#[cfg(unix)]
+#[test]
+fn a_quick_build_shows_the_first_failure_but_gives_no_verdict() {
+    // Only the bundle's compiler is slow, so that the quick build is surely first.
+    let source = "fn main() { println!(\"{}\", if cfg!(debug_assertions) { 2 } else { 1 }) }";
+    let sandbox = Sandbox::with_program("preview", "", source);
+    sandbox.write_case("cases/a", "", "1");
+    sandbox.write_script("slow", "case \"$*\" in *solution.rs*) sleep 4; esac; exec rustc \"$@\"");
+    sandbox.set_judge("rustc = \"./slow\"");
+    let judged = sandbox.xtask("judge");
+    judged.fails(0, "quick build: WA on a: line 1, token 1: expected \"1\", found \"2\"");
+    assert_eq!(judged.verdicts(), "AC a");
+}
+
+#[test]
+fn run_passes_on_the_output_and_the_exit_code() {
+    let source = "fn depth(n: u32) -> u32 { if n == 0 { 0 } else { 1 + depth(n - 1) } }
+        fn main() {
+            let code = std::io::read_to_string(std::io::stdin()).unwrap().parse().unwrap();
+            print!(\"{} \\r\", depth(2_000_000));
+            std::process::exit(code)
+        }";
+    let sandbox = Sandbox::with_program("run", "", source);
+    sandbox.write("zero", "0");
+    assert_eq!(sandbox.xtask("run app zero").ok(), "2000000 \r");
+    let piped = run(&mut sandbox.xtask_command("run src/main.rs"), b"7");
+    assert_eq!((piped.code, &*piped.stdout, &*piped.stderr), (Some(7), "2000000 \r", ""));
+    sandbox.xtask("run app missing").fails(1, "cannot read missing");
+}
+
+#[test]
+fn the_nearest_time_limit_wins() {
+    let sandbox = Sandbox::with_program(
+        "limits",
+        "[workspace.metadata.judge]\ntime-limit-ms = 70\n",
+        OBEDIENT,
+    );
+    sandbox.write_case("cases/a", "sleep", "");
+    sandbox.xtask("judge").says(&["the limit of 70 ms"]);
+    sandbox.set_judge("time-limit-ms = 60");
+    sandbox.xtask("judge").says(&["the limit of 60 ms"]);
+    sandbox.xtask("judge --time-limit 50").says(&["the limit of 50 ms"]);
+}
+
+#[test]
+fn any_source_of_a_problem_names_it() {
+    let sandbox = Sandbox::new("paths-as-names");
+    sandbox.write("Cargo.toml", manifest("app", "2021") + "[workspace]");
+    for path in
+        ["main", "part", "bin/a", "bin/b", "bin/c/main", "bin/c/part", "../examples/a-testkit"]
+    {
+        sandbox.write(&format!("src/{path}.rs"), "fn main() {}");
+    }
+    for (path, name) in
+        [("part", "app"), ("bin/b", "b"), ("bin/c/part", "c"), ("../examples/a-testkit", "a")]
+    {
+        sandbox
+            .xtask_in("src", &format!("bundle {path}.rs --no-check"))
+            .says(&[&format!("bundle {name} ")]);
+    }
+    sandbox.xtask("bundle Cargo.toml").fails(2, "is no source of a problem");
+}
+
+#[test]
+fn a_solution_with_named_files_gets_no_standard_streams() {
+    let settings = "[package.metadata.judge]\ninput-file = \"in.txt\"\noutput-file = \"out.txt\"";
+    let sandbox = Sandbox::with_program(
+        "named-files",
+        settings,
+        "fn main() { std::fs::copy(\"in.txt\", \"out.txt\").unwrap(); }",
+    );
+    sandbox.write_case("cases/a", "5", "5");
+    sandbox.xtask("judge").ok();
+    assert!(!sandbox.has("out.txt"));
+    sandbox.write("src/main.rs", "fn main() { print!(\"5\") }");
+    sandbox.xtask("judge").says(&["WA", "it wrote nothing to out.txt"]);
+}
+
+#[cfg(unix)]
+fn with_stand_in(name: &str, url: &str) -> Sandbox {
+    let settings = format!(
+        "[workspace.metadata.judge]\nsubmit = [\"./send\", \"{{url}}\", \"{{file}}\"]\n[package.metadata.judge]\nurl = \"{url}\""
+    );
+    let sandbox = Sandbox::with_program(name, &settings, OBEDIENT);
+    sandbox.write_script("send", "printf '%s' \"$1\" > address; cmp - \"$2\"");
+    sandbox.write_case("cases/a", "1", "1");
+    sandbox
+}
+
+#[cfg(unix)]
+#[test]
+fn only_an_accepted_bundle_is_submitted() {
+    let sandbox = with_stand_in("submit", "a b; {file}");
+    sandbox.write_case("cases/b", "1", "2");
+    sandbox.xtask("judge --submit").fails(1, "not accepted");
+    sandbox.xtask("judge --submit --case a").fails(2, "neither --case nor --debug");
+    assert!(!sandbox.has("address"));
+    sandbox.write_case("cases/b", "2", "2");
+    sandbox.xtask("judge --submit").ok();
+    assert_eq!(sandbox.read("address"), "a b; {file}");
+}
+
+#[cfg(unix)]
+#[test]
+fn what_keeps_a_bundle_from_being_submitted_is_named() {
+    let sandbox = with_stand_in("submit-errors", "");
+    for (settings, error) in [
+        ("", "judge.url is not set"),
+        ("submit = \"oj submit\"", "needs a program and its arguments as a list"),
+        ("submit = [\"false\"]", "`false` failed (exit status: 1)"),
+        ("submit = [\"no-such-program\"]", "cannot run `no-such-program`"),
+    ] {
+        sandbox.set_judge(settings);
+        sandbox.xtask("judge --submit").fails(1, error);
+    }
+}
