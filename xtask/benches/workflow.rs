@@ -1,0 +1,76 @@
+//! How long a contestant waits, against the plain way of doing the same. Each ratio is
+//! taken within one round, and the median is printed.
+
+#[allow(dead_code, reason = "the tests use the rest")]
+#[path = "../tests/e2e/sandbox.rs"]
+mod sandbox;
+
+use sandbox::{Sandbox, run};
+use std::io::{BufRead, BufReader};
+use std::process::Stdio;
+use std::time::Instant;
+
+const ROUNDS: usize = 9;
+
+/// Ten lines in place of the blank program's one. Each edit changes NUMBER.
+const SOLUTION: &str = "let mut values: Vec<i64> = input.vec(n)?;
+    values.sort_unstable();
+    let (mut best, mut sum) = (NUMBER, 0);
+    for (at, &value) in values.iter().enumerate() {
+        sum += value;
+        if at % 2 == 0 && sum > best {
+            best = sum;
+        }
+    }
+    output.println(best);";
+
+fn main() {
+    let sandbox = Sandbox::with_members("bench", &["common-io"]);
+    sandbox.xtask("new round/a --testkit").ok();
+    edit_to_failure(&sandbox);
+}
+
+fn edit_to_failure(sandbox: &Sandbox) {
+    let blank = sandbox.read("round/src/bin/a.rs");
+    let edit = |number: usize| {
+        let solution = SOLUTION.replace("NUMBER", &(100 + number).to_string());
+        sandbox.write("round/src/bin/a.rs", blank.replace("output.println(n);", &solution));
+    };
+    sandbox.write_case("round/cases/a/sample", "3\n1 2 3\n", "6\n");
+    compare("edit to WA", "cargo build", |round| {
+        edit(2 * round);
+        let plain = seconds(|| {
+            drop(run(sandbox.command(env!("CARGO")).args(["build", "--bin", "a"]), b"").ok())
+        });
+        edit(2 * round + 1);
+        let start = Instant::now();
+        let mut judge = sandbox
+            .xtask_command("judge a")
+            .stdout(Stdio::null())
+            .stderr(Stdio::piped())
+            .spawn()
+            .unwrap();
+        let mut lines = BufReader::new(judge.stderr.take().unwrap()).lines().map(Result::unwrap);
+        assert!(lines.any(|line| line.contains("WA") || line.contains("not accepted")));
+        let ours = start.elapsed().as_secs_f64();
+        judge.wait().unwrap();
+        [ours, plain]
+    });
+}
+
+fn seconds(work: impl FnOnce()) -> f64 {
+    let start = Instant::now();
+    work();
+    start.elapsed().as_secs_f64()
+}
+
+/// `round` gives our time and the plain way's. The first round only warms up.
+fn compare(ours: &str, plain: &str, round: impl FnMut(usize) -> [f64; 2]) {
+    let mut rounds = Vec::from_iter((0..=ROUNDS).map(round)).split_off(1);
+    rounds.sort_by(|a, b| (a[0] / a[1]).total_cmp(&(b[0] / b[1])));
+    let [our_time, plain_time] = rounds[ROUNDS / 2];
+    println!(
+        "{ours}: {our_time:.2} s; {plain}: {plain_time:.2} s; ratio {:.2}",
+        our_time / plain_time
+    );
+}
