@@ -1,6 +1,7 @@
 //! The program that `cargo xtask` runs to get at a problem's test kit.
 
 use super::super::{dialogue, Output, Scanner};
+use super::serve::serve;
 use super::{Generator, Rng};
 use std::error::Error;
 use std::ffi::OsString;
@@ -78,6 +79,7 @@ impl<'a> Kit<'a> {
     /// | `parts` | Prints those of `brute`, `checker` and `interactor` that the kit has. |
     /// | `generate NAME SIZE SEED` | Prints one input. |
     /// | `brute` | Prints the brute force's answer to standard input. |
+    /// | `serve` | Does the last two again and again, for `stress`. |
     /// | `check INPUT OUTPUT ANSWER` | Exits with 0 to accept, 1 to reject, or 3 if a file is unreadable. |
     /// | `interact INPUT ...` | Talks on standard input and output, and exits likewise. |
     pub fn main(self) -> ExitCode {
@@ -117,7 +119,7 @@ impl<'a> Kit<'a> {
                      | check INPUT OUTPUT ANSWER | interact INPUT";
         let misuse = || io::Error::new(io::ErrorKind::InvalidInput, usage);
         let args: Vec<_> = args.iter().map(|arg| arg.to_str().unwrap_or("")).collect();
-        let mut out = BufWriter::new(io::stdout().lock());
+        let mut out = BufWriter::new(io::stdout());
         match args[..] {
             ["list"] => {
                 for (name, _) in self.generators {
@@ -141,6 +143,7 @@ impl<'a> Kit<'a> {
                     _ => return Err(misuse()),
                 }
             }
+            ["serve"] => serve(self.generators, self.brute)?,
             ["brute"] => {
                 let brute = self.brute.ok_or_else(misuse)?;
                 let mut input = String::new();

@@ -2,7 +2,9 @@
 //! uses none of it, so the bundler leaves it out.
 
 mod kit;
+mod message;
 mod rng;
+mod serve;
 
 pub use self::kit::{main, Checker, Interactor, Kit, Verdict};
 pub use self::rng::Rng;

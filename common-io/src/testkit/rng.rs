@@ -1,8 +1,13 @@
-//! Random numbers that a seed brings back.
+//! Random values that a seed brings back, and that `stress` can simplify.
+//!
+//! Every value is made of *choices*: whole numbers, where 0 gives the simplest value.
+//! To shrink an input, `stress` runs its generator again on fewer or lower choices.
 
-use std::ops::RangeInclusive;
+use std::collections::HashMap;
+use std::ops::{Bound, RangeBounds, RangeInclusive};
 
-/// Seeded random numbers (SplitMix64), the same on every platform.
+/// Seeded random values (SplitMix64), the same on every platform. Each method says
+/// what its value shrinks towards. A method panics if it has nothing to choose from.
 ///
 /// ```
 /// use common_io::testkit::Rng;
@@ -10,37 +15,212 @@ use std::ops::RangeInclusive;
 /// assert_eq!(rolls(7), rolls(7));
 /// assert!((1..=6).all(|face| (0..100).any(|seed| rolls(seed) == face)));
 /// ```
-pub struct Rng(u64);
+pub struct Rng {
+    state: u64,
+    /// The choices to make in place of the first random ones.
+    script: Vec<u128>,
+    /// The choices so far, if they are being recorded.
+    pub(super) made: Option<Vec<u128>>,
+}
+
+/// A primitive integer type. Other crates cannot name this trait.
+pub trait Whole: Copy {
+    /// The key of 0, and that of the largest value. Keys count from the smallest.
+    const KEYS: (u128, u128);
+    fn key(self) -> u128;
+    fn from_key(key: u128) -> Self;
+}
+
+macro_rules! whole {
+    ($($int:ident)*) => {$(
+        impl Whole for $int {
+            const KEYS: (u128, u128) = (
+                0u128.wrapping_sub($int::MIN as u128),
+                ($int::MAX as u128).wrapping_sub($int::MIN as u128),
+            );
+
+            fn key(self) -> u128 {
+                (self as u128).wrapping_add(Self::KEYS.0)
+            }
+
+            fn from_key(key: u128) -> Self {
+                key.wrapping_sub(Self::KEYS.0) as $int
+            }
+        }
+    )*};
+}
+whole!(u8 u16 u32 u64 u128 usize i8 i16 i32 i64 i128 isize);
 
 impl Rng {
     /// The sequence that belongs to `seed`.
     pub fn new(seed: u64) -> Self {
-        Rng(seed)
+        Rng { state: seed, script: Vec::new(), made: None }
     }
 
-    /// A number in `range`. Panics if that is empty.
+    /// Follows `script` as far as it goes, and records every choice.
+    pub(super) fn replaying(seed: u64, script: Vec<u128>) -> Self {
+        Rng { state: seed, script, made: Some(Vec::new()) }
+    }
+
+    /// A count or an index in `range`. It shrinks towards the start.
     pub fn range(&mut self, range: RangeInclusive<usize>) -> usize {
         assert!(!range.is_empty(), "no number lies in {:?}", range);
-        self.0 = self.0.wrapping_add(0x9e37_79b9_7f4a_7c15);
-        let mut bits = self.0;
-        bits = (bits ^ (bits >> 30)).wrapping_mul(0xbf58_476d_1ce4_e5b9);
-        bits = (bits ^ (bits >> 27)).wrapping_mul(0x94d0_49bb_1331_11eb);
-        bits ^= bits >> 31;
-        let choices = (range.end() - range.start()) as u128 + 1;
-        range.start() + ((bits as u128 * choices) >> 64) as usize
+        self.int(range)
     }
 
-    /// Puts `items` in a random order.
-    pub fn shuffle<T>(&mut self, items: &mut [T]) {
-        for last in 1..items.len() {
-            items.swap(last, self.range(0..=last));
+    /// An integer of any type in `range`. It shrinks towards 0.
+    ///
+    /// ```
+    /// let value: i64 = common_io::testkit::Rng::new(1).int(-1_000_000_000..=1_000_000_000);
+    /// assert!(value.abs() <= 1_000_000_000);
+    /// ```
+    pub fn int<T: Whole>(&mut self, range: impl RangeBounds<T>) -> T {
+        let keys = keys_of(range);
+        nth_simplest(&keys, self.up_to(keys.end() - keys.start()))
+    }
+
+    /// A float in `range`. It shrinks towards 0.
+    pub fn float(&mut self, range: RangeInclusive<f64>) -> f64 {
+        let (low, high) = range.into_inner();
+        assert!(
+            low <= high && low.is_finite() && high.is_finite(),
+            "no float lies in {}..={}",
+            low,
+            high
+        );
+        // The values are the multiples of the smallest step that is exact throughout.
+        let step = (low.abs().max(high.abs()) * f64::EPSILON).max(f64::MIN_POSITIVE);
+        let steps = self.int((low / step).floor() as i64..=(high / step).ceil() as i64);
+        (steps as f64 * step).clamp(low, high)
+    }
+
+    /// True with this `probability`, from 0 to 1. It shrinks towards false.
+    pub fn chance(&mut self, probability: f64) -> bool {
+        let is_true = ((self.bits() >> 11) as f64) < probability * (1u64 << 53) as f64;
+        let is_certain = probability <= 0.0 || probability >= 1.0;
+        if is_certain {
+            is_true
+        } else {
+            self.choose(is_true as u128, 1) == 1
         }
     }
+
+    /// One of `items`. It shrinks towards the first.
+    pub fn pick<'a, T>(&mut self, items: &'a [T]) -> &'a T {
+        &items[self.int(0..items.len())]
+    }
+
+    /// `len` characters of `alphabet`. Each shrinks towards the first.
+    pub fn string(&mut self, len: usize, alphabet: &str) -> String {
+        let letters: Vec<char> = alphabet.chars().collect();
+        (0..len).map(|_| *self.pick(&letters)).collect()
+    }
+
+    /// Puts `items` in a random order. It shrinks towards leaving them as they are.
+    pub fn shuffle<T>(&mut self, items: &mut [T]) {
+        for last in 1..items.len() {
+            let distance = last as u128 - self.random_up_to(last as u128);
+            items.swap(last, last - self.choose(distance, last as u128) as usize);
+        }
+    }
+
+    /// The numbers of `range` in a random order. It shrinks towards ascending.
+    pub fn permutation(&mut self, range: impl IntoIterator<Item = usize>) -> Vec<usize> {
+        let mut numbers: Vec<usize> = range.into_iter().collect();
+        self.shuffle(&mut numbers);
+        numbers
+    }
+
+    /// `count` different integers of `range`, in a random order. They shrink towards 0.
+    pub fn distinct<T: Whole>(&mut self, count: usize, range: impl RangeBounds<T>) -> Vec<T> {
+        let keys = keys_of(range);
+        // A shuffle of the whole range, which stores only the places that it has changed.
+        let mut moved = HashMap::new();
+        let mut values = Vec::new();
+        for place in 0..count as u128 {
+            let room = (keys.end() - keys.start()).checked_sub(place);
+            let other = place + self.up_to(room.expect("the range has too few values"));
+            let displaced = moved.get(&place).copied().unwrap_or(place);
+            values.push(nth_simplest(&keys, moved.insert(other, displaced).unwrap_or(other)));
+        }
+        values
+    }
+
+    /// The edges of a tree on `vertices`, each as (parent, child). A parent comes before
+    /// its child in `vertices`, so pass a permutation for any shape. It shrinks towards a star.
+    ///
+    /// ```
+    /// let edges = common_io::testkit::Rng::new(1).tree(1..=5);
+    /// assert!(edges.len() == 4 && edges.iter().all(|(parent, child)| parent < child));
+    /// ```
+    pub fn tree(&mut self, vertices: impl IntoIterator<Item = usize>) -> Vec<(usize, usize)> {
+        let vertices: Vec<usize> = vertices.into_iter().collect();
+        (1..vertices.len()).map(|child| (*self.pick(&vertices[..child]), vertices[child])).collect()
+    }
+
+    fn up_to(&mut self, max: u128) -> u128 {
+        let random = self.random_up_to(max);
+        self.choose(random, max)
+    }
+
+    /// The script's next choice if there is one, or else the `random` one.
+    fn choose(&mut self, random: u128, max: u128) -> u128 {
+        match &mut self.made {
+            None => random,
+            Some(made) => {
+                let choice = self.script.get(made.len()).map_or(random, |&given| given.min(max));
+                made.push(choice);
+                choice
+            }
+        }
+    }
+
+    fn random_up_to(&mut self, max: u128) -> u128 {
+        if max <= u64::MAX as u128 {
+            return (self.bits() as u128 * (max + 1)) >> 64;
+        }
+        loop {
+            let bits = ((self.bits() as u128) << 64 | self.bits() as u128) >> max.leading_zeros();
+            if bits <= max {
+                return bits;
+            }
+        }
+    }
+
+    fn bits(&mut self) -> u64 {
+        self.state = self.state.wrapping_add(0x9e37_79b9_7f4a_7c15);
+        let mut bits = self.state;
+        bits = (bits ^ (bits >> 30)).wrapping_mul(0xbf58_476d_1ce4_e5b9);
+        bits = (bits ^ (bits >> 27)).wrapping_mul(0x94d0_49bb_1331_11eb);
+        bits ^ (bits >> 31)
+    }
+}
+
+fn keys_of<T: Whole>(range: impl RangeBounds<T>) -> RangeInclusive<u128> {
+    let first = match range.start_bound() {
+        Bound::Included(start) => Some(start.key()),
+        Bound::Excluded(before) => before.key().checked_add(1),
+        Bound::Unbounded => Some(0),
+    };
+    let last = match range.end_bound() {
+        Bound::Included(end) => Some(end.key()),
+        Bound::Excluded(after) => after.key().checked_sub(1),
+        Bound::Unbounded => Some(T::KEYS.1),
+    };
+    let keys = first.zip(last).map(|(first, last)| first..=last);
+    keys.filter(|keys| !keys.is_empty()).expect("no number lies in the range")
+}
+
+/// Counts from the value nearest to 0 upwards, then from there downwards.
+fn nth_simplest<T: Whole>(keys: &RangeInclusive<u128>, n: u128) -> T {
+    let simplest = T::KEYS.0.clamp(*keys.start(), *keys.end());
+    T::from_key(if n <= keys.end() - simplest { simplest + n } else { keys.end() - n })
 }
 
 #[cfg(test)]
 mod tests {
     use super::Rng;
+    use std::collections::BTreeSet;
 
     /// Users keep seeds, so these values may never change. The first four are
     /// the top halves of SplitMix64's published outputs for this seed.
@@ -56,5 +236,31 @@ mod tests {
         let mut items = [0, 1, 2, 3, 4, 5, 6, 7];
         rng.shuffle(&mut items);
         assert_eq!(items, [1, 6, 5, 0, 2, 7, 4, 3]);
+    }
+
+    #[test]
+    fn each_kind_covers_exactly_its_range() {
+        let mut rng = Rng::new(1);
+        let mut all = |draw: fn(&mut Rng) -> i128| {
+            Vec::from_iter(BTreeSet::from_iter((0..200).map(|_| draw(&mut rng))))
+        };
+        assert_eq!(all(|rng| rng.int(-2i8..2).into()), [-2, -1, 0, 1]);
+        assert_eq!(all(|rng| rng.int(..=i128::MIN + 1)), [i128::MIN, i128::MIN + 1]);
+        assert_eq!(all(|rng| rng.int::<i128>(..).signum()), [-1, 1]);
+        assert_eq!(all(|rng| (rng.int::<u128>(..) >> 126) as i128), [0, 1, 2, 3]);
+        assert_eq!(all(|rng| rng.float(-1.5..=0.5).floor() as i128), [-2, -1, 0]);
+        assert_eq!(all(|rng| 2 * rng.chance(1.0) as i128 + rng.chance(0.0) as i128), [2]);
+        assert_eq!(all(|rng| rng.distinct(4, -1..=2).iter().map(|n| 1 << (n + 1)).sum()), [15]);
+    }
+
+    #[test]
+    fn the_lowest_choices_give_the_simplest_values() {
+        let mut rng = Rng::replaying(1, vec![0; 100]);
+        assert_eq!((rng.int(-9..9), rng.int(-9..-3), rng.int(3..9)), (0, -4, 3));
+        assert_eq!((rng.float(-1.0..=1.0), rng.chance(0.9)), (0.0, false));
+        assert_eq!(rng.string(2, "xy"), "xx");
+        assert_eq!(rng.permutation(1..=3), [1, 2, 3]);
+        assert_eq!(rng.distinct(3, 5..), [5, 6, 7]);
+        assert_eq!(rng.tree(1..=3), [(1, 2), (1, 3)]);
     }
 }
