@@ -27,6 +27,9 @@ const SOLUTION: &str = "let mut values: Vec<i64> = input.vec(n)?;
 fn main() {
     let sandbox = Sandbox::with_members("bench", &["common-io"]);
     sandbox.xtask("new round/a --testkit").ok();
+    if cfg!(unix) {
+        stress(&sandbox);
+    }
     edit_to_failure(&sandbox);
 }
 
@@ -55,6 +58,35 @@ fn edit_to_failure(sandbox: &Sandbox) {
         let ours = start.elapsed().as_secs_f64();
         judge.wait().unwrap();
         [ours, plain]
+    });
+}
+
+const SHELL_LOOP: &str = "for seed in $(seq 1000); do
+    $1 generate random $((seed % 8 + 1)) $seed > in; $1 brute < in > right; $2 < in > out
+    cmp -s right out || exit 1
+done";
+
+fn stress(sandbox: &Sandbox) {
+    run(
+        sandbox.command(env!("CARGO")).args([
+            "build",
+            "--release",
+            "--bins",
+            "--examples",
+            "-p",
+            "round",
+        ]),
+        b"",
+    )
+    .ok();
+    let programs = ["target/release/examples/a-testkit", "target/release/a"];
+    compare("stress on 1,000 inputs", "a shell loop", |_| {
+        let mut shell = sandbox.command("sh");
+        shell.env_remove("LD_LIBRARY_PATH").args(["-c", SHELL_LOOP, "loop"]).args(programs);
+        [
+            seconds(|| drop(sandbox.xtask("stress a --count 1000").ok())),
+            seconds(|| drop(run(&mut shell, b"").ok())),
+        ]
     });
 }
 

@@ -19,7 +19,7 @@ use cli::Request;
 use commands::COMMANDS;
 use error::{Error, Result};
 use files::interrupts;
-use process::supervisor;
+use process::{janitor, supervisor};
 use std::ffi::OsString;
 use std::process::ExitCode;
 
@@ -42,6 +42,10 @@ fn dispatch(words: &[OsString]) -> Result<()> {
         && first == supervisor::COMMAND
     {
         return supervisor::supervise(rest);
+    }
+    if words == [janitor::COMMAND] {
+        janitor::clean_up();
+        return Ok(());
     }
     match cli::parse(COMMANDS, words)? {
         Request::Help(text) => terminal::say(text),

@@ -86,6 +86,12 @@ pub fn write(path: &Path, contents: impl AsRef<[u8]>) -> Result<()> {
     })
 }
 
+/// Writes a scratch file. Overwriting one would make some file systems wait for the disk.
+pub fn replace(path: &Path, contents: impl AsRef<[u8]>) -> Result<()> {
+    let _ = fs::remove_file(path);
+    fs::write(path, contents).context(format_args!("cannot write {}", shown(path)))
+}
+
 /// Whether `path` is a device, a pipe, or a name for a file that is already open.
 pub fn is_stream(path: &Path) -> bool {
     let target = |link: &PathBuf| Some(link.parent()?.join(link.read_link().ok()?));

@@ -1,22 +1,15 @@
-//! Checkers and interactors: building them, calling them, and reading their verdicts.
+//! Checkers and interactors: calling them, and reading their verdicts.
 
 use super::cache::Cache;
-use super::report;
 use super::verdict::{Fault, Points, Verdict};
+use super::{languages, report};
 use crate::bundler::SourceMap;
-use crate::error::{Context, Result, fail};
-use crate::files::{self, Inputs};
+use crate::error::Result;
 use crate::process::{End, Limits, Program, Run};
 use crate::project::settings::Convention;
-use crate::project::toolchain;
-use crate::terminal;
-use std::env::{self, consts::EXE_SUFFIX};
-use std::ffi::OsString;
 use std::fs;
 use std::path::{Path, PathBuf};
-use std::process::Command;
 
-const CPP_EXTENSIONS: &[&str] = &["cc", "cpp", "cxx", "c++", "C"];
 /// Python exits with 1 when it crashes, which is testlib's code for WA.
 const PYTHON_CRASH: &str = "Traceback (most recent call last)";
 
@@ -40,24 +33,15 @@ pub struct Paths {
 }
 
 impl Helper {
-    /// From a source file, an executable, or a folder as a problem package has.
     pub fn build(
         path: &Path,
         convention: Convention,
         role: &'static str,
         cache: &Cache,
     ) -> Result<Helper> {
-        terminal::progress(format_args!("building {}", files::shown(path)));
-        let built =
-            path.canonicalize().context("cannot read it").and_then(|path| program(&path, cache));
-        match built {
-            Ok(program) => {
-                Ok(Helper { program, convention, role, source_map: SourceMap::default() })
-            }
-            Err(cause) => {
-                fail(format_args!("JE: cannot build the {role} {}: {cause}", files::shown(path)))
-            }
-        }
+        let program =
+            languages::build(path, role, cache).map_err(|cause| format!("JE: {cause}"))?;
+        Ok(Helper { program, convention, role, source_map: SourceMap::default() })
     }
 
     pub fn call(&self, paths: &Paths, flags: &[String]) -> Program {
@@ -126,127 +110,4 @@ impl Helper {
             }
         }
     }
-}
-
-fn program(path: &Path, cache: &Cache) -> Result<Program> {
-    let all = if path.is_dir() { files::list(path)? } else { vec![path.into()] };
-    let named = |names: &[&str]| all.iter().find(|file| names.contains(&files::name(file)));
-    let ending_in = |extensions: &[&str]| {
-        let has_one =
-            |file: &&PathBuf| extensions.iter().any(|it| file.extension() == Some(it.as_ref()));
-        Vec::from_iter(all.iter().filter(has_one).cloned())
-    };
-    let main_of = |sources: Vec<PathBuf>| match &sources[..] {
-        [only] => Some(only.clone()),
-        _ => sources
-            .iter()
-            .find(|it| it.file_stem().is_some_and(|it| it == "main" || it == "__main__"))
-            .cloned(),
-    };
-    let (cpp, c) = (ending_in(CPP_EXTENSIONS), ending_in(&["c"]));
-    if path.is_dir() && named(&["build", "run"]).is_some() {
-        by_script(path, cache)
-    } else if !cpp.is_empty() {
-        compile_c(
-            &cpp,
-            &tool("a C++ compiler", "CXX", &["c++", "g++", "clang++"])?,
-            "-std=gnu++2a",
-            cache,
-        )
-    } else if !c.is_empty() {
-        compile_c(&c, &tool("a C compiler", "CC", &["cc", "gcc", "clang"])?, "-std=gnu11", cache)
-    } else if let Some(main) = main_of(ending_in(&["py", "py3"])) {
-        let (python, _) = tool("Python", "PYTHON", &["python3", "python"])?;
-        // A syntax error would exit with 1, like a wrong answer.
-        let parse = "import ast, sys; ast.parse(open(sys.argv[1], 'rb').read(), sys.argv[1])";
-        toolchain::stdout_of(Command::new(&python).args(["-c", parse]).arg(&main))?;
-        Ok(Program::new(python).with(["-B".as_ref(), main.as_os_str()]))
-    } else if let Some(main) = main_of(ending_in(&["rs"])) {
-        compile_rust(&main, cache)
-    } else if let [only] = &all[..] {
-        if only.is_dir() { program(only, cache) } else { Ok(Program::new(only)) }
-    } else {
-        fail("expected C, C++, Python or Rust, an executable, or a `build` or `run` script")
-    }
-}
-
-/// The program that `variable` names or else the first of `names` that runs, and its version.
-fn tool(what: &str, variable: &str, names: &[&str]) -> Result<(OsString, String)> {
-    let candidates =
-        env::var_os(variable).map_or(names.iter().map(Into::into).collect(), |it| vec![it]);
-    let version = |name: &OsString| {
-        Some((name.clone(), toolchain::stdout_of(Command::new(name).arg("--version")).ok()?))
-    };
-    candidates.iter().find_map(version).ok_or_else(|| {
-        let tried = Vec::from_iter(candidates.iter().map(|name| name.to_string_lossy())).join(", ");
-        format!("it needs {what}, and none of these runs: {tried}; install one, or name it in {variable}").into()
-    })
-}
-
-fn compile_c(
-    sources: &[PathBuf],
-    compiler: &(OsString, String),
-    standard: &str,
-    cache: &Cache,
-) -> Result<Program> {
-    let search_paths = ["CPATH", "CPLUS_INCLUDE_PATH", "C_INCLUDE_PATH"].map(env::var_os);
-    let folder = cache.fetch(sources, (compiler, search_paths), |folder, inputs| {
-        let run = |flags: &[&std::ffi::OsStr]| {
-            toolchain::stdout_of(Command::new(&compiler.0).arg(standard).args(sources).args(flags))
-        };
-        note_prerequisites(&run(&["-MM".as_ref()])?, inputs);
-        run(&["-O2".as_ref(), "-lm".as_ref(), "-o".as_ref(), helper_in(folder).as_ref()]).map(drop)
-    });
-    Ok(Program::new(helper_in(&folder?)))
-}
-
-fn compile_rust(source: &Path, cache: &Cache) -> Result<Program> {
-    let version = toolchain::version()?;
-    let folder = cache.fetch(source, version, |folder, inputs| {
-        inputs.note(source);
-        let mut rustc = toolchain::rustc();
-        rustc.args([
-            "--crate-name=helper",
-            "--edition=2021",
-            "-O",
-            "--emit=link,dep-info",
-            "--out-dir",
-        ]);
-        toolchain::stdout_of(rustc.args([folder, source]))?;
-        note_prerequisites(&files::read_text(&folder.join("helper.d"))?, inputs);
-        Ok(())
-    });
-    Ok(Program::new(helper_in(&folder?)))
-}
-
-/// Runs `build` in a copy of the folder, which must then have `run`.
-fn by_script(home: &Path, cache: &Cache) -> Result<Program> {
-    let folder = cache.fetch(home, files::list(home)?, |folder, inputs| {
-        files::mirror(home, folder, &|from, to| {
-            inputs.note(from);
-            fs::copy(from, to).map(drop)
-        })?;
-        if folder.join("build").exists() {
-            toolchain::stdout_of(Command::new(folder.join("build")).current_dir(folder))?;
-        }
-        files::open(&folder.join("run")).map(drop)
-    });
-    Ok(Program::new(folder?.join("run")))
-}
-
-fn helper_in(folder: &Path) -> PathBuf {
-    folder.join(format!("helper{EXE_SUFFIX}"))
-}
-
-/// Notes the files that Makefile `rules` depend on.
-fn note_prerequisites(rules: &str, inputs: &Inputs) {
-    /// Stands for an escaped space while the line is split.
-    const SPACE: &str = "\0";
-    let rules =
-        rules.replace("\\\n", " ").replace("\\ ", SPACE).replace("\\#", "#").replace("$$", "$");
-    let words = rules
-        .lines()
-        .filter_map(|line| line.split_once(": "))
-        .flat_map(|(_, it)| it.split_whitespace());
-    words.for_each(|word| inputs.note(Path::new(&word.replace(SPACE, " "))));
 }

@@ -7,6 +7,7 @@ mod compare;
 mod culprit;
 mod helper;
 mod incremental;
+pub mod languages;
 mod named_files;
 pub mod package;
 mod referee;
@@ -17,6 +18,7 @@ mod submission;
 pub mod testkit;
 mod verdict;
 
+pub use cache::Cache;
 pub use incremental::Incremental;
 pub use named_files::Stage;
 pub use referee::Referee;

@@ -99,7 +99,7 @@ impl Referee {
             }
             (None, Some(_)) => {
                 let paths = lay_out(trial, scratch)?;
-                files::write(&paths.output, &run.stdout)?;
+                files::replace(&paths.output, &run.stdout)?;
                 self.check(&paths, trial.flags, scratch)?
             }
         };
@@ -225,13 +225,13 @@ fn lay_out(trial: Trial, scratch: &Scratch) -> Result<Paths> {
         let plain = saved::plain(&text);
         match path {
             Some(path) if plain == text => Ok(path.into()),
-            _ => files::write(&scratch.file(name), plain).map(|()| scratch.file(name)),
+            _ => files::replace(&scratch.file(name), plain).map(|()| scratch.file(name)),
         }
     };
     let (output, feedback) = (scratch.file("output"), scratch.file("feedback"));
     let _ = std::fs::remove_dir_all(&feedback);
     files::create_folder(&feedback)?;
-    files::write(&output, "")?;
+    files::replace(&output, "")?;
     Ok(Paths {
         input: plain(Some(trial.input), "plain-input")?,
         answer: plain(trial.answer, "plain-answer")?,

@@ -8,7 +8,7 @@ use super::referee::Referee;
 use super::verdict::{Fault, Outcome, Verdict};
 use super::{report, saved};
 use crate::error::Result;
-use crate::files;
+use crate::files::{self, Scratch};
 use crate::process::{End, Limits, Program, Run};
 use std::path::PathBuf;
 use std::sync::OnceLock;
@@ -70,8 +70,29 @@ impl<'a> Submission<'a> {
     }
 
     pub fn judge(&self, referee: &Referee, trial: Trial) -> Result<Outcome> {
-        let mut outcome =
-            referee.judge(&self.program, self.limits, trial, self.incremental.scratch)?;
+        self.judge_as(&self.program, referee, trial, self.incremental.scratch)
+    }
+
+    /// For many small cases, also from several threads. Only a run that has passed a
+    /// limit is measured exactly.
+    pub fn screen(&self, referee: &Referee, trial: Trial, scratch: &Scratch) -> Result<Outcome> {
+        let outcome = self.judge_as(&self.program.unmeasured(), referee, trial, scratch)?;
+        match outcome.verdict() {
+            Verdict::TimeLimit | Verdict::MemoryLimit => {
+                self.judge_as(&self.program, referee, trial, scratch)
+            }
+            _ => Ok(outcome),
+        }
+    }
+
+    fn judge_as(
+        &self,
+        program: &Program,
+        referee: &Referee,
+        trial: Trial,
+        scratch: &Scratch,
+    ) -> Result<Outcome> {
+        let mut outcome = referee.judge(program, self.limits, trial, scratch)?;
         if let Some(bundle) = &self.bundle {
             outcome.run.stderr =
                 bundle.source_map.translate(&String::from_utf8_lossy(&outcome.run.stderr)).into();
@@ -110,9 +131,10 @@ impl<'a> Submission<'a> {
         let run = |input: &[u8]| {
             let time = SEARCH_TIME.checked_sub(start.elapsed())?.min(self.limits.time);
             let path = scratch.file("shortened");
-            files::write(&path, input).ok()?;
-            let run =
-                referee.run(&self.program, Limits { time, ..self.limits }, &path, scratch).ok()?;
+            files::replace(&path, input).ok()?;
+            let run = referee
+                .run(&self.program.unmeasured(), Limits { time, ..self.limits }, &path, scratch)
+                .ok()?;
             (start.elapsed() < SEARCH_TIME).then(|| self.attempt(run))
         };
         let read = |path| files::read(path).ok().map(|text| saved::plain(&text));

@@ -10,10 +10,10 @@ use std::os::fd::AsRawFd;
 use std::os::unix::process::{CommandExt, ExitStatusExt, parent_id};
 use std::path::Path;
 use std::process::{Command, ExitStatus};
+use std::sync::Mutex;
 use std::sync::atomic::{AtomicI32, Ordering};
 use std::time::Duration;
 
-const WNOHANG: c_int = 1;
 const SIGINT: c_int = 2;
 const SIGKILL: c_int = 9;
 const SIGTERM: c_int = 15;
@@ -56,12 +56,16 @@ pub fn detach(command: &mut Command) {
     command.process_group(0);
 }
 
-/// The largest stack that [`Watched::spawn`] can give.
+/// The largest stack that a program can be given.
 pub fn max_stack_bytes() -> u64 {
+    stack_limit().hard as _
+}
+
+fn stack_limit() -> Limit {
     let mut limit = Limit::default();
     // SAFETY: `Limit` is laid out as the C library expects.
     unsafe { getrlimit(RLIMIT_STACK, &mut limit) };
-    limit.hard as _
+    limit
 }
 
 /// Gives the program of `command` this much stack, or as much as is allowed.
@@ -79,6 +83,20 @@ pub fn set_stack(command: &mut Command, bytes: u64) {
     };
 }
 
+/// Like [`set_stack`] for a program that `spawn` starts, but without the slow fork: the
+/// program inherits a limit that we take on for a moment.
+pub fn with_stack<T>(bytes: u64, spawn: impl FnOnce() -> T) -> T {
+    static ONE_AT_A_TIME: Mutex<()> = Mutex::new(());
+    let _turn = ONE_AT_A_TIME.lock();
+    let own = stack_limit();
+    // SAFETY: `Limit` is laid out as the C library expects.
+    let set = |limit: &Limit| unsafe { setrlimit(RLIMIT_STACK, limit) };
+    set(&Limit { soft: bytes.min(max_stack_bytes()) as _, hard: own.hard });
+    let spawned = spawn();
+    set(&own);
+    spawned
+}
+
 /// The code that a shell would report.
 pub fn exit_code(status: ExitStatus) -> i32 {
     status.code().unwrap_or_else(|| 128 + status.signal().unwrap_or(0))
@@ -87,29 +105,29 @@ pub fn exit_code(status: ExitStatus) -> i32 {
 pub struct Watched(c_int);
 
 impl Watched {
-    pub fn spawn(command: &mut Command, stack_bytes: u64) -> io::Result<Watched> {
+    pub fn spawn(command: &mut Command) -> io::Result<Watched> {
         detach(command);
-        set_stack(command, stack_bytes);
         Ok(Watched(command.spawn()?.id() as c_int))
     }
 
-    pub fn try_reap(&mut self) -> io::Result<Option<Reaped>> {
+    pub fn wait(&self) -> io::Result<Reaped> {
         let (mut status, mut usage) = (0, Usage::default());
         // SAFETY: `Usage` starts as the C library expects, and is large enough.
-        match unsafe { wait4(self.0, &mut status, WNOHANG, &mut usage) } {
-            0 => return Ok(None),
-            -1 => return Err(io::Error::last_os_error()),
-            _ => {}
+        while unsafe { wait4(self.0, &mut status, 0, &mut usage) } == -1 {
+            let error = io::Error::last_os_error();
+            if error.kind() != io::ErrorKind::Interrupted {
+                return Err(error);
+            }
         }
         // On macOS the microseconds are an `int`, and padding follows.
         let time = |[seconds, micros]: [c_long; 2]| {
             Duration::from_secs(seconds as u64) + Duration::from_micros(u64::from(micros as u32))
         };
-        Ok(Some(Reaped {
+        Ok(Reaped {
             status: ExitStatus::from_raw(status),
             peak_bytes: Some(usage.max_rss as u64 * RSS_UNIT),
             cpu_time: Some(usage.times.map(time).iter().sum()),
-        }))
+        })
     }
 
     /// The resident bytes right now. Only Linux tells.
@@ -119,9 +137,18 @@ impl Watched {
         Some(line.trim_end_matches("kB").trim().parse::<u64>().ok()? * 1024)
     }
 
-    pub fn kill(&mut self) {
-        kill(-self.0, SIGKILL);
+    /// Ends it and all that it has started.
+    pub fn kill(&self) {
+        kill_group(self.0 as u32);
     }
+
+    pub fn id(&self) -> u32 {
+        self.0 as u32
+    }
+}
+
+pub fn kill_group(leader: u32) {
+    kill(-(leader as c_int), SIGKILL);
 }
 
 static CAUGHT: AtomicI32 = AtomicI32::new(0);

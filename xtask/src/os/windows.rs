@@ -20,30 +20,45 @@ pub fn max_stack_bytes() -> u64 {
 
 pub fn set_stack(_: &mut Command, _bytes: u64) {}
 
+pub fn with_stack<T>(_bytes: u64, spawn: impl FnOnce() -> T) -> T {
+    spawn()
+}
+
 pub fn exit_code(status: std::process::ExitStatus) -> i32 {
     status.code().unwrap_or(1)
 }
 
-pub struct Watched(Child);
+pub struct Watched(std::sync::Mutex<Child>);
 
 impl Watched {
-    pub fn spawn(command: &mut Command, _stack_bytes: u64) -> io::Result<Watched> {
-        command.spawn().map(Watched)
+    pub fn spawn(command: &mut Command) -> io::Result<Watched> {
+        command.spawn().map(|child| Watched(child.into()))
     }
 
-    pub fn try_reap(&mut self) -> io::Result<Option<Reaped>> {
-        Ok(self.0.try_wait()?.map(|status| Reaped { status, peak_bytes: None, cpu_time: None }))
+    pub fn wait(&self) -> io::Result<Reaped> {
+        loop {
+            if let Some(status) = self.0.lock().unwrap().try_wait()? {
+                return Ok(Reaped { status, peak_bytes: None, cpu_time: None });
+            }
+            std::thread::sleep(Duration::from_millis(1));
+        }
     }
 
     pub fn memory(&self) -> Option<u64> {
         None
     }
 
-    pub fn kill(&mut self) {
+    pub fn kill(&self) {
         // That fails only if it has ended already.
-        let _ = self.0.kill();
+        let _ = self.0.lock().unwrap().kill();
+    }
+
+    pub fn id(&self) -> u32 {
+        self.0.lock().unwrap().id()
     }
 }
+
+pub fn kill_group(_leader: u32) {}
 
 pub fn catch_interrupts() {}
 

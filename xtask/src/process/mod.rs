@@ -1,20 +1,26 @@
 //! Runs programs under limits, and measures them. It knows nothing of Cargo.
 //!
-//! Each program is watched by a fresh copy of xtask. A child inherits its
+//! A program whose memory counts is watched by a fresh copy of xtask. A child inherits its
 //! parent's peak memory, and this process may have grown large by bundling.
 
 pub mod dialogue;
+pub mod janitor;
 mod streams;
 pub mod supervisor;
+mod watch;
 
 use crate::error::{Context, Result};
 use crate::files::{self, Scratch};
+use crate::os::{self, Watched};
+use janitor::Ward;
 use std::ffi::{OsStr, OsString};
-use std::io::Write;
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
-use std::time::Duration;
-use streams::Capture;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::{Duration, Instant};
+use streams::{Capture, Tap};
 use supervisor::Supervised;
 
 pub const MEGABYTE: u64 = 1 << 20;
@@ -46,6 +52,8 @@ pub struct Program {
     pub shows_backtraces: bool,
     /// Where it runs, if not in the current folder.
     pub folder: Option<PathBuf>,
+    /// Its time and memory must be exact, which takes a supervisor.
+    pub is_measured: bool,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -71,6 +79,21 @@ pub struct Run {
     pub stderr: Vec<u8>,
 }
 
+impl Run {
+    /// Takes in what its streams show. `flood` is the limit that one of them passed.
+    fn with_streams(mut self, flood: Option<u64>, stderr: Vec<u8>) -> Run {
+        let has_crashed =
+            matches!(self.end, End::Killed(_) | End::Exit(_)) && self.end != End::Exit(0);
+        if let Some(limit) = flood {
+            self.end = End::Flood(limit);
+        } else if has_crashed && String::from_utf8_lossy(&stderr).contains("memory allocation of ")
+        {
+            self.end = End::OutOfMemory;
+        }
+        Run { stderr, ..self }
+    }
+}
+
 /// Leaves out cargo's library path, which slows every start: that would inflate
 /// times and flatter ratios.
 pub fn command(program: &Path) -> Command {
@@ -81,7 +104,13 @@ pub fn command(program: &Path) -> Command {
 
 impl Program {
     pub fn new(path: impl Into<PathBuf>) -> Program {
-        Program { path: path.into(), args: Vec::new(), shows_backtraces: false, folder: None }
+        Program {
+            path: path.into(),
+            args: Vec::new(),
+            shows_backtraces: false,
+            folder: None,
+            is_measured: true,
+        }
     }
 
     /// The same program with more arguments.
@@ -91,10 +120,16 @@ impl Program {
         program
     }
 
+    pub fn unmeasured(&self) -> Program {
+        Program { is_measured: false, ..self.clone() }
+    }
+
     /// A command that runs in its folder.
     pub fn command(&self) -> Command {
         let mut command = command(&self.path);
-        command.args(&self.args);
+        command
+            .args(&self.args)
+            .env("RUST_BACKTRACE", if self.shows_backtraces { "1" } else { "0" });
         if let Some(folder) = &self.folder {
             command.current_dir(folder);
         }
@@ -103,11 +138,41 @@ impl Program {
 
     /// Keeps the output in memory, so that a full disk is never blamed on the program.
     pub fn run(&self, stdin: Stdio, limits: Limits, scratch: &Scratch) -> Result<Run> {
+        if !self.is_measured {
+            return self.run_directly(stdin, limits);
+        }
         let (supervised, stdout) = Supervised::start(self, stdin, limits, scratch.file("report"))?;
         let capture = Capture::default();
         let tap = supervised.tap(stdout, OUTPUT_LIMIT, capture.sink());
         let run = supervised.finish(tap)?;
         Ok(Run { stdout: capture.take(), ..run })
+    }
+
+    /// [`Program::run`] in half the time, without a supervisor. Its peak memory may
+    /// be too high, by as much as xtask's own.
+    fn run_directly(&self, stdin: Stdio, limits: Limits) -> Result<Run> {
+        let pipe = || io::pipe().context("cannot make a pipe");
+        let ((stdout, stdout_end), (stderr, stderr_end)) = (pipe()?, pipe()?);
+        let start = Instant::now();
+        let child = self.spawn([stdin, stdout_end.into(), stderr_end.into()], limits)?;
+        let _ward = Ward::new(child.id());
+        let is_flooded = Arc::new(AtomicBool::new(false));
+        let [(stdout, stdout_tap), (stderr, stderr_tap)] = [stdout, stderr].map(|stream| {
+            let (capture, is_flooded) = (Capture::default(), is_flooded.clone());
+            let stop = move || is_flooded.store(true, Ordering::Relaxed);
+            let tap = Tap::start(stream, OUTPUT_LIMIT, stop, capture.sink());
+            (capture, tap)
+        });
+        let run = watch::watch(&child, start, limits, || is_flooded.load(Ordering::Relaxed))?;
+        let flood = stdout_tap.finish()?.or(stderr_tap.finish()?);
+        Ok(Run { stdout: stdout.take(), ..run.with_streams(flood, stderr.take()) })
+    }
+
+    pub fn spawn(&self, [stdin, stdout, stderr]: [Stdio; 3], limits: Limits) -> Result<Watched> {
+        let mut command = self.command();
+        command.stdin(stdin).stdout(stdout).stderr(stderr);
+        os::with_stack(limits.stack_bytes, || Watched::spawn(&mut command))
+            .context(format_args!("cannot run {}", self.path.display()))
     }
 
     /// Runs it on no input, and saves at most `max_bytes` of its output at `path`.

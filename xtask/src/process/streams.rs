@@ -1,7 +1,6 @@
 //! Reads what a program prints while it runs, up to a limit.
 
 use crate::error::Result;
-use crate::os;
 use std::io::Read;
 use std::sync::mpsc::{self, Receiver};
 use std::sync::{Arc, Mutex, PoisonError};
@@ -9,6 +8,8 @@ use std::thread;
 use std::time::Duration;
 
 const PIECE: usize = 64 << 10;
+/// So many small pieces are read without a pause.
+const FREE_PIECES: usize = 20;
 
 /// How long a stream may stay open after its program has ended. Only a child
 /// that has left the process group can hold it.
@@ -21,11 +22,11 @@ pub struct Tap {
 }
 
 impl Tap {
-    /// If the stream passes `limit` or the sink fails, `supervisor` is told to stop.
+    /// If the stream passes `limit` or the sink fails, it calls `stop`.
     pub fn start(
         mut stream: impl Read + Send + 'static,
         limit: u64,
-        supervisor: u32,
+        stop: impl FnOnce() + Send + 'static,
         mut sink: impl FnMut(&[u8]) -> Result<()> + Send + 'static,
     ) -> Tap {
         let (sender, is_flooded) = mpsc::channel();
@@ -38,7 +39,7 @@ impl Tap {
                 outcome = sink(&piece[..len]).map(|()| total > limit);
             }
             if outcome != Ok(false) {
-                os::interrupt(supervisor);
+                stop();
             }
             let _ = sender.send(outcome);
         });
@@ -57,11 +58,12 @@ pub struct Capture(Arc<Mutex<Vec<u8>>>);
 
 impl Capture {
     pub fn sink(&self) -> impl FnMut(&[u8]) -> Result<()> + use<> {
-        let bytes = self.0.clone();
+        let (bytes, mut pieces) = (self.0.clone(), 0);
         move |piece| {
             bytes.lock().unwrap_or_else(PoisonError::into_inner).extend_from_slice(piece);
             // A program that prints line by line would pay for waking us each time.
-            if piece.len() < PIECE / 16 {
+            pieces += 1;
+            if pieces > FREE_PIECES && piece.len() < PIECE / 16 {
                 thread::sleep(Duration::from_micros(200));
             }
             Ok(())

@@ -5,6 +5,7 @@
 //! sees them close only after the report has been written.
 
 use super::streams::{Capture, Tap};
+use super::watch::watch;
 use super::{End, Limits, OUTPUT_LIMIT, Program, Run};
 use crate::error::{Context, Error, Result, fail};
 use crate::{files, os};
@@ -12,8 +13,7 @@ use std::ffi::OsString;
 use std::io::{self, PipeReader};
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
-use std::thread::sleep;
-use std::time::{Duration, Instant, UNIX_EPOCH};
+use std::time::{Duration, Instant};
 
 pub const COMMAND: &str = "__supervise";
 
@@ -37,16 +37,15 @@ impl Supervised {
         let numbers =
             [std::process::id().into(), time.as_millis() as u64, memory_bytes, stack_bytes];
         let path = std::env::current_exe().context("cannot find xtask itself")?;
-        let mut command =
-            Program { folder: program.folder.clone(), ..Program::new(path) }.command();
+        let mut command = Program { path, args: Vec::new(), ..program.clone() }.command();
         command.arg(COMMAND).args(numbers.map(|number| number.to_string()));
         command.args([&report, &program.path]).args(&program.args);
-        command.env("RUST_BACKTRACE", if program.shows_backtraces { "1" } else { "0" });
+
         // So that it outlives a Ctrl-C, and still stops the program.
         os::detach(command.stdin(stdin).stdout(stdout_end).stderr(stderr_end));
         let supervisor = command.spawn().context("cannot run xtask itself")?;
-        let capture = Capture::default();
-        let tap = Tap::start(stderr, OUTPUT_LIMIT, supervisor.id(), capture.sink());
+        let (capture, id) = (Capture::default(), supervisor.id());
+        let tap = Tap::start(stderr, OUTPUT_LIMIT, move || os::interrupt(id), capture.sink());
         Ok((Supervised { supervisor, report, stderr: (capture, tap) }, stdout))
     }
 
@@ -56,7 +55,8 @@ impl Supervised {
         limit: u64,
         sink: impl FnMut(&[u8]) -> Result<()> + Send + 'static,
     ) -> Tap {
-        Tap::start(stdout, limit, self.supervisor.id(), sink)
+        let id = self.supervisor.id();
+        Tap::start(stdout, limit, move || os::interrupt(id), sink)
     }
 
     /// Waits for the program's end. The run has no standard output.
@@ -70,17 +70,10 @@ impl Supervised {
             let last_words = said.rsplit("xtask: ").next().unwrap_or_default();
             return fail(format_args!("{} ({status})", last_words.trim_end()));
         }
-        let Some(mut run) = read_report(&files::read_text(&self.report)?) else {
+        let Some(run) = read_report(&files::read_text(&self.report)?) else {
             return fail(format_args!("cannot understand {}", files::shown(&self.report)));
         };
-        let has_crashed =
-            matches!(run.end, End::Killed(_)) || matches!(run.end, End::Exit(code) if code != 0);
-        if let Some(limit) = flood {
-            run.end = End::Flood(limit);
-        } else if has_crashed && said.contains("memory allocation of ") {
-            run.end = End::OutOfMemory;
-        }
-        Ok(Run { stderr, ..run })
+        Ok(run.with_streams(flood, stderr))
     }
 }
 
@@ -91,43 +84,32 @@ pub fn supervise(words: &[OsString]) -> Result<()> {
     };
     let number = |word: &OsString| word.to_string_lossy().parse::<u64>().map_err(|_| misuse());
     let (parent, memory_limit) = (number(parent)? as u32, number(memory_limit)?);
-    let time_limit = Duration::from_millis(number(millis)?);
+    let limits = Limits {
+        time: Duration::from_millis(number(millis)?),
+        memory_bytes: memory_limit,
+        stack_bytes: number(stack)?,
+    };
 
     os::catch_interrupts();
+    let mut command = Command::new(program);
+    os::set_stack(command.args(args), limits.stack_bytes);
     let start = Instant::now();
-    let mut child = os::Watched::spawn(Command::new(program).args(args), number(stack)?)
+    let child = os::Watched::spawn(&mut command)
         .context(format_args!("cannot run {}", program.display()))?;
-    let broken_limit = |memory: Option<u64>| {
-        let limits =
-            [(memory > Some(memory_limit), "memory"), (start.elapsed() > time_limit, "time")];
-        limits.into_iter().find_map(|(is_broken, name)| is_broken.then_some(name))
-    };
-    let mut stopped_for = None;
-    let reaped = loop {
-        if let Some(reaped) = child.try_reap().context("cannot wait for the program")? {
-            break reaped;
-        }
-        stopped_for = stopped_for.or_else(|| broken_limit(child.memory()));
-        if stopped_for.is_some() || os::is_interrupted() || os::is_orphan(parent) {
-            child.kill();
-        }
-        sleep((start.elapsed() / 20).min(Duration::from_millis(1)));
-    };
-    let time = start.elapsed();
-    // It may have left children behind.
-    child.kill();
+    let run = watch(&child, start, limits, || os::is_orphan(parent))?;
     if os::is_orphan(parent) {
         return Ok(());
     }
 
-    let end = match (stopped_for.or(broken_limit(reaped.peak_bytes)), reaped.status.code()) {
-        (Some(limit), _) => limit.to_string(),
-        (None, Some(code)) => code.to_string(),
-        (None, None) => reaped.status.to_string(),
+    let end = match run.end {
+        End::Exit(code) => code.to_string(),
+        End::Killed(signal) => signal,
+        End::OutOfMemory => "memory".into(),
+        End::OutOfTime | End::Flood(_) => "time".into(),
     };
-    let times = [Some(time), reaped.cpu_time, UNIX_EPOCH.elapsed().ok()];
+    let times = [Some(run.time), run.cpu_time, Some(run.ended_at)];
     let numbers = times.map(|time| time.map(|time| time.as_micros() as u64));
-    let numbers = numbers.into_iter().chain([reaped.peak_bytes]);
+    let numbers = numbers.into_iter().chain([run.peak_bytes]);
     let lines = numbers.map(|number| number.map_or("\n".into(), |number| format!("{number}\n")));
     let text = String::from_iter(lines) + &end;
     std::fs::write(report, text)

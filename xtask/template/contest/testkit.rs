@@ -8,7 +8,7 @@ fn main() -> std::process::ExitCode {
     Kit::new(&[("random", random)]).brute(|input| run_on(brute, input).unwrap()).main()
 }
 
-/// Writes one valid input. `size` grows from 1.
+/// Writes one valid input. `size` is at least 1.
 fn random(rng: &mut Rng, size: usize, out: &mut dyn Write) -> io::Result<()> {
     writeln!(out, "{size}")?;
     (0..size).try_for_each(|_| writeln!(out, "{}", rng.range(1..=10)))

@@ -69,7 +69,9 @@ fn a_new_problem_works_with_every_command() {
     sandbox.write("two-sum/src/solve.rs", crashing);
     let crashed = sandbox.xtask("stress two-sum --count 2").stdout;
     assert!(
-        crashed.starts_with("RE on small, size 3") && crashed.contains("divide by zero"),
+        crashed.starts_with("RE on small, size 3")
+            && crashed.contains("3\n        -5 -5 -5\n")
+            && crashed.contains("divide by zero"),
         "{crashed}"
     );
 }
@@ -123,4 +125,122 @@ fn a_kit_may_use_dev_dependencies_and_its_faults_are_named() {
         1,
         "the generator failed on odd, size 1000, seed 1: stopped after printing over 2048 MB",
     );
+}
+
+/// A contest problem that prints 1 if its numbers are `WRONG`, where the right answer is 0.
+fn with_planted_bug(name: &str, wrong: &str, generator: &str, brute: &str) -> Sandbox {
+    let sandbox = Sandbox::with_members(name, &["common-io"]);
+    sandbox.xtask("new round/a").ok();
+    sandbox.append("round/Cargo.toml", "[package.metadata.testkit]\nstress-size = 40\n");
+    let body = format!("let all: Vec<i64> = input.vec(n)?; output.println(({wrong}) as u8);");
+    sandbox.write(
+        "round/src/bin/a.rs",
+        sandbox.read("round/src/bin/a.rs").replace("output.println(n);", &body),
+    );
+    let main = format!(
+        "common_io::testkit::main(&[(\"list\", |rng, size, out| {{ {generator} }})], |input| {{ {brute} }})"
+    );
+    if !generator.is_empty() {
+        sandbox.write(
+            "round/examples/a-testkit.rs",
+            format!("fn main() -> std::process::ExitCode {{ {main} }}"),
+        );
+    }
+    sandbox
+}
+
+const LIST: &str = "let n = rng.range(1..=size);
+    let all: Vec<_> = (0..n).map(|_| rng.range(0..=1000).to_string()).collect();
+    writeln!(out, \"{n}\\n{}\", all.join(\" \"))";
+const ZERO: &str = "\"0\".into()";
+
+/// The inputs among the problem's cases.
+fn saved(sandbox: &Sandbox) -> Vec<String> {
+    let paths =
+        sandbox.root.join("round/cases/a").read_dir().unwrap().map(|entry| entry.unwrap().path());
+    paths
+        .filter(|path| path.extension().unwrap() == "in")
+        .map(|path| std::fs::read_to_string(path).unwrap())
+        .collect()
+}
+
+#[test]
+fn a_failure_is_shrunk_to_the_smallest_input() {
+    let wrong = "(0..n).any(|at| all[at] >= 900 && all[..at].iter().any(|&x| x >= 500))";
+    let sandbox = with_planted_bug("shrinking", wrong, LIST, ZERO);
+    sandbox.xtask("stress a --count 1000000").fails(1, "disagrees");
+    assert_eq!(saved(&sandbox), ["2\n500 900\n"]);
+}
+
+#[test]
+fn shrinking_keeps_the_kind_of_failure() {
+    let sandbox =
+        with_planted_bug("kinds", "if n > 4 { all[n] > 0 } else { all[0] == 0 }", LIST, ZERO);
+    sandbox.xtask("stress a --count 1").says(&["RE on list"]);
+    assert_eq!(saved(&sandbox), ["5\n0 0 0 0 0\n"]);
+}
+
+#[cfg(unix)]
+#[test]
+fn an_interrupt_saves_the_best_case_so_far() {
+    // Only the first input gets an answer. The next one tells xtask to stop, and hangs.
+    let wrong = "n < 100 && (std::fs::create_dir(\"seen\").is_ok() || {
+        std::process::Command::new(\"sh\").arg(\"-c\").arg(format!(\"kill -INT {}\", std::os::unix::process::parent_id())).status().unwrap();
+        loop {} })";
+    let sandbox = with_planted_bug("interrupted-shrinking", wrong, LIST, ZERO);
+    assert_eq!(sandbox.xtask("stress a --count 1").says(&["saved as"]).code, None);
+    assert_eq!(saved(&sandbox).len(), 1);
+}
+
+#[test]
+fn a_kit_that_prints_or_keeps_state_works_as_if_started_for_each_input() {
+    let counting = "static CALLS: std::sync::Mutex<u8> = std::sync::Mutex::new(0);
+        let mut calls = CALLS.lock().unwrap(); *calls += 1; (*calls - 1).to_string()";
+    with_planted_bug("stateful-kit", "false", LIST, counting).xtask("stress a --count 20").ok();
+    let printing = "println!(\"1 {}\", rng.range(0..=99)); Ok(())";
+    with_planted_bug("printing-kit", "false", printing, ZERO).xtask("stress a --count 20").ok();
+}
+
+#[test]
+fn programs_in_any_language_replace_the_kit() {
+    let sandbox = with_planted_bug("no-kit", "n >= 30", "", "");
+    sandbox.write("gen.rs", "fn main() { let n: usize = std::env::args().nth(2).unwrap().parse().unwrap(); println!(\"{n}{}\", \" 7\".repeat(n)) }");
+    sandbox.write("brute.c", "#include <stdio.h>\nint main() { puts(\"0\"); }");
+    sandbox.xtask("stress a --generator gen.rs").fails(1, "give one with --brute");
+    sandbox
+        .xtask("stress a --generator gen.rs --brute brute.c --count 1000000")
+        .says(&["WA on gen, size 30"]);
+    assert_eq!(saved(&sandbox), [format!("30{}\n", " 7".repeat(30))]);
+}
+
+#[track_caller]
+fn assert_blames(name: &str, generator: &str, brute: &str, error: &str) {
+    let sandbox = with_planted_bug(name, "true", generator, brute);
+    sandbox.xtask("stress a --seed 5").fails(1, error);
+    assert_eq!(saved(&sandbox), [""; 0]);
+}
+
+#[test]
+fn a_silent_generator_is_blamed() {
+    assert_blames(
+        "silent",
+        "Ok(())",
+        ZERO,
+        "the generator printed nothing on list, size 1, seed 5",
+    );
+}
+
+#[test]
+fn a_panicking_generator_is_blamed() {
+    assert_blames(
+        "bad-generator",
+        "panic!()",
+        ZERO,
+        "the generator failed on list, size 1, seed 5",
+    );
+}
+
+#[test]
+fn a_panicking_brute_force_is_blamed() {
+    assert_blames("bad-brute", LIST, "panic!()", "the brute force failed on list, size 1, seed 5");
 }

@@ -1,6 +1,13 @@
 //! A problem's generators, brute force, checker and interactor: its example
 //! `NAME-testkit`, built and run as a program.
 
+/// Common-io's own file, so that both ends agree.
+#[path = "../../../../common-io/src/testkit/message.rs"]
+mod message;
+mod server;
+
+pub use server::{Server, Silence};
+
 use super::built::Built;
 use super::helper::Helper;
 use super::report;
@@ -24,7 +31,7 @@ const MAX_WRITING: Duration = Duration::from_secs(120);
 
 pub struct Testkit<'a> {
     program: Program,
-    source_map: SourceMap,
+    pub source_map: SourceMap,
     scratch: &'a Scratch,
     /// Those of "brute", "checker" and "interactor" that it has.
     parts: Vec<String>,
@@ -68,6 +75,7 @@ impl<'a> Testkit<'a> {
             Ok(built) => (built.program(), built.source_map),
             Err(_) => (build_with_cargo(kit, features)?, SourceMap::default()),
         };
+        let program = program.unmeasured();
         // A kit on an older common-io has a brute force, and knows no `parts`.
         let parts = program.with(["parts"]).run(Stdio::null(), Limits::GENEROUS, scratch)?;
         let parts = Fault::of(&parts, Limits::GENEROUS)
@@ -107,8 +115,13 @@ impl<'a> Testkit<'a> {
         })
     }
 
-    pub fn has_brute_force(&self) -> bool {
-        self.has("brute")
+    /// It reads an input, and prints the answer.
+    pub fn brute_force(&self) -> Option<Program> {
+        self.has("brute").then(|| self.program.with(["brute"]))
+    }
+
+    pub fn serve(&self) -> Result<Server> {
+        Server::start(&self.program.with(["serve"]))
     }
 
     fn has(&self, part: &str) -> bool {
@@ -118,7 +131,7 @@ impl<'a> Testkit<'a> {
     /// Never none.
     pub fn generators(&self) -> Result<Vec<String>> {
         let run = self.program.with(["list"]).run(Stdio::null(), Limits::GENEROUS, self.scratch)?;
-        match lines(&self.output_of(run, "the test kit failed", Limits::GENEROUS)?) {
+        match lines(&output_of(run, "the test kit failed", Limits::GENEROUS, &self.source_map)?) {
             none if none.is_empty() => fail("the test kit has no generator"),
             names => Ok(names),
         }
@@ -128,33 +141,25 @@ impl<'a> Testkit<'a> {
     pub fn generate_file(&self, recipe: Recipe, path: &Path) -> Result<()> {
         let limits = Limits { time: MAX_WRITING, ..Limits::GENEROUS };
         let run = self.generator(recipe).run_into(path, MAX_INPUT_BYTES, limits, self.scratch)?;
-        self.output_of(run, &format!("the generator failed on {recipe}"), limits).map(drop)
+        output_of(run, &format!("the generator failed on {recipe}"), limits, &self.source_map)
+            .map(drop)
     }
 
-    pub fn generate(&self, recipe: Recipe) -> Result<Vec<u8>> {
-        let run = self.generator(recipe).run(Stdio::null(), Limits::GENEROUS, self.scratch)?;
-        self.output_of(run, &format!("the generator failed on {recipe}"), Limits::GENEROUS)
-    }
-
-    /// The brute force's answer to the file `input`.
-    pub fn solve(&self, input: &Path, recipe: Recipe) -> Result<Vec<u8>> {
-        let run = self.program.with(["brute"]).run(
-            files::open(input)?.into(),
-            Limits::GENEROUS,
-            self.scratch,
-        )?;
-        self.output_of(run, &format!("the brute force failed on {recipe}"), Limits::GENEROUS)
-    }
-
-    fn generator(&self, Recipe { generator, size, seed }: Recipe) -> Program {
+    pub fn generator(&self, Recipe { generator, size, seed }: Recipe) -> Program {
         self.program.with(["generate", generator, &size.to_string(), &seed.to_string()])
     }
+}
 
-    fn output_of(&self, run: Run, failure: &str, limits: Limits) -> Result<Vec<u8>> {
-        let Some(fault) = Fault::of(&run, limits) else { return Ok(run.stdout) };
-        let said = self.source_map.translate(&report::ending(&run.stderr));
-        fail(format!("{failure}: {}\n{said}", fault.details).trim_end())
-    }
+/// What a trusted program printed. If it failed, the error starts with `failure`.
+pub fn output_of(
+    run: Run,
+    failure: &str,
+    limits: Limits,
+    source_map: &SourceMap,
+) -> Result<Vec<u8>> {
+    let Some(fault) = Fault::of(&run, limits) else { return Ok(run.stdout) };
+    let said = source_map.translate(&report::ending(&run.stderr));
+    fail(format!("{failure}: {}\n{said}", fault.details).trim_end())
 }
 
 fn lines(text: &[u8]) -> Vec<String> {

@@ -1,0 +1,58 @@
+//! The hidden command that ends xtask's children when xtask ends, even by SIGKILL.
+//!
+//! Xtask tells it of each process group that starts or finishes, through a pipe. When
+//! that pipe closes, xtask is gone, and the janitor kills the groups that are left.
+
+use crate::os;
+use std::collections::HashSet;
+use std::io::{self, Write};
+use std::process::{ChildStdin, Stdio};
+use std::sync::LazyLock;
+
+pub const COMMAND: &str = "__clean-up";
+
+/// Without a janitor all still works, unless xtask is killed.
+static JANITOR: LazyLock<Option<ChildStdin>> = LazyLock::new(|| {
+    // Windows ends the children itself. A unit test's program has no hidden commands.
+    if cfg!(windows) || cfg!(test) {
+        return None;
+    }
+    let mut command = super::command(&std::env::current_exe().ok()?);
+    os::detach(
+        command.arg(COMMAND).stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::null()),
+    );
+    command.spawn().ok()?.stdin
+});
+
+/// While this exists, a process group does not outlive xtask.
+pub struct Ward(u32);
+
+impl Ward {
+    pub fn new(leader: u32) -> Ward {
+        tell(leader);
+        Ward(leader)
+    }
+}
+
+impl Drop for Ward {
+    fn drop(&mut self) {
+        tell(self.0);
+    }
+}
+
+fn tell(leader: u32) {
+    if let Some(mut janitor) = JANITOR.as_ref() {
+        let _ = janitor.write_all(format!("{leader}\n").as_bytes());
+    }
+}
+
+/// Each group is named once when it starts, and once when it has finished.
+pub fn clean_up() {
+    let mut running = HashSet::new();
+    for leader in io::stdin().lines().map_while(|line| line.ok()?.parse::<u32>().ok()) {
+        if !running.remove(&leader) {
+            running.insert(leader);
+        }
+    }
+    running.into_iter().for_each(os::kill_group);
+}
