@@ -6,7 +6,9 @@ use crate::bundler::syntax::attributes::{self, Attribute};
 use crate::bundler::syntax::items::Item;
 use crate::bundler::syntax::literals;
 use crate::bundler::syntax::print::plain;
-use crate::bundler::syntax::tree::{Node, arguments_of, code, follows, list, rules_of};
+use crate::bundler::syntax::tree::{
+    Node, arguments_of, code, follows, is_macro_text, list, rules_of, templates,
+};
 
 const ALWAYS: &str = "all()";
 const NEVER: &str = "any()";
@@ -20,6 +22,32 @@ pub fn decide(file: &mut Node, switches: &Switches, refusals: &mut Refusals) {
 
 pub fn decide_rules(rules: &mut Node, switches: &Switches, refusals: &mut Refusals) {
     walk(rules, switches, refusals, Zone::Rules);
+    templates(rules).for_each(remove_dead_items);
+}
+
+/// Removes the modules and functions of a template that can never be compiled, such as tests.
+fn remove_dead_items(template: &mut Node) {
+    let mut at = 0;
+    while at < template.inner.len() {
+        let nodes = &template.inner;
+        if Attribute::at(nodes, at)
+            .is_some_and(|attribute| !attribute.is_inner && never_holds(&attribute))
+            && let Some(end) = (at..nodes.len()).find(|&end| nodes[end].is_any(&["{", ";"]))
+            && nodes[at..end].iter().any(|word| word.is_any(&["mod", "fn"]))
+            && attributes::outer(nodes, at)
+                .last()
+                .is_some_and(|last| nodes[last.range.end].is_any(&["pub", "mod", "fn"]))
+        {
+            at = attributes::start_of_run(nodes, at);
+            template.remove(at..end + 1);
+            continue;
+        }
+        // Another macro may match on its arguments, and a repetition needs its variables.
+        if !is_macro_text(nodes, at) && !follows(nodes, at, &["$"]) {
+            remove_dead_items(&mut template.inner[at]);
+        }
+        at += 1;
+    }
 }
 
 /// Whether a decided module opens with an inner `cfg` that never holds.
@@ -162,7 +190,16 @@ fn simplify(predicate: &[Node], switches: &Switches) -> String {
 }
 
 fn never_holds(attribute: &Attribute) -> bool {
-    attribute.name() == "cfg" && plain(attribute.arguments()) == NEVER
+    attribute.name() == "cfg" && is_never(attribute.arguments())
+}
+
+/// For a predicate that has been decided.
+pub fn is_never(predicate: &[Node]) -> bool {
+    plain(predicate) == NEVER
+}
+
+pub fn is_always(predicate: &[Node]) -> bool {
+    plain(predicate) == ALWAYS
 }
 
 /// Whether `nodes` start with a test of a feature that may be on. A bundle has

@@ -1,13 +1,15 @@
 //! The functions that can run, as cargo's build shows.
 
 use crate::bundler::syntax::tree::{Node, Place};
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
 pub struct Live {
     root: PathBuf,
     /// By a function's own name and the line of its header.
     functions: HashMap<(String, usize), Vec<Instance>>,
+    /// The words of their full names.
+    words: HashSet<String>,
     /// The `cfg`s that were built both ways, so that code under them is no unknown.
     pub varied_cfgs: Vec<String>,
 }
@@ -21,13 +23,21 @@ struct Instance {
 impl Live {
     /// Places are relative to `root`.
     pub fn new(root: &Path, varied_cfgs: Vec<String>) -> Live {
-        Live { root: root.into(), functions: HashMap::new(), varied_cfgs }
+        Live { root: root.into(), functions: HashMap::new(), words: HashSet::new(), varied_cfgs }
     }
 
     pub fn add(&mut self, name: String, full_name: Option<&str>, file: &Path, line: usize) {
+        // Std's own code uses every type.
+        if !file.starts_with("/rustc") {
+            self.words.extend(full_name.into_iter().flat_map(words).map(String::from));
+        }
         let instance =
             Instance { file: self.root.join(file), full_name: full_name.map(String::from) };
         self.functions.entry((name, line)).or_default().push(instance);
+    }
+
+    pub fn has_word(&self, word: &str) -> bool {
+        self.words.contains(word)
     }
 
     /// Whether `nodes` define a live function, at any depth, whose full name has all the
@@ -54,11 +64,14 @@ impl Live {
                     .is_ok_and(|file| own.canonicalize().is_ok_and(|own| own == file))
         };
         let has_types = |full_name: &str| {
-            let words = full_name.split(|c: char| !c.is_alphanumeric() && c != '_');
-            types.iter().all(|wanted| words.clone().any(|word| word == wanted))
+            types.iter().all(|wanted| words(full_name).any(|word| word == wanted))
         };
         instances.iter().any(|instance| {
             instance.full_name.as_deref().is_none_or(has_types) && is_own(&instance.file)
         })
     }
+}
+
+fn words(name: &str) -> impl Iterator<Item = &str> {
+    name.split(|c: char| !c.is_alphanumeric() && c != '_')
 }

@@ -2,11 +2,15 @@
 //! The cut then keeps either the call, or those of its products that are needed.
 
 use super::cut::id_of;
+use crate::bundler::model::conditions;
+use crate::bundler::syntax::attributes::{self, cfg_attributes};
 use crate::bundler::syntax::items::{Item, ItemKind, items};
+use crate::bundler::syntax::lexer::Kind;
 use crate::bundler::syntax::macros;
-use crate::bundler::syntax::tree::{Node, NodeId, rules_of};
+use crate::bundler::syntax::tree::{Node, NodeId, code, follows, rules_of};
 use std::collections::HashMap;
 use std::ops::RangeInclusive;
+use std::rc::Rc;
 
 /// Limits on following macros that call macros. A call past them just stays.
 const MAX_DEPTH: usize = 64;
@@ -19,6 +23,8 @@ pub struct Call {
     pub products: RangeInclusive<NodeId>,
     /// Its products can stand in for it. Those of `thread_local!` only have the right names.
     pub is_replaceable: bool,
+    /// It holds docs or tests, which its products are without.
+    pub has_waste: bool,
 }
 
 /// A copy of `program` in which each understood call is followed by its items.
@@ -28,52 +34,71 @@ pub fn reveal(program: &Node) -> (Node, Vec<Call>) {
         revealer.last_id = revealer.last_id.max(group.id);
         for at in 0..group.inner.len() {
             if let Some(name) = rules_of(&group.inner, at) {
-                revealer.by_name.entry(name).or_default().push(&group.inner[at].inner);
+                revealer
+                    .by_name
+                    .entry(name.into())
+                    .or_default()
+                    .push(group.inner[at].inner[..].into());
             }
         }
     });
-    (revealer.module(program), revealer.calls)
+    (revealer.body(program), revealer.calls)
 }
 
 #[derive(Default)]
-struct Revealer<'a> {
+struct Revealer {
     /// The rules of every macro.
-    by_name: HashMap<&'a str, Vec<&'a [Node]>>,
+    by_name: HashMap<String, Vec<Rc<[Node]>>>,
     /// The macros that can be called by name alone at this point, innermost last.
-    in_scope: Vec<Item<'a>>,
+    /// One under a `cfg` has no rules that we could rely on.
+    in_scope: Vec<(String, Option<Rc<[Node]>>)>,
     calls: Vec<Call>,
     last_id: NodeId,
     /// How many more nodes the current call may make.
     budget: usize,
     is_replaceable: bool,
+    has_waste: bool,
 }
 
-impl<'a> Revealer<'a> {
-    fn module(&mut self, module: &'a Node) -> Node {
-        let mut copy = module.with_inner(Vec::new());
+impl Revealer {
+    /// Takes the body of a module, an impl or a trait.
+    fn body(&mut self, body: &Node) -> Node {
+        let mut copy = body.with_inner(Vec::new());
         let mut copied = 0;
-        for item in items(&module.inner) {
-            let body = item.module_body();
-            copy.inner.extend_from_slice(&module.inner[copied..body.unwrap_or(item.range.end)]);
+        for item in items(&body.inner) {
+            let inner = item.inner_items();
+            copy.inner.extend_from_slice(
+                &body.inner[copied..item.range.end - usize::from(inner.is_some())],
+            );
             copied = item.range.end;
-            if let Some(body) = body {
-                let outer = self.in_scope.len();
-                copy.inner.push(self.module(&module.inner[body]));
-                if !item.leaks_macros() {
-                    self.in_scope.truncate(outer);
-                }
+            if let Some(inner) = inner {
+                copy.inner.push(self.within(&item, |revealer| revealer.body(inner)));
             } else if item.kind == ItemKind::MacroRules {
-                self.in_scope.push(item);
+                self.bring_into_scope(&item);
             } else if item.kind == ItemKind::MacroCall {
                 copy.inner.extend(self.products(&item));
             }
         }
-        copy.inner.extend_from_slice(&module.inner[copied..]);
+        copy.inner.extend_from_slice(&body.inner[copied..]);
         copy
     }
 
+    fn within<T>(&mut self, item: &Item, work: impl FnOnce(&mut Self) -> T) -> T {
+        let outer = self.in_scope.len();
+        let result = work(self);
+        if !item.leaks_macros() {
+            self.in_scope.truncate(outer);
+        }
+        result
+    }
+
+    fn bring_into_scope(&mut self, definition: &Item) {
+        let rules = definition.body().filter(|_| definition.conditions().next().is_none());
+        self.in_scope.push((definition.name().into(), rules.map(|rules| rules.inner[..].into())));
+    }
+
     fn products(&mut self, call: &Item) -> Vec<Node> {
-        (self.budget, self.is_replaceable) = (MAX_NODES, true);
+        (self.budget, self.is_replaceable, self.has_waste) = (MAX_NODES, true, false);
         let Some(mut nodes) = self.expand(call, 0) else { return Vec::new() };
         for range in Vec::from_iter(items(&nodes).into_iter().map(|item| item.range)) {
             unindent(&mut nodes[range]);
@@ -82,48 +107,102 @@ impl<'a> Revealer<'a> {
         for node in &mut nodes {
             node.visit_mut(&mut |node| node.id = self.last_id.advance());
         }
+        let Revealer { is_replaceable, has_waste, .. } = *self;
         self.calls.push(Call {
             id: id_of(call),
             products: first..=self.last_id,
-            is_replaceable: self.is_replaceable,
+            is_replaceable,
+            has_waste,
         });
         nodes
     }
 
     /// The items that `call` comes to, if that is all it makes.
     fn expand(&mut self, call: &Item, depth: usize) -> Option<Vec<Node>> {
-        let arguments = &call.body().filter(|_| depth < MAX_DEPTH)?.inner;
+        let mut arguments = call.body().filter(|_| depth < MAX_DEPTH)?.clone();
+        self.has_waste |= strip_docs(&mut arguments);
         let nodes = match self.by_name.get(call.name()).map(Vec::as_slice) {
-            Some([rules]) => macros::expand(rules, arguments)?,
-            Some(_) => macros::expand(self.rules_in_scope(call)?, arguments)?,
+            Some([rules]) => macros::expand(rules, &arguments.inner)?,
+            Some(_) => {
+                let nearest = self
+                    .in_scope
+                    .iter()
+                    .rfind(|(name, _)| name == call.name() && call.rest[1].is("!"))?;
+                macros::expand(nearest.1.as_ref()?, &arguments.inner)?
+            }
             None if call.name() == "thread_local" => {
                 self.is_replaceable = false;
-                arguments.clone()
+                if !follows(&arguments.inner, arguments.inner.len(), &[";"]) {
+                    arguments.inner.extend(code(";", &arguments.place));
+                }
+                arguments.inner
             }
             None => return None,
         };
         nodes
             .iter()
             .for_each(|node| node.visit(&mut |_| self.budget = self.budget.saturating_sub(1)));
-        let found = items(&nodes);
-        if self.budget == 0
-            || found.iter().map(|item| item.nodes.len()).sum::<usize>() < nodes.len()
-        {
+        if self.budget == 0 {
             return None;
         }
-        let plain = found.iter().map(|item| match item.kind {
-            ItemKind::MacroCall => self.expand(item, depth + 1),
-            _ => Some(item.nodes.to_vec()),
-        });
-        Some(plain.collect::<Option<Vec<_>>>()?.concat())
+        self.flatten(&nodes, &cfg_attributes(call.conditions()), depth)
     }
 
-    /// The rules that a call without a path means, unless a `cfg` decides.
-    fn rules_in_scope(&self, call: &Item) -> Option<&'a [Node]> {
-        let definition =
-            self.in_scope.iter().rfind(|it| it.name() == call.name() && call.rest[1].is("!"))?;
-        definition.conditions().next().is_none().then_some(&definition.body()?.inner)
+    /// Expands the calls among some items, and inside them. Each item gains the `cfgs`.
+    fn flatten(&mut self, nodes: &[Node], cfgs: &str, depth: usize) -> Option<Vec<Node>> {
+        let mut flat = Vec::new();
+        let mut unread = nodes.len();
+        for item in items(nodes) {
+            unread -= item.nodes.len();
+            if item.conditions().any(conditions::is_never) {
+                self.has_waste = true;
+                continue;
+            }
+            let mut own = code(cfgs, &item.rest[0].place);
+            own.extend(without_idle_attributes(&item));
+            if item.kind == ItemKind::MacroCall {
+                flat.extend(self.expand(&Item::at(&own, 0)?, depth + 1)?);
+                continue;
+            } else if item.kind == ItemKind::MacroRules {
+                self.by_name
+                    .entry(item.name().into())
+                    .or_default()
+                    .push(item.body()?.inner[..].into());
+                self.bring_into_scope(&Item::at(&own, 0)?);
+            } else if let Some(body) = item.inner_items()
+                && let Some(inner) =
+                    self.within(&item, |revealer| revealer.flatten(&body.inner, "", depth))
+            {
+                *own.last_mut()? = body.with_inner(inner);
+            }
+            flat.extend(own);
+        }
+        (unread == 0).then_some(flat)
     }
+}
+
+/// Returns whether there were any.
+fn strip_docs(arguments: &mut Node) -> bool {
+    let mut has_docs = false;
+    arguments.visit_mut(&mut |group| {
+        has_docs |= group.inner.iter().any(|node| node.kind == Kind::Doc);
+        group.inner.retain(|node| node.kind != Kind::Doc);
+    });
+    has_docs
+}
+
+/// Leaves out docs, and a `cfg` that always holds.
+fn without_idle_attributes(item: &Item) -> Vec<Node> {
+    let mut nodes = item.nodes.to_vec();
+    for attribute in Vec::from_iter(attributes::outer(item.nodes, 0)).into_iter().rev() {
+        if attribute.name() == "doc"
+            || attribute.name() == "cfg" && conditions::is_always(attribute.arguments())
+        {
+            nodes.drain(attribute.range);
+        }
+    }
+    nodes[0].space.clone_from(&item.nodes[0].space);
+    nodes
 }
 
 /// Moves an item from its place in a macro's rules to the start of a line.

@@ -24,14 +24,18 @@ pub enum Fact {
     Needed(UnitId),
     /// Unseen code names the unit, and may use it with other types than the IR shows.
     NamedUnseen(UnitId),
-    /// Code for another platform names this type, so any code may call its methods there.
+    /// Code for another platform reaches the unit, and may use it with any type at all.
     NamedUnderCfg(UnitId),
     /// Needed code uses a method or an associated item of this name.
     Member(String),
     /// Likewise, in this module. That decides which traits are in scope.
     MemberIn(String, ModuleId),
-    /// Likewise, in unseen code.
-    UnseenMember(String),
+    /// Likewise, in unseen code that can see the crate with this root.
+    UnseenMember(String, ModuleId),
+    /// Likewise, in code for another platform.
+    ConditionalMember(String, ModuleId),
+    /// Needed code spells this name, or the IR has it in the name of a function that runs.
+    Word(String),
     /// A type that may exist implements this trait.
     Implemented(UnitId),
     /// The macro is called in this module, so its rules mention that module's names.

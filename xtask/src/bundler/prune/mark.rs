@@ -2,6 +2,7 @@
 //! If `f` is needed and says `a::g()`, then so are `g`, the module `a` and the
 //! import that `a` came by.
 
+use super::calls;
 use super::facts::{Coverage, Fact};
 use super::mentions::{self, Form, Mention};
 use super::rules::Rules;
@@ -31,9 +32,11 @@ pub fn unneeded(units: &Units, names: &Names, pinned: &BTreeSet<String>) -> Hash
             nodes[at].visit(&mut |word| marker.macro_arguments.extend(word.name()));
         }
     });
-    while let Some(fact) = marker.rules.facts.next_fresh() {
-        marker.follow(fact);
+    marker.follow_all();
+    for call in calls::shorter_than_their_products(units, &marker.rules.facts) {
+        marker.add(Fact::Needed(call));
     }
+    marker.follow_all();
 
     let units = units.all.iter().enumerate().map(|(id, unit)| (Fact::Needed(id), unit.id));
     let imports = names.imports.iter().enumerate().map(|(id, it)| (Fact::Import(id), it.leaf.id));
@@ -66,19 +69,32 @@ impl Marker<'_, '_> {
         self.rules.facts.add(fact);
     }
 
+    fn follow_all(&mut self) {
+        while let Some(fact) = self.rules.facts.next_fresh() {
+            self.follow(fact);
+        }
+    }
+
     fn follow(&mut self, fact: Fact) {
         let Rules { units, names, .. } = self.rules;
         match fact {
             Fact::Needed(id) => {
                 let unit = &units.all[id];
                 self.add(Fact::Module(unit.module));
+                self.add(Fact::Word(unit.item.name().into()));
                 // A macro's rules mean nothing until it is called.
                 if unit.item.kind != ItemKind::MacroRules {
                     self.read(unit, unit.own_nodes(), unit.module, unit.coverage);
                 }
             }
             Fact::NamedUnseen(id) => self.read_signature(&units.all[id], Coverage::Unseen),
-            Fact::NamedUnderCfg(id) => self.read_signature(&units.all[id], Coverage::Conditional),
+            Fact::NamedUnderCfg(id) if units.all[id].coverage == Coverage::Seen => {
+                self.read_signature(&units.all[id], Coverage::Conditional)
+            }
+            Fact::NamedUnderCfg(id) if units.all[id].coverage == Coverage::Unseen => {
+                let unit = &units.all[id];
+                self.read(unit, unit.own_nodes(), unit.module, Coverage::Conditional);
+            }
             Fact::Called(id, site, coverage) => {
                 self.read(&units.all[id], units.all[id].own_nodes(), site, coverage)
             }
@@ -101,6 +117,10 @@ impl Marker<'_, '_> {
     /// Follows what the `nodes` of a unit mention when they take effect in `site`.
     fn read(&mut self, unit: &Unit, nodes: &[Node], site: ModuleId, mut coverage: Coverage) {
         let Rules { names, units, .. } = self.rules;
+        // An impl uses nothing by existing. Its members speak for themselves.
+        if unit.item.kind == ItemKind::Impl && coverage == Coverage::Conditional {
+            coverage = Coverage::Unseen;
+        }
         // With this `cfg` off, the name may mean another item. Keep both.
         let is_reference = unit.item.kind == ItemKind::MacroCall || unit.is_conditional;
         let own_name = if is_reference { None } else { unit.item.name_node() };
@@ -140,6 +160,7 @@ impl Marker<'_, '_> {
             Form::Loose => return self.loose(&path[0], scope, coverage),
             _ => {}
         }
+        path.iter().for_each(|word| self.add(Fact::Word(word.clone())));
         let mut trace = names.trace(scope, path);
         let is_macro = |target: &Target| matches!(target, Target::Item(_, ItemKind::MacroRules));
         if *form == Form::Macro && path.len() > 1 && trace.targets.is_empty() {
@@ -197,8 +218,14 @@ impl Marker<'_, '_> {
     fn member(&mut self, name: &str, scope: ModuleId, coverage: Coverage) {
         self.add(Fact::Member(name.into()));
         self.add(Fact::MemberIn(name.into(), scope));
-        if coverage != Coverage::Seen {
-            self.add(Fact::UnseenMember(name.into()));
+        if coverage == Coverage::Seen {
+            return;
+        }
+        for &krate in self.rules.units.crates.visible_from(scope) {
+            self.add(Fact::UnseenMember(name.into(), krate));
+            if coverage == Coverage::Conditional {
+                self.add(Fact::ConditionalMember(name.into(), krate));
+            }
         }
     }
 
@@ -245,7 +272,10 @@ impl Marker<'_, '_> {
                     conditions.push(Fact::MemberIn(item.name().into(), module));
                 }
                 if item.kind == ItemKind::Function && !self.rules.running_traits.contains(&id) {
-                    conditions.push(Fact::UnseenMember(item.name().into()));
+                    conditions.push(Fact::UnseenMember(
+                        item.name().into(),
+                        units.crates.root_of(units.all[id].module),
+                    ));
                 }
                 self.rules.facts.rule(Fact::Needed(id), conditions);
             }

@@ -14,6 +14,7 @@
 //! So a wrong guess in the first phase costs time, and never a wrong bundle. Only
 //! code for other platforms has no check behind it, and there marking is cautious.
 
+mod calls;
 mod cut;
 mod expansions;
 mod facts;

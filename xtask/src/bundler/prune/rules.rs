@@ -1,6 +1,7 @@
 //! Says what keeps each unit, import and module when no path leads to it.
 //! `impl Drop for A` stays with `A`, and `A::len` when `A` stays and `len` is called.
 
+use super::calls;
 use super::facts::{Fact, Facts};
 use super::headers::{Header, Meanings};
 use super::units::{Unit, UnitId, Units};
@@ -8,11 +9,10 @@ use crate::bundler::model::names::{ImportId, Names, Target, Visibility};
 use crate::bundler::syntax::imports::leaves;
 use crate::bundler::syntax::items::ItemKind;
 use crate::bundler::syntax::tree::{Node, follows};
-use std::collections::{BTreeSet, HashMap, HashSet};
+use std::collections::{BTreeSet, HashSet};
 
 /// Attributes that make an item matter though nothing names it.
-const LINKED: &[&str] =
-    &["no_mangle", "export_name", "link_section", "used", "global_allocator", "link"];
+const LINKED: &[&str] = &["no_mangle", "export_name", "link_section", "used", "global_allocator"];
 
 pub struct Rules<'r, 'a> {
     pub units: &'r Units<'a>,
@@ -31,10 +31,10 @@ impl<'r, 'a> Rules<'r, 'a> {
         }
         let mut rules = Rules { units, names, facts: Facts::default(), running_traits };
         (0..units.all.len()).for_each(|id| rules.unit(id));
-        rules.calls();
+        calls::add_rules(units, &mut rules.facts);
         for (id, module) in names.modules.iter().enumerate() {
             if id == 0 || !module.name.is_empty() {
-                if !units.is_library[id] {
+                if units.crates.is_solution(id) {
                     rules.facts.add(Fact::Module(id));
                 }
                 module.imports.iter().for_each(|&import| rules.import(import));
@@ -47,8 +47,11 @@ impl<'r, 'a> Rules<'r, 'a> {
     /// Keeps all that the `pinned` names could mean, in any module.
     fn pin(&mut self, pinned: &BTreeSet<String>) {
         for name in pinned {
+            self.facts.add(Fact::Word(name.clone()));
             self.facts.add(Fact::Member(name.clone()));
-            self.facts.add(Fact::UnseenMember(name.clone()));
+            for &krate in self.units.crates.visible_from(0) {
+                self.facts.add(Fact::UnseenMember(name.clone(), krate));
+            }
         }
         for (id, unit) in self.units.all.iter().enumerate().filter(|(_, unit)| unit.owner.is_none())
         {
@@ -56,7 +59,7 @@ impl<'r, 'a> Rules<'r, 'a> {
                 self.facts.add(Fact::Needed(id));
                 self.facts.add(Fact::NamedUnseen(id));
             } else if unit.header.has_trait
-                && unit.own_nodes().iter().any(|node| pinned.contains(&node.text))
+                && unit.header.words.iter().any(|word| pinned.contains(word))
             {
                 let base = self.base_of(&unit.header);
                 self.facts.rule(Fact::Needed(id), base);
@@ -76,9 +79,16 @@ impl<'r, 'a> Rules<'r, 'a> {
 
     fn unit(&mut self, id: UnitId) {
         let (unit, needed) = (&self.units.all[id], Fact::Needed(id));
-        let is_solution = !self.units.is_library[unit.module];
-        if is_solution || unit.is_live || is_linked(unit.own_nodes()) {
+        let is_solution = self.units.crates.is_solution(unit.module);
+        if is_solution || unit.is_live {
             self.facts.add(needed.clone());
+        } else if is_linked(unit.own_nodes()) {
+            // A crate that matters on no platform has no say in how the program links on some.
+            let condition = unit.is_conditional.then(|| self.crate_stays(unit));
+            self.facts.rule(needed.clone(), condition);
+        }
+        if let Some(owner) = unit.owner {
+            self.facts.rule(Fact::Needed(owner), [needed.clone()]);
         }
         if unit.call.is_some() {
             return;
@@ -90,12 +100,7 @@ impl<'r, 'a> Rules<'r, 'a> {
             ItemKind::Impl => self.implementation(id),
             // We cannot see inside these. Keep them whenever their crate stays.
             ItemKind::MacroCall | ItemKind::ExternBlock => {
-                let library = self
-                    .names
-                    .ancestors(unit.module)
-                    .filter(|&module| self.units.is_library[module]);
-                let root = Vec::from_iter(library).into_iter().rev().nth(1);
-                self.facts.rule(needed, root.map(Fact::Module));
+                self.facts.rule(needed, [self.crate_stays(unit)]);
             }
             ItemKind::ExternCrate => self.facts.rule(needed, [Fact::Module(unit.module)]),
             ItemKind::Value if unit.item.name() == "_" => {
@@ -113,46 +118,32 @@ impl<'r, 'a> Rules<'r, 'a> {
         }
     }
 
-    /// A call stays as it is written if all that it makes is needed. Otherwise the needed
-    /// products replace it, but only where the check can vouch for our expansion.
-    fn calls(&mut self) {
-        let Units { all, made_modules, has_reference, .. } = self.units;
-        let mut products = HashMap::<UnitId, Vec<Fact>>::new();
-        let mut unchecked = HashSet::new();
-        for (id, unit) in all.iter().enumerate() {
-            let Some(call) = unit.maker else { continue };
-            products.entry(call).or_default().push(Fact::Needed(id));
-            if unit.is_conditional
-                || !has_reference
-                || all[call].call.is_some_and(|call| !call.is_replaceable)
-            {
-                unchecked.insert(call);
-            }
-        }
-        for &(module, call) in made_modules {
-            products.entry(call).or_default().push(Fact::Module(module));
-        }
-        for (call, products) in products {
-            for product in &products {
-                self.facts.rule(product.clone(), [Fact::Needed(call)]);
-                if unchecked.contains(&call) {
-                    self.facts.rule(Fact::Needed(call), [product.clone()]);
-                }
-            }
-            self.facts.rule(Fact::Needed(call), products);
-        }
-    }
-
     fn implementation(&mut self, id: UnitId) {
         let (unit, members) = (&self.units.all[id], self.units.members(id));
         let (header, traits) = (&unit.header, self.units.traits_of(&unit.header));
         let base = self.base_of(header);
-        let subjects = self.subjects(header).into_iter().map(Fact::NamedUnderCfg);
-        // The bounds in its header may then meet other types too.
-        for fact in traits.iter().copied().map(Fact::NamedUnseen).chain(subjects) {
+        // Where the check stands behind us, an impl for `i8` goes if nothing speaks of `i8`.
+        let is_small = members.iter().all(|member| member.item.kind == ItemKind::Value);
+        let is_checked =
+            self.units.live.is_some() && !traits.is_empty() && !unit.is_conditional && !is_small;
+        let unseen_words = header
+            .words
+            .iter()
+            .filter(|word| is_checked && !self.units.live.is_some_and(|live| live.has_word(word)));
+        let in_play =
+            Vec::from_iter(unseen_words.cloned().map(Fact::Word).chain(base.iter().cloned()));
+        let under_cfg = traits
+            .iter()
+            .copied()
+            .chain(self.subjects(header))
+            .map(|named| (Fact::NamedUnderCfg(named), &base));
+        for (fact, conditions) in
+            traits.iter().map(|&named| (Fact::NamedUnseen(named), &in_play)).chain(under_cfg)
+        {
             if !traits.is_empty() {
-                self.keep_if(id, &base, [fact.clone()]);
+                self.keep_if(id, conditions, [fact.clone()]);
             }
+            // The bounds in its header may then meet other types too.
             self.facts.rule(Fact::NamedUnseen(id), [Fact::Needed(id), fact]);
         }
         // The IR tells whether an impl is used only if using it runs one of its functions.
@@ -166,12 +157,19 @@ impl<'r, 'a> Rules<'r, 'a> {
             let parameters = Vec::from_iter(
                 header.parameters.iter().filter_map(|meanings| self.needed(meanings)),
             );
-            self.keep_if(id, &base, parameters);
+            self.keep_if(id, &in_play, parameters);
         }
         // Unseen code may leave rustc to infer the parameters from this very impl.
         if header.has_trait && traits.is_empty() && !base.is_empty() {
             for member in members.iter().filter(|member| takes_self(member)) {
-                self.keep_if(id, &base, [Fact::UnseenMember(member.item.name().into())]);
+                self.keep_if(
+                    id,
+                    &base,
+                    [Fact::UnseenMember(
+                        member.item.name().into(),
+                        self.units.crates.root_of(unit.module),
+                    )],
+                );
             }
         }
     }
@@ -180,10 +178,14 @@ impl<'r, 'a> Rules<'r, 'a> {
         let (unit, Unit { header, item: owner_item, .. }) =
             (&self.units.all[id], &self.units.all[owner]);
         let (needed, name) = (Fact::Needed(id), unit.item.name().to_string());
-        let (called, called_unseen) = (Fact::Member(name.clone()), Fact::UnseenMember(name));
-        self.facts.rule(Fact::Needed(owner), [needed.clone()]);
+        let krate = self.units.crates.root_of(unit.module);
+        let called = Fact::Member(name.clone());
+        let (called_unseen, called_under_cfg) =
+            (Fact::UnseenMember(name.clone(), krate), Fact::ConditionalMember(name, krate));
         for reached in [id, owner] {
             self.facts.rule(Fact::NamedUnseen(reached), [needed.clone(), called_unseen.clone()]);
+            self.facts
+                .rule(Fact::NamedUnderCfg(reached), [needed.clone(), called_under_cfg.clone()]);
         }
         if header.has_trait {
             return self.member_of_trait_impl(id, owner);
@@ -228,6 +230,10 @@ impl<'r, 'a> Rules<'r, 'a> {
         }
     }
 
+    fn crate_stays(&self, unit: &Unit) -> Fact {
+        Fact::Module(self.units.crates.root_of(unit.module))
+    }
+
     fn keep_if(&mut self, id: UnitId, base: &[Fact], more: impl IntoIterator<Item = Fact>) {
         self.facts.rule(Fact::Needed(id), base.iter().cloned().chain(more));
     }
@@ -262,7 +268,7 @@ impl<'r, 'a> Rules<'r, 'a> {
     fn import(&mut self, id: ImportId) {
         let import = &self.names.imports[id];
         if import.leaf.binding.is_some() {
-            if !self.units.is_library[import.module] {
+            if self.units.crates.is_solution(import.module) {
                 self.keep_import(id);
             }
             return;

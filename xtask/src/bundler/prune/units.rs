@@ -5,7 +5,7 @@ use super::cut::id_of;
 use super::expansions::Call;
 use super::facts::Coverage;
 use super::headers::{Header, Headers};
-use crate::bundler::model::names::{ModuleId, Names};
+use crate::bundler::model::names::{Crates, ModuleId, Names};
 use crate::bundler::model::{Live, Unknowns};
 use crate::bundler::syntax::items::{Item, ItemKind, items};
 use crate::bundler::syntax::tree::{Node, NodeId};
@@ -53,14 +53,13 @@ impl<'a> Unit<'a> {
 pub struct Units<'a> {
     pub all: Vec<Unit<'a>>,
     pub by_id: HashMap<NodeId, UnitId>,
-    /// For each module, whether it is part of a library.
-    pub is_library: Vec<bool>,
+    pub crates: Crates,
     /// The modules under a `cfg`.
     pub conditional_modules: HashSet<ModuleId>,
     /// Each module that a macro call makes, with that call.
     pub made_modules: Vec<(ModuleId, UnitId)>,
-    /// Cargo's build is known, so the check will stand behind a cut.
-    pub has_reference: bool,
+    /// Cargo's build, if it is known. Then the check stands behind a cut.
+    pub live: Option<&'a Live>,
 }
 
 impl<'a> Units<'a> {
@@ -82,12 +81,9 @@ pub fn collect<'a>(
     names: &Names<'a>,
     wrapper: &str,
     calls: &'a [Call],
-    live: Option<&Live>,
+    live: Option<&'a Live>,
 ) -> Units<'a> {
     let modules = Vec::from_iter(names.modules.iter().map(|module| items(&module.body.inner)));
-    let library = names.module_at(&format!("crate::{wrapper}"));
-    let is_library = (0..modules.len())
-        .map(|module| names.ancestors(module).any(|outer| Some(outer) == library));
     let mut collector = Collector {
         modules: &modules,
         module_of_body: names
@@ -99,13 +95,8 @@ pub fn collect<'a>(
         headers: Headers::new(names, &modules),
         calls,
         call_by_id: calls.iter().map(|call| (call.id, call)).collect(),
-        live,
         unknowns: Unknowns::of(&modules, live.map_or(&[], |live| &live.varied_cfgs)),
-        units: Units {
-            is_library: is_library.collect(),
-            has_reference: live.is_some(),
-            ..Units::default()
-        },
+        units: Units { crates: Crates::of(names, wrapper), live, ..Units::default() },
     };
     collector.module(0, false);
     collector.units
@@ -117,7 +108,6 @@ struct Collector<'c, 'a> {
     headers: Headers<'c, 'a>,
     calls: &'a [Call],
     call_by_id: HashMap<NodeId, &'a Call>,
-    live: Option<&'c Live>,
     unknowns: Unknowns<'c>,
     units: Units<'a>,
 }
@@ -130,9 +120,7 @@ impl<'a> Collector<'_, 'a> {
         for item in &self.modules[module] {
             let maker = self.maker_of(id_of(item));
             let is_conditional = is_conditional
-                || item.conditions().any(|predicate| self.unknowns.decide(predicate))
-                || maker
-                    .is_some_and(|call| self.units.all[call].item.conditions().next().is_some());
+                || item.conditions().any(|predicate| self.unknowns.decide(predicate));
             if item.kind == ItemKind::Module {
                 if let Some(&inner) = self.module_of_body.get(&id_of(item)) {
                     self.units.made_modules.extend(maker.map(|call| (inner, call)));
@@ -180,7 +168,7 @@ impl<'a> Collector<'_, 'a> {
             unit.header = self.headers.read(item.rest, module);
         }
         unit.is_conditional |= self.unknowns.affect(unit.own_nodes());
-        if let Some(live) = self.live
+        if let Some(live) = self.units.live
             && item.kind != ItemKind::MacroRules
         {
             // All calls of a macro share its lines, so their impls are told apart by their types.

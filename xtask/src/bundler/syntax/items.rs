@@ -128,6 +128,12 @@ impl<'a> Item<'a> {
         self.kind == ItemKind::Value || qualifiers.iter().any(|word| word.is("const"))
     }
 
+    /// The body of a module, an impl or a trait.
+    pub fn inner_items(&self) -> Option<&'a Node> {
+        self.body()
+            .filter(|_| matches!(self.kind, ItemKind::Module | ItemKind::Impl | ItemKind::Trait))
+    }
+
     /// The items in the body of an impl or a trait.
     pub fn members(&self) -> Vec<Item<'a>> {
         match (self.kind, self.body()) {

@@ -85,6 +85,10 @@ impl<'a> Repetition<'a> {
         found
     }
 
+    fn is_bound(&self, bindings: &Bindings) -> bool {
+        self.variables().iter().any(|name| matches!(bindings.get(name), Some(Binding::Repeated(_))))
+    }
+
     /// Matches as many rounds as there are, and returns the rest of `input`.
     fn matches(&self, mut input: &'a [Node], bindings: &mut Bindings<'a>) -> &'a [Node] {
         let mut rounds = Vec::new();
@@ -222,7 +226,8 @@ fn transcribe<'a>(mut template: &'a [Node], bindings: &Bindings<'a>) -> Option<V
         let start = nodes.len();
         let variable = rest.first().filter(|_| first.is("$")).and_then(Node::name);
         template = match (Repetition::at(template), variable.and_then(|name| bindings.get(name))) {
-            (Some(repetition), _) => {
+            // A repetition of unknown variables belongs to a macro that this one defines.
+            (Some(repetition), _) if repetition.is_bound(bindings) => {
                 nodes.extend(repetition.transcribe(bindings)?);
                 repetition.after
             }

@@ -5,6 +5,9 @@
 //! It knows no namespaces and decides no `cfg`, so a name may resolve to several things.
 
 mod collect;
+mod crates;
+
+pub use crates::Crates;
 
 use super::preludes::Prelude;
 use crate::bundler::syntax::imports::Leaf;
