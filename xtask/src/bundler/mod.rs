@@ -5,6 +5,7 @@
 mod check;
 mod editions;
 mod emit;
+mod expand;
 mod ir;
 mod link;
 mod load;
@@ -22,7 +23,7 @@ pub use model::compiler::{Product, SOURCE_NAME, rustc_on};
 pub use reference::wrapper;
 pub use syntax::is_keyword;
 
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::files::Inputs;
 use crate::project::{Edition, Problem};
 use crate::terminal;
@@ -32,6 +33,7 @@ use load::Loaded;
 use model::compiler::Compiler;
 use model::{Crate, Job, Live};
 use reference::Reference;
+use std::collections::BTreeSet;
 use std::path::PathBuf;
 
 const MAX_WARNINGS: usize = 3;
@@ -55,23 +57,28 @@ pub fn bundle(
 ) -> Result<Bundle> {
     terminal::progress(format_args!("bundling {}", problem.name));
     let job = Job { problem, options, inputs };
-    let loaded = load::load(&job)?;
+    let mut loaded = load::load(&job)?;
     let unused_roots = loaded.unused_roots.clone();
     if let Some(listener) = product.and_then(|product| product.on_load.as_ref()) {
         let _ = listener.send(unused_roots.clone());
     }
+    let has_proc_macros = loaded.crates.iter().any(|krate| krate.target.is_proc_macro());
     // A test kit is never submitted, so it only has to compile.
-    let attempt = (!options.no_check && !problem.is_kit()).then(|| Reference::build(&job, &loaded));
+    let attempt = (!problem.is_kit() && (!options.no_check || has_proc_macros))
+        .then(|| Reference::build(&job, &loaded));
     let reference = attempt.as_ref().and_then(|attempt| attempt.as_ref().ok());
     let live = reference.and_then(|reference| reference.live(&problem.workspace.root));
 
+    let expanded =
+        reference.map(|reference| expand::expand(&mut loaded, reference, &problem.workspace.root));
     let mut linking_flags = loaded.provided_flags.clone();
     linking_flags.extend(reference.and_then(|reference| reference.linker.clone()));
     let Linked { layout, program, refusals } = assemble(loaded, &job, reference, live.as_ref());
     let compiler = Compiler::new(&job, &layout, linking_flags);
     let checker = Checker { job: &job, layout: &layout, compiler: &compiler, reference, product };
     let Checked { program, printed, differences, is_unreadable, .. } =
-        prune::prune(program, &refusals, live.as_ref(), &checker)?;
+        prune::prune(program, &refusals, live.as_ref(), &checker)
+            .map_err(|error| blame_proc_macros(error, expanded.unwrap_or_default()))?;
 
     let mut warnings = Vec::from_iter(
         differences.into_iter().take(MAX_WARNINGS).map(|difference| difference.message),
@@ -89,6 +96,18 @@ pub fn bundle(
     }
     let source_map = SourceMap::of(&printed);
     Ok(Bundle { text: printed.text, source_map, warnings, unused_roots })
+}
+
+/// Cargo builds the program, so whatever is wrong may come from an expansion.
+fn blame_proc_macros(error: Error, expanded: BTreeSet<String>) -> Error {
+    if expanded.is_empty() {
+        return error;
+    }
+    let names = Vec::from_iter(expanded).join("`, `");
+    Error::Failed(format!(
+        "{error}\nthe bundle holds the output of the proc macro `{names}` as plain text, which loses \
+         its hygiene. If the judge has the crate that you take it from, name that in --provided"
+    ))
 }
 
 /// Joins the crates into one tree, in the newest edition among those that the program uses here.

@@ -35,11 +35,13 @@ fixtures! {
     macros macro_names macro_use macro_callers
     macro_text edition_2015 edition_respelling build_script
     pruning pruning_traits pruning_conditions pruning_recovery pruning_unnamed pruning_fallback
+    proc_macro_attribute proc_macro_derive proc_macro_function refused_lost_hygiene
+    unreached_crate refused_reached_crate pruning_inside_macros
     pruning_shadows pruning_elsewhere pruning_instances pruning_hygiene
     edition_harmless_drops edition_of_unused_crate macro_use_inner warned_variable warned_count
     refused_missing_module refused_module_with_two_files refused_module_cycle
     refused_mismatched_bracket refused_unclosed_bracket refused_unclosed_string
-    refused_error_in_library refused_missing_crate refused_proc_macro
+    refused_error_in_library refused_missing_crate
     refused_native_library refused_failing_build_script refused_constant_panic
     refused_error_on_the_judge refused_error_off_the_judge refused_moved_drop
     refused_shown_keyword refused_array_into_iter

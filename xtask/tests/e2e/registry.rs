@@ -84,9 +84,7 @@ fn provided_crates_are_left_to_the_judge() {
         "#[macro_use] extern crate reader;\npub fn four() -> u8 { 2 * two!() }",
     );
     sandbox.write_case("cases/a", "", "914");
-    let refusal = sandbox.xtask("bundle app");
-    refusal.fails(1, "main.rs:2: cannot bundle: `shout` is a proc macro");
-    refusal.fails(1, "--provided");
+    assert_prints(&sandbox, &sandbox.xtask("bundle app").quietly_ok(), "914");
 
     let bundle = sandbox.xtask("bundle app --provided reader-rs").ok();
     assert!(
@@ -154,4 +152,20 @@ fn cargos_linker_links_the_bundle() {
     let sandbox = Sandbox::with_program("linker", "", "fn main() {}");
     sandbox.write(".cargo/config.toml", "[target.'cfg(unix)']\nlinker = \"no-such-linker\"");
     sandbox.xtask("bundle app").fails(1, "linker `no-such-linker` not found");
+}
+
+#[test]
+fn a_changed_proc_macro_is_noticed_and_a_panic_keeps_its_line() {
+    let source = "#[same::same]\nfn main() {\n    panic!(\"{}\", same::n!());\n}";
+    let sandbox =
+        Sandbox::with_program("own-macro", "[dependencies]\nsame = { path = \"same\" }", source);
+    sandbox.write("same/Cargo.toml", manifest("same", "2021") + "[lib]\nproc-macro = true");
+    sandbox.write("same/src/lib.rs", "mod n; use proc_macro::TokenStream;
+        #[proc_macro_attribute] pub fn same(_: TokenStream, item: TokenStream) -> TokenStream { item }
+        #[proc_macro] pub fn n(_: TokenStream) -> TokenStream { n::N.parse().unwrap() }");
+    sandbox.write_case("cases/a", "", "");
+    for number in [1, 2] {
+        sandbox.write("same/src/n.rs", format!("pub const N: &str = \"{number}\";"));
+        sandbox.xtask("judge").says(&[&format!("it panics: {number} at src/main.rs:3")]);
+    }
 }

@@ -135,6 +135,9 @@ impl Walk<'_> {
                 );
             }
         } else if let Err(offset) = self.pair_in_step(pair, &expected, &found, here) {
+            if self.mixes_up_variables(&expected, &found) {
+                return self.report((here.0, offset), Kind::OtherCode);
+            }
             self.compare_outlines(pair, &expected, &found, (here.0, offset));
         }
     }
@@ -169,6 +172,30 @@ impl Walk<'_> {
         }
         self.queue.extend(callees);
         Ok(())
+    }
+
+    /// Whether both do the same things in the same order, but to other variables. No
+    /// edition does that, except with drops. A macro that has lost its hygiene does.
+    fn mixes_up_variables(&self, expected: &[Block], found: &[Block]) -> bool {
+        let pairs = || instructions(expected).zip(instructions(found));
+        let has_same_shape = |(expected, found): (&Instruction, &Instruction)| {
+            let mut tokens = expected.tokens.iter().zip(&found.tokens);
+            expected.tokens.len() == found.tokens.len()
+                && tokens.all(|pair| match pair {
+                    (Token::Function(a), Token::Function(b)) => {
+                        self.expected.symbols[*a].name
+                            == self.source.original_name(self.found.symbols[*b].name)
+                    }
+                    _ => matches!(pair, (Token::Local(_), Token::Local(_))) || pair.0 == pair.1,
+                })
+        };
+        let is_drop = |call: &Instruction| {
+            call.operation() == "br"
+                || call.functions().any(|id| drops::is_glue(self.expected.symbols[id].name))
+        };
+        instructions(expected).count() == instructions(found).count()
+            && pairs().all(has_same_shape)
+            && pairs().any(|(expected, found)| !are_alike(expected, found) && !is_drop(expected))
     }
 
     /// A newer edition compiles closures, temporaries and `panic!` to other

@@ -92,7 +92,9 @@ impl Graph<'_> {
             !is_proc_macro && package.targets(TargetKind::BuildScript).next().is_some();
         let native = if has_script { scripts::run(self.job, &mut krate)? } else { Vec::new() };
         let mut tree = modules::load(self.job, &krate, &mut self.refusals)?;
+        let mut in_rules = Uses::of_rules(&tree);
         if is_proc_macro {
+            in_rules.heads = proc_macros::words_of(&tree);
             tree = proc_macros::stand_in(&package.name, &tree, &mut self.refusals);
         }
         if let Some(library) = native.first() {
@@ -100,7 +102,7 @@ impl Graph<'_> {
             self.refusals.add_error(&tree.place, self.refusal(package, "build", &cause));
         }
         self.uses.push(Uses::of(&tree));
-        self.uses_in_rules.push(Uses::of_rules(&tree));
+        self.uses_in_rules.push(in_rules);
         self.trees.push(tree);
         self.crates.push(krate);
         Ok(self.crates.len() - 1)

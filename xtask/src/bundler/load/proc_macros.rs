@@ -1,11 +1,13 @@
-//! Stands in for a proc-macro crate, which runs inside rustc and cannot be inlined.
+//! Stands in for a proc-macro crate, which runs inside rustc and never enters a bundle.
 //!
 //! `#[proc_macro_derive(Read)] pub fn f(..)` becomes `macro_rules! Read`, which
-//! does nothing. So it can be imported and passed on, and only a use is refused.
+//! does nothing. So it can be imported and passed on, and only a call that
+//! is never expanded is refused.
 
 use crate::bundler::model::Refusals;
 use crate::bundler::syntax::items::items;
 use crate::bundler::syntax::tree::{Node, code};
+use std::collections::BTreeSet;
 
 /// The stand-in for `tree`, the root of the package `name`.
 pub fn stand_in(name: &str, tree: &Node, refusals: &mut Refusals) -> Node {
@@ -22,11 +24,20 @@ pub fn stand_in(name: &str, tree: &Node, refusals: &mut Refusals) -> Node {
                 place,
             ));
             let cause = format!(
-                "`{text}` is a proc macro, of `{name}`. If the judge has the crate that you take it \
+                "`{text}` is a proc macro, of `{name}`, and could not be expanded. If the judge has the crate that you take it \
                  from, name that in --provided"
             );
             refusals.add_macro(token, cause);
         }
     }
     macros
+}
+
+/// Its output may name any crate that its source does, also within a string.
+pub fn words_of(tree: &Node) -> BTreeSet<String> {
+    let mut words = BTreeSet::new();
+    tree.visit(&mut |token| {
+        words.extend(token.text.split(|c: char| !c.is_alphanumeric() && c != '_').map(String::from))
+    });
+    words
 }

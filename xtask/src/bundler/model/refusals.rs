@@ -42,17 +42,21 @@ impl Refusals {
 
     /// The first error whose token is still in `program`.
     pub fn check(&self, program: &Node) -> Result<()> {
+        self.first_in(program, program).map_or(Ok(()), Err)
+    }
+
+    /// Likewise for a `part` of the program.
+    pub fn first_in(&self, part: &Node, program: &Node) -> Option<Error> {
         let (refusals, mut first) = (&self.0, None);
         if !refusals.is_empty() {
-            program.visit(&mut |node| first = first.or(refusals.get_key_value(&node.place)));
+            part.visit(&mut |node| first = first.or(refusals.get_key_value(&node.place)));
         }
-        match first {
-            None => Ok(()),
-            Some((_, Refusal::Ready(error))) => Err(error.clone()),
-            Some((definition, Refusal::AtUse { name, cause })) => Err(first_use(program, name)
+        Some(match first? {
+            (_, Refusal::Ready(error)) => error.clone(),
+            (definition, Refusal::AtUse { name, cause }) => first_use(program, name)
                 .unwrap_or(definition)
-                .error(format_args!("cannot bundle: {cause}"))),
-        }
+                .error(format_args!("cannot bundle: {cause}")),
+        })
     }
 }
 

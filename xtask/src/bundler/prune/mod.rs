@@ -30,6 +30,7 @@ use super::check::{self, Checked, Checker};
 use super::editions;
 use super::model::names::Names;
 use super::model::{Live, Refusals};
+use super::reference::trail::refuse_unbundlable;
 use super::syntax::tree::Node;
 use crate::error::Result;
 use std::collections::BTreeSet;
@@ -53,9 +54,9 @@ pub fn prune(
     live: Option<&Live>,
     checker: &Checker,
 ) -> Result<Checked> {
-    let Checker { job, layout, compiler, .. } = *checker;
+    let Checker { job, layout, compiler, reference, .. } = *checker;
     let used = first_cut(&whole, &layout.wrapper, live);
-    refusals.check(&used)?;
+    refuse_unbundlable(&used, refusals, layout, reference, &job.problem.workspace.root)?;
     if job.options.no_check {
         return Ok(Checked::unchecked(whole, layout, job));
     }

@@ -3,6 +3,8 @@
 //!
 //! Cargo builds it in a folder of ours, with xtask wrapped around rustc.
 
+mod instrument;
+pub mod trail;
 pub mod wrapper;
 
 use super::ir::{self, Ir};
@@ -35,6 +37,8 @@ pub struct ReferenceBuild {
     pub unset_variables: Vec<String>,
     /// The IR of each crate that is bundled.
     pub texts: Vec<String>,
+    /// What proc macros made, by the index of the crate that called them.
+    pub logs: Vec<(usize, String)>,
 }
 
 impl Reference {
@@ -68,6 +72,7 @@ impl Reference {
                 flags,
                 unset_variables: unset_variables.clone(),
                 texts: Vec::new(),
+                logs: Vec::new(),
             }
             .filled(&build?, loaded, scratch.folder(), &mut reference)?;
             reference.builds.push(build);
@@ -99,6 +104,13 @@ impl Reference {
 }
 
 impl ReferenceBuild {
+    fn add_crate(&mut self, index: usize, ir: &Path) -> Result<()> {
+        self.texts.push(files::read_text(ir)?);
+        self.logs
+            .extend(files::read_text(&ir.with_extension(wrapper::LOG)).map(|log| (index, log)));
+        Ok(())
+    }
+
     fn filled(
         mut self,
         build: &Build,
@@ -113,12 +125,12 @@ impl ReferenceBuild {
                 cause.unwrap_or(&build.stderr)
             ));
         }
-        self.texts.push(files::read_text(&scratch.join(wrapper::PROGRAM_IR))?);
-        for krate in &loaded.crates[1..] {
+        self.add_crate(0, &scratch.join(wrapper::PROGRAM_IR))?;
+        for (index, krate) in loaded.crates.iter().enumerate().skip(1) {
             let files = build.libraries(&krate.package).flat_map(|library| &library.files);
             // A build for a build script's own use has no IR.
             if let Some(path) = files.filter_map(|file| ir_beside(file)).next() {
-                self.texts.push(files::read_text(&path)?);
+                self.add_crate(index, &path)?;
                 reference.packages.insert(krate.package.id.clone());
             }
         }

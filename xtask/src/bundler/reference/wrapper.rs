@@ -3,7 +3,9 @@
 //! - If only its IR is wanted, the program is compiled no further.
 //! - A crate that the program does not use is compiled from an empty source. So a
 //!   contest template with forty dependencies pays only for those that it names.
+//! - For the IR's build, proc macros log what they make, in a file beside each crate's IR.
 
+use super::instrument;
 use crate::error::{Context, Result};
 use crate::files::{self, digest};
 use crate::project::toolchain;
@@ -15,7 +17,7 @@ use std::process::{Command, ExitCode};
 use std::time::{Duration, UNIX_EPOCH};
 
 /// Cargo cannot see what a wrapper does, so a change to that needs a new number here.
-pub const VERSION: u32 = 1;
+pub const VERSION: u32 = 2;
 
 /// Tells xtask that it is the wrapper.
 const ROLE_VARIABLE: &str = "XTASK_IS_WRAPPER";
@@ -23,6 +25,9 @@ const ROLE_VARIABLE: &str = "XTASK_IS_WRAPPER";
 pub const SCRATCH_VARIABLE: &str = "XTASK_WRAPPER_SCRATCH";
 pub const PROGRAM_IR: &str = "program.ll";
 pub const LINKER: &str = "linker";
+/// The extension of a log, and the variable that tells `recorder.rs` its path.
+pub const LOG: &str = "expansions";
+const LOG_VARIABLE: &str = "XTASK_EXPANSIONS";
 
 /// Makes cargo build in `folder`, with these `flags` for rustc. The `unused` crates are
 /// given by their root files.
@@ -57,22 +62,52 @@ pub fn intercept(words: &[OsString]) -> Option<Result<ExitCode>> {
 }
 
 fn run(mut rustc: Command, mut args: Vec<OsString>) -> Result<ExitCode> {
-    // Cargo's own questions and the probes of build scripts are no crates.
-    let is_crate = env::var_os("CARGO_CRATE_NAME").is_some();
+    let value_of = |flag: &str| args.iter().skip_while(|arg| *arg != flag).nth(1).cloned();
     let source = args.iter().position(|arg| Path::new(arg).is_file());
-    let out_dir = args.iter().skip_while(|arg| *arg != "--out-dir").nth(1).map(PathBuf::from);
-    if let (true, Some(source), Some(out_dir)) = (is_crate, source, out_dir) {
+    // Cargo's own questions and the probes of build scripts are no crates.
+    if let (Ok(name), Some(source), Some(out_dir)) =
+        (env::var("CARGO_CRATE_NAME"), source, value_of("--out-dir"))
+    {
+        let suffix = args.iter().find_map(|arg| arg.to_str()?.strip_prefix("extra-filename="));
+        let stem = Path::new(&out_dir).join(format!("{name}{}", suffix.unwrap_or_default()));
         let variable = unused_variable(args[source].as_ref());
         if env::var_os(&variable).is_some() {
-            args[source] = empty_source(&variable, &out_dir)?.into();
-        } else if env::var_os("CARGO_BIN_NAME").is_some()
-            && let Some(scratch) = env::var_os(SCRATCH_VARIABLE)
-        {
-            stop_at_ir(&mut args, scratch.as_ref())?;
+            args[source] = empty_source(&variable, out_dir.as_ref())?.into();
+        } else if let Some(scratch) = env::var_os(SCRATCH_VARIABLE).map(PathBuf::from) {
+            let mut log = stem.with_extension(LOG);
+            if value_of("--crate-type").is_some_and(|kind| kind == "proc-macro") {
+                if build_instrumented(&rustc, args.clone(), source, &name, &stem) {
+                    return Ok(ExitCode::SUCCESS);
+                }
+            } else if env::var_os("CARGO_BIN_NAME").is_some() {
+                stop_at_ir(&mut args, &scratch)?;
+                log = scratch.join(PROGRAM_IR).with_extension(LOG);
+            }
+            let _ = std::fs::remove_file(&log);
+            rustc.env(LOG_VARIABLE, log);
         }
     }
     let status = rustc.args(args).status().context("cannot run rustc")?;
     Ok(if status.success() { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+}
+
+/// Returns whether it worked. If not, the crate is built as it is, and a use of it is refused.
+fn build_instrumented(
+    rustc: &Command,
+    mut args: Vec<OsString>,
+    source: usize,
+    name: &str,
+    stem: &Path,
+) -> bool {
+    let package = PathBuf::from(env::var_os("CARGO_MANIFEST_DIR").unwrap_or_default());
+    let Ok(root) =
+        instrument::copy(name, args[source].as_ref(), &package, &stem.with_extension("copy"))
+    else {
+        return false;
+    };
+    args[source] = root.into();
+    let built = Command::new(rustc.get_program()).args(args).arg("--cap-lints=allow").output();
+    built.is_ok_and(|built| built.status.success())
 }
 
 /// With no executable, cargo also never takes the program for fresh.
@@ -98,7 +133,7 @@ fn empty_source(variable: &str, out_dir: &Path) -> Result<PathBuf> {
 }
 
 /// To cargo, a source that is newer than the start of its build has changed since.
-fn write_old(path: &Path, contents: impl AsRef<[u8]>) -> Result<()> {
+pub(super) fn write_old(path: &Path, contents: impl AsRef<[u8]>) -> Result<()> {
     files::write(path, contents)?;
     let file = File::options().write(true).open(path);
     let dated = file.and_then(|file| file.set_modified(UNIX_EPOCH + Duration::from_secs(1 << 30)));
