@@ -246,7 +246,8 @@ impl<'a> Substitution<'a> {
             let is_possible = *own_sort == sort
                 && match input {
                     Some(input) => {
-                        (is_named || is_here) && spelling(input) == spelling(own_input)
+                        (is_named || is_here && is_first_here)
+                            && spelling(input) == spelling(own_input)
                             || is_here && depth == 0
                     }
                     None => is_named && is_near || is_here && is_first_here,
