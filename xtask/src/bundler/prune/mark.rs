@@ -329,7 +329,7 @@ fn may_be_trait(Import { leaf, entry, .. }: &Import) -> bool {
     }
 }
 
-fn is_primitive(name: &str) -> bool {
+pub fn is_primitive(name: &str) -> bool {
     let is_number = name
         .strip_prefix(['i', 'u', 'f'])
         .is_some_and(|rest| rest == "size" || rest.parse::<u8>().is_ok());

@@ -75,7 +75,8 @@ pub fn prune(
             return Ok(checked);
         }
         let is_settled = failures.last().is_some_and(|last| checked.repeats_doubts_of(last));
-        let has_put_back = plan.put_back(&checked.suspects, failures.len() + 1);
+        let has_put_back = plan.put_back_primitives(&checked)
+            || plan.put_back(&checked.suspects, failures.len() + 1);
         failures.push(checked);
         if is_settled || !has_put_back {
             return check::settle(failures, checker);
@@ -100,6 +101,17 @@ impl Plan<'_> {
         let doomed = mark::unneeded(&units, &names, &self.pinned);
         cut::cut(&mut revealed, &doomed);
         revealed
+    }
+
+    /// Inference leads to types that no code names, as `unsigned_abs` does to `u64`. Their
+    /// impls are far less code than an error's other words bring, so they are tried first.
+    fn put_back_primitives(&mut self, checked: &Checked) -> bool {
+        if self.keeps_all || !self.pinned.is_empty() || checked.errors.is_empty() {
+            return false;
+        }
+        self.pinned
+            .extend(checked.suspects.iter().filter(|name| mark::is_primitive(name)).cloned());
+        !self.pinned.is_empty()
     }
 
     /// Makes the next cut keep more. Returns false if the last one kept everything.
