@@ -50,7 +50,7 @@ fn dispatch(words: &[OsString]) -> Result<()> {
     match cli::parse(COMMANDS, words)? {
         Request::Help(text) => terminal::say(text),
         Request::Run(command, args) => {
-            interrupts::watch();
+            interrupts::watch(janitor::end_all);
             let result = parallel::on_large_stack(|| (command.run)(&args));
             // What failed may only have been stopped by the same Ctrl-C.
             interrupts::obey();

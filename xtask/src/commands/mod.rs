@@ -15,6 +15,7 @@ use crate::judging::{Incremental, Submission};
 use crate::process::{Limits, MEGABYTE};
 use crate::project::settings::{BuildSettings, JudgeSettings};
 use crate::project::{FeatureFlags, Problem};
+use crate::terminal;
 
 pub const COMMANDS: &[Command] =
     &[new::COMMAND, run::COMMAND, judge::COMMAND, stress::COMMAND, bundle::COMMAND, bench::COMMAND];
@@ -38,7 +39,16 @@ fn build_options(args: &Args, problem: Problem) -> Options {
     Options { features, provided: args.list(PROVIDED), ..Options::new(BuildSettings::of(problem)) }
 }
 
+/// A Rust program that does nothing takes 2 to 3 MB.
+const LEAST_USEFUL_MB: u64 = 4;
+
 fn limits(settings: &JudgeSettings) -> Limits {
+    if settings.memory_limit_mb < LEAST_USEFUL_MB {
+        terminal::warn(format_args!(
+            "hardly any Rust program fits the memory limit of {} MB, since an empty one takes about 2; the judge may count in another way",
+            settings.memory_limit_mb
+        ));
+    }
     Limits {
         time: settings.time_limit,
         memory_bytes: settings.memory_limit_mb * MEGABYTE,

@@ -1,10 +1,10 @@
-//! What Ctrl-C does: it lets a change to the user's files finish, removes the
-//! scratch folders, and ends xtask. Each supervisor then stops its program.
+//! What Ctrl-C does: it lets a change to the user's files finish, ends the compilers,
+//! removes the scratch folders, and ends xtask. Each supervisor then stops its program.
 
 use crate::os;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicUsize, Ordering};
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Mutex, OnceLock, PoisonError};
 use std::time::Duration;
 use std::{fs, thread};
 
@@ -12,9 +12,11 @@ const POLL: Duration = Duration::from_millis(10);
 
 /// Held from when the clearing up starts, so that no change can begin.
 static DOOMED: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
+static END_CHILDREN: OnceLock<fn()> = OnceLock::new();
 static CHANGES_UNDER_WAY: AtomicUsize = AtomicUsize::new(0);
 
-pub fn watch() {
+pub fn watch(end_children: fn()) {
+    let _ = END_CHILDREN.set(end_children);
     os::catch_interrupts();
     thread::spawn(|| {
         loop {
@@ -29,6 +31,9 @@ pub fn obey() {
     if os::is_interrupted() {
         let doomed = DOOMED.lock().unwrap_or_else(PoisonError::into_inner);
         if CHANGES_UNDER_WAY.load(Ordering::SeqCst) == 0 {
+            if let Some(end_children) = END_CHILDREN.get() {
+                end_children();
+            }
             doomed.iter().for_each(|folder| drop(fs::remove_dir_all(folder)));
             os::yield_to_interrupt();
         }

@@ -8,7 +8,7 @@ pub use inputs::{Inputs, digest};
 pub use scratch::Scratch;
 
 use crate::error::{Context, Result};
-use crate::os;
+use crate::{os, terminal};
 use std::fs::{self, File};
 use std::io::Write;
 use std::path::{Path, PathBuf};
@@ -123,9 +123,19 @@ pub fn mirror(
     Ok(())
 }
 
+/// A number that changes with any name or content below `path`.
+pub fn digest_of_tree(path: &Path) -> Result<u64> {
+    if !path.is_dir() {
+        return Ok(digest((name(path), read(path)?)));
+    }
+    let parts: Vec<u64> =
+        list(path)?.iter().map(|part| digest_of_tree(part)).collect::<Result<_>>()?;
+    Ok(digest((name(path), parts)))
+}
+
 /// `path` as the user would type it: relative, if it is below the current folder.
 pub fn shown(path: &Path) -> String {
     let here = env::current_dir().unwrap_or_default();
     let below = path.strip_prefix(here).ok().filter(|rest| *rest != Path::new(""));
-    below.unwrap_or(path).display().to_string()
+    terminal::printable(&below.unwrap_or(path).display().to_string())
 }

@@ -1,12 +1,12 @@
 //! Keeps what was built for as long as nothing that went into it changes.
 
-use crate::error::Result;
+use crate::error::{Context, Result};
 use crate::files::{self, Inputs, Scratch, digest};
 use std::fs;
 use std::hash::Hash;
 use std::path::{Path, PathBuf};
 
-/// Lists what went into the files beside it. It is written last.
+/// Lists what went into the files beside it.
 const STAMP: &str = "stamp";
 
 pub struct Cache<'a> {
@@ -33,14 +33,18 @@ impl Cache<'_> {
 
         let stamp = fs::read_to_string(built.join(STAMP)).unwrap_or_default();
         if !stamp.strip_prefix(&key).is_some_and(Inputs::are_unchanged) {
+            // A compiler that has outlived its run can then only write to that run's own folder.
+            let draft = self.scratch.file(&format!("{name}-draft"));
+            files::create_folder(&draft)?;
+            let inputs = Inputs::default();
+            build(&draft, &inputs)?;
+            if let Some(record) = inputs.record() {
+                files::write(&draft.join(STAMP), key + &record)?;
+            }
             let _ = fs::remove_file(built.join(STAMP));
             let _ = fs::remove_dir_all(&built);
-            files::create_folder(&built)?;
-            let inputs = Inputs::default();
-            build(&built, &inputs)?;
-            if let Some(record) = inputs.record() {
-                files::write(&built.join(STAMP), key + &record)?;
-            }
+            fs::rename(&draft, &built)
+                .context(format_args!("cannot write {}", files::shown(&built)))?;
         }
         // Another run may replace the build while this one uses it.
         let own = self.scratch.file(&name);

@@ -5,9 +5,12 @@
 //! | Most judges | `NAME.in` | `NAME.ans` or `NAME.out` |
 //! | Polygon | `tests/01` | `tests/01.a` |
 //! | CMS | `input/input0.txt` | `output/output0.txt` |
+//! | Library Checker | `in/NAME.in` | `out/NAME.out` |
+//! | AtCoder | `in/NAME.txt` | `out/NAME.txt` |
 
 use crate::error::{Context, Result, fail};
 use crate::files::{self, shown};
+use crate::project::{CaseFolder, LAYOUT_FOLDERS};
 use crate::terminal;
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
@@ -29,6 +32,8 @@ pub struct Trial<'a> {
     pub answer: Option<&'a Path>,
     /// For a Kattis validator.
     pub flags: &'a [String],
+    /// Even a long dialogue is to be recorded, though that slows it.
+    pub records_all: bool,
 }
 
 impl Case {
@@ -37,17 +42,36 @@ impl Case {
         let (name, parent) = (files::name(path), path.parent()?);
         let is_number =
             |text: &str| !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit());
-        let cms_number = name.strip_prefix("input").and_then(|rest| rest.strip_suffix(".txt"));
-        let answers = if path.extension().is_some_and(|it| it.eq_ignore_ascii_case("in")) {
-            ["ans", "out", "ANS", "OUT"].map(|extension| path.with_extension(extension)).into()
+        let has_extension =
+            |wanted| path.extension().is_some_and(|own| own.eq_ignore_ascii_case(wanted));
+        let with_endings =
+            |path: &Path| ["ans", "out", "ANS", "OUT"].map(|ending| path.with_extension(ending));
+        let mut answers = Vec::new();
+        if has_extension("in") {
+            answers.extend(with_endings(path));
         } else if is_number(name)
             && (parent.ends_with("tests") || path.with_extension("a").is_file())
         {
-            vec![path.with_extension("a")]
-        } else {
-            let number = cms_number.filter(|it| is_number(it) && parent.ends_with("input"))?;
-            vec![parent.with_file_name("output").join(format!("output{number}.txt"))]
-        };
+            answers.push(path.with_extension("a"));
+        }
+        if let Some(rest) =
+            files::name(parent).strip_prefix("in").filter(|rest| ["", "put"].contains(rest))
+        {
+            let outputs = parent.with_file_name(format!("out{rest}"));
+            let twins = [outputs.join(name), outputs.join(name.replacen("input", "output", 1))];
+            let is_cms = name
+                .strip_prefix("input")
+                .and_then(|rest| rest.strip_suffix(".txt"))
+                .is_some_and(is_number);
+            if has_extension("in")
+                || has_extension("txt") && rest.is_empty()
+                || is_cms
+                || twins.iter().any(|twin| twin.is_file()) && !name.starts_with('.')
+            {
+                answers.extend(with_endings(&twins[0]).into_iter().chain(twins));
+            }
+        }
+        answers.first()?;
         let parts = path.strip_prefix(folder).unwrap_or(path).with_extension("");
         let name = Vec::from_iter(parts.iter().map(|part| part.to_string_lossy())).join("/");
         let answer = answers.into_iter().find(|answer| answer.symlink_metadata().is_ok());
@@ -60,17 +84,39 @@ impl Case {
     }
 
     pub fn trial(&self) -> Trial<'_> {
-        Trial { input: &self.input, answer: self.answer.as_deref(), flags: &self.flags }
+        Trial {
+            input: &self.input,
+            answer: self.answer.as_deref(),
+            flags: &self.flags,
+            records_all: false,
+        }
     }
 }
 
-/// The cases in `folder` and below it, with 2 before 10. Never none.
-pub fn find(folder: &Path) -> Result<Vec<Case>> {
+/// The cases in a folder and below it, with 2 before 10. Never none.
+pub fn find(CaseFolder { path: folder, is_shared }: &CaseFolder) -> Result<Vec<Case>> {
     let mut cases = Vec::new();
     if let Err(cause) = collect(folder, folder, &mut HashSet::new(), &mut cases) {
         return fail(format_args!("no cases: {cause}"));
-    } else if cases.is_empty() {
-        return fail(format_args!("no cases: {} has no file that ends in .in", shown(folder)));
+    }
+    let top_of = |case: &Case| case.name.split_once('/').map(|(top, _)| top.to_string());
+    if *is_shared {
+        cases.retain(|case| top_of(case).is_none_or(|top| LAYOUT_FOLDERS.contains(&&*top)));
+    }
+    if folder.join("problem.xml").is_file() {
+        terminal::warn(format_args!(
+            "{} is not read, so set its checker and its limits in Cargo.toml",
+            shown(&folder.join("problem.xml"))
+        ));
+        // Polygon keeps the tests of its own checker in the same layout.
+        cases.retain(|case| {
+            top_of(case)
+                .is_none_or(|top| !["files", "statements", "statement-sections"].contains(&&*top))
+        });
+    }
+    if cases.is_empty() {
+        let own = if *is_shared { " outside the folders of other problems" } else { "" };
+        return fail(format_args!("no cases: {} has no file that ends in .in{own}", shown(folder)));
     }
     cases.sort_by_cached_key(|case| natural_key(&case.name));
     Ok(cases)

@@ -1,9 +1,13 @@
 //! Compares an output with an answer.
 
 use crate::project::settings::JudgeSettings;
+use crate::terminal;
 
 /// How many bytes of a token or line are shown.
 const WIDTH: usize = 48;
+
+/// Testlib adds this to a tolerance, so that an error of exactly the tolerance passes.
+const SLACK: f64 = 1e-15;
 
 /// The tolerances that a hint may suggest, strictest first.
 const USUAL_TOLERANCES: [f64; 3] = [1e-9, 1e-6, 1e-4];
@@ -59,6 +63,11 @@ impl Comparison {
                 _ => return Err(format!("the default validator has no flag {flag:?}")),
             }
         }
+        if let Some(tolerance) = it.relative.filter(|&tolerance| tolerance >= 1.0) {
+            terminal::warn(format_args!(
+                "the validator's relative tolerance of {tolerance:?} accepts nearly anything"
+            ));
+        }
         Ok(it)
     }
 
@@ -102,8 +111,17 @@ impl Comparison {
         if self.absolute.or(self.relative).is_some()
             && let (Some(wanted), Some(given)) = (number(wanted), number(given))
         {
-            let error = Some((wanted - given).abs());
-            return error <= self.absolute || error <= self.relative.map(|it| it * wanted.abs());
+            let relative = self.relative.map(|share| (share + SLACK) * wanted.abs());
+            // The two decimals were rounded when they were read. That must not decide the
+            // verdict, but neither may it outweigh a tolerance that is finer than a float.
+            let rounding =
+                |tolerance: f64| (2.0 * f64::EPSILON * wanted.abs()).min(tolerance / 1000.0);
+            let allows = |tolerance: f64| {
+                tolerance > 0.0 && (wanted - given).abs() <= tolerance + SLACK + rounding(tolerance)
+            };
+            return wanted == given
+                || self.absolute.is_some_and(allows)
+                || relative.is_some_and(allows) && self.relative > Some(0.0);
         }
         wanted == given || self.ignores_case && wanted.eq_ignore_ascii_case(given)
     }
@@ -246,6 +264,10 @@ mod tests {
             ("float_relative_tolerance 0.1", "100", "109", true),
             ("float_relative_tolerance 0.1", "0", "0.01", false),
             ("float_tolerance 0.1", "0 100", "0.01 109", true),
+            ("float_tolerance 1e-6", "0.500000 2000", "0.500001 2000.002", true),
+            ("float_absolute_tolerance 1e-6", "123456.000001", "123456.000002", true),
+            ("float_tolerance 1e-6", "0.500000", "0.5000011", false),
+            ("float_tolerance 0", "1000000000000000", "1000000000000001", false),
             ("float_tolerance 1e300", "1", "NaN", false),
             ("float_tolerance 1e300", "1e300", "inf", false),
         ] {

@@ -61,11 +61,20 @@ impl Helper {
         limits: Limits,
     ) -> std::result::Result<Option<Points>, Fault> {
         let feedback = |name| fs::read(paths.feedback.join(name)).ok();
+        let written = ["judgemessage.txt", "judgeerror.txt", "teammessage.txt"]
+            .into_iter()
+            .filter_map(feedback);
         let message =
-            feedback("judgemessage.txt").filter(|it| !it.is_empty()).unwrap_or(run.stderr.clone());
+            Vec::from_iter([run.stdout.clone(), run.stderr.clone()].into_iter().chain(written))
+                .join(&b'\n');
         let said = report::ending(&message);
         let has_crashed = String::from_utf8_lossy(&run.stderr).contains(PYTHON_CRASH);
         let (role, error) = (self.role, |cause: String| Fault::new(Verdict::JudgeError, cause));
+        if self.convention == Convention::Testlib
+            && let Some(judged) = testlib_points(run, role)
+        {
+            return judged;
+        }
         match (self.convention, &run.end) {
             (Convention::Testlib, End::Exit(0)) => Ok(None),
             (Convention::Kattis, End::Exit(42)) => {
@@ -103,11 +112,33 @@ impl Helper {
                     }
                     _ => "",
                 };
-                let said =
-                    report::ending(if run.stderr.is_empty() { &message } else { &run.stderr });
+
                 let said = self.source_map.translate(&said);
                 Err(error(format!("the {role} failed: {cause}{hint}\n{said}").trim_end().into()))
             }
         }
     }
+}
+
+/// Testlib's `quitp` exits with 7 and says "points 12.5". Its `_pc(50)` exits with
+/// 50, or even 0, and says "partially correct (50)". So only the words tell.
+fn testlib_points(run: &Run, role: &str) -> Option<std::result::Result<Option<Points>, Fault>> {
+    let End::Exit(code) = run.end else { return None };
+    let said = String::from_utf8_lossy(&run.stderr);
+    let number_after = |words: &str| {
+        let rest = said.lines().find_map(|line| line.strip_prefix(words))?;
+        rest.split([' ', ')']).next()?.parse().ok().filter(|number: &f64| number.is_finite())
+    };
+    let (points, verdict) = match number_after("points ").filter(|_| code == 7) {
+        Some(points) if points > 0.0 => return Some(Ok(Some(Points::Absolute(points)))),
+        Some(points) => (points, Verdict::WrongAnswer),
+        None => {
+            let points = number_after("partially correct (")?;
+            (points, if points > 0.0 { Verdict::Partial } else { Verdict::WrongAnswer })
+        }
+    };
+    Some(Err(Fault::new(
+        verdict,
+        format_args!("{points} points; the {role} says: {}", report::ending(&run.stderr)),
+    )))
 }

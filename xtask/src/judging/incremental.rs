@@ -22,10 +22,8 @@ pub struct Incremental<'a> {
 impl Incremental<'_> {
     /// As `cargo build` makes it, with its warnings on standard error.
     pub fn debug(&self) -> Result<Program> {
-        let mut cargo = Build::command("rustc");
-        cargo.stderr(Stdio::inherit());
         terminal::clear_progress();
-        self.build(cargo, "debug")
+        self.build(Build::command("rustc"), "debug", Stdio::inherit())
     }
 
     /// With the judge's `cfg`s, overflow checks, debug assertions and line numbers.
@@ -50,10 +48,10 @@ impl Incremental<'_> {
             unused_roots,
         )?;
         cargo.env("CARGO_INCREMENTAL", "1");
-        self.build(cargo, &name)
+        self.build(cargo, &name, Stdio::piped())
     }
 
-    fn build(&self, mut cargo: Command, name: &str) -> Result<Program> {
+    fn build(&self, mut cargo: Command, name: &str, stderr: Stdio) -> Result<Program> {
         let Incremental { problem, options, stack_bytes, scratch } = *self;
         problem.select(cargo.args(problem.target_flags()), &options.features).arg("--");
         // The judge's `cfg`s are no mistakes, whether they are set or not.
@@ -61,7 +59,7 @@ impl Incremental<'_> {
         cargo.args(cfgs.map(|name| format!("--check-cfg=cfg({name}, values(any()))")));
         let cache = Cache { target_dir: &problem.workspace.target_dir, scratch };
         cargo.args(stack::flags(stack_bytes, toolchain::version()?, &cache)?);
-        let build = Build::run(&mut cargo)?;
+        let build = Build::run_with(&mut cargo, stderr)?;
         let Some(built) = build.executable(problem.target) else {
             return fail(format_args!("{} does not compile", problem.name));
         };

@@ -8,7 +8,7 @@ use crate::process::Program;
 use crate::project::toolchain;
 use crate::terminal;
 use std::env::{self, consts::EXE_SUFFIX};
-use std::ffi::OsString;
+use std::ffi::{OsStr, OsString};
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -85,12 +85,12 @@ fn compile_c(
     standard: &str,
     cache: &Cache,
 ) -> Result<Program> {
-    let search_paths = ["CPATH", "CPLUS_INCLUDE_PATH", "C_INCLUDE_PATH"].map(env::var_os);
-    let folder = cache.fetch(sources, (compiler, search_paths), |folder, inputs| {
-        let run = |flags: &[&std::ffi::OsStr]| {
-            toolchain::stdout_of(Command::new(&compiler.0).arg(standard).args(sources).args(flags))
-        };
-        note_prerequisites(&run(&["-MM".as_ref()])?, inputs);
+    let run = |flags: &[&OsStr]| {
+        toolchain::stdout_of(Command::new(&compiler.0).arg(standard).args(sources).args(flags))
+    };
+    // The preprocessed text is all that the compiler sees, wherever the headers are.
+    let text = run(&["-E".as_ref()])?;
+    let folder = cache.fetch(sources, (compiler, text), |folder, _| {
         run(&["-O2".as_ref(), "-lm".as_ref(), "-o".as_ref(), helper_in(folder).as_ref()]).map(drop)
     });
     Ok(Program::new(helper_in(&folder?)))
@@ -117,11 +117,8 @@ fn compile_rust(source: &Path, cache: &Cache) -> Result<Program> {
 
 /// Runs `build` in a copy of the folder, which must then have `run`.
 fn by_script(home: &Path, cache: &Cache) -> Result<Program> {
-    let folder = cache.fetch(home, files::list(home)?, |folder, inputs| {
-        files::mirror(home, folder, &|from, to| {
-            inputs.note(from);
-            fs::copy(from, to).map(drop)
-        })?;
+    let folder = cache.fetch(home, files::digest_of_tree(home)?, |folder, _| {
+        files::mirror(home, folder, &|from, to| fs::copy(from, to).map(drop))?;
         if folder.join("build").exists() {
             toolchain::stdout_of(Command::new(folder.join("build")).current_dir(folder))?;
         }
@@ -134,12 +131,11 @@ fn helper_in(folder: &Path) -> PathBuf {
     folder.join(format!("helper{EXE_SUFFIX}"))
 }
 
-/// Notes the files that Makefile `rules` depend on.
+/// Notes the files that rustc's Makefile `rules` depend on.
 fn note_prerequisites(rules: &str, inputs: &Inputs) {
     /// Stands for an escaped space while the line is split.
     const SPACE: &str = "\0";
-    let rules =
-        rules.replace("\\\n", " ").replace("\\ ", SPACE).replace("\\#", "#").replace("$$", "$");
+    let rules = rules.replace("\\ ", SPACE).replace("\\#", "#").replace("$$", "$");
     let words = rules
         .lines()
         .filter_map(|line| line.split_once(": "))

@@ -11,10 +11,11 @@ use super::testkit::Testkit;
 use super::verdict::{Fault, Outcome, Points, Verdict};
 use crate::error::Result;
 use crate::files::{self, Scratch};
-use crate::process::dialogue::{self, Dialogue};
+use crate::process::dialogue::{Dialogue, Pair, Side};
 use crate::process::{End, Limits, Program, Run};
 use crate::project::Problem;
 use crate::project::settings::{Convention, JudgeSettings, NamedFiles};
+use crate::terminal::printable;
 use std::path::{Path, PathBuf};
 use std::process::Stdio;
 
@@ -28,6 +29,8 @@ pub struct Referee {
     /// each case's Kattis flags.
     comparison: Option<(Comparison, String)>,
     files: NamedFiles,
+    /// The problem is a dialogue, if there is no interactor to hold one.
+    lacks_interactor: bool,
 }
 
 impl Referee {
@@ -48,6 +51,7 @@ impl Referee {
             checkers: Vec::from_iter(helper(&settings.checker, "checker")?),
             comparison: Some((Comparison::of(settings), settings.table.clone())),
             files: settings.files.clone(),
+            lacks_interactor: settings.is_interactive,
         })
     }
 
@@ -62,6 +66,7 @@ impl Referee {
             checkers,
             comparison: None,
             files: NamedFiles::default(),
+            lacks_interactor: false,
         })
     }
 
@@ -87,13 +92,8 @@ impl Referee {
         let run = self.run(program, limits, trial.input, scratch)?;
         let mut result = match (Fault::of(&run, limits), trial.answer) {
             (Some(fault), _) => Err(fault),
-            (None, None) => Err(Fault::new(
-                Verdict::Unjudged,
-                format_args!(
-                    "{} has no answer, such as a .ans or .out file beside it",
-                    files::name(trial.input)
-                ),
-            )),
+            (None, None) if self.checkers.is_empty() => Err(unanswered(trial)),
+            (None, None) => self.check_without_answer(&run.stdout, trial, scratch)?,
             (None, Some(answer)) if self.checkers.is_empty() => {
                 self.compare(&files::read(answer)?, &run.stdout, trial.flags)
             }
@@ -108,7 +108,13 @@ impl Referee {
         {
             fault.details += &format!("\nit wrote nothing to {name}");
         }
-        Ok(Outcome { run, result, exchange: None, panic: None })
+        if self.lacks_interactor && result.is_err() {
+            result = Err(Fault::new(
+                Verdict::Unjudged,
+                "the problem is interactive and has no interactor, and a sample shows only one of the right dialogues; set `interactor`, or add one to the test kit",
+            ));
+        }
+        Ok(Outcome { run, result, is_dialogue: false, exchange: None, panic: None })
     }
 
     /// The run's `stdout` is the solution's answer, wherever it wrote that.
@@ -154,6 +160,27 @@ impl Referee {
         Err(Fault::new(Verdict::WrongAnswer, difference + &hint.unwrap_or_default()))
     }
 
+    /// Many checkers never read the answer. One that rejects the output for lack of an
+    /// answer gives itself away: it accepts when the output stands in as the answer.
+    fn check_without_answer(
+        &self,
+        output: &[u8],
+        trial: Trial,
+        scratch: &Scratch,
+    ) -> Result<Judged> {
+        let paths = lay_out(trial, scratch)?;
+        files::replace(&paths.output, output)?;
+        let fault = match self.check(&paths, trial.flags, scratch)? {
+            Ok(points) => return Ok(Ok(points)),
+            Err(fault) => fault,
+        };
+        files::replace(&paths.answer, output)?;
+        Ok(match self.check(&paths, trial.flags, scratch)? {
+            Ok(_) => Err(unanswered(trial)),
+            Err(again) => Err(if fault.verdict == Verdict::JudgeError { again } else { fault }),
+        })
+    }
+
     fn check(&self, paths: &Paths, flags: &[String], scratch: &Scratch) -> Result<Judged> {
         let mut points = None;
         for checker in &self.checkers {
@@ -186,22 +213,25 @@ impl Referee {
         scratch: &Scratch,
     ) -> Result<Outcome> {
         let paths = lay_out(trial, scratch)?;
-        let Dialogue { solution, interactor, exchange } =
-            dialogue::run(program, limits, &helper.call(&paths, trial.flags), scratch)?;
-        let word = helper.verdict(
-            &interactor,
-            &paths,
-            Limits { time: interactor.time, ..Limits::GENEROUS },
-        );
+        let word_of =
+            |run: &Run| helper.verdict(run, &paths, Limits { time: run.time, ..Limits::GENEROUS });
+        let (interactor, rejects) =
+            (&helper.call(&paths, trial.flags), &|run: &Run| word_of(run).is_err());
+        let pair = Pair { solution: program, limits, interactor, rejects, scratch };
+        let Dialogue { solution, interactor, first, was_still_answering, exchange } =
+            pair.run(trial.records_all)?;
+        // A solution that waits for an interactor which hangs is not to blame for its time.
+        let has_only_waited =
+            solution.end == End::OutOfTime && solution.cpu_time <= Some(limits.time);
         let has_hung = interactor.end == End::OutOfTime;
-        let is_first = interactor.ended_at < solution.ended_at;
-        let result = match (word, Fault::of(&solution, limits)) {
+        let result = match (word_of(&interactor), Fault::of(&solution, limits)) {
             (Err(fault), None) => Err(fault),
-            (Err(fault), Some(_)) if is_first || has_hung && solution.end == End::OutOfTime => {
+            (Err(fault), Some(_)) if first == Side::Interactor || has_hung && has_only_waited => {
                 Err(fault)
             }
             (_, Some(mut fault)) => {
                 if fault.verdict == Verdict::TimeLimit
+                    && !was_still_answering
                     && solution.cpu_time.is_some_and(|it| it < limits.time / 2)
                 {
                     fault.details +=
@@ -214,8 +244,16 @@ impl Referee {
             }
             (Ok(points), None) => Ok(points),
         };
-        Ok(Outcome { run: solution, result, exchange: Some(exchange), panic: None })
+        Ok(Outcome { run: solution, result, is_dialogue: true, exchange, panic: None })
     }
+}
+
+fn unanswered(trial: Trial) -> Fault {
+    let name = printable(files::name(trial.input));
+    Fault::new(
+        Verdict::Unjudged,
+        format_args!("{name} has no answer, such as a .ans or .out file beside it"),
+    )
 }
 
 /// The files for a helper, which knows only plain text.

@@ -88,6 +88,8 @@ pub fn story(
         add("input", saved::plain(&files::read(trial.input)?), Part::Start);
         if let Some(exchange) = &outcome.exchange {
             add("exchange (> from the solution, < to it)", transcript(exchange), shown(Part::End));
+        } else if outcome.is_dialogue {
+            add("exchange", b"(too long to record)".into(), Part::Start);
         } else {
             if let Some(answer) = trial.answer {
                 add(answer_title, saved::plain(&files::read(answer)?), Part::Start);

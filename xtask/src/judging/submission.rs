@@ -113,7 +113,15 @@ impl<'a> Submission<'a> {
         let build = || self.incremental.checked(is_long, &bundle.unused_roots).ok();
         if let Some(checked) = self.checked[usize::from(is_long)].get_or_init(build) {
             let limits = Limits { time: self.limits.time * SLOW_BUILD_ALLOWANCE, ..self.limits };
-            let again = referee.judge(checked, limits, trial, self.incremental.scratch)?;
+            let again = referee.judge(
+                checked,
+                limits,
+                Trial { records_all: true, ..trial },
+                self.incremental.scratch,
+            )?;
+            if outcome.exchange.is_none() && again.verdict() == outcome.verdict() {
+                outcome.exchange = again.exchange;
+            }
             outcome.panic = report::panic_in(&again.run.stderr, root).or(outcome.panic.take());
         }
         Ok(())

@@ -8,6 +8,8 @@ use std::fmt::{self, Display};
 pub enum Verdict {
     Accepted,
     WrongAnswer,
+    /// A testlib checker has found it partially correct.
+    Partial,
     TimeLimit,
     MemoryLimit,
     RuntimeError,
@@ -22,6 +24,7 @@ impl Display for Verdict {
         f.pad(match self {
             Verdict::Accepted => "AC",
             Verdict::WrongAnswer => "WA",
+            Verdict::Partial => "PC",
             Verdict::TimeLimit => "TLE",
             Verdict::MemoryLimit => "MLE",
             Verdict::RuntimeError => "RE",
@@ -49,7 +52,8 @@ pub struct Outcome {
     pub run: Run,
     /// If it is AC, the points that a validator gave.
     pub result: Result<Option<Points>, Fault>,
-    /// In a dialogue, all that was said.
+    pub is_dialogue: bool,
+    /// All that was said, unless the dialogue was long.
     pub exchange: Option<Exchange>,
     /// Where it panics, with overflow checks if it does not without.
     pub panic: Option<String>,

@@ -1,6 +1,6 @@
 //! What std cannot do portably: measuring a program, stopping it with its
 //! children, setting its stack, catching Ctrl-C and locking a folder. All of
-//! xtask's `unsafe` is in the Unix half.
+//! xtask's `unsafe` is here.
 
 #[cfg_attr(unix, path = "unix.rs")]
 #[cfg_attr(windows, path = "windows.rs")]

@@ -6,17 +6,20 @@ use super::Reaped;
 use std::ffi::{c_int, c_long, c_ulong};
 use std::fs::{self, File};
 use std::io;
-use std::os::fd::AsRawFd;
+use std::os::fd::{AsRawFd, FromRawFd};
 use std::os::unix::process::{CommandExt, ExitStatusExt, parent_id};
 use std::path::Path;
-use std::process::{Command, ExitStatus};
+use std::process::{Child, Command, ExitStatus, Output, Stdio};
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicI32, Ordering};
 use std::time::Duration;
 
+const SIGHUP: c_int = 1;
 const SIGINT: c_int = 2;
 const SIGKILL: c_int = 9;
 const SIGTERM: c_int = 15;
+const SIG_DFL: usize = 0;
+const SIG_IGN: usize = 1;
 const LOCK_EX: c_int = 2;
 const LOCK_NB: c_int = 4;
 const RLIMIT_STACK: c_int = 3;
@@ -46,7 +49,7 @@ unsafe extern "C" {
     fn wait4(pid: c_int, status: &mut c_int, options: c_int, usage: &mut Usage) -> c_int;
     fn getrlimit(resource: c_int, limit: &mut Limit) -> c_int;
     fn setrlimit(resource: c_int, limit: &Limit) -> c_int;
-    fn signal(signal: c_int, handler: Option<extern "C" fn(c_int)>) -> usize;
+    fn signal(signal: c_int, handler: usize) -> usize;
     safe fn kill(pid: c_int, signal: c_int) -> c_int;
     safe fn flock(file: c_int, operation: c_int) -> c_int;
 }
@@ -97,23 +100,47 @@ pub fn with_stack<T>(bytes: u64, spawn: impl FnOnce() -> T) -> T {
     spawned
 }
 
+/// Keeps this thread, and the programs that it starts, on the processor that it is on.
+#[cfg(target_os = "linux")]
+pub fn stay_on_this_processor() {
+    // SAFETY: these are the C library's signatures, and the safe one touches no memory.
+    unsafe extern "C" {
+        safe fn sched_getcpu() -> c_int;
+        fn sched_setaffinity(thread: c_int, bytes: usize, mask: *const c_ulong) -> c_int;
+    }
+    let Ok(processor) = u32::try_from(sched_getcpu()) else { return };
+    let mut mask: Vec<c_ulong> = vec![0; (processor / c_ulong::BITS) as usize];
+    mask.push(1 << (processor % c_ulong::BITS));
+    // SAFETY: the size is that of the mask.
+    unsafe { sched_setaffinity(0, size_of_val(&mask[..]), mask.as_ptr()) };
+}
+
+#[cfg(not(target_os = "linux"))]
+pub fn stay_on_this_processor() {}
+
 /// The code that a shell would report.
 pub fn exit_code(status: ExitStatus) -> i32 {
     status.code().unwrap_or_else(|| 128 + status.signal().unwrap_or(0))
 }
 
-pub struct Watched(c_int);
+/// Our standard output, for a child. It closes when that is dropped.
+pub fn give_away_stdout() -> Stdio {
+    // SAFETY: the descriptor is open, and its one caller never prints to it.
+    unsafe { Stdio::from_raw_fd(1) }
+}
+
+pub struct Watched(Child);
 
 impl Watched {
     pub fn spawn(command: &mut Command) -> io::Result<Watched> {
         detach(command);
-        Ok(Watched(command.spawn()?.id() as c_int))
+        command.spawn().map(Watched)
     }
 
     pub fn wait(&self) -> io::Result<Reaped> {
         let (mut status, mut usage) = (0, Usage::default());
         // SAFETY: `Usage` starts as the C library expects, and is large enough.
-        while unsafe { wait4(self.0, &mut status, 0, &mut usage) } == -1 {
+        while unsafe { wait4(self.id() as c_int, &mut status, 0, &mut usage) } == -1 {
             let error = io::Error::last_os_error();
             if error.kind() != io::ErrorKind::Interrupted {
                 return Err(error);
@@ -130,20 +157,24 @@ impl Watched {
         })
     }
 
+    pub fn output(self) -> io::Result<Output> {
+        self.0.wait_with_output()
+    }
+
     /// The resident bytes right now. Only Linux tells.
     pub fn memory(&self) -> Option<u64> {
-        let status = fs::read_to_string(format!("/proc/{}/status", self.0)).ok()?;
+        let status = fs::read_to_string(format!("/proc/{}/status", self.id())).ok()?;
         let line = status.lines().find_map(|line| line.strip_prefix("VmRSS:"))?;
         Some(line.trim_end_matches("kB").trim().parse::<u64>().ok()? * 1024)
     }
 
     /// Ends it and all that it has started.
     pub fn kill(&self) {
-        kill_group(self.0 as u32);
+        kill_group(self.id());
     }
 
     pub fn id(&self) -> u32 {
-        self.0 as u32
+        self.0.id()
     }
 }
 
@@ -153,14 +184,19 @@ pub fn kill_group(leader: u32) {
 
 static CAUGHT: AtomicI32 = AtomicI32::new(0);
 
-/// From now on, Ctrl-C and requests to stop only make [`is_interrupted`] true.
+/// From now on, Ctrl-C, a hang-up and requests to stop only make [`is_interrupted`] true.
 pub fn catch_interrupts() {
     extern "C" fn note(signal: c_int) {
         CAUGHT.store(signal, Ordering::SeqCst);
     }
-    for caught in [SIGINT, SIGTERM] {
+    for caught in [SIGHUP, SIGINT, SIGTERM] {
         // SAFETY: the handler only stores to an atomic.
-        unsafe { signal(caught, Some(note)) };
+        unsafe {
+            // `nohup` has asked us to ignore a hang-up.
+            if signal(caught, note as *const () as usize) == SIG_IGN && caught == SIGHUP {
+                signal(caught, SIG_IGN);
+            }
+        }
     }
 }
 
@@ -171,17 +207,9 @@ pub fn is_interrupted() -> bool {
 /// Dies of the signal that was caught, so that a shell's loop stops too.
 pub fn yield_to_interrupt() {
     let caught = CAUGHT.load(Ordering::SeqCst);
-    // SAFETY: no handler stands for the default action.
-    unsafe { signal(caught, None) };
-    interrupt_with(std::process::id(), caught);
-}
-
-pub fn interrupt(process: u32) {
-    interrupt_with(process, SIGTERM);
-}
-
-fn interrupt_with(process: u32, signal: c_int) {
-    kill(process as c_int, signal);
+    // SAFETY: the default action is always allowed.
+    unsafe { signal(caught, SIG_DFL) };
+    kill(std::process::id() as c_int, caught);
 }
 
 /// Whether `parent`, which started this process, has ended.

@@ -1,16 +1,30 @@
-//! Runs two programs that talk to each other. What each says passes through us,
-//! so neither can flood the other, or die of writing to a closed pipe.
+//! Runs two programs that talk to each other.
+//!
+//! What each says first passes through us, so that it can be shown. That triples the time
+//! of an exchange, so a dialogue that proves long is started again over direct pipes.
+//!
+//! A side that fails usually takes the other with it: that one meets the end of its
+//! input, and complains. To know who failed first we do not compare clocks, which is a
+//! race. We keep the interactor's input open for a moment after the solution has
+//! failed. If the interactor ends even so, it did so of its own accord.
 
 use super::supervisor::Supervised;
-use super::{End, Limits, OUTPUT_LIMIT, Program, Run};
+use super::{End, Limits, OUTPUT_LIMIT, Program, Run, pipe};
 use crate::error::{Context, Result};
 use crate::files::Scratch;
-use std::io::{self, PipeWriter, Write};
+use crate::os;
+use std::io::{self, PipeReader, PipeWriter, Read, Write};
+use std::sync::mpsc::{self, Receiver};
 use std::sync::{Arc, Mutex, PoisonError};
+use std::thread;
 use std::time::Duration;
 
 /// How long the interactor may go on after the solution has had all its time.
 const GRACE: Duration = Duration::from_secs(3);
+/// How long the interactor's input stays open after the solution has failed.
+const MOMENT: Duration = Duration::from_millis(100);
+/// A dialogue of more turns is long.
+const MAX_RELAYED_TURNS: usize = 600;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Side {
@@ -24,57 +38,216 @@ pub type Exchange = Vec<(Side, Vec<u8>)>;
 pub struct Dialogue {
     pub solution: Run,
     pub interactor: Run,
-    pub exchange: Exchange,
+    /// The side whose end the other did not cause.
+    pub first: Side,
+    /// The solution ran out of time while the interactor was still answering.
+    pub was_still_answering: bool,
+    /// `None` if it was too long to record.
+    pub exchange: Option<Exchange>,
 }
 
-/// The solution's time limit is on processor time, since it also waits for the
-/// interactor. By the clock it gets twice as long, and a second more.
-pub fn run(
-    solution: &Program,
-    limits: Limits,
-    interactor: &Program,
-    scratch: &Scratch,
+pub struct Pair<'a> {
+    pub solution: &'a Program,
+    /// Its time limit is on processor time, since it also waits for the interactor.
+    /// By the clock it gets twice as long, and a second more.
+    pub limits: Limits,
+    pub interactor: &'a Program,
+    /// Whether the interactor has rejected the solution, which then need not go on.
+    pub rejects: &'a (dyn Fn(&Run) -> bool + Sync),
+    pub scratch: &'a Scratch,
+}
+
+enum Event {
+    Ended(Side, Result<Run>),
+    /// The interactor has said something that the solution never read.
+    Answered,
+}
+
+impl Pair<'_> {
+    /// With `records_all`, even a long dialogue is recorded, however slow that makes it.
+    pub fn run(&self, records_all: bool) -> Result<Dialogue> {
+        let max_turns = if records_all { usize::MAX } else { MAX_RELAYED_TURNS };
+        let relayed = self.run_once(Some(max_turns))?;
+        if relayed.exchange.as_ref().is_some_and(|turns| turns.len() <= max_turns) {
+            return Ok(relayed);
+        }
+        // Waking a program on another processor can take many times as long as an exchange.
+        // The thread is one of its own, so that no later program inherits its processor.
+        thread::scope(|scope| {
+            let direct = scope.spawn(|| {
+                os::stay_on_this_processor();
+                self.run_once(None)
+            });
+            direct.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+        })
+    }
+
+    /// Relays up to so many turns, and then stops both sides. Without a number the pipes are direct.
+    fn run_once(&self, max_turns: Option<usize>) -> Result<Dialogue> {
+        let time = 2 * self.limits.time + Duration::from_secs(1);
+        let ((questions, to_interactor), (replies, to_solution)) = (pipe()?, pipe()?);
+        // With these ends in our hands, neither side dies of writing to a closed pipe.
+        let unread_replies = replies.try_clone().context("cannot copy a pipe")?;
+        let unread_questions = questions.try_clone().context("cannot copy a pipe")?;
+        let kept_open = to_interactor.try_clone().context("cannot copy a pipe")?;
+
+        let exchange = Arc::new(Mutex::new(Exchange::new()));
+        let (sender, events) = mpsc::channel();
+        let start = |side, program, limits, stdin: PipeReader, listener: PipeWriter| -> Result<_> {
+            let report =
+                self.scratch.file(if side == Side::Solution { "report" } else { "interactor" });
+            let (supervised, tap) = match max_turns {
+                None => (
+                    Supervised::start(program, [stdin.into(), listener.into()], limits, report)?,
+                    None,
+                ),
+                Some(max_turns) => {
+                    let (said, stdout) = pipe()?;
+                    let supervised =
+                        Supervised::start(program, [stdin.into(), stdout.into()], limits, report)?;
+                    let tap = supervised.tap(
+                        said,
+                        OUTPUT_LIMIT,
+                        relay(side, listener, exchange.clone(), max_turns, supervised.stopper()),
+                    );
+                    (supervised, Some(tap))
+                }
+            };
+            let (stop, sender) = (supervised.stopper(), sender.clone());
+            thread::spawn(move || drop(sender.send(Event::Ended(side, supervised.finish(tap)))));
+            Ok(stop)
+        };
+        let patient = Limits { time: time + GRACE, ..Limits::GENEROUS };
+        let stop_interactor =
+            start(Side::Interactor, self.interactor, patient, questions, to_solution)?;
+        let stop_solution = start(
+            Side::Solution,
+            self.solution,
+            Limits { time, ..self.limits },
+            replies,
+            to_interactor,
+        )?;
+
+        let is_abandoned =
+            || max_turns.is_some_and(|max| exchange.lock().is_ok_and(|turns| turns.len() > max));
+
+        let mut dialogue = match next_end(&events)? {
+            (Side::Interactor, interactor) => {
+                drain(unread_questions, || ());
+                drop(kept_open);
+                if (self.rejects)(&interactor) {
+                    stop_solution();
+                }
+                Dialogue::of(next_end(&events)?.1, interactor, Side::Interactor)
+            }
+            (Side::Solution, solution) => {
+                drain(unread_replies, move || drop(sender.send(Event::Answered)));
+                if is_abandoned() {
+                    stop_interactor();
+                }
+                after_solution(solution, &events, kept_open, &stop_interactor)?
+            }
+        };
+        dialogue.limit_processor_time(self.limits.time);
+        dialogue.exchange = max_turns
+            .map(|_| std::mem::take(&mut *exchange.lock().unwrap_or_else(PoisonError::into_inner)));
+        Ok(dialogue)
+    }
+}
+
+/// Waits for the interactor, once the solution has ended.
+fn after_solution(
+    solution: Run,
+    events: &Receiver<Event>,
+    kept_open: PipeWriter,
+    stop_interactor: &dyn Fn(),
 ) -> Result<Dialogue> {
-    let time = 2 * limits.time + Duration::from_secs(1);
-    let exchange = Arc::new(Mutex::new(Exchange::new()));
-    let pipe = || io::pipe().context("cannot make a pipe");
-    let ((questions, to_interactor), (replies, to_solution)) = (pipe()?, pipe()?);
-    let relay = |side, mut listener: PipeWriter| {
-        let exchange = exchange.clone();
-        move |piece: &[u8]| {
-            record(&mut exchange.lock().unwrap_or_else(PoisonError::into_inner), side, piece);
+    let mut has_answered = false;
+    while solution.end != End::Exit(0)
+        && let Ok(event) = events.recv_timeout(MOMENT)
+    {
+        match event {
+            Event::Ended(_, interactor) => {
+                return Ok(Dialogue::of(solution, interactor?, Side::Interactor));
+            }
+            Event::Answered => has_answered = true,
+        }
+    }
+    drop(kept_open);
+    loop {
+        // It may have hours of questions left to answer, and it has shown that it works.
+        let was_still_answering = has_answered && solution.end == End::OutOfTime;
+        if was_still_answering {
+            stop_interactor();
+        }
+        match events.recv().context("lost the interactor")? {
+            Event::Ended(_, interactor) => {
+                return Ok(Dialogue {
+                    was_still_answering,
+                    ..Dialogue::of(solution, interactor?, Side::Solution)
+                });
+            }
+            Event::Answered => has_answered = true,
+        }
+    }
+}
+
+impl Dialogue {
+    fn of(solution: Run, interactor: Run, first: Side) -> Dialogue {
+        Dialogue { solution, interactor, first, was_still_answering: false, exchange: None }
+    }
+
+    fn limit_processor_time(&mut self, limit: Duration) {
+        let solution = &mut self.solution;
+        if solution.end != End::OutOfTime {
+            solution.time = solution.cpu_time.unwrap_or(solution.time);
+        }
+        if matches!(solution.end, End::Exit(_)) && solution.cpu_time > Some(limit) {
+            solution.end = End::OutOfTime;
+        }
+    }
+}
+
+fn next_end(events: &Receiver<Event>) -> Result<(Side, Run)> {
+    loop {
+        if let Event::Ended(side, run) = events.recv().context("lost a program")? {
+            return Ok((side, run?));
+        }
+    }
+}
+
+/// A sink that records what one side says, and passes it on.
+fn relay(
+    side: Side,
+    mut listener: PipeWriter,
+    exchange: Arc<Mutex<Exchange>>,
+    max_turns: usize,
+    stop: impl Fn(),
+) -> impl FnMut(&[u8]) -> Result<()> {
+    move |piece| {
+        let mut turns = exchange.lock().unwrap_or_else(PoisonError::into_inner);
+        match turns.last_mut() {
+            Some((speaker, turn)) if *speaker == side => turn.extend_from_slice(piece),
+            _ => turns.push((side, piece.to_vec())),
+        }
+        let is_long = turns.len() > max_turns;
+        drop(turns);
+        if is_long {
+            stop();
+        } else {
             // If the listener has ended, its own run says why.
             let _ = listener.write_all(piece);
-            Ok(())
         }
-    };
-
-    let patient = Limits { time: time + GRACE, ..Limits::GENEROUS };
-    let (judge, said) =
-        Supervised::start(interactor, questions.into(), patient, scratch.file("interactor"))?;
-    let judge_tap = judge.tap(said, OUTPUT_LIMIT, relay(Side::Interactor, to_solution));
-    let (player, said) = Supervised::start(
-        solution,
-        replies.into(),
-        Limits { time, ..limits },
-        scratch.file("report"),
-    )?;
-    let player_tap = player.tap(said, OUTPUT_LIMIT, relay(Side::Solution, to_interactor));
-
-    let (mut solution, interactor) = (player.finish(player_tap)?, judge.finish(judge_tap)?);
-    if solution.end != End::OutOfTime {
-        solution.time = solution.cpu_time.unwrap_or(solution.time);
+        Ok(())
     }
-    if matches!(solution.end, End::Exit(_)) && solution.cpu_time > Some(limits.time) {
-        solution.end = End::OutOfTime;
-    }
-    let exchange = std::mem::take(&mut *exchange.lock().unwrap_or_else(PoisonError::into_inner));
-    Ok(Dialogue { solution, interactor, exchange })
 }
 
-fn record(exchange: &mut Exchange, side: Side, piece: &[u8]) {
-    match exchange.last_mut() {
-        Some((speaker, turn)) if *speaker == side => turn.extend_from_slice(piece),
-        _ => exchange.push((side, piece.to_vec())),
-    }
+/// Reads what a side that has ended no longer can, so that the other never blocks.
+fn drain(mut unread: PipeReader, on_first_byte: impl FnOnce() + Send + 'static) {
+    thread::spawn(move || {
+        if unread.read_exact(&mut [0]).is_ok() {
+            on_first_byte();
+            let _ = io::copy(&mut unread, &mut io::sink());
+        }
+    });
 }

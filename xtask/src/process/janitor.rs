@@ -7,7 +7,8 @@ use crate::os;
 use std::collections::HashSet;
 use std::io::{self, Write};
 use std::process::{ChildStdin, Stdio};
-use std::sync::LazyLock;
+use std::sync::{LazyLock, Mutex, MutexGuard, PoisonError};
+use std::time::{Duration, Instant};
 
 pub const COMMAND: &str = "__clean-up";
 
@@ -30,6 +31,7 @@ pub struct Ward(u32);
 impl Ward {
     pub fn new(leader: u32) -> Ward {
         tell(leader);
+        wards().push(leader);
         Ward(leader)
     }
 }
@@ -37,6 +39,21 @@ impl Ward {
 impl Drop for Ward {
     fn drop(&mut self) {
         tell(self.0);
+        wards().retain(|&leader| leader != self.0);
+    }
+}
+
+fn wards() -> MutexGuard<'static, Vec<u32>> {
+    static LEADERS: Mutex<Vec<u32>> = Mutex::new(Vec::new());
+    LEADERS.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// Ends every ward now, and gives the threads that wait for them a moment to see that.
+pub fn end_all() {
+    wards().iter().copied().for_each(os::kill_group);
+    let start = Instant::now();
+    while !wards().is_empty() && start.elapsed() < Duration::from_millis(200) {
+        std::thread::sleep(Duration::from_millis(1));
     }
 }
 

@@ -14,7 +14,7 @@ use crate::files::{self, Scratch};
 use crate::os::{self, Watched};
 use janitor::Ward;
 use std::ffi::{OsStr, OsString};
-use std::io::{self, Write};
+use std::io::{self, PipeReader, PipeWriter, Write};
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::sync::Arc;
@@ -73,8 +73,7 @@ pub struct Run {
     /// These two are known only where the platform tells.
     pub cpu_time: Option<Duration>,
     pub peak_bytes: Option<u64>,
-    /// Since 1970, to tell which of two programs ended first.
-    pub ended_at: Duration,
+
     pub stdout: Vec<u8>,
     pub stderr: Vec<u8>,
 }
@@ -92,6 +91,10 @@ impl Run {
         }
         Run { stderr, ..self }
     }
+}
+
+pub fn pipe() -> Result<(PipeReader, PipeWriter)> {
+    io::pipe().context("cannot make a pipe")
 }
 
 /// Leaves out cargo's library path, which slows every start: that would inflate
@@ -141,17 +144,18 @@ impl Program {
         if !self.is_measured {
             return self.run_directly(stdin, limits);
         }
-        let (supervised, stdout) = Supervised::start(self, stdin, limits, scratch.file("report"))?;
+        let (stdout, stdout_end) = pipe()?;
+        let supervised =
+            Supervised::start(self, [stdin, stdout_end.into()], limits, scratch.file("report"))?;
         let capture = Capture::default();
         let tap = supervised.tap(stdout, OUTPUT_LIMIT, capture.sink());
-        let run = supervised.finish(tap)?;
+        let run = supervised.finish(Some(tap))?;
         Ok(Run { stdout: capture.take(), ..run })
     }
 
     /// [`Program::run`] in half the time, without a supervisor. Its peak memory may
     /// be too high, by as much as xtask's own.
     fn run_directly(&self, stdin: Stdio, limits: Limits) -> Result<Run> {
-        let pipe = || io::pipe().context("cannot make a pipe");
         let ((stdout, stdout_end), (stderr, stderr_end)) = (pipe()?, pipe()?);
         let start = Instant::now();
         let child = self.spawn([stdin, stdout_end.into(), stderr_end.into()], limits)?;
@@ -185,10 +189,15 @@ impl Program {
     ) -> Result<Run> {
         let (mut file, doing) =
             (files::create(path)?, format!("cannot write {}", files::shown(path)));
-        let (supervised, stdout) =
-            Supervised::start(self, Stdio::null(), limits, scratch.file("report"))?;
+        let (stdout, stdout_end) = pipe()?;
+        let supervised = Supervised::start(
+            self,
+            [Stdio::null(), stdout_end.into()],
+            limits,
+            scratch.file("report"),
+        )?;
         let tap =
             supervised.tap(stdout, max_bytes, move |piece| file.write_all(piece).context(&doing));
-        supervised.finish(tap)
+        supervised.finish(Some(tap))
     }
 }

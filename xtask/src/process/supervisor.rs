@@ -1,38 +1,37 @@
 //! The hidden command that watches one program and stops it at a limit, and our
 //! end of it.
-//!
-//! The program inherits the supervisor's streams. So the other side of a dialogue
-//! sees them close only after the report has been written.
 
 use super::streams::{Capture, Tap};
 use super::watch::watch;
-use super::{End, Limits, OUTPUT_LIMIT, Program, Run};
+use super::{End, Limits, OUTPUT_LIMIT, Program, Run, pipe};
 use crate::error::{Context, Error, Result, fail};
-use crate::{files, os};
+use crate::files;
+use crate::os::{self, Watched};
 use std::ffi::OsString;
-use std::io::{self, PipeReader};
+use std::fs;
+use std::io::PipeReader;
 use std::path::{Path, PathBuf};
-use std::process::{Child, Command, Stdio};
+use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
 
 pub const COMMAND: &str = "__supervise";
+/// A file beside the report with this extension asks the supervisor to stop the program.
+const STOP: &str = "stop";
 
 pub struct Supervised {
-    supervisor: Child,
+    supervisor: Watched,
     report: PathBuf,
     stderr: (Capture, Tap),
 }
 
 impl Supervised {
-    /// Starts `program`, and returns its standard output too.
     pub fn start(
         program: &Program,
-        stdin: Stdio,
+        [stdin, stdout]: [Stdio; 2],
         limits: Limits,
         report: PathBuf,
-    ) -> Result<(Supervised, PipeReader)> {
-        let pipe = || io::pipe().context("cannot make a pipe");
-        let ((stdout, stdout_end), (stderr, stderr_end)) = (pipe()?, pipe()?);
+    ) -> Result<Supervised> {
+        let (stderr, stderr_end) = pipe()?;
         let Limits { time, memory_bytes, stack_bytes } = limits;
         let numbers =
             [std::process::id().into(), time.as_millis() as u64, memory_bytes, stack_bytes];
@@ -40,13 +39,17 @@ impl Supervised {
         let mut command = Program { path, args: Vec::new(), ..program.clone() }.command();
         command.arg(COMMAND).args(numbers.map(|number| number.to_string()));
         command.args([&report, &program.path]).args(&program.args);
+        let _ = fs::remove_file(report.with_extension(STOP));
+        let supervisor = Watched::spawn(command.stdin(stdin).stdout(stdout).stderr(stderr_end))
+            .context("cannot run xtask itself")?;
+        let capture = Capture::default();
+        let tap = Tap::start(stderr, OUTPUT_LIMIT, stopper(&report), capture.sink());
+        Ok(Supervised { supervisor, report, stderr: (capture, tap) })
+    }
 
-        // So that it outlives a Ctrl-C, and still stops the program.
-        os::detach(command.stdin(stdin).stdout(stdout_end).stderr(stderr_end));
-        let supervisor = command.spawn().context("cannot run xtask itself")?;
-        let (capture, id) = (Capture::default(), supervisor.id());
-        let tap = Tap::start(stderr, OUTPUT_LIMIT, move || os::interrupt(id), capture.sink());
-        Ok((Supervised { supervisor, report, stderr: (capture, tap) }, stdout))
+    /// Calling this ends the program.
+    pub fn stopper(&self) -> impl Fn() + Clone + Send + use<> {
+        stopper(&self.report)
     }
 
     pub fn tap(
@@ -55,18 +58,17 @@ impl Supervised {
         limit: u64,
         sink: impl FnMut(&[u8]) -> Result<()> + Send + 'static,
     ) -> Tap {
-        let id = self.supervisor.id();
-        Tap::start(stdout, limit, move || os::interrupt(id), sink)
+        Tap::start(stdout, limit, self.stopper(), sink)
     }
 
     /// Waits for the program's end. The run has no standard output.
-    pub fn finish(mut self, stdout: Tap) -> Result<Run> {
-        let status = self.supervisor.wait().context("cannot wait for the program")?;
+    pub fn finish(self, stdout: Option<Tap>) -> Result<Run> {
+        let status = self.supervisor.wait().context("cannot wait for the program")?.status;
         let (capture, tap) = self.stderr;
-        let flood = stdout.finish()?.or(tap.finish()?);
+        let flood = stdout.map_or(Ok(None), Tap::finish)?.or(tap.finish()?);
         let stderr = capture.take();
-        let said = String::from_utf8_lossy(&stderr);
         if !status.success() {
+            let said = String::from_utf8_lossy(&stderr);
             let last_words = said.rsplit("xtask: ").next().unwrap_or_default();
             return fail(format_args!("{} ({status})", last_words.trim_end()));
         }
@@ -75,6 +77,11 @@ impl Supervised {
         };
         Ok(run.with_streams(flood, stderr))
     }
+}
+
+fn stopper(report: &Path) -> impl Fn() + Clone + Send + use<> {
+    let request = report.with_extension(STOP);
+    move || drop(fs::write(&request, ""))
 }
 
 pub fn supervise(words: &[OsString]) -> Result<()> {
@@ -92,11 +99,14 @@ pub fn supervise(words: &[OsString]) -> Result<()> {
 
     os::catch_interrupts();
     let mut command = Command::new(program);
-    os::set_stack(command.args(args), limits.stack_bytes);
+    // If the program closes its output, whoever reads that must see the end.
+    os::set_stack(command.args(args).stdout(os::give_away_stdout()), limits.stack_bytes);
     let start = Instant::now();
-    let child = os::Watched::spawn(&mut command)
-        .context(format_args!("cannot run {}", program.display()))?;
-    let run = watch(&child, start, limits, || os::is_orphan(parent))?;
+    let child =
+        Watched::spawn(&mut command).context(format_args!("cannot run {}", program.display()))?;
+    drop(command);
+    let stop = Path::new(report).with_extension(STOP);
+    let run = watch(&child, start, limits, || os::is_orphan(parent) || stop.exists())?;
     if os::is_orphan(parent) {
         return Ok(());
     }
@@ -107,17 +117,17 @@ pub fn supervise(words: &[OsString]) -> Result<()> {
         End::OutOfMemory => "memory".into(),
         End::OutOfTime | End::Flood(_) => "time".into(),
     };
-    let times = [Some(run.time), run.cpu_time, Some(run.ended_at)];
+    let times = [Some(run.time), run.cpu_time];
     let numbers = times.map(|time| time.map(|time| time.as_micros() as u64));
     let numbers = numbers.into_iter().chain([run.peak_bytes]);
     let lines = numbers.map(|number| number.map_or("\n".into(), |number| format!("{number}\n")));
     let text = String::from_iter(lines) + &end;
-    std::fs::write(report, text)
+    fs::write(report, text)
         .context(format_args!("cannot write {}", files::shown(Path::new(report))))
 }
 
 fn read_report(report: &str) -> Option<Run> {
-    let [time, cpu_time, ended_at, peak_bytes, end] = Vec::from_iter(report.lines())[..] else {
+    let [time, cpu_time, peak_bytes, end] = Vec::from_iter(report.lines())[..] else {
         return None;
     };
     let duration = |micros: &str| micros.parse().ok().map(Duration::from_micros);
@@ -130,7 +140,7 @@ fn read_report(report: &str) -> Option<Run> {
         time: duration(time)?,
         cpu_time: duration(cpu_time),
         peak_bytes: peak_bytes.parse().ok(),
-        ended_at: duration(ended_at)?,
+
         stdout: Vec::new(),
         stderr: Vec::new(),
     })

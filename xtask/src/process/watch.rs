@@ -5,7 +5,7 @@ use crate::error::{Context, Result};
 use crate::os::{self, Watched};
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::thread;
-use std::time::{Duration, Instant, UNIX_EPOCH};
+use std::time::{Duration, Instant};
 
 /// How often the limits are checked. More often would take processor time from the program.
 const TICK: Duration = Duration::from_millis(5);
@@ -51,7 +51,7 @@ pub fn watch(
         time,
         cpu_time: reaped.cpu_time,
         peak_bytes: reaped.peak_bytes,
-        ended_at: UNIX_EPOCH.elapsed().unwrap_or_default(),
+
         stdout: Vec::new(),
         stderr: Vec::new(),
     })

@@ -5,7 +5,7 @@ use crate::error::Result;
 use crate::json::Json;
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
-use std::process::{Command, ExitStatus};
+use std::process::{Command, ExitStatus, Stdio};
 
 pub struct Build {
     pub status: ExitStatus,
@@ -44,7 +44,11 @@ impl Build {
     }
 
     pub fn run(cargo: &mut Command) -> Result<Build> {
-        let output = toolchain::output_of(cargo)?;
+        Build::run_with(cargo, Stdio::piped())
+    }
+
+    pub fn run_with(cargo: &mut Command, stderr: Stdio) -> Result<Build> {
+        let output = toolchain::run(cargo, stderr)?;
         let stderr = String::from_utf8_lossy(&output.stderr).trim_end().into();
         let (mut artifacts, mut scripts) = (Vec::new(), Vec::new());
         for message in String::from_utf8_lossy(&output.stdout).lines().filter_map(Json::parse) {

@@ -11,5 +11,5 @@ mod workspace;
 pub use build::Build;
 pub use edition::Edition;
 pub use package::{Dependency, DependencyKind, Package, Source, Target, TargetKind};
-pub use problem::{FeatureFlags, Problem};
+pub use problem::{CaseFolder, FeatureFlags, LAYOUT_FOLDERS, Problem};
 pub use workspace::Workspace;

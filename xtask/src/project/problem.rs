@@ -19,6 +19,16 @@ pub struct Problem<'a> {
     pub name: &'a str,
 }
 
+/// The subfolders that belong to a layout, and so to no one problem.
+pub const LAYOUT_FOLDERS: [&str; 7] =
+    ["in", "input", "tests", "data", "sample", "samples", "secret"];
+
+pub struct CaseFolder {
+    pub path: PathBuf,
+    /// Its subfolders may be other problems', whether those still exist or not.
+    pub is_shared: bool,
+}
+
 /// Cargo's three flags for choosing features.
 #[derive(Clone, Default, Hash, PartialEq)]
 pub struct FeatureFlags {
@@ -207,29 +217,42 @@ impl<'a> Problem<'a> {
     }
 
     /// The folder of its cases: `cases/NAME` where a package's problems have one each.
-    pub fn cases(&self) -> PathBuf {
+    pub fn cases(&self) -> CaseFolder {
         let shared = self.package.folder().join("cases");
         let own = shared.join(self.name);
-        let problems = self.workspace.all_problems();
-        let siblings =
-            Vec::from_iter(problems.iter().filter(|it| it.package.id == self.package.id));
-        let is_alone = !self.is_example() && self.package.binaries().count() == 1;
-        let is_a_problems = |path: &PathBuf| siblings.iter().any(|it| it.name == files::name(path));
-        let entries = files::list(&shared).unwrap_or_default();
+        // A contest stays one when all its other problems have been deleted.
+        let is_in_contest = self.target.root.starts_with(self.package.folder().join("src/bin"));
+        let has_siblings = self
+            .workspace
+            .all_problems()
+            .iter()
+            .any(|other| other.package.id == self.package.id && other.name != self.name);
+        let is_shared = is_in_contest || has_siblings;
         // Git keeps no empty folder, so a problem's own may be missing.
-        let is_divided = entries.iter().all(|entry| entry.is_dir() && is_a_problems(entry));
-        if is_divided && self.name != self.package.name || !is_alone && own.is_dir() {
-            own
+        let is_divided = files::list(&shared).unwrap_or_default().iter().all(|entry| {
+            let name = files::name(entry);
+            entry.is_dir() && (name == self.name || is_shared && !LAYOUT_FOLDERS.contains(&name))
+        });
+        if is_shared && own.is_dir()
+            || is_divided && (is_in_contest || self.name != self.package.name)
+        {
+            CaseFolder { path: own, is_shared: false }
         } else {
-            shared
+            CaseFolder { path: shared, is_shared }
         }
     }
 
-    /// In a folder that problems share, the subfolder with its name, if there is one.
-    pub fn own_part_of(&self, shared: PathBuf) -> PathBuf {
+    /// In a folder for several problems, the subfolder with its name, if there is one.
+    pub fn own_part_of(&self, folder: PathBuf) -> CaseFolder {
         let mut candidates =
-            [self.full_name(), self.name.into()].into_iter().map(|it| shared.join(it));
-        candidates.find(|own| own.is_dir()).unwrap_or(shared)
+            [self.full_name(), self.name.into()].into_iter().map(|name| folder.join(name));
+        match candidates.find(|own| own.is_dir()) {
+            Some(path) => CaseFolder { path, is_shared: false },
+            None => CaseFolder {
+                path: folder,
+                is_shared: self.workspace.problems(None).is_ok_and(|all| all.len() > 1),
+            },
+        }
     }
 
     /// Points a cargo command at this package, with the features that the program needs.

@@ -27,6 +27,8 @@ const JUDGE_KEYS: &[&str] = &[
     "input-file",
     "output-file",
     "submit",
+    "interactive",
+    "title",
 ];
 const KIT_KEYS: &[&str] = &["stress-size", "bench-sizes", "bench-piped-size"];
 
@@ -51,6 +53,7 @@ pub struct JudgeSettings {
     pub interactor: Option<PathBuf>,
     pub convention: Convention,
     pub files: NamedFiles,
+    pub is_interactive: bool,
 }
 
 /// The files that a solution uses in place of the standard streams.
@@ -107,6 +110,14 @@ impl JudgeSettings {
             })
         };
         let tolerance = |value: &Json| value.as_number().filter(|number| *number >= 0.0);
+        let tolerance = table.get("tolerance", "a number from 0 up, such as 1e-6", tolerance);
+        if let Some(large) = tolerance.filter(|&tolerance| tolerance >= 1.0) {
+            let meant = if large > 1.0 { 1.0 / large } else { 1e-6 };
+            table.warn(
+                "tolerance",
+                &format!("is {large:e}, which accepts nearly anything; is {meant:.0e} meant?"),
+            );
+        }
         let conventions = [("testlib", Convention::Testlib), ("kattis", Convention::Kattis)];
         let is_alone =
             problem.name == problem.package.name && problem.package.binaries().count() == 1;
@@ -122,10 +133,13 @@ impl JudgeSettings {
                 .map(|mb| mb as u64),
             by_tokens: table.choice("compare", [("lines", false), ("tokens", true)]),
             ignores_case: table.get("ignore-case", "true or false", Json::as_bool).unwrap_or(false),
-            tolerance: table.get("tolerance", "a number from 0 up, such as 1e-6", tolerance),
+            tolerance,
             checker: path("checker"),
             interactor: path("interactor"),
             convention: table.choice("convention", conventions),
+            is_interactive: table
+                .get("interactive", "true or false", Json::as_bool)
+                .unwrap_or(false),
             files: NamedFiles { input: file_name("input-file"), output: file_name("output-file") },
         })
     }

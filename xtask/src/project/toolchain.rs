@@ -2,10 +2,12 @@
 
 use crate::error::{Context, Result, fail};
 use crate::json::Json;
+use crate::os::Watched;
+use crate::process::janitor::Ward;
 use std::env;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
-use std::process::{Command, Output};
+use std::process::{Command, Output, Stdio};
 use std::sync::OnceLock;
 
 pub fn cargo() -> Command {
@@ -130,7 +132,20 @@ pub fn configured_cfgs() -> Vec<String> {
 }
 
 pub fn output_of(command: &mut Command) -> Result<Output> {
-    command.output().context(format_args!("cannot run {}", command.get_program().display()))
+    run(command, Stdio::piped())
+}
+
+/// No compiler outlives xtask, to overwrite a newer build.
+pub fn run(command: &mut Command, stderr: Stdio) -> Result<Output> {
+    let doing = format!("cannot run {}", command.get_program().display());
+    // A download may ask for a password, which it could not do in the background.
+    if command.get_args().next().is_some_and(|word| word == "metadata") {
+        return command.output().context(doing);
+    }
+    let child = Watched::spawn(command.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(stderr))
+        .context(&doing)?;
+    let _ward = Ward::new(child.id());
+    child.output().context(doing)
 }
 
 /// What `command` prints. If it fails, its own words are the error.

@@ -83,6 +83,12 @@ impl Graph<'_> {
             return Ok(known);
         }
         self.job.inputs.note(&package.manifest);
+        // Cargo takes this file for a build script as soon as it appears.
+        self.job.inputs.note(&package.folder().join("build.rs"));
+        // Like a build script, a proc macro may read anything.
+        if target.is_proc_macro() && package.is_local() {
+            self.job.inputs.note_unknown();
+        }
         let switches = Switches { features: self.cargo.features(package)?, ..Switches::default() };
         let mut krate = Crate::new(role, package.clone(), target.clone(), switches);
         // `limit_to_platforms` adds those on which it is needed.

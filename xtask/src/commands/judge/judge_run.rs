@@ -113,7 +113,12 @@ impl<'a> JudgeRun<'a> {
         } else {
             match report::headline(&outcome) {
                 Some(cause) => terminal::say(format_args!("{row}  {cause}")),
-                None if lists_all => terminal::say(row),
+                None if lists_all => match outcome.result {
+                    Ok(Some(Points::Absolute(points))) => {
+                        terminal::say(format_args!("{row}  {points} points"))
+                    }
+                    _ => terminal::say(row),
+                },
                 None => {}
             }
             if self.report_options.shows_stderr && !run.stderr.is_empty() {

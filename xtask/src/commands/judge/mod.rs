@@ -14,7 +14,7 @@ use crate::judging::package::Package;
 use crate::judging::testkit::Testkit;
 use crate::judging::{Incremental, Referee, Submission};
 use crate::project::settings::{JudgeSettings, SubmitSettings};
-use crate::project::{Problem, Workspace};
+use crate::project::{CaseFolder, Problem, Workspace};
 use crate::{spelling, terminal};
 use judge_run::{JudgeRun, ReportOptions};
 use std::path::Path;
@@ -52,7 +52,9 @@ fn run(args: &Args) -> Result<()> {
     let mut failed = Vec::new();
     for &problem in &problems {
         let folder = match args.path(CASES) {
-            Some(folder) if args.name().is_some() && problems.len() == 1 => folder,
+            Some(path) if args.name().is_some() && problems.len() == 1 => {
+                CaseFolder { path, is_shared: false }
+            }
             Some(folder) => problem.own_part_of(folder),
             None => problem.cases(),
         };
@@ -78,12 +80,12 @@ fn run(args: &Args) -> Result<()> {
 }
 
 /// Returns whether every case is AC.
-fn judge(problem: Problem, folder: &Path, args: &Args) -> Result<bool> {
+fn judge(problem: Problem, folder: &CaseFolder, args: &Args) -> Result<bool> {
     let (options, mut settings) = (build_options(args, problem), JudgeSettings::of(problem)?);
     let time_limit =
         args.number(TIME_LIMIT, 1)?.map(|ms| Duration::from_millis(ms.min(u32::MAX.into())));
     let submit = args.has(SUBMIT).then(|| SubmitSettings::of(problem)).transpose()?;
-    let package = Package::read(folder)?;
+    let package = Package::read(&folder.path)?;
     let mut cases = match &package {
         Some(package) => package.data.cases().into_iter().cloned().collect(),
         None => cases::find(folder)?,

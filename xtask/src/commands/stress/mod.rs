@@ -83,6 +83,15 @@ fn set_up<'a>(
     scratch: &'a Scratch,
 ) -> Result<Setup<'a>> {
     let settings = JudgeSettings::of(problem)?;
+    if settings.is_interactive
+        && settings.interactor.is_none()
+        && Testkit::for_judging(problem, &options.features, scratch)?.is_none()
+    {
+        return fail(format_args!(
+            "{} is interactive and has no interactor; set `interactor`, or add one to the test kit",
+            problem.label()
+        ));
+    }
     let build_others = || -> Result<_> {
         let cache = Cache { target_dir: &problem.workspace.target_dir, scratch };
         let build = |flag, role| {

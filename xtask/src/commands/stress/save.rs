@@ -9,7 +9,7 @@ use crate::{files, terminal};
 /// Saves a failure as a case, and replaces no file.
 pub fn save(problem: Problem, Attempt { recipe, input, answer, .. }: &Attempt) -> Result<()> {
     let (folder, generator) =
-        (problem.cases(), recipe.generator.replace(|c: char| !c.is_alphanumeric(), "-"));
+        (problem.cases().path, recipe.generator.replace(|c: char| !c.is_alphanumeric(), "-"));
     let mut name = format!("stress-{generator}-{}-{}", recipe.size, recipe.seed);
     let path = loop {
         let path = folder.join(format!("{name}.in"));

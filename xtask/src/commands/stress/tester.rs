@@ -109,7 +109,7 @@ impl<'a> Tester<'a> {
     pub fn lay_out(&self, input: &[u8], answer: &[u8]) -> Result<Trial<'_>> {
         files::replace(&self.input, input)?;
         files::replace(&self.answer, answer)?;
-        Ok(Trial { input: &self.input, answer: Some(&self.answer), flags: &[] })
+        Ok(Trial { input: &self.input, answer: Some(&self.answer), flags: &[], records_all: false })
     }
 
     /// What the generator makes of a script of choices, and the choices that it then made.

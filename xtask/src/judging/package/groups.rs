@@ -2,6 +2,7 @@
 //! in its own way how a group is scored, and both come to the same [`Scoring`].
 
 use super::Config;
+use super::constants::Constants;
 use crate::error::{Result, fail};
 use crate::files;
 use crate::json::Json;
@@ -73,18 +74,43 @@ impl Group {
 }
 
 /// `flags` are the validator's from `problem.yaml`.
-pub fn read(data: &Path, is_legacy: bool, is_scored: bool, flags: &[String]) -> Result<Group> {
+pub fn read(
+    data: &Path,
+    is_legacy: bool,
+    is_scored: bool,
+    flags: &[String],
+    constants: &Constants,
+) -> Result<Group> {
     // Drafts of the newer version kept the legacy files.
     let is_legacy = is_legacy
         || [data, &data.join("secret")].iter().any(|it| it.join("testdata.yaml").exists());
-    let group = Reader { data, is_legacy, is_scored, flags }.group(data, &Json::Null, 0)?;
+    let group =
+        Reader { data, is_legacy, is_scored, flags, constants }.group(data, &Json::Null, 0)?;
     if group.cases().is_empty() {
         return fail(format_args!(
             "no cases: {} has no .in file in sample/ or secret/",
             files::shown(data)
         ));
     }
+    check_requirements(&group, &mut Vec::new(), data)?;
     Ok(group)
+}
+
+/// A group that requires none of the `earlier` ones could never run.
+fn check_requirements(group: &Group, earlier: &mut Vec<String>, data: &Path) -> Result<()> {
+    if let Some(missing) = group.scoring.requires.iter().find(|name| !earlier.contains(name)) {
+        return fail(format_args!(
+            "{}: `require_pass` names {missing:?}, but no group of that name with cases comes before it",
+            files::shown(&data.join(&group.name).join("test_group.yaml"))
+        ));
+    }
+    for entry in &group.entries {
+        if let Entry::Group(inner) = entry {
+            check_requirements(inner, earlier, data)?;
+        }
+    }
+    earlier.push(group.name.clone());
+    Ok(())
 }
 
 struct Reader<'a> {
@@ -92,12 +118,14 @@ struct Reader<'a> {
     is_legacy: bool,
     is_scored: bool,
     flags: &'a [String],
+    constants: &'a Constants,
 }
 
 impl Reader<'_> {
     fn group(&self, folder: &Path, inherited: &Json, depth: usize) -> Result<Group> {
         let file = if self.is_legacy { "testdata.yaml" } else { "test_group.yaml" };
-        let config = inherit(Config::read(folder.join(file))?, inherited, self.is_legacy);
+        let config =
+            inherit(Config::read(folder.join(file), self.constants)?, inherited, self.is_legacy);
         let parts =
             folder.strip_prefix(self.data).unwrap_or(folder).iter().map(|it| it.to_string_lossy());
         let name = crate::terminal::printable(&Vec::from_iter(parts).join("/"));
@@ -130,7 +158,11 @@ impl Reader<'_> {
     }
 
     fn case(&self, input: &Path, group: &Config) -> Result<Option<Case>> {
-        let config = inherit(Config::read(input.with_extension("yaml"))?, &group.values, true);
+        let config = inherit(
+            Config::read(input.with_extension("yaml"), self.constants)?,
+            &group.values,
+            true,
+        );
         if !config.words("args").is_empty() {
             return config.unsupported("passing `args` to the solution");
         }

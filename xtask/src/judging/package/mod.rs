@@ -1,6 +1,7 @@
 //! A problem package of Kattis and the ICPC: a folder with `problem.yaml`, in the
 //! legacy version of the format or that of 2025-09.
 
+mod constants;
 mod groups;
 mod score;
 mod yaml;
@@ -11,10 +12,12 @@ pub use score::{Graded, Grader};
 use crate::error::{Result, fail};
 use crate::files;
 use crate::json::Json;
+use constants::Constants;
 use std::fmt::Display;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
+const DOMJUDGE_FILE: &str = "domjudge-problem.ini";
 /// The format's default.
 const MEMORY_MB: u64 = 2048;
 
@@ -38,10 +41,10 @@ struct Config {
 impl Package {
     /// The package in `folder`, if that is one.
     pub fn read(folder: &Path) -> Result<Option<Package>> {
-        if !folder.join("problem.yaml").exists() {
+        if !["problem.yaml", DOMJUDGE_FILE].iter().any(|file| folder.join(file).exists()) {
             return Ok(None);
         }
-        let config = Config::read(folder.join("problem.yaml"))?;
+        let config = Config::read(folder.join("problem.yaml"), &Constants::default())?;
         let version = config.values["problem_format_version"].as_str().unwrap_or("legacy");
         let is_legacy = version.starts_with("legacy");
         if !is_legacy
@@ -67,9 +70,24 @@ impl Package {
         let flags = ["validator_flags", "output_validator_flags", "output_validator_args"]
             .map(|key| config.words(key));
         let limits = Config { values: config.values["limits"].clone(), path: config.path.clone() };
+        let domjudge = Config::read_ini(folder.join(DOMJUDGE_FILE))?;
+        for key in ["special_run", "special_compare"] {
+            if !domjudge.values[key].text().is_empty() {
+                return domjudge.unsupported(format_args!("`{key}`"));
+            }
+        }
         let seconds = limits
             .number("time_limit")?
-            .or_else(|| files::read_text(&folder.join(".timelimit")).ok()?.trim().parse().ok());
+            .or(time_limit_file(folder)?)
+            .or(domjudge.number("timelimit")?);
+        let constants = Constants::of(&config.values["constants"]);
+        for validator in &validators {
+            if let Some(sequence) = constants.used_below(validator)? {
+                return config.unsupported(format_args!(
+                    "a constant in an output validator, such as `{sequence}`,"
+                ));
+            }
+        }
         Ok(Some(Package {
             time_limit: seconds.filter(|it| (0.001..1e6).contains(it)).map(Duration::from_secs_f64),
             memory_limit_mb: limits
@@ -78,16 +96,47 @@ impl Package {
             is_interactive: has("interactive"),
             is_scored: has("scoring"),
             validators,
-            data: groups::read(&folder.join("data"), is_legacy, has("scoring"), &flags.concat())?,
+            data: groups::read(
+                &folder.join("data"),
+                is_legacy,
+                has("scoring"),
+                &flags.concat(),
+                &constants,
+            )?,
         }))
     }
 }
 
+/// A missing file is empty.
+fn text_of(path: &Path) -> Result<String> {
+    let text = if path.exists() { super::saved::plain(&files::read(path)?) } else { Vec::new() };
+    Ok(String::from_utf8_lossy(&text).into_owned())
+}
+
+fn time_limit_file(folder: &Path) -> Result<Option<f64>> {
+    let path = folder.join(".timelimit");
+    match text_of(&path)?.trim() {
+        "" => Ok(None),
+        text => text.parse().map(Some).or_else(|_| {
+            fail(format_args!("{}: expected a number of seconds", files::shown(&path)))
+        }),
+    }
+}
+
 impl Config {
-    fn read(path: PathBuf) -> Result<Config> {
-        let text =
-            if path.exists() { super::saved::plain(&files::read(&path)?) } else { Vec::new() };
-        match yaml::parse(&String::from_utf8_lossy(&text)) {
+    fn read_ini(path: PathBuf) -> Result<Config> {
+        let entry = |(key, value): (&str, &str)| {
+            let value =
+                value.split([';', '#']).next().unwrap_or_default().trim().trim_matches(['\'', '"']);
+            (key.trim().to_string(), Json::String(value.into()))
+        };
+        let entries =
+            text_of(&path)?.lines().filter_map(|line| line.split_once('=')).map(entry).collect();
+        Ok(Config { path, values: Json::Object(entries) })
+    }
+
+    fn read(path: PathBuf, constants: &Constants) -> Result<Config> {
+        match yaml::parse(&constants.put_into(text_of(&path)?)) {
             Ok(values @ (Json::Object(_) | Json::Null)) => Ok(Config { path, values }),
             Ok(_) => fail(format_args!("{}: expected keys with values", files::shown(&path))),
             Err(yaml::Error { line, cause }) => {

@@ -138,15 +138,17 @@ impl Reader<'_> {
 
 /// A `#` starts a comment after a blank, outside of quotes that start a value.
 fn without_comment(text: &str) -> &str {
-    let (mut rest, mut previous) = (Flow(text), ' ');
+    let (mut rest, mut previous, mut before) = (Flow(text), ' ', "");
     while let Some(next) = rest.0.chars().next() {
-        let before = text[..text.len() - rest.0.len()].trim_end();
         if next == '#' && previous.is_whitespace() {
             return before;
         }
         let starts_value = before.is_empty() || before.ends_with([':', '-', ',', '[', '{']);
         if !starts_value || rest.quoted().is_none() {
             rest.0 = &rest.0[next.len_utf8()..];
+        }
+        if !next.is_whitespace() {
+            before = &text[..text.len() - rest.0.len()];
         }
         previous = next;
     }
@@ -252,6 +254,12 @@ mod tests {
             assert_eq!(parse(text).unwrap_err().line, 2, "{text}");
         }
         assert!(parse(&"- ".repeat(1000)).is_err() && parse(&"[".repeat(1000)).is_err());
+    }
+
+    #[test]
+    fn a_long_run_of_blanks_is_read() {
+        let name = format!("a{}b", " ".repeat(1 << 20));
+        assert_eq!(parse(&format!("name: {name} # note")).unwrap()["name"].text(), name);
     }
 
     proptest! {

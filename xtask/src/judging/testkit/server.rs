@@ -1,11 +1,11 @@
 //! Our end of a test kit that keeps running. Common-io's `serve.rs` has the protocol.
 
 use super::{Recipe, message};
-use crate::error::{Context, Result};
+use crate::error::Result;
 use crate::os::{self, Watched};
 use crate::process::janitor::Ward;
-use crate::process::{Limits, Program};
-use std::io::{self, BufReader, PipeWriter};
+use crate::process::{Limits, Program, pipe};
+use std::io::{BufReader, PipeWriter};
 use std::process::Stdio;
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 use std::thread;
@@ -32,7 +32,6 @@ type Reply<T> = std::result::Result<T, Silence>;
 
 impl Server {
     pub(super) fn start(program: &Program) -> Result<Server> {
-        let pipe = || io::pipe().context("cannot make a pipe");
         let ((stdin, requests), (stream, stdout)) = (pipe()?, pipe()?);
         let kit = program.spawn([stdin.into(), stdout.into(), Stdio::null()], Limits::GENEROUS)?;
         let (sender, replies) = mpsc::channel();
