@@ -1,39 +1,19 @@
 //! Makes problems from the messages of the Competitive Companion browser extension.
-//! A message is whatever a web page held, so none of its text is taken as a path or as code.
 
 use super::change::Change;
 use super::listen::{Listener, Status};
+use super::message::Message;
 use super::names;
 use super::scaffold::{self, Heading};
 use crate::error::{Result, fail};
-use crate::files;
-use crate::json::Json;
-use crate::project::Package;
-use crate::project::settings::NamedFiles;
-use crate::terminal::{self, printable};
+use crate::files::{self, shown};
+use crate::project::{Package, Target};
+use crate::terminal;
 use std::collections::{HashMap, HashSet};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 /// The ports that the extension posts to.
 const PORTS: [u16; 7] = [1327, 4244, 6174, 10042, 10043, 10045, 27121];
-const MAX_TEXT: usize = 500;
-const MAX_SAMPLES: usize = 1000;
-
-struct Message {
-    title: String,
-    url: String,
-    time_limit_ms: Option<u32>,
-    memory_limit_mb: Option<u32>,
-    is_interactive: bool,
-    /// What it reads and writes in place of the standard streams.
-    files: NamedFiles,
-    /// Some file has no fixed name that is safe to use.
-    has_odd_files: bool,
-    /// Inputs, with their answers.
-    samples: Vec<(String, String)>,
-    batch: String,
-    batch_size: usize,
-}
 
 /// Adds problems to `contest` until a batch is complete.
 pub fn receive(root: &Path, contest: &str, port: Option<u16>) -> Result<()> {
@@ -63,7 +43,7 @@ pub fn receive(root: &Path, contest: &str, port: Option<u16>) -> Result<()> {
             }
         }
         let received = batches.entry(message.batch).or_default();
-        received.insert((message.title, message.url));
+        received.insert((message.title, message.url, message.samples));
         if received.len() >= message.batch_size {
             break;
         }
@@ -72,67 +52,6 @@ pub fn receive(root: &Path, contest: &str, port: Option<u16>) -> Result<()> {
         fail(format_args!("{failures} of the problems could not be added"))
     } else {
         Ok(())
-    }
-}
-
-impl Message {
-    fn parse(body: &[u8]) -> std::result::Result<Message, &'static str> {
-        let json =
-            str::from_utf8(body).ok().and_then(Json::parse).ok_or("the message is not JSON")?;
-        let line = |text: &str| printable(&String::from_iter(text.trim().chars().take(MAX_TEXT)));
-        let limit = |key| {
-            json[key]
-                .as_number()
-                .filter(|it| (1.0..=u32::MAX.into()).contains(it))
-                .map(|it| it as u32)
-        };
-        let sample =
-            |test: &Json| Some((test["input"].as_str()?.into(), test["output"].as_str()?.into()));
-        let samples = match &json["tests"] {
-            Json::Array(tests) if tests.len() <= MAX_SAMPLES => tests.iter().map(sample).collect(),
-            _ => None,
-        };
-        let file = |key: &str| {
-            json[key]["fileName"]
-                .string()
-                .filter(|name| json[key]["type"].text() == "file" && files::is_plain_name(name))
-        };
-        let is_odd = |key: &str| {
-            !["", "stdin", "stdout"].contains(&json[key]["type"].text()) && file(key).is_none()
-        };
-        Ok(Message {
-            title: json["name"]
-                .as_str()
-                .map(line)
-                .filter(|it| !it.is_empty())
-                .ok_or("the message has no `name`")?,
-            url: line(json["url"].text()),
-            time_limit_ms: limit("timeLimit"),
-            memory_limit_mb: limit("memoryLimit"),
-            is_interactive: json["interactive"].is_true(),
-            files: NamedFiles { input: file("input"), output: file("output") },
-            has_odd_files: is_odd("input") || is_odd("output"),
-            samples: samples
-                .ok_or("expected `tests`: up to 1000, each with an `input` and an `output`")?,
-            batch: json["batch"]["id"].text().into(),
-            batch_size: json["batch"]["size"].as_count().unwrap_or(1),
-        })
-    }
-
-    /// The problem's table for the manifest.
-    fn settings(&self, name: &str) -> String {
-        let url = self.url.replace('\\', "\\\\").replace('"', "\\\"");
-        let limits =
-            [("time-limit-ms", self.time_limit_ms), ("memory-limit-mb", self.memory_limit_mb)];
-        let limits =
-            limits.iter().filter_map(|(key, value)| Some(format!("{key} = {}\n", (*value)?)));
-        let files = [("input-file", &self.files.input), ("output-file", &self.files.output)];
-        let files =
-            files.iter().filter_map(|(key, name)| Some(format!("{key} = {:?}\n", name.as_ref()?)));
-        format!(
-            "\n[package.metadata.judge.{name}]\nurl = \"{url}\"\n{}",
-            String::from_iter(limits.chain(files))
-        )
     }
 }
 
@@ -167,22 +86,18 @@ fn add(change: &mut Change, contest: &str, message: &Message) -> Result<()> {
         })?;
     }
 
-    let folder = package.folder().join("cases").join(&name);
-    let old = files::list(&folder).unwrap_or_default();
-    let old_inputs = old.iter().filter(|path| path.extension().is_some_and(|it| it == "in"));
-    let mut inputs =
-        HashSet::<Vec<u8>>::from_iter(old_inputs.filter_map(|path| files::read(path).ok()));
-    let stems = (1..).map(|number| folder.join(format!("sample-{number}")));
-    let free = stems.filter(|stem| !old.iter().any(|path| path.with_extension("") == *stem));
-    let samples = Vec::from_iter(
-        message.samples.iter().filter(|(input, _)| inputs.insert(input.clone().into())),
-    );
-    for ((input, answer), stem) in samples.iter().zip(free) {
-        change.add_file(&stem.with_extension("ans"), answer)?;
-        change.add_file(&stem.with_extension("in"), input)?;
+    for (key, limit) in message.limits() {
+        if let Some(saved) = package.metadata["judge"][&name][key].as_number()
+            && saved != f64::from(limit)
+        {
+            terminal::warn(format_args!(
+                "{contest}/{name}: {key} is now {limit}, which differs from the {saved} in {}; yours was kept",
+                shown(&package.manifest)
+            ));
+        }
     }
-
-    let (count, kind) = (samples.len(), if message.is_interactive { ", interactive" } else { "" });
+    let count = add_samples(change, &cases_of(&package, &name), message)?;
+    let kind = if message.is_interactive { ", interactive" } else { "" };
     change.tell(format!(
         "{contest}/{name}: {} ({count} new sample{}{kind})",
         message.title,
@@ -196,20 +111,88 @@ fn add(change: &mut Change, contest: &str, message: &Message) -> Result<()> {
     Ok(())
 }
 
+fn cases_of(package: &Package, name: &str) -> PathBuf {
+    package.folder().join("cases").join(name)
+}
+
+/// The input file in `folder` that holds `input`.
+fn saved_input(folder: &Path, input: &str) -> Option<PathBuf> {
+    let mut paths = files::list(folder).unwrap_or_default().into_iter();
+    paths.find(|path| path.extension().is_some_and(|end| end == "in") && holds(path, input))
+}
+
+/// Whether the file holds `text`, however an editor has saved its blanks.
+fn holds(path: &Path, text: &str) -> bool {
+    files::read_text(path).is_ok_and(|saved| saved.split_whitespace().eq(text.split_whitespace()))
+}
+
+/// Saves the new samples and returns their number. Warns of those that have changed.
+fn add_samples(change: &mut Change, folder: &Path, message: &Message) -> Result<usize> {
+    let old = files::list(folder).unwrap_or_default();
+    let is_taken = |stem: &PathBuf| old.iter().any(|path| path.with_extension("") == *stem);
+    let stem_of = |number: usize| folder.join(format!("sample-{number}"));
+    let (mut seen, mut new) = (HashSet::new(), Vec::new());
+    for (position, (input, answer)) in message.samples.iter().enumerate() {
+        if !seen.insert(input) {
+            continue;
+        }
+        match saved_input(folder, input).map(|path| path.with_extension("ans")) {
+            Some(path) if path.exists() && !holds(&path, answer) => terminal::warn(format_args!(
+                "the answer in {} differs from the page's; yours was kept. To take the page's, delete the case and send the problem again",
+                shown(&path)
+            )),
+            Some(_) => {}
+            None => {
+                let earlier = stem_of(position + 1).with_extension("in");
+                if earlier.exists()
+                    && !message.samples.iter().any(|(input, _)| holds(&earlier, input))
+                {
+                    terminal::warn(format_args!(
+                        "{} differs from the page's samples; delete it if the page has corrected it",
+                        shown(&earlier)
+                    ));
+                }
+                new.push((input, answer));
+            }
+        }
+    }
+    for ((input, answer), stem) in new.iter().zip((1..).map(stem_of).filter(|stem| !is_taken(stem)))
+    {
+        change.add_file(&stem.with_extension("ans"), answer)?;
+        change.add_file(&stem.with_extension("in"), input)?;
+    }
+    Ok(new.len())
+}
+
 /// The problem that was made from this message before, or else a name that no other has.
 fn name_for(message: &Message, contest: Option<&Package>) -> String {
     let wanted = names::from_title(&message.title);
     let Some(package) = contest else { return wanted };
-    let binaries = Vec::from_iter(package.binaries().map(|it| &*it.name));
-    let url_of = |name: &str| package.metadata["judge"][name]["url"].as_str();
-    // Some contests have one address for all their problems, so the name counts too.
-    let candidates =
-        (1..).map(|number| if number == 1 { wanted.clone() } else { format!("{wanted}-{number}") });
-    let mut usable = candidates.filter_map(|name| {
-        match binaries.iter().find(|it| names::are_alike(it, &name)) {
-            Some(old) => url_of(old).is_none_or(|url| url == message.url).then(|| old.to_string()),
-            None => Some(name),
-        }
-    });
-    usable.next().unwrap_or(wanted)
+    if let Some(known) = package.binaries().find(|binary| is_same(message, package, binary)) {
+        return known.name.clone();
+    }
+    let is_free = |name: &String| !package.binaries().any(|old| names::are_alike(&old.name, name));
+    let numbered = (2..).map(|number| format!("{wanted}-{number}"));
+    [wanted.clone()].into_iter().chain(numbered).find(is_free).unwrap_or(wanted)
+}
+
+/// An address alone does not tell: one problem can have several, and a whole contest just one.
+fn is_same(message: &Message, package: &Package, binary: &Target) -> bool {
+    let table = &package.metadata["judge"][&binary.name];
+    let has_name = names::are_alike(&binary.name, &names::from_title(&message.title));
+    // The user made it ahead of the contest, under the name that it would get.
+    let Some(url) = table["url"].as_str() else { return has_name };
+    let folder = cases_of(package, &binary.name);
+    let shares_sample =
+        message.samples.iter().any(|(input, _)| saved_input(&folder, input).is_some());
+    // Without the key, the title is still in the comment that opens the file.
+    let source = files::read_text(&binary.root).unwrap_or_default();
+    let comment = source.lines().next().and_then(|line| line.strip_prefix("// "));
+    let has_index = has_name && names::index_in(&message.title).is_some();
+    match table["title"].as_str() {
+        Some(title) if title == message.title => url == message.url || shares_sample,
+        Some(_) => url == message.url && has_index,
+        None if comment == Some(&message.title) => url == message.url || shares_sample,
+        None => url == message.url && has_name && (has_index || shares_sample),
+    }
 }

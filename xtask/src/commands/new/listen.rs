@@ -4,12 +4,12 @@
 //! it needs a permission that we never grant, and if it points its own host name
 //! at this machine, that name shows in `Host`.
 
-use crate::error::{Context, Result, fail};
+use crate::error::{Context, Result};
 use crate::terminal::{self, printable};
 use std::io::{self, Read, Write};
-use std::net::{Ipv4Addr, Shutdown, SocketAddr, TcpListener, TcpStream};
+use std::net::{Ipv4Addr, Ipv6Addr, Shutdown, SocketAddr, TcpListener, TcpStream};
 use std::sync::Arc;
-use std::sync::mpsc::{self, Receiver};
+use std::sync::mpsc::{self, Receiver, SyncSender};
 use std::thread;
 use std::time::{Duration, Instant};
 
@@ -34,7 +34,7 @@ pub enum Status {
 type Refusal = (Status, &'static str);
 
 pub struct Listener {
-    socket: TcpListener,
+    sockets: Vec<TcpListener>,
     pub address: SocketAddr,
 }
 
@@ -46,47 +46,59 @@ pub struct Request {
 impl Listener {
     /// Listens on the first of `ports` that is free, on loopback only.
     pub fn bind(ports: &[u16]) -> Result<Listener> {
-        let addresses =
-            Vec::from_iter(ports.iter().map(|&port| SocketAddr::from((Ipv4Addr::LOCALHOST, port))));
-        match TcpListener::bind(&addresses[..]) {
-            Ok(socket) => {
-                Ok(Listener { address: socket.local_addr().context("cannot listen")?, socket })
-            }
-            Err(cause) => {
-                let ports = Vec::from_iter(ports.iter().map(u16::to_string)).join(", ");
-                fail(format_args!("cannot listen on port {ports}: {cause}"))
-            }
+        let mut result = Err(io::ErrorKind::InvalidInput.into());
+        for &port in ports {
+            result = result.or_else(|_| Listener::bind_both(port));
         }
+        let ports = Vec::from_iter(ports.iter().map(u16::to_string)).join(", ");
+        result.context(format_args!("cannot listen on port {ports}"))
+    }
+
+    /// The extension posts to `localhost`, which may mean either address.
+    fn bind_both(port: u16) -> io::Result<Listener> {
+        let mut sockets = vec![TcpListener::bind((Ipv4Addr::LOCALHOST, port))?];
+        let address = sockets[0].local_addr()?;
+        match TcpListener::bind((Ipv6Addr::LOCALHOST, address.port())) {
+            Ok(socket) => sockets.push(socket),
+            Err(error) if error.kind() == io::ErrorKind::AddrInUse => return Err(error),
+            // This machine has no IPv6.
+            Err(_) => {}
+        }
+        Ok(Listener { sockets, address })
     }
 
     /// The well-formed requests. Each is read on a thread of its own, so that a
     /// silent connection holds up no other.
     pub fn requests(self) -> Receiver<Request> {
         let (sender, requests) = mpsc::sync_channel(0);
-        let sender = Arc::new(sender);
-        thread::spawn(move || {
-            for mut stream in self.socket.incoming().flatten() {
-                if Arc::strong_count(&sender) > MAX_CONNECTIONS {
-                    continue;
+        for socket in self.sockets {
+            let sender = sender.clone();
+            thread::spawn(move || serve(&socket, sender));
+        }
+        requests
+    }
+}
+
+fn serve(socket: &TcpListener, sender: SyncSender<Request>) {
+    // Each open connection holds a reference, so the references count them.
+    let sender = Arc::new(sender);
+    for mut stream in socket.incoming().flatten() {
+        if Arc::strong_count(&sender) > MAX_CONNECTIONS {
+            continue;
+        }
+        let sender = sender.clone();
+        thread::spawn(move || match read(&mut stream) {
+            Ok(body) => drop(sender.send(Request { stream, body })),
+            Err((status, cause)) => {
+                let unread = stream.try_clone();
+                Request { stream, body: Vec::new() }.refuse(status, cause);
+                // Closing on unread bytes would reset the connection, and lose the reply.
+                let deadline = Instant::now() + PATIENCE;
+                if let Ok(mut unread) = unread {
+                    while read_more(&mut unread, &mut Vec::new(), deadline).is_ok() {}
                 }
-                let sender = sender.clone();
-                thread::spawn(move || match read(&mut stream) {
-                    Ok(body) => drop(sender.send(Request { stream, body })),
-                    Err((status, cause)) => {
-                        let mut unread = stream.try_clone();
-                        Request { stream, body: Vec::new() }.refuse(status, cause);
-                        // Closing on unread bytes would reset the connection, and lose the reply.
-                        let deadline = Instant::now() + PATIENCE;
-                        while unread
-                            .as_mut()
-                            .is_ok_and(|it| read_more(it, &mut Vec::new(), deadline).is_ok())
-                        {
-                        }
-                    }
-                });
             }
         });
-        requests
     }
 }
 

@@ -1,9 +1,11 @@
 //! `cargo xtask new`: a problem's crate, or the problems of a contest.
 
+mod alphabets;
 mod change;
 mod companion;
 mod listen;
 mod members;
+mod message;
 mod names;
 mod scaffold;
 

@@ -1,5 +1,6 @@
 //! What may name a crate or a problem.
 
+use super::alphabets;
 use crate::bundler::is_keyword;
 use crate::error::{Error, Result};
 
@@ -68,20 +69,30 @@ pub fn are_alike(a: &str, b: &str) -> bool {
     a.replace('-', "_").eq_ignore_ascii_case(&b.replace('-', "_"))
 }
 
-/// A problem's name from its title: its index if it has one, or else its first words.
-pub fn from_title(title: &str) -> String {
-    let title = title.trim().to_lowercase();
-    let title = title.strip_prefix("problem ").unwrap_or(&title);
+/// The index that a title starts with, such as `e2` in "E2. Game".
+pub fn index_in(title: &str) -> Option<String> {
+    let title = plain_title(title);
     let (first, rest) =
         title.split_at(title.find(|c: char| !c.is_ascii_alphanumeric()).unwrap_or(title.len()));
     let letters = first.chars().filter(char::is_ascii_alphabetic).count();
     let is_marked =
         rest.is_empty() || [". ", ": ", ") ", " - "].iter().any(|mark| rest.starts_with(mark));
     let is_index = is_marked && !first.is_empty() && (letters <= 1 || first == "ex");
+    is_index.then(|| first.into())
+}
 
+fn plain_title(title: &str) -> String {
+    let title = alphabets::in_ascii(&title.trim().to_lowercase());
+    let prefixes = ["problem ", "zadacha "];
+    prefixes.iter().find_map(|prefix| title.strip_prefix(prefix)).unwrap_or(&title).into()
+}
+
+/// A problem's name from its title: its index if it has one, or else its first words.
+/// A title that we cannot spell, such as a Korean one, adds a checksum to tell it apart.
+pub fn from_title(title: &str) -> String {
+    let words = index_in(title).unwrap_or_else(|| plain_title(title));
     let mut name = String::new();
-    let source = if is_index { first.into() } else { title.replace(['\'', '\u{2019}'], "") };
-    for word in source.split(|c: char| !c.is_ascii_alphanumeric()).filter(|it| !it.is_empty()) {
+    for word in words.split(|c: char| !c.is_ascii_alphanumeric()).filter(|word| !word.is_empty()) {
         if name.is_empty() {
             name = word.chars().take(SHORT_LEN).collect();
         } else if name.len() + word.len() < SHORT_LEN {
@@ -90,11 +101,14 @@ pub fn from_title(title: &str) -> String {
             break;
         }
     }
-    if problem_fault(&name).is_none() {
-        name
-    } else {
-        format!("{name}-problem").trim_start_matches('-').into()
+    if problem_fault(&name).is_some() {
+        name = format!("{name}-problem").trim_start_matches('-').into();
     }
+    if words.contains(|c: char| c.is_alphabetic() && !c.is_ascii()) {
+        let checksum = title.bytes().fold(0u16, |sum, byte| sum.wrapping_mul(31) ^ u16::from(byte));
+        name += &format!("-{checksum:04x}");
+    }
+    name
 }
 
 #[cfg(test)]
@@ -113,10 +127,21 @@ mod tests {
             ("A Different Problem", "a-different-problem"),
             ("Mr. Kitayuta's Colorful Graph", "mr-kitayutas-colorful"),
             ("../../Con", "con-problem"),
-            ("Задача", "problem"),
+            ("Сумма чисел", "summa-chisel"),
+            ("Задача B. Сумма", "b"),
+            ("Soma Fácil", "soma-facil"),
+            ("Soma Fa\u{301}cil", "soma-facil"),
+            ("Żółć und Größe", "zolc-und-grosse"),
+            ("B - 高橋くん", "b"),
         ] {
             assert_eq!(from_title(title), name);
         }
+    }
+
+    #[test]
+    fn titles_that_cannot_be_spelt_get_different_names() {
+        let names = ["수열", "트리", "数列 2", "木 2"].map(from_title);
+        assert_eq!(std::collections::HashSet::from(names.clone()).len(), 4, "{names:?}");
     }
 
     proptest! {

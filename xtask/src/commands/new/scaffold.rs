@@ -13,6 +13,17 @@ const SCANNER: &str = "common-io";
 /// The workspace's own blank problem, at its root.
 const OWN_BLANK: &str = "blank.rs";
 
+/// What the templates say, and how the first release of common-io says it.
+const FIRST_SPELLINGS: [(&str, &str); 4] = [
+    ("output.println(", "output.line("),
+    ("input.read()", "input.int(\"n\", ..)"),
+    ("Kit, Rng}", "Rng}"),
+    (
+        "Kit::new(&[(\"random\", random)]).brute(|input| run_on(brute, input).unwrap()).main()",
+        "common_io::testkit::main(&[(\"random\", random)], |input| run_on(brute, input).unwrap())",
+    ),
+];
+
 macro_rules! template {
     ($($path:literal),+) => { include_str!(concat!("../../../template/", $($path),+)) };
 }
@@ -48,12 +59,24 @@ impl Heading {
 
 pub fn add_crate(change: &mut Change, name: &str) -> Result<()> {
     check_free(&change.workspace, name)?;
-    let contents = CRATE
-        .map(|(path, text)| (path.trim_end_matches(".txt").into(), text.replace("{{name}}", name)));
+    let contents =
+        CRATE.map(|(path, text)| (path.trim_end_matches(".txt").into(), fill(text, name, change)));
     change.add_package(name, &contents)?;
     let folder = change.workspace.root.join(name);
     change.tell(format!("created {}; try it with: cargo xtask judge {name}", shown(&folder)));
     Ok(())
+}
+
+/// A template for this problem, and for the workspace's release of common-io.
+fn fill(template: &str, name: &str, change: &Change) -> String {
+    let mut text = template.replace("{{name}}", name);
+    // `interact` came with the same release as all of today's spellings.
+    if !scanner_has(change, "interact") {
+        for (today, first) in FIRST_SPELLINGS {
+            text = text.replace(today, first);
+        }
+    }
+    text
 }
 
 /// Whether a package can be made under this name.
@@ -105,10 +128,10 @@ pub fn add_problem(
     let blank = if own_blank.exists() {
         files::read_text(&own_blank)?
     } else {
-        template!("contest/blank.rs").into()
+        fill(template!("contest/blank.rs"), name, change)
     };
     let blank = blank.trim_start_matches('\u{feff}').replace("{{name}}", name);
-    let blank = if heading.is_interactive {
+    let blank = if heading.is_interactive && scanner_has(change, "interact") {
         blank.replace("common_io::run(", "common_io::interact(")
     } else {
         on_files(blank, name, &heading.files, change)
@@ -176,7 +199,7 @@ pub fn add_kit(change: &mut Change, contest: &str, name: &str) -> Result<()> {
         return fail(format_args!("the test kit of `{full_name}` already exists"));
     }
     let path = problem.package.folder().join("examples").join(problem.kit_name() + ".rs");
-    change.add_file(&path, &template!("contest/testkit.rs").replace("{{name}}", &full_name))?;
+    change.add_file(&path, &fill(template!("contest/testkit.rs"), &full_name, change))?;
     change.tell(format!("created {}; try it with: cargo xtask stress {full_name}", shown(&path)));
     Ok(())
 }
