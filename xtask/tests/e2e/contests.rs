@@ -2,7 +2,7 @@
 
 use crate::sandbox::{Sandbox, project_root, run};
 use std::io::{BufRead, BufReader, Read, Write};
-use std::net::TcpStream;
+use std::net::{TcpListener, TcpStream};
 use std::process::{Child, Stdio};
 
 #[test]
@@ -63,7 +63,7 @@ fn new_changes_nothing_when_it_refuses() {
 }
 
 #[test]
-fn news_at_once_all_join_and_a_deleted_folder_leaves() {
+fn several_news_at_once_all_join() {
     let sandbox = Sandbox::with_members("at-once", &["common-io"]);
     let names = ["p1", "p2", "p3", "round/a", "round/b"];
     let running = names.map(|name| {
@@ -71,16 +71,53 @@ fn news_at_once_all_join_and_a_deleted_folder_leaves() {
     });
     assert!(running.map(|mut new| new.wait().unwrap().success()).iter().all(|&it| it));
     sandbox.xtask("bundle").fails(2, "a, b, p1, p2, p3");
+}
 
-    // The project's own list of members needs no editing either way.
-    let ours = std::fs::read_to_string(project_root().join("Cargo.toml"))
-        .unwrap()
-        .replace("\"xtask\", ", "");
-    sandbox.write("Cargo.toml", &ours);
+#[test]
+fn members_by_a_glob_need_no_editing() {
+    let sandbox = Sandbox::with_members("glob", &["common-io"]);
+    let manifest = sandbox.read("Cargo.toml").replace("members = [", "members = [\"*/src/..\", ");
+    sandbox.write("Cargo.toml", &manifest);
+    sandbox.xtask("new p1 p2 p3").ok();
     std::fs::remove_dir_all(sandbox.root.join("p2")).unwrap();
-    sandbox.xtask("new p4").ok();
-    sandbox.xtask("bundle").fails(2, "a, b, p1, p3, p4");
-    assert_eq!(sandbox.read("Cargo.toml"), ours);
+    sandbox.xtask("bundle").fails(2, "p1, p3");
+    assert_eq!(sandbox.read("Cargo.toml"), manifest);
+}
+
+#[test]
+fn our_members_suit_a_path_with_brackets_and_a_stray_src() {
+    let members = ["boi-acronym", "chairman", "common-io", "valentine", "xtask"];
+    let sandbox = Sandbox::with_members("clone [1]", &members);
+    sandbox.write("Cargo.toml", std::fs::read(project_root().join("Cargo.toml")).unwrap());
+    sandbox.write("notes/src/idea.txt", "");
+    // The user's own problems are not in the copy.
+    let manifest = sandbox.read("Cargo.toml");
+    let is_absent = |line: &&str| {
+        let member = line.trim().strip_prefix('"').and_then(|rest| rest.strip_suffix("\","));
+        member.is_some_and(|name| project_root().join(name).is_dir() && !sandbox.has(name))
+    };
+    sandbox.write(
+        "Cargo.toml",
+        Vec::from_iter(manifest.lines().filter(|line| !is_absent(line))).join("\n"),
+    );
+    sandbox.xtask("new fresh").ok();
+    sandbox.xtask("bundle").fails(2, "boi-acronym, chairman, fresh, valentine");
+}
+
+#[cfg(unix)]
+#[test]
+fn a_hang_up_leaves_all_of_a_contest_or_none() {
+    let sandbox = Sandbox::with_members("hang-up", &["common-io"]);
+    let names = String::from_iter((1..=20).map(|number| format!(" round/p{number}")));
+    let mut new =
+        sandbox.xtask_command(&format!("new{names}")).stdout(Stdio::null()).spawn().unwrap();
+    while !sandbox.has("round") && new.try_wait().unwrap().is_none() {
+        std::thread::yield_now();
+    }
+    run(sandbox.command("sh").args(["-c", &format!("kill -HUP {}", new.id())]), b"");
+    new.wait().unwrap();
+    let made = sandbox.root.join("round/src/bin").read_dir().map_or(0, Iterator::count);
+    assert!([0, 20].contains(&made) && !sandbox.has(".xtask-draft"), "{made}");
 }
 
 struct Listening {
@@ -176,8 +213,10 @@ fn the_extensions_messages_become_problems_and_all_else_is_refused() {
         "judge.a]\nurl = \"https://judge.example/a\"\ntime-limit-ms = 1500\nmemory-limit-mb = 64\n"
     ));
     assert!(sandbox.read("round/src/bin/b.rs").contains("common_io::interact("));
+    sandbox.write("round/cases/b/sample-1.ans", "another question");
     let judged = sandbox.xtask("judge round");
-    assert!(judged.stderr.is_empty() && judged.ok().matches("1 of 1 AC").count() == 3);
+    judged.says(&["is interactive", "no interactor"]).fails(1, "not accepted: b");
+    assert_eq!(judged.verdicts(), "AC sample-1, ? sample-1, AC sample-1");
 
     sandbox.write("round/src/bin/a.rs", "// solved");
     sandbox.write_case("round/cases/a/sample-1", "mine", "mine");
@@ -206,4 +245,69 @@ fn a_problem_with_named_files_starts_out_using_them() {
     sandbox.xtask("judge a").quietly_ok();
     assert_eq!(sandbox.xtask("run a round/cases/a/sample-1.in").ok(), "4\n");
     assert!(!sandbox.has("a.in") && !sandbox.has("a.out"));
+}
+
+/// Sends one batch, and returns all that `new` printed.
+fn send_all(sandbox: &Sandbox, requests: &[String]) -> String {
+    let listening = Listening::start(sandbox);
+    for request in requests {
+        assert_eq!(listening.send(request), "200");
+    }
+    listening.finish()
+}
+
+fn programs(sandbox: &Sandbox) -> usize {
+    sandbox.root.join("round/src/bin").read_dir().unwrap().count()
+}
+
+#[test]
+fn one_problem_at_two_addresses_stays_one() {
+    let sandbox = Sandbox::with_members("two-addresses", &["common-io"]);
+    for url in ["https://judge.example/7", "https://judge.example/7/B?locale=en"] {
+        send_all(&sandbox, &[message("B. Bat", url, "", 1)]);
+    }
+    assert_eq!(programs(&sandbox), 1);
+}
+
+#[test]
+fn problems_at_one_address_stay_apart() {
+    let sandbox = Sandbox::with_members("one-address", &["common-io"]);
+    let titles =
+        ["수열", "트리", "Counting Paths In A Grid (Easy)", "Counting Paths In A Grid (Hard)"];
+    let batch = titles.map(|title| message(title, "https://judge.example/round", "", 4));
+    send_all(&sandbox, &batch);
+    send_all(&sandbox, &batch);
+    assert_eq!(programs(&sandbox), 4);
+}
+
+#[test]
+fn a_corrected_sample_or_limit_is_reported() {
+    let sandbox = Sandbox::with_members("corrected", &["common-io"]);
+    let first = message("A. Ball", "https://judge.example/a", "", 1);
+    send_all(&sandbox, std::slice::from_ref(&first));
+    assert!(!send_all(&sandbox, std::slice::from_ref(&first)).contains("warning"));
+    let said = send_all(
+        &sandbox,
+        &[first.replace("put\": \"4\\n\"}", "put\": \"5\\n\"}").replace(": 64", ": 32")],
+    );
+    assert!(said.contains("sample-1.ans differs"), "{said}");
+    assert!(said.contains("memory-limit-mb is now 32"), "{said}");
+    assert_eq!(sandbox.read("round/cases/a/sample-1.ans"), "4\n");
+
+    let said = send_all(&sandbox, &[first.replace("input\": \"4", "input\": \"6")]);
+    assert!(said.contains("sample-1.in differs"), "{said}");
+}
+
+#[test]
+fn localhost_may_mean_the_ipv6_loopback() {
+    // Without IPv6 it cannot.
+    let Ok(held) = TcpListener::bind("[::1]:0") else { return };
+    let sandbox = Sandbox::with_members("ipv6", &["common-io"]);
+    let port = held.local_addr().unwrap().port();
+    sandbox.xtask(&format!("new round --listen --port {port}")).fails(1, "cannot listen");
+
+    let mut listening = Listening::start(&sandbox);
+    listening.address = listening.address.replace("127.0.0.1", "[::1]");
+    assert_eq!(listening.send(&message("A", "", "", 1)), "200");
+    listening.finish();
 }
