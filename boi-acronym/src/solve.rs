@@ -1,8 +1,15 @@
 //! Walks from the last B to the first, counting the Bs, in O(n) time.
 //!
-//! If B leads the text on one side of a position, that side's hint is B's exact
-//! count there. If not, O leads one side and I the other, and a position holds
-//! B unless it adds to one of those two leads.
+//! A letter *leads* a range if none is commoner there. Trimming a letter lowers a
+//! range's hint exactly when that letter was the only leader, which shows where
+//! the first B and the last B, at r, are. For a position i between them:
+//!
+//! 1. If B alone leads i..r, that hint counts its Bs. So i is B if the hint is
+//!    more than the Bs found so far.
+//! 2. If the hint of 1..i-1 is less than the Bs not yet found, i is B. If not,
+//!    and B leads 1..i-1, they all lie there, so i is not B.
+//! 3. Otherwise O leads one side and I the other, since a letter that led both
+//!    would match B overall. Then i is B unless it adds to one of those two leads.
 
 pub type Count = u16;
 

@@ -25,7 +25,7 @@ proptest! {
         let mut rng = common_io::testkit::Rng::new(seed);
         for shape in [generate::random, generate::first_b_late, generate::changing_lead] {
             let acronym = shape(&mut rng, n);
-            prop_assert_eq!(run_on(crate::answer, hints(&acronym)), Ok(positions(&acronym)));
+            prop_assert_eq!(run_on(crate::answer, hints(&acronym)), Ok(positions(&acronym, b'B')));
         }
     }
 
@@ -48,8 +48,8 @@ fn hints(acronym: &[u8]) -> String {
     String::from_utf8(input).unwrap()
 }
 
-fn positions(acronym: &[u8]) -> String {
-    let found = (1..).zip(acronym).filter(|(_, &letter)| letter == b'B');
+fn positions(acronym: &[u8], wanted: u8) -> String {
+    let found = (1..).zip(acronym).filter(|(_, &letter)| letter == wanted);
     found.map(|(i, _)| format!("{i}")).collect::<Vec<_>>().join(" ") + "\n"
 }
 
@@ -67,22 +67,21 @@ fn strings(max_len: u32) -> impl Iterator<Item = (Vec<u8>, [usize; 3])> {
 #[test]
 fn recovers_every_acronym_up_to_length_ten() {
     for (acronym, _) in strings(10).filter(|(_, [b, o, i])| b > o && b > i) {
-        assert_eq!(run_on(crate::answer, hints(&acronym)), Ok(positions(&acronym)));
+        assert_eq!(run_on(crate::answer, hints(&acronym)), Ok(positions(&acronym, b'B')));
     }
 }
 
 #[test]
 fn refuses_a_tie_unless_one_letter_lies_within_the_others() {
-    for (tie, [b, o, i]) in strings(9).filter(|(_, [b, o, i])| b == o && o >= i) {
-        let first = |letter| tie.iter().position(|&c| c == letter);
-        let last = |letter| tie.iter().rposition(|&c| c == letter);
-        let encloses_b = |letter| first(letter) < first(b'B') && last(letter) > last(b'B');
-        let answer = run_on(crate::answer, hints(&tie)).ok();
-        if encloses_b(b'O') && (i < b || encloses_b(b'I')) {
-            // Often these are a valid acronym's hints too, as OBBO's are OBBI's.
-            assert!(answer.is_none() || answer == Some(positions(&tie)), "{tie:?}");
-        } else if i < o && first(b'O') < first(b'B') {
-            assert_eq!(answer, None, "{tie:?}");
+    for (tie, [b, _, i]) in strings(9).filter(|(_, [b, o, i])| b == o && o >= i) {
+        let tied: &[u8] = if i == b { b"BOI" } else { b"BO" };
+        let first = tie.iter().find(|letter| tied.contains(letter));
+        let last = tie.iter().rfind(|letter| tied.contains(letter));
+        let inner = tied.iter().filter(|&letter| Some(letter) != first && Some(letter) != last);
+        // Often these are a valid acronym's hints too, as OBBO's are OBBI's.
+        let allowed: Vec<String> = inner.map(|&letter| positions(&tie, letter)).collect();
+        if let Ok(answer) = run_on(crate::answer, hints(&tie)) {
+            assert!(allowed.contains(&answer), "{}: {}", tie.escape_ascii(), answer);
         }
     }
 }

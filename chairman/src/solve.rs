@@ -1,8 +1,16 @@
 //! Greedy: always send the lowest task that keeps a win possible.
 //!
-//! The *threats* are the unsent tasks that beat the best task so far. While the
-//! favourite is unsent, it can win exactly when there is a threat, and chains
-//! of wins through unsent tasks lead from the favourite to every threat.
+//! The *threats* are the unsent tasks that beat the best task so far. A task is *in
+//! reach* if a chain of wins through unsent tasks leads to it from the favourite.
+//! While the favourite is unsent, it can win exactly when there is a threat, and
+//! every threat is in reach.
+//!
+//! - If it wins, each later leader falls to the next, up to the favourite. Every
+//!   threat is one of those leaders or loses to one, so it is in reach.
+//! - If the test passes, send the tasks out of reach, which all lose. The others form
+//!   a row from the favourite in which each beats the next. Send that row backwards.
+//!
+//! A candidate *cuts off* the tasks that would be out of reach once it is sent.
 
 use crate::reach::Reach;
 use crate::set::Set;

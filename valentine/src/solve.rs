@@ -2,8 +2,16 @@
 //!
 //! Keep a *plan*: of the sets of cages that hold the most princesses, the one
 //! whose deadlines are latest. A deadline is *tight* if the planned cages due by
-//! then fill every minute up to it. The next cage must be due by the first tight
-//! deadline, and the biggest that is can always go next, planned or not.
+//! then fill every minute up to it. Let D be the first tight deadline.
+//!
+//! - The next cage must be due by D. No best set has fewer cages due by then
+//!   than the plan, so none has a minute to spare.
+//! - A planned cage due by D can go next, as each earlier deadline has a spare minute.
+//! - An unplanned one can replace any of those, so it is no bigger than they are.
+//!   If it is as big, it can go next too. It replaces the one due first, which
+//!   leaves the plan with the latest deadlines.
+//!
+//! So each minute takes the biggest cage due by D, planned or not.
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
