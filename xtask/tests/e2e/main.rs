@@ -9,6 +9,8 @@ mod output;
 mod packages;
 mod programs;
 mod registry;
+mod releases;
 mod sandbox;
 mod stressing;
+mod verdicts;
 mod workflow;

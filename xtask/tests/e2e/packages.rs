@@ -1,7 +1,7 @@
 //! Problem packages, in both versions of the format.
 
 use crate::judging::OBEDIENT;
-use crate::sandbox::Sandbox;
+use crate::sandbox::{Outcome, Sandbox};
 
 /// Accepts anything but `wrong`, for the share of the points that its flag says.
 const VALIDATOR: &str = r#"
@@ -19,8 +19,8 @@ fn main() {
 }"#;
 
 #[test]
-fn both_versions_are_judged_by_group_and_scored() {
-    let sandbox = Sandbox::with_program("packages", "", OBEDIENT);
+fn a_legacy_package_is_judged_by_group_and_scored() {
+    let sandbox = Sandbox::with_program("package-legacy", "", OBEDIENT);
     for (path, text) in [
         (
             "problem.yaml",
@@ -54,6 +54,11 @@ fn both_versions_are_judged_by_group_and_scored() {
     ]);
     assert!(judged.stdout.ends_with("app: 1 of 4 AC, 1 not run, 30 points\n"), "{}", judged.stdout);
     sandbox.xtask("judge app --cases old --case secret/b/2").ok();
+}
+
+#[test]
+fn a_2025_package_is_judged_by_its_validator_and_scored() {
+    let sandbox = Sandbox::with_program("package-2025", "", OBEDIENT);
 
     for (path, text) in [
         (
@@ -90,23 +95,78 @@ fn both_versions_are_judged_by_group_and_scored() {
         "secret/b: 2 of 3 AC, 20 points",
         "app: 3 of 5 AC, 1 not run, 40 points\n",
     ]);
+    // With nothing to rebuild, no quick build runs the cases too.
+    sandbox.write("runs", "");
+    sandbox.xtask("judge app --cases new");
     assert!(cfg!(not(unix)) || sandbox.read("runs").matches("once").count() == 1);
+}
 
-    for (path, text, error) in [
-        (
-            "old/data/testdata.yaml",
-            "grading: custom",
-            "a grader of the package's own is not supported",
-        ),
-        ("old/problem.yaml", "type: multi-pass", "a `multi-pass` problem is not supported"),
-        ("old/problem.yaml", "validation: custom interactive", "expected an output validator"),
-        (
-            "old/problem.yaml",
-            "name: a\nlimits: [1",
-            "problem.yaml:2: a quote or a bracket is not closed",
-        ),
-    ] {
-        sandbox.write(path, text);
-        sandbox.xtask("judge app --cases old").fails(1, error);
+/// Judges a package of these files, and of one case whose output is 0.05 off.
+fn judge_package(name: &str, files: &[(&str, &str)]) -> Outcome {
+    let sandbox = Sandbox::with_program(name, "", OBEDIENT);
+    sandbox.write("package/problem.yaml", "");
+    sandbox.write_case("package/data/secret/a/1", "1.05", "1");
+    for (path, text) in files {
+        sandbox.write(&format!("package/{path}"), text);
     }
+    sandbox.xtask("judge app --cases package")
+}
+
+const NEW_VERSION: &str = "problem_format_version: 2025-09\n";
+
+#[test]
+fn a_custom_grader_is_refused() {
+    let files = [("problem.yaml", "type: scoring"), ("data/testdata.yaml", "grading: custom")];
+    judge_package("grader", &files).fails(1, "a grader of the package's own is not supported");
+}
+
+#[test]
+fn a_multi_pass_problem_is_refused() {
+    judge_package("multi-pass", &[("problem.yaml", "type: multi-pass")])
+        .fails(1, "a `multi-pass` problem is not supported");
+}
+
+#[test]
+fn an_interactive_package_needs_its_validator() {
+    judge_package("no-validator", &[("problem.yaml", "validation: custom interactive")])
+        .fails(1, "expected an output validator");
+}
+
+#[test]
+fn broken_yaml_is_refused_at_its_line() {
+    judge_package("broken-yaml", &[("problem.yaml", "name: a\nlimits: [1")])
+        .fails(1, "problem.yaml:2: a quote or a bracket is not closed");
+}
+
+#[test]
+fn a_required_group_that_does_not_exist_is_named() {
+    let problem = format!("{NEW_VERSION}type: scoring");
+    let group = "max_score: 100\nrequire_pass: secret/none";
+    let files = [("problem.yaml", &*problem), ("data/secret/a/test_group.yaml", group)];
+    judge_package("required", &files).fails(1, "`require_pass` names \"secret/none\"");
+}
+
+#[test]
+fn constants_are_filled_in() {
+    let problem = format!("{NEW_VERSION}constants:\n  eps: 0.1");
+    let group = "output_validator_args: [float_tolerance, \"{{eps}}\"]";
+    let files = [("problem.yaml", &*problem), ("data/secret/test_group.yaml", group)];
+    judge_package("constants", &files).says(&["app: 1 of 1 AC"]);
+}
+
+#[test]
+fn domjudges_time_limit_is_read() {
+    let files = [("domjudge-problem.ini", "timelimit='0.3'"), ("data/secret/a/1.in", "sleep")];
+    judge_package("domjudge", &files).says(&["past the limit of 300 ms"]);
+}
+
+#[test]
+fn polygons_problem_xml_earns_a_warning() {
+    let sandbox = Sandbox::with_program("polygon", "", OBEDIENT);
+    for (path, text) in [("problem.xml", ""), ("tests/01", "1"), ("tests/01.a", "1")] {
+        sandbox.write(&format!("package/{path}"), text);
+    }
+    sandbox.write("package/files/tests/checker-tests/01", "panic");
+    let judged = sandbox.xtask("judge app --cases package");
+    judged.says(&["app: 1 of 1 AC"]).fails(0, "problem.xml is not read");
 }

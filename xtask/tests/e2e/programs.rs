@@ -2,28 +2,40 @@
 
 use crate::sandbox::{Outcome, Sandbox, is_installed, run};
 use std::io::Write;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
+use std::sync::LazyLock;
 
-#[test]
-fn valentine() {
-    check("valentine", |program, _| {
-        let strict =
-            run(&mut Command::new(program), b"3\nPrincess G\xfcnter\n\xff\xfe\nA Princess B\n1\n");
-        assert!(strict.stderr.contains("strict reading"), "{strict:?}");
-        assert_eq!(strict.ok(), "1\n");
-    });
+/// A module of tests for one problem. They share its builds.
+macro_rules! problem {
+    ($module:ident, $name:literal, $($more:ident),*) => {
+        mod $module {
+            static BUILT: super::LazyLock<super::Built> = super::LazyLock::new(|| super::Built::of($name));
+
+            problem!(@tests
+                the_bundle_is_small_ascii_and_free_of_tests,
+                the_bundle_compiles_quietly_in_every_edition,
+                every_saved_form_of_a_case_gives_its_answer,
+                bad_input_is_refused_at_its_line,
+                leftover_input_earns_a_warning,
+                arguments_get_help_or_usage,
+                a_closed_output_is_no_error,
+                it_ends_at_a_terminal,
+                $($more),*
+            );
+        }
+    };
+    (@tests $($test:ident),*) => {$(
+        #[test]
+        fn $test() {
+            super::$test(&BUILT);
+        }
+    )*};
 }
 
-#[test]
-fn boi_acronym() {
-    check("boi-acronym", any_layout);
-}
-
-#[test]
-fn chairman() {
-    check("chairman", any_layout);
-}
+problem!(valentine, "valentine", names_need_not_be_utf8);
+problem!(boi_acronym, "boi-acronym", any_layout_of_lines_will_do);
+problem!(chairman, "chairman", any_layout_of_lines_will_do);
 
 #[test]
 fn a_new_program_bundles_small() {
@@ -38,46 +50,82 @@ struct Case {
     answer: String,
 }
 
-fn check(name: &str, also: fn(&Path, &Case)) {
-    let sandbox = Sandbox::with_members(name, &["common-io", name]);
-    run(sandbox.command(env!("CARGO")).args(["build", "--bins"]), b"").ok();
-    let bundle = sandbox.xtask(&format!("bundle {name}")).quietly_ok();
-    let whole = sandbox.xtask(&format!("bundle {name} --keep-unused")).ok();
+impl Case {
+    fn read(sandbox: &Sandbox, name: &str, stem: &str) -> Case {
+        let read = |end: &str| sandbox.read(&format!("{name}/cases/{stem}.{end}"));
+        Case { input: read("in"), answer: read("ans") }
+    }
+}
+
+struct Built {
+    name: &'static str,
+    sandbox: Sandbox,
+    bundle: String,
+    /// With `--keep-unused`.
+    whole: String,
+    /// Cargo's build, the bundle's, and the bundle's without vector instructions.
+    programs: [PathBuf; 3],
+    sample: Case,
+}
+
+impl Built {
+    fn of(name: &'static str) -> Built {
+        let sandbox = Sandbox::with_members(name, &["common-io", name]);
+        run(sandbox.command(env!("CARGO")).args(["build", "--bins"]), b"").ok();
+        let bundle = sandbox.xtask(&format!("bundle {name}")).quietly_ok();
+        let whole = sandbox.xtask(&format!("bundle {name} --keep-unused")).ok();
+        let elsewhere = bundle.replace("\"x86_64\"", "\"msp430\"");
+        assert_ne!(elsewhere, bundle);
+        let programs = [
+            sandbox.root.join("target/debug").join(name),
+            sandbox.compile("main", &bundle, &[]),
+            sandbox.compile("portable", &elsewhere, &[]),
+        ];
+        let sample = Case::read(&sandbox, name, "sample");
+        Built { name, sandbox, bundle, whole, programs, sample }
+    }
+}
+
+fn the_bundle_is_small_ascii_and_free_of_tests(Built { bundle, whole, .. }: &Built) {
     assert!(bundle.len() < 48_000 && bundle.len() < whole.len(), "{} bytes", bundle.len());
-    assert!(
-        bundle.is_ascii()
-            && !["(test", "[test", "testkit", "sand 箱"].iter().any(|s| bundle.contains(s))
-    );
+    assert!(bundle.is_ascii());
+    for unwanted in ["(test", "[test", "testkit"] {
+        assert!(!bundle.contains(unwanted), "{unwanted}");
+    }
     assert!(bundle.lines().take(20).any(|line| line.starts_with("fn main")));
+}
+
+fn the_bundle_compiles_quietly_in_every_edition(Built { sandbox, bundle, whole, .. }: &Built) {
     for edition in ["2015", "2018", "2021", "2024"] {
-        sandbox.compile("lint", &bundle, &["--edition", edition, "-Dwarnings", "--emit=metadata"]);
+        sandbox.compile("lint", bundle, &["--edition", edition, "-Dwarnings", "--emit=metadata"]);
     }
+    sandbox.compile("whole", whole, &["--edition=2024", "-Dwarnings", "--emit=metadata"]);
+}
 
-    sandbox.compile("whole", &whole, &["--edition=2024", "-Dwarnings", "--emit=metadata"]);
-
-    let read_case = |stem: &str| {
-        let [input, answer] =
-            ["in", "ans"].map(|end| sandbox.read(&format!("{name}/cases/{stem}.{end}")));
-        Case { input, answer }
-    };
-    let sample = read_case("sample");
-    let elsewhere = bundle.replace("\"x86_64\"", "\"msp430\"");
-    assert_ne!(elsewhere, bundle);
-    for program in [
-        sandbox.root.join("target/debug").join(name),
-        sandbox.compile("main", &bundle, &[]),
-        sandbox.compile("portable", &elsewhere, &[]),
-    ] {
-        for file in sandbox.root.join(name).join("cases").read_dir().unwrap() {
-            if let Some(stem) = file.unwrap().file_name().to_str().unwrap().strip_suffix(".in") {
-                saved_forms(&program, &read_case(stem));
-            }
+fn every_saved_form_of_a_case_gives_its_answer(Built { name, sandbox, programs, .. }: &Built) {
+    for file in sandbox.root.join(name).join("cases").read_dir().unwrap() {
+        if let Some(stem) = file.unwrap().file_name().to_str().unwrap().strip_suffix(".in") {
+            let case = Case::read(sandbox, name, stem);
+            programs.iter().for_each(|program| saved_forms(program, &case));
         }
-        bad_input(&program, name, &sample);
-        manners(&program, name, &sample);
-        ends_at_a_terminal(&program, &sample);
-        also(&program, &sample);
     }
+}
+
+fn names_need_not_be_utf8(built: &Built) {
+    for program in &built.programs {
+        let input = b"3\nPrincess G\xfcnter\n\xff\xfe\nA Princess B\n1\n";
+        let strict = run(&mut Command::new(program), input);
+        assert!(strict.stderr.contains("strict reading"), "{strict:?}");
+        assert_eq!(strict.ok(), "1\n");
+    }
+}
+
+fn bad_input_is_refused_at_its_line(built: &Built) {
+    built.programs.iter().for_each(|program| bad_input(program, built.name, &built.sample));
+}
+
+fn it_ends_at_a_terminal(built: &Built) {
+    built.programs.iter().for_each(|program| ends_at_a_terminal(program, &built.sample));
 }
 
 #[track_caller]
@@ -104,9 +152,11 @@ fn saved_forms(program: &Path, Case { input, answer }: &Case) {
     }
 }
 
-fn any_layout(program: &Path, Case { input, answer }: &Case) {
-    assert_answers(program, input.replace('\n', " ").as_bytes(), answer);
-    assert_answers(program, input.replace(' ', "\n").as_bytes(), answer);
+fn any_layout_of_lines_will_do(Built { programs, sample: Case { input, answer }, .. }: &Built) {
+    for program in programs {
+        assert_answers(program, input.replace('\n', " ").as_bytes(), answer);
+        assert_answers(program, input.replace(' ', "\n").as_bytes(), answer);
+    }
 }
 
 fn bad_input(program: &Path, name: &str, Case { input, .. }: &Case) {
@@ -136,23 +186,34 @@ fn bad_input(program: &Path, name: &str, Case { input, .. }: &Case) {
     }
 }
 
-fn manners(program: &Path, name: &str, Case { input, answer }: &Case) {
-    let leftover = run(&mut Command::new(program), format!("{input}7\n").as_bytes());
-    let line = input.lines().count() + 1;
-    let warning =
+fn leftover_input_earns_a_warning(Built { name, programs, sample, .. }: &Built) {
+    let line = sample.input.lines().count() + 1;
+    let stderr =
         format!("{name}: warning: line {line}: expected the end of the input, found \"7\"\n");
-    assert_eq!(leftover, Outcome { code: Some(0), stdout: answer.clone(), stderr: warning });
+    let expected = Outcome { code: Some(0), stdout: sample.answer.clone(), stderr };
+    let input = format!("{}7\n", sample.input);
+    for program in programs {
+        assert_eq!(run(&mut Command::new(program), input.as_bytes()), expected);
+    }
+}
 
-    assert!(run(Command::new(program).arg("--help"), b"").ok().contains("(1 to "));
-    run(Command::new(program).arg("input.txt"), b"").fails(2, "usage: ");
+fn arguments_get_help_or_usage(built: &Built) {
+    for program in &built.programs {
+        assert!(run(Command::new(program).arg("--help"), b"").ok().contains("(1 to "));
+        run(Command::new(program).arg("input.txt"), b"").fails(2, "usage: ");
+    }
+}
 
-    let mut command = Command::new(program);
-    command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
-    let mut unheard = command.spawn().unwrap();
-    drop(unheard.stdout.take());
-    unheard.stdin.take().unwrap().write_all(input.as_bytes()).unwrap();
-    let output = unheard.wait_with_output().unwrap();
-    assert!(output.status.success() && output.stderr.is_empty(), "{output:?}");
+fn a_closed_output_is_no_error(built: &Built) {
+    for program in &built.programs {
+        let mut command = Command::new(program);
+        command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+        let mut unheard = command.spawn().unwrap();
+        drop(unheard.stdout.take());
+        unheard.stdin.take().unwrap().write_all(built.sample.input.as_bytes()).unwrap();
+        let output = unheard.wait_with_output().unwrap();
+        assert!(output.status.success() && output.stderr.is_empty(), "{output:?}");
+    }
 }
 
 /// Linux's `script` lends the program a terminal, at which nobody presses Ctrl-D.

@@ -48,8 +48,8 @@ impl Outcome {
             .filter(|row| !row.starts_with(' '))
             .map(|row| Vec::from_iter(row.split_whitespace()));
         let rows = rows.filter(|cells| cells.get(2) == Some(&"ms"));
-        let name_at = if cfg!(windows) { 4 } else { 5 };
-        Vec::from_iter(rows.map(|cells| format!("{} {}", cells[0], cells[name_at]))).join(", ")
+
+        Vec::from_iter(rows.map(|cells| format!("{} {}", cells[0], cells[5]))).join(", ")
     }
 
     #[track_caller]

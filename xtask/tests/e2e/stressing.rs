@@ -1,6 +1,6 @@
 //! `stress` and `bench`, and the crates that `new` makes for them.
 
-use crate::sandbox::{Sandbox, copy, project_root};
+use crate::sandbox::Sandbox;
 
 /// Picks a best set of cages, but woos them earliest deadline first.
 const EARLIEST_DEADLINE_FIRST: &str = "
@@ -74,30 +74,6 @@ fn a_new_problem_works_with_every_command() {
             && crashed.contains("divide by zero"),
         "{crashed}"
     );
-}
-
-/// `format-1/` is the template of the first release, and never changes.
-#[test]
-fn a_crate_of_the_first_format_still_bundles_judges_and_stresses() {
-    let sandbox = Sandbox::with_members("format-1", &["common-io"]);
-    copy(&project_root().join("xtask/tests/e2e/format-1"), &sandbox.root.join("old"));
-    for (from, to) in [("Cargo.toml.txt", "Cargo.toml"), ("src/main.rs", "src/main.rs")] {
-        sandbox.write(
-            &format!("old/{to}"),
-            sandbox.read(&format!("old/{from}")).replace("{{name}}", "old"),
-        );
-    }
-    sandbox.write(
-        "Cargo.toml",
-        sandbox.read("Cargo.toml").replace("members = [", "members = [\"old\", "),
-    );
-    sandbox.xtask("bundle old").says(&["fn best_sum"]).fails(0, "old.rs");
-    for (words, summary) in
-        [("judge old", "old: 1 of 1 AC"), ("stress old --count 20", "on 20 inputs")]
-    {
-        let outcome = sandbox.xtask(words);
-        assert!(outcome.stderr.is_empty() && outcome.ok().contains(summary));
-    }
 }
 
 #[test]

@@ -1,0 +1,60 @@
+//! What earlier releases made keeps working. The folders that these tests copy never change.
+
+use crate::sandbox::{Sandbox, copy, project_root, run};
+
+/// Copies a stored folder, and makes its manifest one that cargo sees.
+fn restore(sandbox: &Sandbox, stored: &str, folder: &str) {
+    copy(&project_root().join("xtask/tests/e2e").join(stored), &sandbox.root.join(folder));
+    let manifest = sandbox.read(&format!("{folder}/Cargo.toml.txt"));
+    sandbox.write(&format!("{folder}/Cargo.toml"), manifest.replace("{{name}}", folder));
+}
+
+fn add_members(sandbox: &Sandbox, members: &str) {
+    let manifest = sandbox.read("Cargo.toml");
+    sandbox
+        .write("Cargo.toml", manifest.replace("members = [", &format!("members = [{members}, ")));
+}
+
+#[track_caller]
+fn assert_bundles_judges_and_stresses(sandbox: &Sandbox, name: &str) {
+    assert!(sandbox.xtask(&format!("bundle {name}")).quietly_ok().contains("fn main"));
+    assert!(sandbox.xtask(&format!("judge {name}")).quietly_ok().contains("1 of 1 AC"));
+    let stressed = sandbox.xtask(&format!("stress {name} --count 20"));
+    assert!(stressed.quietly_ok().contains("on 20 inputs"));
+}
+
+#[test]
+fn what_new_made_in_format_1_still_works() {
+    let sandbox = Sandbox::with_members("format-1", &["common-io"]);
+    restore(&sandbox, "format-1", "old");
+    sandbox.write("old/src/main.rs", sandbox.read("old/src/main.rs").replace("{{name}}", "old"));
+    add_members(&sandbox, "\"old\"");
+    assert_bundles_judges_and_stresses(&sandbox, "old");
+}
+
+#[test]
+fn what_new_made_in_format_2_still_works() {
+    let sandbox = Sandbox::with_members("format-2", &["common-io"]);
+    restore(&sandbox, "format-2/round", "round");
+    restore(&sandbox, "format-2/kept", "kept");
+    copy(&project_root().join("xtask/tests/e2e/format-2/blank.rs"), &sandbox.root.join("blank.rs"));
+    add_members(&sandbox, "\"*/src/..\"");
+    assert_bundles_judges_and_stresses(&sandbox, "round/a");
+    assert_bundles_judges_and_stresses(&sandbox, "kept");
+
+    sandbox.xtask("new round/b").ok();
+    sandbox.write_case("round/cases/b/one", "5", "5");
+    sandbox.xtask("judge b").quietly_ok();
+}
+
+#[test]
+fn new_works_with_the_first_release_of_common_io() {
+    let sandbox = Sandbox::with_members("common-io-1", &["common-io"]);
+    std::fs::remove_dir_all(sandbox.root.join("common-io")).unwrap();
+    restore(&sandbox, "common-io-1", "common-io");
+    sandbox.xtask("new fresh round/a --testkit").quietly_ok();
+    sandbox.write_case("round/cases/a/one", "5", "5");
+    run(sandbox.command(env!("CARGO")).args(["build", "--bins"]), b"").ok();
+    assert_bundles_judges_and_stresses(&sandbox, "fresh");
+    assert_bundles_judges_and_stresses(&sandbox, "a");
+}

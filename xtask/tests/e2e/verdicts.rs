@@ -1,0 +1,189 @@
+//! Ways in which a verdict could be false, one to a test.
+
+use crate::judging::OBEDIENT;
+use crate::sandbox::{Sandbox, is_installed};
+
+fn obedient(name: &str, settings: &str) -> Sandbox {
+    Sandbox::with_program(name, &format!("[package.metadata.judge]\n{settings}"), OBEDIENT)
+}
+
+/// One case, judged by a checker with this `main`.
+fn with_checker(name: &str, body: &str) -> Sandbox {
+    let sandbox = obedient(name, "checker = \"check.rs\"");
+    sandbox.write("check.rs", format!("fn main() {{ {body} }}"));
+    sandbox.write("cases/one.in", "1");
+    sandbox
+}
+
+/// One case, in which programs with these `main`s talk.
+fn dialogue(name: &str, solution: &str, interactor: &str) -> Sandbox {
+    let program = |body: &str| {
+        format!(
+            "#![allow(unused)] fn main() {{ let mut lines = std::io::stdin().lines(); {body} }}"
+        )
+    };
+    let sandbox = obedient(name, "interactor = \"talk.rs\"\ntime-limit-ms = 500");
+    sandbox.write("src/main.rs", program(solution));
+    sandbox.write("talk.rs", program(interactor));
+    sandbox.write("cases/one.in", "");
+    sandbox
+}
+
+#[test]
+fn an_error_of_exactly_the_tolerance_passes() {
+    let sandbox = obedient("tolerance-edge", "tolerance = 1e-6");
+    sandbox.write_case("cases/edge", "0.123457", "0.123456");
+    sandbox.write_case("cases/far", "0.123458", "0.123456");
+    assert_eq!(sandbox.xtask("judge").verdicts(), "AC edge, WA far");
+}
+
+#[test]
+fn settings_that_can_hardly_be_meant_earn_a_warning() {
+    let sandbox = obedient("odd-settings", "tolerance = 1e6");
+    sandbox.write_case("cases/one", "1", "1");
+    sandbox.xtask("judge").fails(0, "is 1e-6 meant?");
+    sandbox.set_judge("memory-limit-mb = 1");
+    assert!(sandbox.xtask("judge").stderr.contains("hardly any Rust program fits"));
+}
+
+#[test]
+fn a_checker_needs_no_answer_and_may_speak_on_stdout() {
+    let sandbox = with_checker("no-answer", "println!(\"too odd\"); std::process::exit(1)");
+    assert_eq!(sandbox.xtask("judge").says(&["the checker says: too odd"]).verdicts(), "WA one");
+}
+
+#[test]
+fn a_testlib_checkers_points_are_read() {
+    let sandbox = with_checker("points", "eprint!(\"points 100 fine\"); std::process::exit(7)");
+    assert_eq!(sandbox.xtask("judge").says(&["100 points"]).verdicts(), "AC one");
+    sandbox.write(
+        "check.rs",
+        "fn main() { eprint!(\"partially correct (50) half\"); std::process::exit(50) }",
+    );
+    assert_eq!(sandbox.xtask("judge").says(&["50 points"]).verdicts(), "PC one");
+}
+
+#[test]
+fn the_cases_of_a_deleted_problem_go_to_no_other() {
+    let sandbox = obedient("deleted", "");
+    std::fs::remove_file(sandbox.root.join("src/main.rs")).unwrap();
+    sandbox.write("src/bin/a.rs", OBEDIENT);
+    sandbox.write_case("cases/a/mine", "1", "1");
+    sandbox.write_case("cases/b/theirs", "1", "2");
+    assert_eq!(sandbox.xtask("judge a").verdicts(), "AC mine");
+}
+
+#[test]
+fn in_and_out_folders_pair_up() {
+    let sandbox = obedient("in-out", "");
+    sandbox.write("cases/in/a.in", "1");
+    sandbox.write("cases/out/a.out", "1");
+    assert_eq!(sandbox.xtask("judge").verdicts(), "AC in/a");
+}
+
+#[cfg(unix)]
+#[test]
+fn a_cases_name_is_escaped_everywhere() {
+    let sandbox = obedient("escape", "");
+    sandbox.write("cases/a\x1b[31m.in", "1");
+    let judged = sandbox.xtask("judge");
+    assert!(!(judged.says(&["has no answer"]).stdout.clone() + &judged.stderr).contains('\x1b'));
+}
+
+#[test]
+fn asking_for_ever_is_tle() {
+    let pause = "std::thread::sleep(std::time::Duration::from_millis(10));";
+    let interactor = format!("for _ in lines {{ {pause} println!(\"no\") }}");
+    let sandbox = dialogue("endless", "loop { println!(\"ask\") }", &interactor);
+    assert_eq!(sandbox.xtask("judge").verdicts(), "TLE one");
+}
+
+#[cfg(unix)]
+#[test]
+fn a_solution_meets_the_end_when_the_interactor_closes_its_output() {
+    let interactor = r#"println!("a");
+        drop(unsafe { <std::fs::File as std::os::fd::FromRawFd>::from_raw_fd(1) });
+        assert_eq!(lines.next().unwrap().unwrap(), "1");"#;
+    let sandbox = dialogue("closes", "println!(\"{}\", lines.count())", interactor);
+    assert_eq!(sandbox.xtask("judge").verdicts(), "AC one");
+}
+
+#[test]
+fn a_rejection_stops_the_solution() {
+    let solution = "println!(\"0\"); std::thread::sleep(std::time::Duration::MAX)";
+    let sandbox = dialogue("rejects", solution, "lines.next(); std::process::exit(1)");
+    sandbox.set_judge("interactor = \"talk.rs\"\ntime-limit-ms = 3600000");
+    assert_eq!(sandbox.xtask("judge").verdicts(), "WA one");
+}
+
+#[test]
+fn a_long_dialogue_is_judged_to_its_end() {
+    let interactor = r#"for n in 0..5000 {
+        println!("{n}");
+        if lines.next().unwrap().unwrap() != n.to_string() { std::process::exit(1) }
+    }"#;
+    let echo = "for line in lines.take(5000) { println!(\"{}\", line.unwrap()) }";
+    let sandbox = dialogue("long", echo, interactor);
+    sandbox.set_judge("interactor = \"talk.rs\"\ntime-limit-ms = 20000");
+    assert_eq!(sandbox.xtask("judge").verdicts(), "AC one");
+    let wrong =
+        sandbox.read("src/main.rs").replace("unwrap()", "unwrap().replace(\"4999\", \"0\")");
+    sandbox.write("src/main.rs", wrong);
+    assert_eq!(sandbox.xtask("judge").verdicts(), "WA one");
+}
+
+#[test]
+fn a_changed_module_of_a_script_is_noticed() {
+    if is_installed("python3") {
+        let sandbox = obedient("stale-script", "checker = \"tools/check.py\"");
+        sandbox.write("tools/check.py", "import sys, rule\nsys.exit(rule.CODE)");
+        sandbox.write_case("cases/one", "1", "1");
+        for (rule, verdict) in [("CODE = 0", "AC one"), ("CODE = 0 + 1", "WA one")] {
+            sandbox.write("tools/rule.py", rule);
+            assert_eq!(sandbox.xtask("judge").verdicts(), verdict);
+        }
+    }
+}
+
+#[test]
+fn a_changed_build_script_outside_the_package_is_noticed() {
+    let sandbox = Sandbox::new("stale-build");
+    sandbox.write("Cargo.toml", "[workspace]\nresolver = \"2\"\nmembers = [\"app\"]");
+    sandbox
+        .write("app/Cargo.toml", crate::sandbox::manifest("app", "2021") + "build = \"../b.rs\"");
+    sandbox.write("app/src/main.rs", "fn main() { print!(env!(\"N\")) }");
+    sandbox.write_case("app/cases/one", "", "1");
+    for (number, verdict) in [(1, "AC one"), (2, "WA one")] {
+        sandbox.write("b.rs", format!("fn main() {{ println!(\"cargo:rustc-env=N={number}\") }}"));
+        assert_eq!(sandbox.xtask("judge").verdicts(), verdict);
+    }
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn no_compiler_outlives_xtask() {
+    use crate::sandbox::run;
+    use std::time::Duration;
+
+    let eventually = |holds: &dyn Fn() -> bool| {
+        (0..6000).any(|_| {
+            std::thread::sleep(Duration::from_millis(10));
+            holds()
+        })
+    };
+    for signal in ["TERM", "KILL"] {
+        let sandbox = obedient("orphan", "rustc = \"./slow\"");
+        let script = "case \"$*\" in *--version*|*-vV*) exec rustc \"$@\";; esac\n\
+                      echo $$ >\"$0.new\"; mv \"$0.new\" \"$0.pid\"; exec sleep 600";
+        sandbox.write_script("slow", script);
+        sandbox.write_case("cases/one", "1", "1");
+        let mut xtask = sandbox.xtask_command("judge").spawn().unwrap();
+        assert!(eventually(&|| sandbox.has("slow.pid")));
+        let command_line = format!("/proc/{}/cmdline", sandbox.read("slow.pid").trim());
+        run(sandbox.command("sh").args(["-c", &format!("kill -{signal} {}", xtask.id())]), b"")
+            .ok();
+        xtask.wait().unwrap();
+        let has_ended = || std::fs::read(&command_line).unwrap_or_default().is_empty();
+        assert!(eventually(&has_ended), "after SIG{signal}");
+    }
+}
