@@ -54,14 +54,20 @@ fn of_held_output(program: &Node, layout: &Layout) -> Vec<String> {
         matches!(macro_call(nodes, at), Some("print" | "println"))
             || nodes[at].is("stdout") && precedes(nodes, at, &["("])
     };
+    // Under Wine, `exit` drops no thread-local value, and so does not send the text.
     let exits = |nodes: &[Node], at: usize| {
-        !survives_exit && nodes[at].is("exit") && precedes(nodes, at, &["("])
+        (!survives_exit || cfg!(windows)) && nodes[at].is("exit") && precedes(nodes, at, &["("])
     };
     let overtaking = first_outside(program, io, &prints).map(|place| {
         format!("{place}: this is printed before all that goes to `output`, which is held back; write `output.println(...)` or `writeln!(output, ...)?` instead")
     });
     let losing = first_outside(program, io, &exits).map(|place| {
-        format!("{place}: with this version of common-io, `exit` loses all that went to `output`; write `return Ok(())` instead")
+        let loss = if survives_exit {
+            "on Windows, `exit` may lose"
+        } else {
+            "with this version of common-io, `exit` loses"
+        };
+        format!("{place}: {loss} all that went to `output`; write `return Ok(())` instead")
     });
     overtaking.into_iter().chain(losing).collect()
 }
