@@ -89,7 +89,13 @@ impl<'a> Source<'a> {
 
     /// Whether the code at `offset` makes a message for standard error.
     pub fn is_diagnostic(&self, offset: usize) -> bool {
-        self.printed.id_at(offset).is_some_and(|id| self.diagnostic_tokens.contains(&id))
+        let is_one = |id| self.diagnostic_tokens.contains(&id);
+        // Microsoft's debug format has no columns, so there the whole line counts.
+        if cfg!(target_env = "msvc") {
+            let len = self.printed.text[offset..].find('\n').unwrap_or(0);
+            return self.printed.ids_in(offset..offset + len).any(is_one);
+        }
+        self.printed.id_at(offset).is_some_and(is_one)
     }
 
     /// The words on the lines that a function was compiled from.

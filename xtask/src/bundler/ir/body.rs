@@ -76,6 +76,9 @@ impl<'t> Ir<'t> {
                 }
                 _ if !is_function => reader.add_symbol(id),
                 _ => {
+                    let direct = self.without_tls_shim(&words, krate);
+                    let (words, krate) =
+                        direct.as_ref().map_or((&words, krate), |(words, krate)| (words, *krate));
                     let code = words.split(|word| word.starts_with('!')).next().unwrap_or_default();
                     let code = code.strip_suffix(&[","]).unwrap_or(code);
                     let is_signature = line.starts_with("define ");
@@ -93,6 +96,19 @@ impl<'t> Ir<'t> {
         }
         blocks.push(block);
         blocks
+    }
+
+    /// On Windows, another crate's thread-local is reached through a small function. For a
+    /// call of one, this gives the direct access that a single crate has, and that access's crate.
+    fn without_tls_shim(&self, words: &[&'t str], krate: usize) -> Option<(Vec<&'t str>, usize)> {
+        let [result, "=", "call", ..] = *words else { return None };
+        let callee = words.iter().find(|word| word.starts_with("@_RNS"))?;
+        let shim = &self.symbols[self.resolve(krate, callee)?];
+        if !shim.name.ends_with("{shim:tls#0}") {
+            return None;
+        }
+        let access = shim.definition?.lines().find(|line| line.contains("@llvm.threadlocal"))?;
+        Some(([result].into_iter().chain(lex(access).skip(1)).collect(), shim.krate))
     }
 
     /// Whether the data is a file, a line and a column for a panic. Those differ by design.

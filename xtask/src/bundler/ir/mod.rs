@@ -14,7 +14,7 @@ use crate::graph::reachable;
 use std::collections::{BTreeSet, HashMap};
 
 /// Rustc's flags for IR that depends on nothing but the program's meaning.
-pub const FLAGS: [&str; 11] = [
+pub const FLAGS: [&str; 10] = [
     "--cap-lints=allow",
     "-Copt-level=0",
     "-Cno-prepopulate-passes",
@@ -24,7 +24,6 @@ pub const FLAGS: [&str; 11] = [
     // Unwinding would double the code, and only repeats its drops.
     "-Cpanic=abort",
     "-Cdebuginfo=line-tables-only",
-    "-Csplit-debuginfo=off",
     "-Cstrip=none",
     // With these symbols, a function's name includes its type arguments.
     "-Csymbol-mangling-version=v0",
@@ -144,7 +143,8 @@ impl<'t> Ir<'t> {
         let mut roots = Vec::new();
         for (id, symbol) in self.symbols.iter().enumerate() {
             let is_exported = self.exports.get(symbol.link_name) == Some(&id);
-            let is_internal = ["@_R", "@__rustc_debug", "@llvm."]
+            // On Windows, a library also exports a pointer to each of its statics.
+            let is_internal = ["@_R", "@\"\\01__imp_", "@__rustc_debug", "@llvm."]
                 .iter()
                 .any(|it| symbol.link_name.starts_with(it));
             if ["@llvm.used", "@llvm.compiler.used"].contains(&symbol.link_name) {
