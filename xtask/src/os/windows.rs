@@ -18,6 +18,7 @@ use std::time::Duration;
 
 const FILE_FLAG_DELETE_ON_CLOSE: u32 = 0x0400_0000;
 const ERROR_SHARING_VIOLATION: i32 = 32;
+const THREAD_RESUME_AND_QUERY: u32 = 0x2 | 0x40;
 const CREATE_SUSPENDED: u32 = 4;
 const INFINITE: u32 = u32::MAX;
 const HANDLE_FLAG_INHERIT: u32 = 1;
@@ -87,8 +88,9 @@ unsafe extern "system" {
     safe fn TerminateJobObject(job: RawHandle, code: u32) -> i32;
     safe fn WaitForSingleObject(process: RawHandle, milliseconds: u32) -> u32;
     safe fn GetExitCodeProcess(process: RawHandle, code: &mut u32) -> i32;
-    safe fn GetProcessTimes(
-        process: RawHandle,
+    safe fn ResumeThread(thread: RawHandle) -> u32;
+    safe fn GetThreadTimes(
+        thread: RawHandle,
         start: &mut u64,
         end: &mut u64,
         kernel: &mut u64,
@@ -98,10 +100,17 @@ unsafe extern "system" {
     safe fn SetConsoleCtrlHandler(handler: extern "system" fn(u32) -> i32, adds: i32) -> i32;
 }
 
-// SAFETY: this is the system's signature. Std does not tell us the thread to resume.
+// SAFETY: this is the system's signature. Std does not tell us a child's thread.
 #[link(name = "ntdll")]
 unsafe extern "system" {
-    safe fn NtResumeProcess(process: RawHandle) -> i32;
+    safe fn NtGetNextThread(
+        process: RawHandle,
+        previous: usize,
+        access: u32,
+        attributes: u32,
+        flags: u32,
+        thread: &mut RawHandle,
+    ) -> i32;
 }
 
 pub fn detach(_: &mut Command) {}
@@ -134,6 +143,7 @@ pub fn give_away_stdout() -> Stdio {
 pub struct Watched {
     child: Child,
     job: OwnedHandle,
+    main_thread: OwnedHandle,
     /// The highest readings so far: bytes, and units of 100 ns.
     peak_bytes: AtomicU64,
     cpu_ticks: AtomicU64,
@@ -144,15 +154,9 @@ impl Watched {
         let job = new_job()?;
         // It may start nothing before it is in the job.
         let mut child = command.creation_flags(CREATE_SUSPENDED).spawn()?;
-        let process = child.as_raw_handle();
-        if AssignProcessToJobObject(job.as_raw_handle(), process) == 0
-            || NtResumeProcess(process) < 0
-        {
-            let error = io::Error::last_os_error();
-            let _ = child.kill();
-            return Err(error);
-        }
-        Ok(Watched { child, job, peak_bytes: 0.into(), cpu_ticks: 0.into() })
+        let main_thread =
+            start_in(&job, child.as_raw_handle()).inspect_err(|_| drop(child.kill()))?;
+        Ok(Watched { child, job, main_thread, peak_bytes: 0.into(), cpu_ticks: 0.into() })
     }
 
     pub fn wait(&self) -> io::Result<Reaped> {
@@ -172,13 +176,13 @@ impl Watched {
     }
 
     /// The peak so far. Wine's jobs count nothing, and it forgets a process that has
-    /// ended. So the process is asked too, and the highest readings are kept.
+    /// ended. So the process and its main thread are asked too, and the highest readings are kept.
     pub fn memory(&self) -> Option<u64> {
         let limits: JobLimits = self.query(JOB_OBJECT_EXTENDED_LIMIT_INFORMATION);
         let accounting: JobAccounting = self.query(JOB_OBJECT_BASIC_ACCOUNTING_INFORMATION);
         let (process, mut counters) = (self.child.as_raw_handle(), MemoryCounters::default());
         let (mut kernel, mut user) = (0, 0);
-        GetProcessTimes(process, &mut 0, &mut 0, &mut kernel, &mut user);
+        GetThreadTimes(self.main_thread.as_raw_handle(), &mut 0, &mut 0, &mut kernel, &mut user);
         // SAFETY: the size is that of `counters`.
         unsafe {
             K32GetProcessMemoryInfo(process, &mut counters, size_of::<MemoryCounters>() as u32)
@@ -215,6 +219,19 @@ impl Watched {
     pub fn id(&self) -> u32 {
         self.child.id()
     }
+}
+
+/// Puts a suspended process into `job`, and lets its one thread run.
+fn start_in(job: &OwnedHandle, process: RawHandle) -> io::Result<OwnedHandle> {
+    let mut thread = std::ptr::null_mut();
+    if AssignProcessToJobObject(job.as_raw_handle(), process) == 0
+        || NtGetNextThread(process, 0, THREAD_RESUME_AND_QUERY, 0, 0, &mut thread) < 0
+        || ResumeThread(thread) == u32::MAX
+    {
+        return Err(io::Error::last_os_error());
+    }
+    // SAFETY: the handle is new, so we own it.
+    Ok(unsafe { OwnedHandle::from_raw_handle(thread) })
 }
 
 fn new_job() -> io::Result<OwnedHandle> {
