@@ -29,6 +29,7 @@ fn main() {
     sandbox.xtask("new round/a --testkit").ok();
     if cfg!(unix) {
         stress(&sandbox);
+        dialogue();
     }
     edit_to_failure(&sandbox);
 }
@@ -87,6 +88,28 @@ fn stress(sandbox: &Sandbox) {
             seconds(|| drop(sandbox.xtask("stress a --count 1000").ok())),
             seconds(|| drop(run(&mut shell, b"").ok())),
         ]
+    });
+}
+
+/// One side of a dialogue. The one that asks speaks first.
+fn talker(asks: bool) -> String {
+    let (read, write) = ("std::io::stdin().read_line(&mut String::new()).unwrap();", "println!();");
+    let turn = if asks { [write, read] } else { [read, write] }.concat();
+    format!("fn main() {{ for _ in 0..100_000 {{ {turn} }} }}")
+}
+
+fn dialogue() {
+    let settings = "[package.metadata.judge]\ninteractor = \"talk.rs\"\ntime-limit-ms = 20000";
+    let sandbox = Sandbox::with_program("bench-dialogue", settings, &talker(true));
+    sandbox.write("talk.rs", talker(false));
+    sandbox.write("cases/long.in", "");
+    let programs = [("ask", true), ("reply", false)]
+        .map(|(name, asks)| sandbox.compile(name, &talker(asks), &["-O"]));
+    run(sandbox.command("mkfifo").arg("pipe"), b"").ok();
+    compare("judge on 100,000 exchanges", "direct pipes", |_| {
+        let mut shell = sandbox.command("sh");
+        shell.args(["-c", r#""$1" < pipe | "$2" > pipe"#, "pipes"]).args(&programs);
+        [seconds(|| drop(sandbox.xtask("judge").ok())), seconds(|| drop(run(&mut shell, b"").ok()))]
     });
 }
 
