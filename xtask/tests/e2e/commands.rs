@@ -55,6 +55,11 @@ fn a_bundle_goes_where_it_should_or_nowhere() {
 }
 
 #[test]
+fn a_bundle_is_checked_in_a_folder_with_a_comma() {
+    Sandbox::with_program("one, two", "", HELLO).xtask("bundle app").quietly_ok();
+}
+
+#[test]
 fn a_large_bundle_earns_a_warning() {
     let sandbox =
         Sandbox::with_program("large", "", &format!("// {}\n{HELLO}", "x".repeat(64_000)));

@@ -64,6 +64,7 @@ pub fn intercept(words: &[OsString]) -> Option<Result<ExitCode>> {
 fn run(mut rustc: Command, mut args: Vec<OsString>) -> Result<ExitCode> {
     let value_of = |flag: &str| args.iter().skip_while(|arg| *arg != flag).nth(1).cloned();
     let source = args.iter().position(|arg| Path::new(arg).is_file());
+    let mut ir_to_move = None;
     // Cargo's own questions and the probes of build scripts are no crates.
     if let (Ok(name), Some(source), Some(out_dir)) =
         (env::var("CARGO_CRATE_NAME"), source, value_of("--out-dir"))
@@ -81,6 +82,7 @@ fn run(mut rustc: Command, mut args: Vec<OsString>) -> Result<ExitCode> {
                 }
             } else if env::var_os("CARGO_BIN_NAME").is_some() {
                 stop_at_ir(&mut args, &scratch)?;
+                ir_to_move = Some((stem.with_extension("ll"), scratch.join(PROGRAM_IR)));
                 log = scratch.join(PROGRAM_IR).with_extension(LOG);
             }
             let _ = std::fs::remove_file(&log);
@@ -88,7 +90,14 @@ fn run(mut rustc: Command, mut args: Vec<OsString>) -> Result<ExitCode> {
         }
     }
     let status = rustc.args(args).status().context("cannot run rustc")?;
-    Ok(if status.success() { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+    if !status.success() {
+        return Ok(ExitCode::FAILURE);
+    }
+    if let Some((made, wanted)) = ir_to_move {
+        std::fs::rename(&made, wanted)
+            .context(format_args!("cannot move {}", files::shown(&made)))?;
+    }
+    Ok(ExitCode::SUCCESS)
 }
 
 /// Returns whether it worked. If not, the crate is built as it is, and a use of it is refused.
@@ -113,9 +122,8 @@ fn build_instrumented(
 /// With no executable, cargo also never takes the program for fresh.
 fn stop_at_ir(args: &mut Vec<OsString>, scratch: &Path) -> Result<()> {
     args.retain(|arg| !arg.to_string_lossy().starts_with("--emit="));
-    let mut emit = OsString::from("--emit=dep-info,llvm-ir=");
-    emit.push(scratch.join(PROGRAM_IR));
-    args.push(emit);
+    // `--emit` could name the file, but not if its path has a comma.
+    args.push("--emit=dep-info,llvm-ir".into());
     match args.iter().filter_map(|arg| arg.to_str()).find(|arg| arg.starts_with("linker=")) {
         Some(linker) => files::write(&scratch.join(LINKER), format!("-C{linker}")),
         None => Ok(()),
