@@ -12,7 +12,7 @@ use super::supervisor::Supervised;
 use super::{End, Limits, OUTPUT_LIMIT, Program, Run, pipe};
 use crate::error::{Context, Result};
 use crate::files::Scratch;
-use crate::os;
+use crate::{os, parallel};
 use std::io::{self, PipeReader, PipeWriter, Read, Write};
 use std::sync::mpsc::{self, Receiver};
 use std::sync::{Arc, Mutex, PoisonError};
@@ -72,13 +72,10 @@ impl Pair<'_> {
             return Ok(relayed);
         }
         // Waking a program on another processor can take many times as long as an exchange.
-        // The thread is one of its own, so that no later program inherits its processor.
-        thread::scope(|scope| {
-            let direct = scope.spawn(|| {
-                os::stay_on_this_processor();
-                self.run_once(None)
-            });
-            direct.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+        // This runs on a new thread, so that no later program is kept on that processor.
+        parallel::on_large_stack(|| {
+            os::stay_on_this_processor();
+            self.run_once(None)
         })
     }
 
