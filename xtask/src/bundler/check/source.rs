@@ -5,6 +5,7 @@ use crate::bundler::model::Layout;
 use crate::bundler::model::compiler::{CRATE_NAME, SOURCE_NAME};
 use crate::bundler::syntax::print::Printed;
 use crate::bundler::syntax::tree::{Node, NodeId, follows, macro_call, writes_to_stderr};
+use crate::bundler::syntax::words_in;
 use crate::project::Edition;
 use std::collections::{BTreeSet, HashSet};
 
@@ -108,10 +109,7 @@ impl<'a> Source<'a> {
         );
         let lines =
             starts.into_iter().filter_map(|start| self.printed.text[start..].lines().next());
-        lines
-            .flat_map(|line| line.split(|c: char| !c.is_alphanumeric() && c != '_'))
-            .map(String::from)
-            .collect()
+        lines.flat_map(words_in).map(String::from).collect()
     }
 }
 

@@ -7,6 +7,7 @@
 use crate::bundler::model::Refusals;
 use crate::bundler::syntax::items::items;
 use crate::bundler::syntax::tree::{Node, code};
+use crate::bundler::syntax::words_in;
 use std::collections::BTreeSet;
 
 /// The stand-in for `tree`, the root of the package `name`.
@@ -36,8 +37,6 @@ pub fn stand_in(name: &str, tree: &Node, refusals: &mut Refusals) -> Node {
 /// Its output may name any crate that its source does, also within a string.
 pub fn words_of(tree: &Node) -> BTreeSet<String> {
     let mut words = BTreeSet::new();
-    tree.visit(&mut |token| {
-        words.extend(token.text.split(|c: char| !c.is_alphanumeric() && c != '_').map(String::from))
-    });
+    tree.visit(&mut |token| words.extend(words_in(&token.text).map(String::from)));
     words
 }

@@ -5,6 +5,7 @@ use super::diagnostics::Diagnostic;
 use super::{Job, Layout};
 use crate::bundler::syntax::print::Printed;
 use crate::bundler::syntax::tree::{NodeId, Place};
+use crate::bundler::syntax::words_in;
 use crate::error::{Error, Result};
 use crate::files::{self, Scratch};
 use crate::parallel;
@@ -178,7 +179,7 @@ impl<'p> Report<'p> {
         let texts =
             self.error_messages().flat_map(|error| error.notes.iter().chain([&error.message]));
         let quotes = texts.flat_map(|text| text.split('`').skip(1).step_by(2));
-        let words = quotes.flat_map(|code| code.split(|c: char| !c.is_alphanumeric() && c != '_'));
+        let words = quotes.flat_map(words_in);
         words.map(String::from).collect()
     }
 

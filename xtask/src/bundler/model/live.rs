@@ -1,6 +1,7 @@
 //! The functions that can run, as cargo's build shows.
 
 use crate::bundler::syntax::tree::{Node, Place};
+use crate::bundler::syntax::words_in;
 use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
@@ -29,7 +30,7 @@ impl Live {
     pub fn add(&mut self, name: String, full_name: Option<&str>, file: &Path, line: usize) {
         // Std's own code uses every type.
         if !file.starts_with("/rustc") {
-            self.words.extend(full_name.into_iter().flat_map(words).map(String::from));
+            self.words.extend(full_name.into_iter().flat_map(words_in).map(String::from));
         }
         let instance =
             Instance { file: self.root.join(file), full_name: full_name.map(String::from) };
@@ -64,14 +65,10 @@ impl Live {
                     .is_ok_and(|file| own.canonicalize().is_ok_and(|own| own == file))
         };
         let has_types = |full_name: &str| {
-            types.iter().all(|wanted| words(full_name).any(|word| word == wanted))
+            types.iter().all(|wanted| words_in(full_name).any(|word| word == wanted))
         };
         instances.iter().any(|instance| {
             instance.full_name.as_deref().is_none_or(has_types) && is_own(&instance.file)
         })
     }
-}
-
-fn words(name: &str) -> impl Iterator<Item = &str> {
-    name.split(|c: char| !c.is_alphanumeric() && c != '_')
 }

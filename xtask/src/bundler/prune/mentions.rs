@@ -7,6 +7,7 @@ use crate::bundler::syntax::lexer::Kind;
 use crate::bundler::syntax::tree::{
     Node, arguments_of, follows, macro_call, precedes, rules_of, starts_global_path,
 };
+use crate::bundler::syntax::words_in;
 use std::collections::HashSet;
 
 /// How a path is written, which limits what it can mean.
@@ -216,9 +217,7 @@ impl Reader<'_> {
 /// The words within braces of a string, which `format!` may capture.
 fn captured(literal: &str) -> impl Iterator<Item = &str> {
     let fields = literal.split('{').skip(1).filter_map(|rest| Some(rest.split_once('}')?.0));
-    fields
-        .flat_map(|field| field.split(|c: char| !c.is_alphanumeric() && c != '_'))
-        .filter(|it| !it.is_empty())
+    fields.flat_map(words_in).filter(|it| !it.is_empty())
 }
 
 #[cfg(test)]

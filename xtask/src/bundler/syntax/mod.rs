@@ -11,6 +11,11 @@ pub mod tree;
 
 use crate::project::Edition;
 
+/// The runs of letters, digits and `_` in any text, with empty pieces between two marks.
+pub fn words_in(text: &str) -> impl Iterator<Item = &str> {
+    text.split(|c: char| !c.is_alphanumeric() && c != '_')
+}
+
 /// Whether `word` is reserved in every edition from 2018 on.
 pub fn is_keyword(word: &str) -> bool {
     #[rustfmt::skip]
