@@ -40,15 +40,11 @@ struct Pair {
 
 /// `None` if the IR is in a form that we cannot read.
 pub fn differences(expected: &Ir, found: &Ir, source: &Source) -> Option<Vec<Difference>> {
-    let main = found
-        .reachable(found.main())
-        .into_iter()
-        .find(|&id| found.symbols[id].name == "main::main");
+    let reached = found.reachable(found.main());
+    let main = reached.iter().find(|&&id| found.symbols[id].name == "main::main");
     // `main` may also be imported from a library.
-    let start = main.or(found
-        .reachable(found.main())
-        .into_iter()
-        .find(|&id| source.offset_of(found, id).is_some()))?;
+    let start =
+        *main.or_else(|| reached.iter().find(|&&id| source.offset_of(found, id).is_some()))?;
     let caller = (start, source.offset_of(found, start)?);
     expected.main()?;
     let mut walk = Walk {
