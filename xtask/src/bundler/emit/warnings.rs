@@ -47,6 +47,7 @@ fn of_held_output(program: &Node, layout: &Layout) -> Vec<String> {
     let writes =
         ["print", "println", "words", "write_fmt"].iter().any(|name| io.has_pair("fn", name));
     let survives_exit = io.has_pair("struct", "Held");
+    // An earlier common-io holds text back in dialogues too, in a static named `UNSENT`.
     if !writes || !(io.has_pair("fn", "run") || io.holds(&["UNSENT"])) {
         return Vec::new();
     }
