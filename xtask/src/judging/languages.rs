@@ -3,7 +3,7 @@
 
 use super::cache::Cache;
 use crate::error::{Context, Result, fail};
-use crate::files::{self, Inputs};
+use crate::files;
 use crate::process::Program;
 use crate::project::toolchain;
 use crate::terminal;
@@ -109,7 +109,8 @@ fn compile_rust(source: &Path, cache: &Cache) -> Result<Program> {
             "--out-dir",
         ]);
         toolchain::stdout_of(rustc.args([folder, source]))?;
-        note_prerequisites(&files::read_text(&folder.join("helper.d"))?, inputs);
+        let rules = files::read_text(&folder.join("helper.d"))?;
+        toolchain::prerequisites(&rules).iter().for_each(|path| inputs.note(path));
         Ok(())
     });
     Ok(Program::new(helper_in(&folder?)))
@@ -129,16 +130,4 @@ fn by_script(home: &Path, cache: &Cache) -> Result<Program> {
 
 fn helper_in(folder: &Path) -> PathBuf {
     folder.join(format!("helper{EXE_SUFFIX}"))
-}
-
-/// Notes the files that rustc's Makefile `rules` depend on.
-fn note_prerequisites(rules: &str, inputs: &Inputs) {
-    /// Stands for an escaped space while the line is split.
-    const SPACE: &str = "\0";
-    let rules = rules.replace("\\ ", SPACE).replace("\\#", "#").replace("$$", "$");
-    let words = rules
-        .lines()
-        .filter_map(|line| line.split_once(": "))
-        .flat_map(|(_, it)| it.split_whitespace());
-    words.for_each(|word| inputs.note(Path::new(&word.replace(SPACE, " "))));
 }

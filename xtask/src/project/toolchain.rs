@@ -4,6 +4,7 @@ use crate::error::{Context, Result, fail};
 use crate::json::Json;
 use crate::os::Watched;
 use crate::process::janitor::Ward;
+use crate::toml;
 use std::env;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
@@ -27,7 +28,17 @@ pub fn parse_metadata(text: &str) -> Result<Json> {
 
 /// The compiler that cargo uses.
 pub fn rustc() -> Command {
-    Command::new(env::var_os("RUSTC").unwrap_or("rustc".into()))
+    let chosen = env::var_os("RUSTC").or(env::var_os("CARGO_BUILD_RUSTC"));
+    Command::new(chosen.or_else(configured_rustc).unwrap_or("rustc".into()))
+}
+
+/// Cargo's `build.rustc`. A path there starts at the folder that holds `.cargo`.
+fn configured_rustc() -> Option<OsString> {
+    configuration_files().into_iter().find_map(|file| {
+        let program = toml::value(&std::fs::read_to_string(&file).ok()?, "build.rustc")?;
+        let is_path = program.contains(std::path::is_separator);
+        Some(if is_path { file.ancestors().nth(2)?.join(program).into() } else { program.into() })
+    })
 }
 
 /// What `rustc -vV` prints.
@@ -129,6 +140,13 @@ pub fn configured_cfgs() -> Vec<String> {
         names.extend(words.map(String::from));
     }
     names
+}
+
+/// The files that rustc has read, by the Makefile `rules` that it writes as `dep-info`.
+pub fn prerequisites(rules: &str) -> Vec<PathBuf> {
+    let targets = rules.lines().filter(|line| !line.starts_with('#'));
+    // Each file also has an empty rule of its own.
+    targets.filter_map(|line| Some(line.strip_suffix(':')?.replace("\\ ", " ").into())).collect()
 }
 
 pub fn output_of(command: &mut Command) -> Result<Output> {

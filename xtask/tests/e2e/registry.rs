@@ -154,6 +154,16 @@ fn cargos_linker_links_the_bundle() {
     sandbox.xtask("bundle app").fails(1, "linker `no-such-linker` not found");
 }
 
+#[cfg(unix)]
+#[test]
+fn the_compiler_in_cargos_configuration_builds_the_bundle() {
+    let source = "fn main() { #[cfg(not(chosen))] compile_error!(\"another rustc\"); }";
+    let sandbox = Sandbox::with_program("configured-rustc", "", source);
+    sandbox.write_script("chosen", "exec rustc --cfg chosen \"$@\"");
+    sandbox.write(".cargo/config.toml", "[build]\nrustc = './chosen' # ours");
+    run(sandbox.xtask_command("bundle app").env_remove("RUSTC"), b"").quietly_ok();
+}
+
 #[test]
 fn a_changed_proc_macro_is_noticed_and_a_panic_keeps_its_line() {
     let source = "#[same::same]\nfn main() {\n    panic!(\"{}\", same::n!());\n}";

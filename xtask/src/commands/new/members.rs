@@ -2,9 +2,8 @@
 
 /// `manifest` with `name` among its members, if their list can be found.
 pub fn add(manifest: &str, name: &str) -> Option<String> {
-    let open = list_start(manifest)?;
-    let entry = format!("\"{name}\"");
-    let rest = &manifest[open..];
+    let (_, rest) = crate::toml::after(manifest, "workspace.members")?.split_once('[')?;
+    let (open, entry) = (manifest.len() - rest.len(), format!("\"{name}\""));
     // In a list with one member a line, it goes before the first later name.
     let (mut at, mut indent) = (open, "    ");
     let mut lines = rest.split_inclusive('\n');
@@ -25,22 +24,6 @@ pub fn add(manifest: &str, name: &str) -> Option<String> {
     }
     let line_end = if first.ends_with("\r\n") { "\r\n" } else { "\n" };
     Some(format!("{}{indent}{entry},{line_end}{}", &manifest[..at], &manifest[at..]))
-}
-
-/// Just after the `[` that opens the members.
-fn list_start(manifest: &str) -> Option<usize> {
-    let (mut at, mut table) = (0, "");
-    for line in manifest.split_inclusive('\n') {
-        let code = line.split('#').next()?.trim_start_matches('\u{feff}').trim();
-        let key = code.split('=').next()?.trim_end();
-        if code.starts_with('[') {
-            table = code.trim_matches(['[', ']', ' ']);
-        } else if matches!((table, key), ("workspace", "members") | ("", "workspace.members")) {
-            return Some(at + line.find('[')? + 1);
-        }
-        at += line.len();
-    }
-    None
 }
 
 #[cfg(test)]
