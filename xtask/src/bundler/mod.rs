@@ -6,37 +6,40 @@ mod check;
 mod editions;
 mod emit;
 mod expand;
-mod ir;
 mod link;
 mod load;
 mod model;
+mod names;
 mod prune;
 mod reference;
 mod relocate;
+mod rustc;
 mod syntax;
 #[cfg(test)]
 mod testing;
 
 pub use emit::{SourceMap, is_bundle};
 pub use model::Options;
-pub use model::compiler::{Product, SOURCE_NAME, rustc_on};
 pub use reference::wrapper;
+pub use rustc::{Product, SOURCE_NAME, rustc_on};
 pub use syntax::is_keyword;
 
-use crate::error::{Error, Result};
+use crate::error::{Error, Result, fail};
 use crate::files::Inputs;
-use crate::project::{Edition, Problem};
+use crate::project::Problem;
 use crate::terminal;
-use check::{Checked, Checker};
+use check::{Checker, Finding};
 use link::Linked;
-use load::Loaded;
-use model::compiler::Compiler;
-use model::{Crate, Job, Live};
-use reference::Reference;
+use model::Job;
+use prune::Plan;
+use rustc::Compiler;
 use std::collections::BTreeSet;
 use std::path::PathBuf;
+use syntax::print::Printed;
+use syntax::tree::Node;
 
-const MAX_WARNINGS: usize = 3;
+/// How often to start again because a source was saved meanwhile.
+const MAX_RESTARTS: usize = 3;
 
 pub struct Bundle {
     pub text: String,
@@ -56,89 +59,98 @@ pub fn bundle(
     product: Option<&Product>,
 ) -> Result<Bundle> {
     terminal::progress(format_args!("bundling {}", problem.name));
-    let job = Job { problem, options, inputs };
-    let mut loaded = load::load(&job)?;
-    let unused_roots = loaded.unused_roots.clone();
+    for _ in 0..=MAX_RESTARTS {
+        let bundle = run_stages(&Job { problem, options, inputs }, product);
+        // Cargo may have built a newer text than the one that we have read.
+        if !inputs.forget_changed() {
+            return bundle;
+        }
+    }
+    fail(format_args!("the sources of {} keep changing", problem.name))
+}
+
+fn run_stages(job: &Job, product: Option<&Product>) -> Result<Bundle> {
+    let loaded = load::load(job)?;
+    let (unused_roots, mut linking_flags) =
+        (loaded.unused_roots.clone(), loaded.provided_flags.clone());
     if let Some(listener) = product.and_then(|product| product.on_load.as_ref()) {
         let _ = listener.send(unused_roots.clone());
     }
-    let has_proc_macros = loaded.crates.iter().any(|krate| krate.target.is_proc_macro());
-    // A test kit is never submitted, so it only has to compile.
-    let attempt = (!problem.is_kit() && (!options.no_check || has_proc_macros))
-        .then(|| Reference::build(&job, &loaded));
-    let reference = attempt.as_ref().and_then(|attempt| attempt.as_ref().ok());
-    let live = reference.and_then(|reference| reference.live(&problem.workspace.root));
+    let reference = reference::build(job, &loaded);
+    let advice = reference.advice(job, loaded.crates.len());
+    let (lifted, mut doubts) = editions::lift(loaded, reference.edition, &advice, job)?;
+    let (expanded, proc_macros) = expand::expand(lifted, &reference, job);
+    let linked = link::link(relocate::relocate(expanded, job));
 
-    let expanded =
-        reference.map(|reference| expand::expand(&mut loaded, reference, &problem.workspace.root));
-    let mut linking_flags = loaded.provided_flags.clone();
-    linking_flags.extend(reference.and_then(|reference| reference.linker.clone()));
-    let Linked { layout, program, refusals } = assemble(loaded, &job, reference, live.as_ref());
-    let compiler = Compiler::new(&job, &layout, linking_flags);
-    let checker = Checker { job: &job, layout: &layout, compiler: &compiler, reference, product };
-    let Checked { program, printed, differences, is_unreadable, .. } =
-        prune::prune(program, &refusals, live.as_ref(), &checker)
-            .map_err(|error| blame_proc_macros(error, expanded.unwrap_or_default()))?;
+    let layout = &linked.layout;
+    doubts.extend(proc_macros.iter().flat_map(|call| call.doubts.clone()));
+    linking_flags.extend(reference.variants.first().and_then(|variant| variant.linker.clone()));
+    let compiler = Compiler { job, edition: layout.edition, linking_flags, product };
+    let checker = Checker { layout, compiler, reference: &reference, doubts };
+    let (program, printed, mut warnings) = cut_and_check(&linked, &checker, job)
+        .map_err(|error| blame_proc_macros(error, &proc_macros))?;
 
-    let mut warnings = Vec::from_iter(
-        differences.into_iter().take(MAX_WARNINGS).map(|difference| difference.message),
-    );
-    let uncompared = "the bundle was not compared with cargo's build";
-    if let Some(Err(cause)) = &attempt {
-        warnings.push(format!("{uncompared}: {cause}").replace('\n', " "));
-    } else if is_unreadable {
-        warnings.push(format!("{uncompared}: xtask cannot read the IR of this rustc"));
+    warnings.extend(emit::warnings(&program, layout, &reference, job));
+    // A build that has failed may work next time, and `option_env!` reads each compiler's environment.
+    if reference.failure.is_some() || program.holds(&["option_env"]) {
+        job.inputs.note_unknown();
     }
-    warnings.extend(emit::warnings(&program, &layout, &job));
-    // `option_env!` reads the environment of each compilation.
-    if program.holds(&["option_env"]) {
-        inputs.note_unknown();
+    Ok(Bundle { source_map: SourceMap::of(&printed), text: printed.text, warnings, unused_roots })
+}
+
+/// Cuts, checks and puts back, until a cut passes. Gives that with its text and its warnings.
+fn cut_and_check(
+    linked: &Linked,
+    checker: &Checker,
+    job: &Job,
+) -> Result<(Node, Printed, Vec<String>)> {
+    let (Linked { layout, program, refusals }, reference) = (linked, checker.reference);
+    let mut plan = Plan::new(program, &layout.wrapper, reference.live.as_ref());
+    let mut cut = plan.cut();
+    // Only code that the program uses is a reason to refuse.
+    let root = &job.problem.workspace.root;
+    reference::trail::refuse_unbundlable(&cut, refusals, layout, &reference.variants, root)
+        .map_err(|error| {
+            // Without cargo's build, no proc macro is expanded.
+            let has_proc_macros = layout.crates.iter().any(|krate| krate.target.is_proc_macro());
+            reference
+                .failure
+                .as_ref()
+                .filter(|_| has_proc_macros)
+                .map_or(error.clone(), |cause| format!("{cause}\n{error}").into())
+        })?;
+    if job.options.keep_unused || job.options.no_check {
+        (plan.keeps_all, cut) = (true, program.clone());
     }
-    let source_map = SourceMap::of(&printed);
-    Ok(Bundle { text: printed.text, source_map, warnings, unused_roots })
+    let mut failures = Vec::new();
+    loop {
+        let (laid_out, printed) = emit::print(cut, layout, job);
+        let finding = match job.options.no_check {
+            true => Finding::Same(Vec::new()),
+            false => checker.check(&laid_out, &printed)?,
+        };
+        let flaws = match finding {
+            Finding::Same(warnings) => return Ok((laid_out, printed, warnings)),
+            Finding::Flawed(flaws) => flaws,
+        };
+        let has_put_back = plan.put_back(&flaws, &printed);
+        failures.push(flaws);
+        if !has_put_back {
+            return Err(check::refusal(&failures));
+        }
+        cut = plan.cut();
+    }
 }
 
 /// Cargo builds the program, so whatever is wrong may come from an expansion.
-fn blame_proc_macros(error: Error, expanded: BTreeSet<String>) -> Error {
-    if expanded.is_empty() {
+fn blame_proc_macros(error: Error, calls: &[expand::Call]) -> Error {
+    if calls.is_empty() {
         return error;
     }
-    let names = Vec::from_iter(expanded).join("`, `");
+    let names =
+        Vec::from_iter(BTreeSet::from_iter(calls.iter().map(|call| &*call.name))).join("`, `");
     Error::Failed(format!(
         "{error}\nthe bundle holds the output of the proc macro `{names}` as plain text, which loses \
          its hygiene. If the judge has the crate that you take it from, name that in --provided"
     ))
-}
-
-/// Joins the crates into one tree, in the newest edition among those that the program uses here.
-fn assemble(
-    loaded: Loaded,
-    job: &Job,
-    reference: Option<&Reference>,
-    live: Option<&Live>,
-) -> Linked {
-    let join =
-        |loaded, edition| link::link(relocate::relocate(editions::upgrade(loaded, edition), job));
-    let is_built = |krate: &&Crate| {
-        krate.platforms.is_none()
-            || reference.is_some_and(|it| it.packages.contains(&krate.package.id))
-    };
-    let binary = loaded.crates[0].clone();
-    let least =
-        binary.edition().max(if loaded.crates.len() > 1 { Edition::E2018 } else { Edition::E2015 });
-    let edition = editions::newest(&binary, loaded.crates[1..].iter().filter(is_built)).max(least);
-    if edition == least || job.options.keep_unused || job.options.no_check {
-        return join(loaded, edition);
-    }
-    let linked = join(loaded.clone(), edition);
-    let used = prune::first_cut(&linked.program, &linked.layout.wrapper, live);
-    let libraries = linked
-        .layout
-        .libraries_in(&used)
-        .into_iter()
-        .map(|(krate, _)| &linked.layout.crates[krate]);
-    match editions::newest(&binary, libraries.filter(is_built)).max(least) {
-        older if older < edition => join(loaded, older),
-        _ => linked,
-    }
 }

@@ -1,6 +1,6 @@
 //! A job made of two strings, for the stages' tests: the binary `app` and its library `kit`.
 
-use super::editions::Upgraded;
+use super::expand::Expanded;
 use super::model::{Crate, Job, Layout, Options, Refusals, Role, Switches};
 use super::syntax::print::plain;
 use super::syntax::tree::{Node, sample};
@@ -11,7 +11,7 @@ use crate::project::toolchain::JudgeCompiler;
 use crate::project::{Edition, Package, Problem, Target, TargetKind, Workspace};
 use std::path::PathBuf;
 
-pub fn with_job<T>(app: &str, kit: &str, stages: impl FnOnce(Upgraded, &Job) -> T) -> T {
+pub fn with_job<T>(app: &str, kit: &str, stages: impl FnOnce(Expanded, &Job) -> T) -> T {
     let [binary, library] =
         [("app", Role::Binary), ("kit", Role::Dependency)].map(|(name, role)| {
             let target = Target {
@@ -40,7 +40,7 @@ pub fn with_job<T>(app: &str, kit: &str, stages: impl FnOnce(Upgraded, &Job) -> 
     let options =
         Options::new(BuildSettings { compiler: JudgeCompiler::local(), provided: Vec::new() });
     let job = Job { problem, options: &options, inputs: &Inputs::default() };
-    stages(Upgraded { layout, trees, refusals: Refusals::default() }, &job)
+    stages(Expanded { layout, trees, refusals: Refusals::default() }, &job)
 }
 
 /// A tree's text, with each run of blanks as one space.

@@ -36,6 +36,14 @@ impl Inputs {
         self.is_incomplete.set(true);
     }
 
+    /// Forgets each file that has changed since it was read. Returns whether there was one.
+    pub fn forget_changed(&self) -> bool {
+        let mut files = self.files.borrow_mut();
+        let count = files.len();
+        files.retain(|path, old| *old == digest(fs::read(path).ok().as_ref()));
+        files.len() < count
+    }
+
     /// Whether it has the file with this canonical path.
     pub fn has(&self, canonical: &Path) -> bool {
         self.files.borrow().keys().any(|path| path.canonicalize().is_ok_and(|it| it == canonical))

@@ -133,6 +133,16 @@ pub fn digest_of_tree(path: &Path) -> Result<u64> {
     Ok(digest((name(path), parts)))
 }
 
+/// The way to `path` from the current folder.
+pub fn relative(path: &Path) -> PathBuf {
+    let here = env::current_dir().unwrap_or_default();
+    let mut ways = here.ancestors().enumerate();
+    let way = ways.find_map(|(steps_up, folder)| {
+        Some(PathBuf::from_iter(vec![".."; steps_up]).join(path.strip_prefix(folder).ok()?))
+    });
+    way.unwrap_or(path.into())
+}
+
 /// `path` as the user would type it: relative, if it is below the current folder.
 pub fn shown(path: &Path) -> String {
     let here = env::current_dir().unwrap_or_default();

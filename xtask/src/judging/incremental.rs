@@ -39,14 +39,10 @@ impl Incremental<'_> {
             ]
             .map(String::from),
         );
-        let name = format!("checked-{:x}", digest((&flags, wrapper::VERSION)));
+        let name = format!("checked-{:x}", digest(&flags));
         let mut cargo = Build::command("rustc");
-        wrapper::instruct(
-            &mut cargo,
-            &self.problem.workspace.target_dir.join("xtask").join(&name),
-            &flags,
-            unused_roots,
-        )?;
+        let orders = wrapper::Orders { flags: &flags, unused: unused_roots, lift: None };
+        let _folder = wrapper::instruct(&mut cargo, self.problem, &orders)?;
         cargo.env("CARGO_INCREMENTAL", "1");
         self.build(cargo, &name, Stdio::piped())
     }

@@ -22,17 +22,26 @@ impl Edition {
             later => Edition::Later(later),
         })
     }
-}
 
-impl Display for Edition {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        let year = match *self {
+    fn year(self) -> u16 {
+        match self {
             Edition::E2015 => 2015,
             Edition::E2018 => 2018,
             Edition::E2021 => 2021,
             Edition::E2024 => 2024,
             Edition::Later(year) => year,
-        };
-        write!(f, "{year}")
+        }
+    }
+
+    /// Rustc's flags for warning of all that changes on the way to a `newer` edition.
+    pub fn migration_lints(self, newer: Edition) -> impl Iterator<Item = String> {
+        let years = (self.year()..=newer.year()).step_by(3).skip(1);
+        years.map(|year| format!("--force-warn=rust-{year}-compatibility"))
+    }
+}
+
+impl Display for Edition {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "{}", self.year())
     }
 }

@@ -10,6 +10,7 @@
 //! | `cfg` | Also compare with this `--cfg` on both sides. |
 //! | `refuses` | Part of the error, when there must be no bundle. |
 //! | `warns` | Part of the warning, when the bundle may differ. Others get none. |
+//! | `prints` | A line that such a bundle prints. It must differ from cargo's build. |
 
 use crate::sandbox::{Sandbox, manifest, run};
 use std::process::Command;
@@ -18,7 +19,7 @@ macro_rules! fixtures {
     ($($name:ident)*) => {
         $(#[test]
         fn $name() {
-            check(stringify!($name), include_str!(concat!("fixtures/", stringify!($name), ".txt")));
+            check(stringify!($name), include_str!(concat!("fixtures/", stringify!($name), ".txt")), "2021");
         })*
 
         #[test]
@@ -43,19 +44,34 @@ fixtures! {
     refused_mismatched_bracket refused_unclosed_bracket refused_unclosed_string
     refused_error_in_library refused_missing_crate
     refused_native_library refused_failing_build_script refused_constant_panic
-    refused_error_on_the_judge refused_error_off_the_judge refused_moved_drop
-    refused_shown_keyword refused_array_into_iter
+    refused_error_on_the_judge refused_error_off_the_judge
+    refused_shown_keyword refused_shown_fix
     refused_unset_variable refused_missing_include refused_macro_with_two_meanings
     refused_shown_path refused_file_loaded_by_macro refused_features_by_platform
     refused_script_cfg_in_macro
+    edition_into_iter edition_fixes edition_of_the_program edition_of_unreached_crate
+    edition_quiet_lints no_std proc_macro_fragments proc_macro_made
+    pruning_constants pruning_optimised pruning_parts pruning_beside_variable
+    warned_macro_drop warned_tail_drop warned_operand_drop warned_macro_capture
+    warned_macro_into_iter warned_payload
 }
 
-fn check(name: &str, fixture: &str) {
+/// In each of these the first cut or the expansion is wrong, and only the check can tell.
+#[test]
+fn the_check_is_as_exact_beside_older_crates() {
+    for name in ["pruning_hygiene", "pruning_shadows", "pruning_fallback", "refused_lost_hygiene"] {
+        let path = format!("{}/tests/e2e/fixtures/{name}.txt", env!("CARGO_MANIFEST_DIR"));
+        check(&format!("mixed_{name}"), &std::fs::read_to_string(path).unwrap(), "2024");
+    }
+}
+
+/// `edition` is for the manifest of `app`, if that is made up.
+fn check(name: &str, fixture: &str, edition: &str) {
     let (keys, files) = fixture.split_once("\n-- ").unwrap();
     let values = |key: &str| {
         Vec::from_iter(keys.lines().filter_map(|line| line.strip_prefix(key)?.strip_prefix(": ")))
     };
-    let sandbox = lay_out(name, files);
+    let sandbox = lay_out(name, files, edition);
     if let [message] = values("refuses")[..] {
         let refusal = sandbox.xtask("bundle app");
         assert!(refusal.stdout.is_empty() && !sandbox.root.join("target/bundle").exists());
@@ -63,9 +79,11 @@ fn check(name: &str, fixture: &str) {
     }
 
     if let [message] = values("warns")[..] {
-        return sandbox
-            .xtask("bundle app")
-            .fails(0, &message.replace('/', std::path::MAIN_SEPARATOR_STR));
+        let bundle = sandbox.xtask("bundle app");
+        bundle.fails(0, &message.replace('/', std::path::MAIN_SEPARATOR_STR));
+        let printed = output_of_bundle(&sandbox, &bundle.stdout, "app_cfg");
+        assert_eq!(Vec::from_iter(printed.lines()), values("prints"));
+        return assert_ne!(printed, output_of_cargo(&sandbox, "app_cfg"), "a false alarm");
     }
     let [plain, minified] =
         ["", "--minify"].map(|flag| sandbox.xtask(&format!("bundle app {flag}")).quietly_ok());
@@ -77,25 +95,33 @@ fn check(name: &str, fixture: &str) {
 }
 
 fn assert_same_behaviour(sandbox: &Sandbox, bundles: &[&str], cfg: &str) {
-    let mut cargo = sandbox.command(env!("CARGO"));
-    cargo.args(["run", "--quiet", "--bin", "app"]).env("RUSTFLAGS", format!("--cfg {cfg}"));
-    let expected = run(&mut cargo, b"").ok();
+    let expected = output_of_cargo(sandbox, cfg);
     assert!(!expected.is_empty());
     for bundle in bundles {
-        let edition = &bundle["// Rust ".len()..][..4];
-        let program = sandbox.compile("main", bundle, &["--edition", edition, "--cfg", cfg]);
-        assert_eq!(run(&mut Command::new(program), b"").ok(), expected, "{bundle}");
+        assert_eq!(output_of_bundle(sandbox, bundle, cfg), expected, "{bundle}");
     }
+}
+
+fn output_of_cargo(sandbox: &Sandbox, cfg: &str) -> String {
+    let mut cargo = sandbox.command(env!("CARGO"));
+    cargo.args(["run", "--quiet", "--bin", "app"]).env("RUSTFLAGS", format!("--cfg {cfg}"));
+    run(&mut cargo, b"").ok()
+}
+
+fn output_of_bundle(sandbox: &Sandbox, bundle: &str, cfg: &str) -> String {
+    let edition = &bundle["// Rust ".len()..][..4];
+    let program = sandbox.compile("main", bundle, &["--edition", edition, "--cfg", cfg]);
+    run(&mut Command::new(program), b"").ok()
 }
 
 /// In a file, `<CR>` and `<BOM>` stand for those characters, and `<PACKAGE name
 /// edition>` for a `[package]` table.
-fn lay_out(name: &str, files: &str) -> Sandbox {
+fn lay_out(name: &str, files: &str, edition: &str) -> Sandbox {
     let sandbox = Sandbox::new(name);
     let files = Vec::from_iter(
         files.split("\n-- ").map(|file| file.split_once('\n').unwrap_or((file, ""))),
     );
-    let mut root = manifest("app", "2021") + "[workspace]\n[dependencies]\n";
+    let mut root = manifest("app", edition) + "[workspace]\n[dependencies]\n";
     for library in files
         .iter()
         .filter_map(|(path, _)| path.strip_suffix("/src/lib.rs"))
@@ -121,6 +147,7 @@ fn absurd_nesting_is_refused() {
     check(
         "nesting",
         &format!("refuses: src/main.rs:2: nested more than 256 deep\n-- src/main.rs\n{absurd}"),
+        "2021",
     );
 }
 
@@ -138,7 +165,7 @@ fn one_structure_of_a_large_library_makes_a_small_bundle() {
         );
     }
     assert!(files.len() > 100_000);
-    let sandbox = lay_out("large-library", &files);
+    let sandbox = lay_out("large-library", &files, "2021");
     let bundle = sandbox.xtask("bundle app").ok();
     assert!(bundle.len() < 2_000 && !bundle.contains("fn len"), "{bundle}");
     assert_eq!(sandbox.xtask_in("big/src", "bundle app").ok(), bundle);

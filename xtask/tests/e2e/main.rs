@@ -8,6 +8,7 @@ mod judging;
 mod output;
 mod packages;
 mod programs;
+mod reference;
 mod registry;
 mod releases;
 mod sandbox;

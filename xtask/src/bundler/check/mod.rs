@@ -5,172 +5,108 @@
 //! is compiled to IR in each way that the [`Reference`] was, and the two are compared.
 
 mod compare;
-mod drops;
-mod outline;
+mod doubts;
 mod source;
 #[cfg(test)]
 mod tests;
 
-use super::emit;
-use super::ir::Ir;
-use super::model::compiler::{self, Compiler, Product};
-use super::model::{Job, Layout};
+use super::editions::Doubts;
+use super::model::Layout;
 use super::reference::Reference;
+use super::rustc::ir::{Ir, SymbolId};
+use super::rustc::{self, Compiler, Message};
 use super::syntax::print::Printed;
 use super::syntax::tree::Node;
-use crate::error::{Result, fail};
-use compare::Kind;
+use super::syntax::words_in;
+use crate::error::{Error, Result};
 use source::Source;
-use std::collections::BTreeSet;
+
+const MAX_WARNINGS: usize = 3;
 
 pub struct Checker<'a> {
-    pub job: &'a Job<'a>,
     pub layout: &'a Layout,
-    pub compiler: &'a Compiler<'a>,
-    /// Without one, a bundle is only compiled.
-    pub reference: Option<&'a Reference>,
-    pub product: Option<&'a Product>,
+    pub compiler: Compiler<'a>,
+    /// If it has no variants, a bundle is only compiled.
+    pub reference: &'a Reference,
+    pub doubts: Doubts,
 }
 
-/// A bundle, and what is wrong with it.
-pub struct Checked {
-    pub program: Node,
-    pub printed: Printed,
-    /// Rustc's, each at the user's own file and line.
-    pub errors: Vec<String>,
-    pub differences: Vec<Difference>,
-    /// The words that the errors quote, or that the differing functions use.
-    pub suspects: BTreeSet<String>,
-    /// It compiles, but rustc's IR for it is in a form that we cannot read.
-    pub is_unreadable: bool,
+pub enum Finding {
+    /// With these warnings.
+    Same(Vec<String>),
+    Flawed(Flaws),
 }
 
-#[derive(PartialEq)]
-pub struct Difference {
-    /// Names the file, the line and the function.
-    pub message: String,
-    /// Otherwise it may be harmless.
-    pub is_certain: bool,
-}
-
-impl Checked {
-    pub fn unchecked(mut program: Node, layout: &Layout, job: &Job) -> Checked {
-        let printed = emit::text_of(&mut program, layout, job);
-        Checked {
-            program,
-            printed,
-            errors: Vec::new(),
-            differences: Vec::new(),
-            suspects: BTreeSet::new(),
-            is_unreadable: false,
-        }
-    }
-
-    pub fn is_flawless(&self) -> bool {
-        self.errors.is_empty() && self.differences.is_empty()
-    }
-
-    fn is_only_doubtful(&self) -> bool {
-        self.errors.is_empty() && self.differences.iter().all(|difference| !difference.is_certain)
-    }
-
-    /// Whether putting code back has left the same doubts, so that no cut is behind them.
-    pub fn repeats_doubts_of(&self, earlier: &Checked) -> bool {
-        self.is_only_doubtful() && self.differences == earlier.differences
-    }
-}
-
-/// Decides on a program of which no cut was flawless. The `failures` are in order of size.
-pub fn settle(mut failures: Vec<Checked>, checker: &Checker) -> Result<Checked> {
-    let doubtful = (0..failures.len()).filter(|&at| failures[at].is_only_doubtful());
-    if let Some(best) = doubtful.min_by_key(|&at| failures[at].differences.len()) {
-        let is_stale = checker.product.is_some() && best + 1 < failures.len();
-        let best = failures.swap_remove(best);
-        return if is_stale { checker.check(best.program) } else { Ok(best) };
-    }
-    let mut differences = failures.iter().rev().flat_map(|failure| &failure.differences);
-    if let Some(difference) = differences.find(|difference| difference.is_certain) {
-        return fail(&difference.message);
-    }
-    // An error that every cut has is in code that the program uses.
-    let mut errors = failures.pop().map(|largest| largest.errors).unwrap_or_default();
-    let is_lasting = |error: &String| failures.iter().all(|cut| cut.errors.contains(error));
-    if errors.iter().any(is_lasting) {
-        errors.retain(is_lasting);
-    }
-    Err(compiler::refusal(&errors))
+pub struct Flaws {
+    pub messages: Vec<Message>,
+    /// If so, the messages are differences, and otherwise rustc's errors.
+    pub compiles: bool,
 }
 
 impl Checker<'_> {
-    pub fn check(&self, program: Node) -> Result<Checked> {
-        let mut checked = Checked::unchecked(program, self.layout, self.job);
-        let builds = self.reference.map_or(&[][..], |reference| &reference.builds);
-        let variants = Vec::from_iter(
-            builds.iter().map(|build| (&build.flags[..], &build.unset_variables[..])),
-        );
-        let (report, texts) = self.compiler.build(&checked.printed, self.product, &variants)?;
-        if !report.errors.is_empty() {
-            checked.suspects = report.quoted_names();
-            checked.errors = report.errors;
-            return Ok(checked);
-        }
-        let source = Source::new(&checked.printed, &checked.program, self.layout);
-        // The judge's environment is not cargo's, and that may be just what the user wants.
-        let reads_environment = checked.program.holds(&["option_env"]);
-        for (build, text) in builds.iter().zip(texts) {
-            let texts = [text];
-            let (expected, found) = (Ir::read(&build.texts), Ir::read(&texts));
-            let differences = compare::differences(&expected, &found, &source);
-            checked.is_unreadable |= differences.is_none();
-            for difference in differences.into_iter().flatten() {
-                checked.suspects.extend(source.words_of(&found, difference.function));
-                let function = source.original_name(found.symbols[difference.function].name);
-                // Type arguments and closures only make the name long.
-                let function = function
-                    .split("::<")
-                    .next()
-                    .and_then(|name| name.split("::{").next())
-                    .unwrap_or_default();
-                let place =
-                    checked.printed.place_at(difference.offset).unwrap_or(&checked.program.place);
-                let (is_certain, cause) = self.explain(difference.kind, &source, reads_environment);
-                checked.differences.push(Difference {
-                    message: format!(
-                        "{place}: {}: `{function}` {cause}",
-                        if is_certain { "cannot bundle" } else { "the bundle may differ" }
-                    ),
-                    is_certain,
-                });
+    pub fn check(&self, program: &Node, printed: &Printed) -> Result<Finding> {
+        let variants = &self.reference.variants;
+        let ways = Vec::from_iter(variants.iter().map(|variant| &variant.options));
+        let texts = match self.compiler.build(printed, &ways)? {
+            Ok(texts) => texts,
+            Err(messages) => return Ok(Finding::Flawed(Flaws { messages, compiles: false })),
+        };
+        let source = Source::new(printed, program, self.layout);
+        let (mut messages, mut warnings) = (Vec::new(), Vec::new());
+        for (variant, text) in variants.iter().zip(texts.chunks(1)) {
+            let (expected, found) = (Ir::read(&variant.texts), Ir::read(text));
+            let Some(differences) = compare::differences(&expected, &found, &source) else {
+                let cause = "xtask cannot read the IR of this rustc";
+                warnings.push(format!("the bundle was not compared with cargo's build: {cause}"));
+                continue;
+            };
+            for site in differences {
+                let place = printed.place_at(site.offset).unwrap_or(&program.place);
+                let name = short_name(&found, site.function, &source);
+                let text = format!(
+                    "{place}: cannot bundle: `{name}` compiles to other code than under cargo"
+                );
+                let names = words_in(source.line_at(site.offset)).map(String::from).collect();
+                messages.push(Message { text, offset: Some(site.offset), names });
+            }
+            let edition = self.layout.edition;
+            if self.layout.crates.iter().any(|krate| krate.edition() < edition) {
+                for (function, place, cause) in doubts::warnings(&found, &source, &self.doubts) {
+                    let name = short_name(&found, function, &source);
+                    warnings.push(format!(
+                        "{place}: the bundle may differ: in edition {edition}, `{name}` {cause}"
+                    ));
+                }
             }
         }
-        Ok(checked)
+        warnings.sort();
+        warnings.dedup();
+        warnings.truncate(MAX_WARNINGS);
+        Ok(if messages.is_empty() {
+            Finding::Same(warnings)
+        } else {
+            Finding::Flawed(Flaws { messages, compiles: true })
+        })
     }
+}
 
-    /// Whether a difference is certain, and the rest of a sentence about its function.
-    fn explain(&self, kind: Kind, source: &Source, reads_environment: bool) -> (bool, String) {
-        let edition = self.layout.edition;
-        let mut hint = String::new();
-        if reads_environment {
-            hint += "; a variable that cargo sets for `option_env!` does not travel with a bundle";
-        } else if source.changes_edition {
-            hint += &format!("; another crate is in edition {edition}, and so is the bundle");
-        }
-        match kind {
-            Kind::OtherCode => {
-                (!reads_environment, format!("compiles to other code than under cargo{hint}"))
-            }
-            Kind::Unclear => (
-                false,
-                format!(
-                    "has other instructions than under cargo, and their effect could not be compared{hint}"
-                ),
-            ),
-            Kind::MovedDrop | Kind::MaybeMovedDrop => (
-                kind == Kind::MovedDrop,
-                format!(
-                    "drops a value at another moment than under cargo{hint}; binding the value with `let` fixes that moment"
-                ),
-            ),
-        }
+/// A function's name under cargo. Type arguments and closures would only make it long.
+fn short_name(ir: &Ir, function: SymbolId, source: &Source) -> String {
+    let name = source.original_name(ir.symbols[function].name);
+    let end = ["::<", "::{"].iter().filter_map(|mark| name.find(mark)).min();
+    name[..end.unwrap_or(name.len())].into()
+}
+
+/// The error for a program of which every cut was flawed. The last cut is the largest.
+pub fn refusal(cuts: &[Flaws]) -> Error {
+    if let Some(flaws) = cuts.iter().rfind(|flaws| flaws.compiles) {
+        return Error::Failed(flaws.messages[0].text.clone());
     }
+    // An error that every cut has is in code that the program uses.
+    let is_lasting = |error: &&Message| {
+        cuts.iter().all(|cut| cut.messages.iter().any(|own| own.text == error.text))
+    };
+    let errors = cuts.last().into_iter().flat_map(|largest| &largest.messages);
+    let has_lasting = errors.clone().any(|error| is_lasting(&error));
+    rustc::refusal(errors.filter(|error| !has_lasting || is_lasting(error)))
 }

@@ -1,31 +1,27 @@
 //! The bundle's text, as the comparison needs to know it.
 
-use crate::bundler::ir::{Instruction, Ir, Position, SymbolId};
-use crate::bundler::model::Layout;
-use crate::bundler::model::compiler::{CRATE_NAME, SOURCE_NAME};
+use crate::bundler::model::{Layout, crate_at};
+use crate::bundler::rustc::ir::{Instruction, Ir, Position, SymbolId};
+use crate::bundler::rustc::{CRATE_NAME, SOURCE_NAME};
 use crate::bundler::syntax::print::Printed;
-use crate::bundler::syntax::tree::{Node, NodeId, follows, macro_call, writes_to_stderr};
-use crate::bundler::syntax::words_in;
+use crate::bundler::syntax::tree::{Node, NodeId, Place, follows, macro_call, writes_to_stderr};
 use crate::project::Edition;
-use std::collections::{BTreeSet, HashSet};
+use std::collections::HashSet;
 
 /// The messages of these macros quote their arguments, which bundling may respell.
 const QUOTING: [&str; 3] = ["assert", "debug_assert", "dbg"];
 
 pub struct Source<'a> {
     printed: &'a Printed,
+    layout: &'a Layout,
     line_starts: Vec<usize>,
     diagnostic_tokens: HashSet<NodeId>,
     /// How the paths of each crate start in the bundle, and in cargo's build. The binary is last.
     prefixes: Vec<(String, String)>,
-    /// Some crate is older than the bundle.
-    pub changes_edition: bool,
-    /// Some crate's closures capture single fields where they captured whole variables.
-    pub changes_captures: bool,
 }
 
 impl<'a> Source<'a> {
-    pub fn new(printed: &'a Printed, program: &Node, layout: &Layout) -> Self {
+    pub fn new(printed: &'a Printed, program: &Node, layout: &'a Layout) -> Self {
         let mut crates =
             Vec::from_iter(layout.libraries_in(program).into_iter().map(|(krate, _)| krate));
         crates.push(0);
@@ -35,22 +31,19 @@ impl<'a> Source<'a> {
                 layout.crates[krate].name() + "::",
             )
         };
-        let oldest = crates
-            .iter()
-            .map(|&krate| layout.crates[krate].edition())
-            .fold(layout.edition, Ord::min);
         let mut diagnostic_tokens = HashSet::new();
-        program.visit(&mut |group| add_diagnostic_tokens(&group.inner, &mut diagnostic_tokens));
+        program.scan(&mut |nodes, at| add_diagnostic_tokens(nodes, at, &mut diagnostic_tokens));
+        // Tokens that the bundler wrote last have no number of their own.
+        diagnostic_tokens.remove(&NodeId::default());
         Source {
             printed,
+            layout,
             line_starts: [0]
                 .into_iter()
                 .chain(printed.text.match_indices('\n').map(|(at, _)| at + 1))
                 .collect(),
             diagnostic_tokens,
             prefixes: crates.iter().map(prefix).collect(),
-            changes_edition: oldest < layout.edition,
-            changes_captures: oldest < Edition::E2021 && layout.edition >= Edition::E2021,
         }
     }
 
@@ -99,39 +92,46 @@ impl<'a> Source<'a> {
         self.printed.id_at(offset).is_some_and(is_one)
     }
 
-    /// The words on the lines that a function was compiled from.
-    pub fn words_of(&self, ir: &Ir, function: SymbolId) -> BTreeSet<String> {
-        let instructions = ir.body(function).into_iter().flat_map(|block| block.instructions);
-        let offsets = instructions.filter_map(|it| self.offset_in(ir, function, &it));
-        let starts = BTreeSet::from_iter(
-            offsets
-                .map(|at| self.line_starts[self.line_starts.partition_point(|&it| it <= at) - 1]),
-        );
-        let lines =
-            starts.into_iter().filter_map(|start| self.printed.text[start..].lines().next());
-        lines.flat_map(words_in).map(String::from).collect()
+    pub fn line_at(&self, offset: usize) -> &str {
+        let start =
+            self.line_starts[self.line_starts.partition_point(|&start| start <= offset) - 1];
+        self.printed.text[start..].lines().next().unwrap_or_default()
+    }
+
+    pub fn place_at(&self, offset: usize) -> Option<&Place> {
+        self.printed.place_at(offset)
+    }
+
+    /// Whether the text at `offset` starts with `token`.
+    pub fn starts(&self, offset: usize, token: &str) -> bool {
+        self.printed.text.get(offset..).is_some_and(|rest| rest.starts_with(token))
+    }
+
+    pub fn edition(&self) -> Edition {
+        self.layout.edition
+    }
+
+    /// The edition that the code at `place` was written in.
+    pub fn edition_at(&self, place: &Place) -> Option<Edition> {
+        Some(self.layout.crates[crate_at(&self.layout.crates, place)?].edition())
     }
 }
 
 /// What one of std's macros adds is placed at the start of its call.
-fn add_diagnostic_tokens(nodes: &[Node], tokens: &mut HashSet<NodeId>) {
-    for at in 0..nodes.len() {
-        let Some(name) = macro_call(nodes, at) else { continue };
-        let only_prints = writes_to_stderr(nodes, at + 2);
-        if only_prints {
-            nodes[at + 2].visit(&mut |node| _ = tokens.insert(node.id));
-        }
-        if only_prints || QUOTING.contains(&name) {
-            let mut start = at;
-            while start > 0
-                && (follows(nodes, start, &["::"])
-                    || nodes[start].is("::") && follows(nodes, start, &["std", "core"]))
-            {
-                start -= 1;
-            }
-            tokens.extend(nodes[start..=at].iter().map(|node| node.id));
-        }
+fn add_diagnostic_tokens(nodes: &[Node], at: usize, tokens: &mut HashSet<NodeId>) {
+    let Some(name) = macro_call(nodes, at) else { return };
+    let only_prints = writes_to_stderr(nodes, at + 2);
+    if only_prints {
+        nodes[at + 2].visit(&mut |node| _ = tokens.insert(node.id));
     }
-    // Tokens that the bundler wrote last have no number of their own.
-    tokens.remove(&NodeId::default());
+    if only_prints || QUOTING.contains(&name) {
+        let mut start = at;
+        while start > 0
+            && (follows(nodes, start, &["::"])
+                || nodes[start].is("::") && follows(nodes, start, &["std", "core"]))
+        {
+            start -= 1;
+        }
+        tokens.extend(nodes[start..=at].iter().map(|node| node.id));
+    }
 }

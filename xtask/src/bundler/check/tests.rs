@@ -1,19 +1,22 @@
 //! Each test breaks a bundle in one way, and the comparison must notice.
 
-use super::compare::{self, Kind};
+use super::compare;
 use super::source::Source;
-use crate::bundler::ir::{self, Ir};
-use crate::bundler::model::compiler::SOURCE_NAME;
+use crate::bundler::rustc::SOURCE_NAME;
+use crate::bundler::rustc::ir::{self, Ir};
 use crate::bundler::syntax::print::print;
 use crate::bundler::syntax::tree::sample;
 use crate::bundler::testing::with_job;
 use crate::files::{self, Scratch};
-use crate::project::toolchain;
+use crate::project::Edition::{E2018, E2021};
+use crate::project::{Edition, toolchain};
 use std::sync::LazyLock;
 
 const PROGRAM: &str = r#"
 const LIMIT: u8 = 3;
 static TABLE: [u8; 2] = [10, 20];
+static mut LEFT: u8 = 0;
+static mut RIGHT: u8 = 0;
 struct Loud(u8);
 impl Drop for Loud { fn drop(&mut self) { sink(self.0) } }
 trait Shape { fn sides(&self) -> u8 { 0 } fn corners(&self) -> u8 { 9 } }
@@ -42,6 +45,8 @@ fn main() {
     if n > 4 { early() } else { sink(n) }
     drop(quiet);
     sink(0usize);
+    unsafe { LEFT += 1; RIGHT += 2 }
+    eprintln!("{}", pair.first);
 }
 "#;
 
@@ -49,41 +54,35 @@ fn ir_of(source: &str, crate_name: &str) -> [String; 1] {
     let scratch = Scratch::new(&std::env::temp_dir()).unwrap();
     files::write(&scratch.file(SOURCE_NAME), source).unwrap();
     let mut rustc = toolchain::rustc();
-    rustc.args(ir::FLAGS).args([
-        "--edition=2021",
-        "--emit=llvm-ir",
-        "-o-",
-        "--crate-name",
-        crate_name,
-    ]);
+    rustc.args(ir::FLAGS).args(["--edition=2021", "-o-", "--crate-name", crate_name]);
     [toolchain::stdout_of(rustc.arg(SOURCE_NAME).current_dir(scratch.folder())).unwrap()]
 }
 
-/// `damage` gets the bundle's IR.
-fn differences(bundle: &str, damage: fn(String) -> String) -> Option<Vec<Kind>> {
+/// How many differences there are, beside a library of this `edition`. `damage` gets the bundle's IR.
+fn differences(bundle: &str, edition: Edition, damage: fn(String) -> String) -> Option<usize> {
     static EXPECTED: LazyLock<[String; 1]> = LazyLock::new(|| ir_of(PROGRAM, "app"));
-    let mut program = sample(bundle);
+    let mut program = sample(&format!("{bundle}\nmod deps {{ pub mod kit {{}} }}"));
     program.number();
     let printed = print("", &program);
     let texts = ir_of(&printed.text, "main").map(damage);
-    with_job("", "", |upgraded, _| {
-        let source = Source::new(&printed, &program, &upgraded.layout);
-        let found = compare::differences(&Ir::read(&*EXPECTED), &Ir::read(&texts), &source)?;
-        Some(found.iter().map(|difference| difference.kind).collect())
+    with_job("", "", |mut expanded, _| {
+        expanded.layout.crates[1].target.edition = edition;
+        let source = Source::new(&printed, &program, &expanded.layout);
+        Some(compare::differences(&Ir::read(&*EXPECTED), &Ir::read(&texts), &source)?.len())
     })
 }
 
 #[test]
 fn other_lines_and_unused_code_are_no_difference() {
     let bundle = format!("\n\nfn unused() {{}}{}", PROGRAM.replace("; ", ";\n"));
-    assert_eq!(differences(&bundle, |ir| ir), Some(Vec::new()));
+    assert_eq!(differences(&bundle, E2021, |ir| ir), Some(0));
 }
 
 #[test]
 fn ir_in_another_form_is_never_the_same() {
-    assert_eq!(differences(PROGRAM, |ir| ir.replace("define ", "function ")), None);
-    assert_eq!(differences(PROGRAM, |ir| ir.replace("!dbg", "!location")), None);
-    assert_eq!(differences(PROGRAM, |_| String::new()), None);
+    assert_eq!(differences(PROGRAM, E2021, |ir| ir.replace("define ", "function ")), None);
+    assert_eq!(differences(PROGRAM, E2021, |ir| ir.replace("!dbg", "!location")), None);
+    assert_eq!(differences(PROGRAM, E2021, |_| String::new()), None);
 }
 
 macro_rules! breakages {
@@ -91,8 +90,9 @@ macro_rules! breakages {
         #[test]
         fn $name() {
             assert!(PROGRAM.contains($old));
-            let found = differences(&PROGRAM.replace($old, $new), |ir| ir).unwrap();
-            assert!(found.contains(&Kind::OtherCode), "{found:?}");
+            for edition in [E2021, E2018] {
+                assert!(differences(&PROGRAM.replace($old, $new), edition, |ir| ir) > Some(0));
+            }
         }
     )*};
 }
@@ -115,6 +115,8 @@ breakages! {
     operands_swap: "pair.first - pair.second" => "pair.second - pair.first",
     branches_swap: "{ early() } else { sink(n) }" => "{ sink(n) } else { early() }",
     statements_swap: "drop(quiet);\n    sink(0usize);" => "sink(0usize);\n    drop(quiet);",
+    two_equal_statics_become_one: "RIGHT += 2" => "LEFT += 2",
+    a_message_reads_another_variable: "{}\", pair.first" => "{}\", n",
     a_used_static_is_lost: "#[used] static HOOK: fn() = early;" => "",
     an_exported_function_changes: "{ 11 }" => "{ 12 }",
     an_allocator_appears: "enum Turn" => "#[global_allocator] static HEAP: std::alloc::System = std::alloc::System; enum Turn",

@@ -1,34 +1,71 @@
-//! Stage 2: moves every crate to one edition, since a bundle has only one.
+//! Lifts every older crate to the bundle's edition, since a file has only one.
 //!
-//! What tokens alone can keep is respelt here. What only stops compiling is mended
-//! later, as rustc suggests. What silently acts differently is found by the check.
+//! Rustc knows what each edition changes, so its own fixes do the work: for edition 2021,
+//! `array.into_iter()` becomes `array.iter()`. The reference is built from the same text.
+//! So the check never compares across editions, and any difference that it finds is real.
 
-mod mend;
+mod advice;
+mod doubts;
 mod respell;
 
-pub use mend::mend;
+pub use advice::Advice;
+pub use doubts::{Doubt, Doubts};
+pub use respell::respell;
 
-use super::load::Loaded;
-use super::model::{Crate, Layout, Refusals};
-use super::syntax::tree::Node;
-use crate::project::Edition;
+use super::load::{self, Loaded};
+use super::model::{Crate, Job, Layout, Refusals};
+use super::syntax::attributes::after_inner;
+use super::syntax::tree::{Node, Place};
+use crate::error::Result;
+use crate::project::Edition::{self, E2024};
+use advice::Line;
+use std::collections::{BTreeSet, HashSet};
 
-pub struct Upgraded {
+pub struct Lifted {
     pub layout: Layout,
     /// One for each of the layout's crates.
     pub trees: Vec<Node>,
     pub refusals: Refusals,
 }
 
-/// The newest edition of the binary and of some of its libraries.
-pub fn newest<'a>(binary: &Crate, libraries: impl Iterator<Item = &'a Crate>) -> Edition {
-    // Libraries pass their macros on with `use`, which takes edition 2018.
-    libraries.map(|krate| krate.edition().max(Edition::E2018)).fold(binary.edition(), Ord::max)
+/// Takes rustc's `advice` for each crate, if there is any.
+pub fn lift(
+    Loaded { mut crates, mut trees, mut refusals, .. }: Loaded,
+    edition: Edition,
+    advice: &[Advice],
+    job: &Job,
+) -> Result<(Lifted, Doubts)> {
+    let (mut doubts, none) = (Doubts::new(), Advice::default());
+    for (index, (krate, tree)) in crates.iter_mut().zip(&mut trees).enumerate() {
+        let (own, advice) = (krate.edition(), advice.get(index).unwrap_or(&none));
+        if own >= edition || krate.target.is_proc_macro() {
+            continue;
+        }
+        let fixed_lines = advice.fixed_lines();
+        if !fixed_lines.is_empty() {
+            *tree = load::read(job, krate, &|file, text| advice.apply(file, &text), &mut refusals)?;
+        }
+        respell(tree, own, edition);
+        if edition >= E2024 && own < E2024 && tree.has_pair("static", "mut") {
+            tree.insert(after_inner(&tree.inner), "\n#![allow(static_mut_refs)]");
+        }
+        krate.fixed_tokens = tokens_on(&fixed_lines, krate, tree);
+        let warned = tokens_on(&advice.moved_drops, krate, tree);
+        doubts.extend(warned.into_iter().map(|place| (place, Doubt::MovedDrop)));
+        doubts::add_unlinted(tree, own, index > 0, &mut doubts);
+    }
+    let layout = Layout::new(crates, &trees[0], edition);
+    Ok((Lifted { layout, trees, refusals }, doubts))
 }
 
-pub fn upgrade(Loaded { crates, mut trees, refusals, .. }: Loaded, edition: Edition) -> Upgraded {
-    for (krate, tree) in crates.iter().zip(&mut trees) {
-        respell::upgrade(tree, krate.edition(), edition);
-    }
-    Upgraded { layout: Layout::new(crates, &trees[0], edition), trees, refusals }
+fn tokens_on(lines: &BTreeSet<Line>, krate: &Crate, tree: &Node) -> HashSet<Place> {
+    let mut places = HashSet::new();
+    let lines = lines.iter().filter_map(|(file, line)| Some((*line, krate.files.get(file)?)));
+    let lines = BTreeSet::from_iter(lines);
+    tree.visit(&mut |Node { place, .. }| {
+        if lines.contains(&(place.line, &place.file)) {
+            places.insert(place.clone());
+        }
+    });
+    places
 }

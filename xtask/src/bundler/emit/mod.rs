@@ -12,25 +12,26 @@ pub use warnings::warnings;
 
 use super::model::{Job, Layout, Options};
 
-use super::syntax::print::{Printed, minify, print};
+use super::syntax::print::{self, Printed, minify};
 use super::syntax::tree::Node;
 
 use crate::project::Edition;
 
 const REGENERATE: &str = "Regenerate with `cargo xtask bundle";
 
-pub fn text_of(program: &mut Node, layout: &Layout, job: &Job) -> Printed {
-    let libraries = layout.libraries_in(program);
+/// The program as it is laid out, and its text.
+pub fn print(mut program: Node, layout: &Layout, job: &Job) -> (Node, Printed) {
+    let libraries = layout.libraries_in(&program);
     let notices =
         licences::notices(libraries.iter().map(|(krate, _)| &layout.crates[*krate]), job.inputs);
     if job.options.minify {
-        minify(program);
+        minify(&mut program);
     } else if !libraries.is_empty() {
-        spacing::tidy(program);
+        spacing::tidy(&mut program);
     }
-    let mut printed = print(&header(job, layout.edition), program);
+    let mut printed = print::print(&header(job, layout.edition), &program);
     printed.text += &notices;
-    printed
+    (program, printed)
 }
 
 fn header(job: &Job, edition: Edition) -> String {

@@ -1,7 +1,7 @@
 //! Where each line of a bundle came from, so that `panicked at solution.rs:212:9`
 //! can be shown as `panicked at src/solve.rs:8`.
 
-use crate::bundler::model::compiler::SOURCE_NAME;
+use crate::bundler::rustc::SOURCE_NAME;
 use crate::bundler::syntax::print::Printed;
 
 /// For each line of the bundle, a line with `file:line`, or an empty one.

@@ -2,19 +2,29 @@
 //!
 //! `type_name::<kit::A>()` is `"kit::A"` under cargo, and `"main::deps::kit::A"` in a bundle.
 
-use crate::bundler::model::{Job, Layout};
+use crate::bundler::model::{Job, Layout, crate_at};
+use crate::bundler::reference::Reference;
 use crate::bundler::syntax::tree::{
-    Node, Place, arguments_of, follows, macro_call, precedes, writes_to_stderr,
+    Node, arguments_of, follows, macro_call, precedes, writes_to_stderr,
 };
+use crate::project::Edition::E2021;
 use crate::project::toolchain;
 
-pub fn warnings(program: &Node, layout: &Layout, job: &Job) -> Vec<String> {
+pub fn warnings(program: &Node, layout: &Layout, reference: &Reference, job: &Job) -> Vec<String> {
     let mut warnings = Vec::new();
     if job.problem.is_kit() {
         return warnings;
     }
     let judge = &job.options.settings.compiler;
+    if let Some(cause) = &reference.failure {
+        let cause = cause.lines().next().unwrap_or_default();
+        warnings.push(format!("the bundle was not compared with cargo's build: {cause}"));
+    }
     of_reflection(program, &mut warnings);
+    warnings.extend(of_payload(program, layout));
+    let variables = reference.variants.iter().flat_map(|variant| &variant.options.variables);
+    let set = variables.filter(|(_, value)| value.is_some());
+    warnings.extend(set.filter_map(|(name, _)| of_lost_variable(program, name)));
     warnings.extend(of_held_output(program, layout));
     let mut lost = toolchain::configured_cfgs();
     lost.retain(|name| !judge.cfg_names().any(|own| own == name));
@@ -35,11 +45,36 @@ fn of_reflection(group: &Node, warnings: &mut Vec<String>) {
     }
 }
 
+/// Lifted to edition 2021, `panic!(text)` carries a `String` where it carried a `&str`.
+fn of_payload(program: &Node, layout: &Layout) -> Option<String> {
+    let is_lifted =
+        layout.edition >= E2021 && layout.crates.iter().any(|krate| krate.edition() < E2021);
+    if !is_lifted || !program.holds(&["catch_unwind", "set_hook", "spawn"]) {
+        return None;
+    }
+    let reader = program
+        .locate(&|nodes, at| nodes[at].is_any(&["downcast", "downcast_ref", "downcast_mut"]))?;
+    Some(format!(
+        "{reader}: the bundle may differ: a panic in a crate of an older edition may now carry a `String` in place of a `&str`"
+    ))
+}
+
+/// Warns at the first `option_env!` that reads `name`.
+fn of_lost_variable(program: &Node, name: &str) -> Option<String> {
+    let literal = format!("{name:?}");
+    let place = program.locate(&|nodes, at| {
+        arguments_of(nodes, at) == Some("option_env") && nodes[at].holds(&[&literal])
+    })?;
+    Some(format!(
+        "{place}: the bundle may differ: cargo sets `{name}`, which a bundle cannot carry"
+    ))
+}
+
 /// Warns of code that overtakes or loses the text that common-io holds back. What
 /// is left of that library shows which parts are used, and how old it is.
 fn of_held_output(program: &Node, layout: &Layout) -> Vec<String> {
     let libraries = layout.libraries_in(program);
-    let Some(&(_, io)) =
+    let Some(&(krate, io)) =
         libraries.iter().find(|(krate, _)| layout.crates[*krate].name() == "common_io")
     else {
         return Vec::new();
@@ -59,10 +94,15 @@ fn of_held_output(program: &Node, layout: &Layout) -> Vec<String> {
     let exits = |nodes: &[Node], at: usize| {
         (!survives_exit || cfg!(windows)) && nodes[at].is("exit") && precedes(nodes, at, &["("])
     };
-    let overtaking = first_outside(program, io, &prints).map(|place| {
+    let first_outside_io = |is_wanted: &dyn Fn(&[Node], usize) -> bool| {
+        program.locate(&|nodes, at| {
+            is_wanted(nodes, at) && crate_at(&layout.crates, &nodes[at].place) != Some(krate)
+        })
+    };
+    let overtaking = first_outside_io(&prints).map(|place| {
         format!("{place}: this is printed before all that goes to `output`, which is held back; write `output.println(...)` or `writeln!(output, ...)?` instead")
     });
-    let losing = first_outside(program, io, &exits).map(|place| {
+    let losing = first_outside_io(&exits).map(|place| {
         let loss = if survives_exit {
             "on Windows, `exit` may lose"
         } else {
@@ -73,33 +113,13 @@ fn of_held_output(program: &Node, layout: &Layout) -> Vec<String> {
     overtaking.into_iter().chain(losing).collect()
 }
 
-fn first_outside<'a>(
-    group: &'a Node,
-    skipped: &Node,
-    is_wanted: &dyn Fn(&[Node], usize) -> bool,
-) -> Option<&'a Place> {
-    let mut nodes =
-        group.inner.iter().enumerate().filter(|(_, node)| !std::ptr::eq(*node, skipped));
-    nodes.find_map(|(at, node)| {
-        if is_wanted(&group.inner, at) {
-            Some(&node.place)
-        } else {
-            first_outside(node, skipped, is_wanted)
-        }
-    })
-}
-
 /// Warns at the first condition that tests `name`.
 fn of_lost_cfg(program: &Node, name: &str) -> Option<String> {
-    let mut first = None;
-    program.visit(&mut |Node { inner: nodes, .. }| {
-        let is_condition = |&at: &usize| {
-            follows(nodes, at, &["cfg", "cfg_attr"]) || arguments_of(nodes, at) == Some("cfg")
-        };
-        let test = (0..nodes.len()).filter(is_condition).find(|&at| nodes[at].holds(&[name]));
-        first = first.or(test.map(|at| &nodes[at].place));
-    });
-    let place = first?;
+    let place = program.locate(&|nodes, at| {
+        let is_condition =
+            follows(nodes, at, &["cfg", "cfg_attr"]) || arguments_of(nodes, at) == Some("cfg");
+        is_condition && nodes[at].holds(&[name])
+    })?;
     Some(format!(
         "{place}: cargo's rustflags set `--cfg {name}`, which a bundle cannot carry; if the \
              judge sets it, list it in `cfg` under [package.metadata.judge]"

@@ -9,62 +9,62 @@ mod records;
 mod spacing;
 mod substitute;
 
-use super::load::Loaded;
-use super::model::conditions;
+use super::editions::{Doubt, Doubts, Lifted};
+use super::model::{Job, Layout, Refusals, conditions};
+use super::names::macros::Macros;
 use super::reference::Reference;
-use super::syntax::tree::Node;
+use super::syntax::tree::{Node, Place};
 use records::{Reader, Record};
-use std::collections::{BTreeSet, HashMap};
-use std::path::Path;
-use std::rc::Rc;
+use std::collections::HashSet;
 use substitute::Substitution;
 
-/// Returns the names of the macros that were expanded.
-pub fn expand(loaded: &mut Loaded, reference: &Reference, root: &Path) -> BTreeSet<String> {
-    let records = read(loaded, reference, root);
-    if records.iter().all(Vec::is_empty) {
-        return BTreeSet::new();
-    }
-    let callers = substitute::callers(&loaded.trees, &records);
-    let mut expanded = BTreeSet::new();
-    for (krate, (tree, records)) in loaded.trees.iter_mut().zip(&records).enumerate() {
-        let mut substitution = Substitution::new(&loaded.crates, krate, records, &callers);
-        substitution.walk(tree, 0);
-        if !records.is_empty() {
-            conditions::decide(tree, &loaded.crates[krate].switches, &mut loaded.refusals);
-        }
-        expanded.extend(substitution.expanded());
-    }
-    expanded
+pub struct Expanded {
+    pub layout: Layout,
+    /// One for each of the layout's crates.
+    pub trees: Vec<Node>,
+    pub refusals: Refusals,
 }
 
-/// For each crate, its calls of the proc macros that the judge does not provide.
-fn read(loaded: &Loaded, reference: &Reference, root: &Path) -> Vec<Vec<Record>> {
-    let mut records = Vec::from_iter(loaded.crates.iter().map(|_| Vec::new()));
-    let logs = Vec::from_iter(reference.builds.iter().flat_map(|build| &build.logs));
-    if logs.is_empty() {
-        return records;
+/// A call of a proc macro that was expanded.
+pub struct Call {
+    pub name: String,
+    /// For all the tokens that it has made up, if its crate is older than the bundle.
+    pub doubts: Doubts,
+}
+
+pub fn expand(
+    Lifted { layout, mut trees, mut refusals }: Lifted,
+    reference: &Reference,
+    job: &Job,
+) -> (Expanded, Vec<Call>) {
+    let mut records = Vec::from_iter(trees.iter().map(|_| Vec::<Record>::new()));
+    let mut reader = Reader::new(&layout.crates, &job.problem.workspace.root);
+    for notes in reference.variants.iter().flat_map(|variant| &variant.notes) {
+        records[notes.krate].extend(reader.records(&notes.expansions));
     }
-    let mut files = BTreeSet::new();
-    for tree in &loaded.trees {
-        tree.visit(&mut |Node { place, .. }| _ = files.insert(&place.file));
+    let places = HashSet::<&Place>::from_iter(records.iter().flatten().map(|record| &record.call));
+    let mut calls = Vec::new();
+    if !places.is_empty() {
+        let macros = Macros::of(&trees);
+        let direct = macros
+            .whose(|rules| rules.locate(&|nodes, at| places.contains(&nodes[at].place)).is_some());
+        let callers = macros.leading_to(&direct, true);
+        for (krate, tree) in trees.iter_mut().enumerate() {
+            let (records, macros) = (&records[krate], macros.clone());
+            let mut substitution =
+                Substitution::new(&layout.crates, krate, records, macros, &callers);
+            substitution.walk(tree, 0);
+            calls.extend(substitution.used().map(|record| call_of(record, &layout)));
+            if !records.is_empty() {
+                conditions::decide(tree, &layout.crates[krate].switches, &mut refusals);
+            }
+        }
     }
-    let real = |file: &Path| root.join(file).canonicalize().ok();
-    let files =
-        HashMap::<_, _>::from_iter(files.into_iter().filter_map(|file| Some((real(file)?, file))));
-    let own_name = |file: &str| -> Rc<Path> {
-        let known = real(file.as_ref()).and_then(|real| files.get(&real));
-        known.map_or_else(|| Path::new(file).into(), |&file| file.clone())
-    };
-    let mut reader = Reader::new(&own_name);
-    let is_bundled = |record: &Record| {
-        loaded
-            .crates
-            .iter()
-            .any(|krate| krate.target.is_proc_macro() && krate.name() == record.home)
-    };
-    for (krate, log) in logs {
-        records[*krate].extend(reader.records(log).into_iter().filter(is_bundled));
-    }
-    records
+    (Expanded { layout, trees, refusals }, calls)
+}
+
+fn call_of(record: &Record, layout: &Layout) -> Call {
+    let edition = layout.crates[record.home].edition();
+    let doubt = (edition < layout.edition).then(|| (record.call.clone(), Doubt::Unlinted(edition)));
+    Call { name: record.name.clone(), doubts: doubt.into_iter().collect() }
 }

@@ -5,117 +5,101 @@
 
 use super::records::{Record, Sort};
 use super::spacing::lay_out;
-use crate::bundler::model::Crate;
-use crate::bundler::syntax::attributes::{self, Attribute, cfg_attributes};
-use crate::bundler::syntax::items::{Item, ItemKind, called_at, items};
+use crate::bundler::model::{Crate, crate_at};
+use crate::bundler::names::macros::{Definition, Macros};
+use crate::bundler::syntax::attributes::{self, Attribute};
+use crate::bundler::syntax::items::{Item, ItemKind, called_at, items, under_conditions};
 use crate::bundler::syntax::macros;
-use crate::bundler::syntax::tree::{Node, Place, code, follows, macro_call, precedes, rules_of};
-use std::collections::{HashMap, HashSet};
+use crate::bundler::syntax::tree::{Node, Place, code, follows, precedes, rules_of};
+use std::collections::BTreeSet;
 use std::ops::Range;
 
 /// Rustc's own limit on macros that call macros.
 const MAX_DEPTH: usize = 128;
-
-/// The `macro_rules!` that call a proc macro, by name, each with its crate and its rules.
-/// Their calls get other output each time, so each must be expanded where it stands.
-pub type Callers = HashMap<String, (usize, Node)>;
-
-pub fn callers(trees: &[Node], records: &[Vec<Record>]) -> Callers {
-    let positions =
-        HashSet::<&Place>::from_iter(records.iter().flatten().map(|record| &record.call));
-    let mut callers = Callers::new();
-    // Each round finds the macros that call those of the round before.
-    loop {
-        let known = callers.len();
-        for (krate, tree) in trees.iter().enumerate() {
-            tree.visit(&mut |Node { inner: nodes, .. }| {
-                for (at, rules) in nodes.iter().enumerate() {
-                    let Some(name) = rules_of(nodes, at) else { continue };
-                    let mut calls_one = false;
-                    rules.visit(&mut |group| {
-                        calls_one |= positions.contains(&group.place)
-                            || (0..group.inner.len()).any(|at| {
-                                macro_call(&group.inner, at)
-                                    .is_some_and(|name| callers.contains_key(name))
-                            });
-                    });
-                    if calls_one {
-                        callers.insert(name.into(), (krate, rules.clone()));
-                    }
-                }
-            });
-        }
-        if callers.len() == known {
-            return callers;
-        }
-    }
-}
 
 pub struct Substitution<'a> {
     crates: &'a [Crate],
     krate: usize,
     records: &'a [Record],
     is_used: Vec<bool>,
-    callers: &'a Callers,
+    macros: Macros,
+    /// The `macro_rules!` that call a proc macro. Their calls get other output each time,
+    /// so each must be expanded where it stands.
+    callers: &'a BTreeSet<String>,
 }
+
+/// Some nodes, and the code that replaces them.
+type Replacement = (Range<usize>, Vec<Node>);
 
 impl<'a> Substitution<'a> {
     pub fn new(
         crates: &'a [Crate],
         krate: usize,
         records: &'a [Record],
-        callers: &'a Callers,
+        macros: Macros,
+        callers: &'a BTreeSet<String>,
     ) -> Self {
-        Substitution { crates, krate, records, is_used: vec![false; records.len()], callers }
+        let is_used = vec![false; records.len()];
+        Substitution { crates, krate, records, is_used, macros, callers }
     }
 
-    pub fn expanded(&self) -> impl Iterator<Item = String> {
-        self.records
-            .iter()
-            .zip(&self.is_used)
-            .filter(|(_, is_used)| **is_used)
-            .map(|(record, _)| record.name.clone())
+    pub fn used(&self) -> impl Iterator<Item = &Record> {
+        self.records.iter().zip(&self.is_used).filter(|(_, is_used)| **is_used).map(|pair| pair.0)
     }
 
     /// `depth` counts the expansions that have led to `group`.
     pub fn walk(&mut self, group: &mut Node, depth: usize) {
         let mut at = 0;
-        while at < group.inner.len() {
-            let nodes = &group.inner;
-            let found = if depth < MAX_DEPTH {
-                self.on_item(nodes, at, depth).or_else(|| self.on_call(group, at, depth))
-            } else {
-                None
-            };
+        while at < group.inner.len() && depth < MAX_DEPTH {
+            let found = self.on_item(group, at, depth).or_else(|| self.on_call(group, at, depth));
             if let Some((range, output)) = found {
-                let mut output = group.with_inner(output);
-                self.walk(&mut output, depth + 1);
-                at = range.start + output.inner.len();
-                group.replace(range, output.inner);
+                at = range.start + output.len();
+                group.replace(range, output);
                 continue;
             }
+            let nodes = &group.inner;
             match rules_of(nodes, at) {
-                // No call of it is left, and its rules would still name the proc macro.
-                Some(name)
-                    if self.callers.get(name).is_some_and(|(krate, _)| *krate == self.krate) =>
-                {
+                Some(name) if self.callers.contains(name) => {
+                    let definition =
+                        Definition { krate: self.krate, rules: nodes[at].clone().into() };
+                    self.macros.in_scope.push((name.into(), Some(definition)));
+                    // No call of it will be left, and its rules would still name the proc macro.
                     group.inner[at].inner = code(" (expanded) => {} ", &nodes[at].place);
                 }
                 Some(_) => {}
-                None => self.walk(&mut group.inner[at], depth),
+                None => {
+                    let (outer, is_module) =
+                        (self.macros.in_scope.len(), at > 1 && nodes[at - 2].is("mod"));
+                    self.walk(&mut group.inner[at], depth);
+                    // A module may pass its macros on with `#[macro_use]`.
+                    if !is_module {
+                        self.macros.in_scope.truncate(outer);
+                    }
+                }
             }
             at += 1;
         }
     }
 
+    /// `output` with its own calls expanded, as it will stand in `group`.
+    fn finish(&mut self, output: Vec<Node>, group: &Node, depth: usize) -> Vec<Node> {
+        let mut output = group.with_inner(output);
+        self.walk(&mut output, depth + 1);
+        output.inner
+    }
+
     /// Expands the first attribute macro of the item at `at`, or else its derives.
-    fn on_item(
-        &mut self,
-        nodes: &[Node],
-        at: usize,
-        depth: usize,
-    ) -> Option<(Range<usize>, Vec<Node>)> {
-        let item = Attribute::at(nodes, at).and_then(|_| Item::at(nodes, at))?;
+    fn on_item(&mut self, group: &Node, at: usize, depth: usize) -> Option<Replacement> {
+        let item = Attribute::at(&group.inner, at).and_then(|_| Item::at(&group.inner, at))?;
+        let has_record = |meta: &[Node]| {
+            let is_named = |record: &Record| meta.iter().any(|node| node.holds(&[&record.name]));
+            self.records.iter().any(|record| record.sort != Sort::Function && is_named(record))
+        };
+        let output = item.split_on(has_record).or_else(|| self.expand_item(&item, depth))?;
+        Some((item.range.clone(), self.finish(output, group, depth)))
+    }
+
+    fn expand_item(&mut self, item: &Item, depth: usize) -> Option<Vec<Node>> {
         let mut own = item.nodes.to_vec();
         for attribute in attributes::outer(item.nodes, 0) {
             let hash = &item.nodes[attribute.range.start].place;
@@ -133,10 +117,10 @@ impl<'a> Substitution<'a> {
                         own.drain(attribute.range.clone());
                     }
                     strip_attributes(&mut own, &record.helpers);
-                    return Some((
-                        item.range.clone(),
-                        [own, self.items_of(record, &item)].concat(),
-                    ));
+                    return Some(
+                        [own, under_conditions(item.nodes, self.output_of(record, item.nodes))]
+                            .concat(),
+                    );
                 }
             } else if let Some(record) =
                 self.take(Sort::Attribute, attribute.meta, hash, None, depth)
@@ -146,35 +130,19 @@ impl<'a> Substitution<'a> {
                     .filter(|above| above.name() == "derive");
                 let mut kept =
                     Vec::from_iter(above.flat_map(|above| item.nodes[above.range].to_vec()));
-                kept.extend(self.items_of(record, &item));
-                return Some((item.range.clone(), kept));
+                kept.extend(under_conditions(item.nodes, self.output_of(record, item.nodes)));
+                return Some(kept);
             }
         }
         None
     }
 
-    /// The output of a macro on `item`, under the item's conditions.
-    fn items_of(&self, record: &Record, item: &Item) -> Vec<Node> {
-        let mut output = self.output_of(record, item.nodes);
-        let cfgs = format!("\n{}", cfg_attributes(item.conditions()));
-        for start in Vec::from_iter(items(&output).iter().rev().map(|made| made.range.start)) {
-            output[start].space = "\n".into();
-            output.splice(start..start, code(&cfgs, &record.call));
-        }
-        output
-    }
-
     /// Expands the `path::name!(...)` that starts at `at`.
-    fn on_call(
-        &mut self,
-        group: &Node,
-        at: usize,
-        depth: usize,
-    ) -> Option<(Range<usize>, Vec<Node>)> {
+    fn on_call(&mut self, group: &Node, at: usize, depth: usize) -> Option<Replacement> {
         let nodes = &group.inner;
         let name = called_at(nodes, at)?;
         let (mut start, mut end, arguments) = (at, name + 3, &nodes[name + 2].inner);
-        let mut output = match self.take(
+        let output = match self.take(
             Sort::Function,
             &nodes[at..=name],
             &nodes[at].place,
@@ -183,12 +151,19 @@ impl<'a> Substitution<'a> {
         ) {
             Some(record) => self.output_of(record, arguments),
             None => {
-                let (home, rules) = self.callers.get(nodes[name].name()?)?;
-                let mut rules = rules.clone();
-                self.resolve_dollar_crate(&mut rules, &|_| *home);
+                let called = nodes[name].name().filter(|name| self.callers.contains(*name))?;
+                let dependency = self.crates[self.krate].dependencies.get(&nodes[at].text);
+                let mut named = self.macros.named(called).iter();
+                // If this is the wrong one, the check will tell.
+                let Definition { krate, rules } = (self.macros.resolve(called, name > at))
+                    .or(named.clone().find(|definition| Some(&definition.krate) == dependency))
+                    .or(named.next())?;
+                let mut rules = Node::clone(rules);
+                self.resolve_dollar_crate(&mut rules, &|_| *krate);
                 macros::expand(&rules.inner, arguments)?
             }
         };
+        let mut output = self.finish(output, group, depth);
         let attributes = attributes::start_of_run(nodes, at);
         let starts_statement =
             group.is("{") && (attributes == 0 || follows(nodes, attributes, &[";", "{"]));
@@ -203,10 +178,7 @@ impl<'a> Substitution<'a> {
             })
         {
             end += usize::from(has_semicolon);
-            // The call's conditions hold for each item that it makes.
-            for first in Vec::from_iter(made.iter().rev().map(|item| item.range.start)) {
-                output.splice(first..first, nodes[attributes..at].to_vec());
-            }
+            output = under_conditions(&nodes[attributes..at], output);
             start = attributes;
         } else if !is_statement && output.len() > 1 {
             let mut operand = code("()", &nodes[at].place);
@@ -266,17 +238,7 @@ impl<'a> Substitution<'a> {
 
     fn output_of(&self, record: &Record, replaced: &[Node]) -> Vec<Node> {
         let mut output = code("{}", &record.call).remove(0).with_inner(record.output.clone());
-        let home_of = |place: &Place| {
-            let holds = |krate: &usize| {
-                self.crates[*krate].target.root.parent().is_some_and(|folder| {
-                    place.file.ancestors().skip(1).any(|own| own != "" && folder.ends_with(own))
-                })
-            };
-            (0..self.crates.len())
-                .filter(holds)
-                .max_by_key(|&krate| self.crates[krate].target.root.as_os_str().len())
-                .unwrap_or(self.krate)
-        };
+        let home_of = |place: &Place| crate_at(self.crates, place).unwrap_or(self.krate);
         self.resolve_dollar_crate(&mut output, &home_of);
         lay_out(&mut output.inner, replaced);
         output.inner
@@ -284,20 +246,15 @@ impl<'a> Substitution<'a> {
 
     /// Outside a macro's rules `$crate` means nothing, so it becomes a path from here.
     fn resolve_dollar_crate(&self, code_with_it: &mut Node, home_of: &dyn Fn(&Place) -> usize) {
-        code_with_it.visit_mut(&mut |group| {
-            for at in (1..group.inner.len()).rev() {
-                if group.inner.get(at).is_some_and(|word| word.is("crate"))
-                    && follows(&group.inner, at, &["$"])
-                {
-                    let (place, dependencies) =
-                        (group.inner[at].place.clone(), &self.crates[self.krate].dependencies);
-                    let name = dependencies.iter().find(|(_, krate)| **krate == home_of(&place));
-                    group.replace(
-                        at - 1..at + 1,
-                        code(&name.map_or("crate".into(), |(name, _)| format!("::{name}")), &place),
-                    );
-                }
+        let dependencies = &self.crates[self.krate].dependencies;
+        code_with_it.rewrite(&mut |nodes, at| {
+            if nodes[at].is("crate") && follows(nodes, at, &["$"]) {
+                let home = home_of(&nodes[at].place);
+                let name = dependencies.iter().find(|(_, krate)| **krate == home);
+                return Some(name.map_or("crate".into(), |(name, _)| format!("::{name}")));
             }
+            // What followed the `$` has just been replaced.
+            (nodes[at].is("$") && precedes(nodes, at, &["crate", "::"])).then(String::new)
         });
     }
 }

@@ -1,7 +1,7 @@
 //! `extern crate kit;` becomes `use crate::deps::kit as kit;`.
 
 use crate::bundler::model::Layout;
-use crate::bundler::model::preludes::{bundled_crate, declarations};
+use crate::bundler::names::preludes::{bundled_crate, declarations};
 use crate::bundler::syntax::attributes::{after_inner, cfg_attributes};
 use crate::bundler::syntax::print::plain;
 use crate::bundler::syntax::tree::{Node, code};

@@ -9,7 +9,7 @@
 use crate::bundler::syntax::attributes::cfg_attributes;
 use crate::bundler::syntax::imports::leaves;
 use crate::bundler::syntax::items::{ItemKind, items};
-use crate::bundler::syntax::tree::{Node, code, precedes};
+use crate::bundler::syntax::tree::{Node, precedes};
 use std::collections::BTreeSet;
 
 pub struct Export {
@@ -41,7 +41,9 @@ pub fn reexport(trees: &mut [Node]) -> Vec<Vec<Export>> {
     let mut known = 0;
     while std::mem::replace(&mut known, names.len()) < names.len() {
         for tree in &mut trees[1..] {
-            tree.visit_mut(&mut |group| narrow_reexports(group, &mut names));
+            tree.rewrite(&mut |nodes, at| {
+                reexports_macro(&nodes[at..], &mut names).then(|| "pub(crate)".into())
+            });
         }
     }
     exported
@@ -84,19 +86,16 @@ fn append(module: &mut Node, line: &str) {
 
 /// A macro that is no longer exported cannot be imported with a plain `pub`.
 /// Within one crate, `pub(crate)` means the same.
-fn narrow_reexports(group: &mut Node, macros: &mut BTreeSet<String>) {
-    for at in (0..group.inner.len()).rev() {
-        if !group.inner[at].is("pub") || !precedes(&group.inner, at, &["use"]) {
-            continue;
-        }
-        let tree = group.inner[at + 2..].split(|node| node.is(";")).next().unwrap_or_default();
-        let mut imported = leaves(tree);
-        imported.retain(|leaf| leaf.path.last().is_some_and(|name| macros.contains(name)));
-        // In a macro's rules, a variable may stand for any name.
-        if !imported.is_empty() || tree.iter().any(|node| node.holds(&["$"])) {
-            macros.extend(imported.into_iter().filter_map(|leaf| leaf.binding));
-            let scope = code("(crate)", &group.inner[at].place);
-            group.inner.splice(at + 1..at + 1, scope);
-        }
+///
+/// Returns whether `nodes` start with such an import, and adds the names that it binds.
+fn reexports_macro(nodes: &[Node], macros: &mut BTreeSet<String>) -> bool {
+    if !nodes[0].is("pub") || !precedes(nodes, 0, &["use"]) {
+        return false;
     }
+    let tree = nodes[2..].split(|node| node.is(";")).next().unwrap_or_default();
+    let mut imported = leaves(tree);
+    imported.retain(|leaf| leaf.path.last().is_some_and(|name| macros.contains(name)));
+    macros.extend(imported.iter().filter_map(|leaf| leaf.binding.clone()));
+    // In a macro's rules, a variable may stand for any name.
+    !imported.is_empty() || tree.iter().any(|node| node.holds(&["$"]))
 }

@@ -8,11 +8,11 @@
 use super::exports::Export;
 use super::macro_use::Macros;
 use crate::bundler::model::Layout;
-use crate::bundler::model::names::{ImportId, Module, ModuleId, Names};
-use crate::bundler::model::preludes::Prelude;
-use crate::bundler::model::uses::Uses;
+use crate::bundler::names::preludes::Prelude;
+use crate::bundler::names::uses::Uses;
+use crate::bundler::names::{ImportId, Module, ModuleId, Names};
 use crate::bundler::syntax::items::{ItemKind, items};
-use crate::bundler::syntax::tree::{Node, NodeId, code};
+use crate::bundler::syntax::tree::{Node, NodeId};
 use crate::bundler::syntax::{attributes, is_keyword, reserved_since};
 use std::collections::HashMap;
 
@@ -28,39 +28,22 @@ pub fn import(program: &mut Node, layout: &Layout, preludes: &[Prelude], exporte
     let in_rules = Uses::of_rules(program);
     let macros = Macros { names: &names, layout, roots: &roots, exported };
     let planner = Planner { names: &names, macros, in_rules };
-    let mut plan = Plan::default();
+    // The first tokens of `use` paths with their new paths, and module bodies with their new lines.
+    let (mut heads, mut imports) = (HashMap::new(), HashMap::new());
     let wrapper = names.module_at(&format!("crate::{}", layout.wrapper));
     for module in (0..names.modules.len()).filter(|&module| Some(module) != wrapper) {
         let krate = roots.iter().position(|&root| root == names.crate_of(module)).unwrap_or(0);
-        plan.heads.extend(planner.heads(module, &preludes[krate]));
-        plan.imports
-            .insert(names.modules[module].body.id, planner.imports(module, &preludes[krate]));
+        heads.extend(planner.heads(module, &preludes[krate]));
+        imports.insert(names.modules[module].body.id, planner.imports(module, &preludes[krate]));
     }
-    program.visit_mut(&mut |group| plan.apply(group));
-}
-
-#[derive(Default)]
-struct Plan {
-    /// The first tokens of `use` paths, with the paths that replace them.
-    heads: HashMap<NodeId, String>,
-    /// Module bodies, with the lines that they gain.
-    imports: HashMap<NodeId, String>,
-}
-
-impl Plan {
-    fn apply(&mut self, group: &mut Node) {
-        for at in (0..group.inner.len()).rev() {
-            if let Some(path) = self.heads.remove(&group.inner[at].id) {
-                let path = code(&path, &group.inner[at].place);
-                group.replace(at..at + 1, path);
-            }
-        }
-        if let Some(lines) = self.imports.remove(&group.id).filter(|lines| !lines.is_empty()) {
+    program.rewrite(&mut |nodes, at| heads.remove(&nodes[at].id));
+    program.visit_mut(&mut |group| {
+        if let Some(lines) = imports.remove(&group.id).filter(|lines| !lines.is_empty()) {
             let first_use = items(&group.inner).into_iter().find(|item| item.kind == ItemKind::Use);
             let at = first_use.map_or(attributes::after_inner(&group.inner), |item| item.range.end);
             group.insert(at, &lines);
         }
-    }
+    });
 }
 
 struct Planner<'a> {

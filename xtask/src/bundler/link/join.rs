@@ -7,7 +7,7 @@ use crate::bundler::model::Layout;
 use crate::bundler::syntax::attributes::{self, Attribute};
 use crate::bundler::syntax::items::{ItemKind, items};
 use crate::bundler::syntax::print::plain;
-use crate::bundler::syntax::tree::{Node, as_body, code, macro_call, rules_of};
+use crate::bundler::syntax::tree::{Node, as_body, code, macro_call, names_in, rules_of};
 use std::collections::BTreeSet;
 
 pub fn join(layout: &Layout, mut trees: Vec<Node>) -> Node {
@@ -61,24 +61,11 @@ fn take_crate_attributes(tree: &mut Node) -> Option<usize> {
 /// A macro is in scope for all text after it. So the libraries go before the
 /// binary's first macro that has the name of one they call, such as `vec`.
 fn first_leaking_macro(program: &Node, wrapper: &Node) -> Option<usize> {
-    let mut called = BTreeSet::new();
-    wrapper.visit(&mut |group| {
-        called.extend((0..group.inner.len()).filter_map(|at| macro_call(&group.inner, at)))
+    let called = BTreeSet::from_iter(names_in(&wrapper.inner, macro_call));
+    let mut leaking = items(&program.inner).into_iter().filter(|item| {
+        matches!(item.kind, ItemKind::MacroRules | ItemKind::MacroCall) || item.leaks_macros()
     });
-    let clashes = |nodes: &[Node]| {
-        (0..nodes.len()).any(|at| rules_of(nodes, at).is_some_and(|name| called.contains(name)))
-    };
-    let found = items(&program.inner).into_iter().find(|item| {
-        let mut clash = clashes(item.nodes);
-        if item.kind == ItemKind::MacroRules
-            || item.kind == ItemKind::MacroCall
-            || item.leaks_macros()
-        {
-            item.nodes
-                .iter()
-                .for_each(|node| node.visit(&mut |group| clash |= clashes(&group.inner)));
-        }
-        clash
-    });
-    found.map(|item| item.range.start)
+    let clash = leaking
+        .find(|item| names_in(item.nodes, rules_of).iter().any(|name| called.contains(name)));
+    clash.map(|item| item.range.start)
 }

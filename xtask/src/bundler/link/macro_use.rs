@@ -4,8 +4,8 @@
 
 use super::exports::Export;
 use crate::bundler::model::Layout;
-use crate::bundler::model::names::{ModuleId, Names, Target};
-use crate::bundler::model::preludes::MacroUse;
+use crate::bundler::names::preludes::MacroUse;
+use crate::bundler::names::{ModuleId, Names, Target};
 use crate::bundler::syntax::items::{Item, ItemKind, items};
 use std::collections::{BTreeSet, HashMap};
 

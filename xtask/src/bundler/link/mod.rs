@@ -1,4 +1,4 @@
-//! Stage 4: joins the crates into one tree, in which every name means what it did.
+//! Joins the crates into one tree, in which every name means what it did.
 //!
 //! `use kit::f;` becomes `use crate::deps::kit::f; mod deps { pub mod kit { ... } }`.
 

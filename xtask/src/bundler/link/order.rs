@@ -3,7 +3,7 @@
 //! `mod a { .. } fn main() { .. }` becomes `fn main() { .. } mod a { .. }`.
 
 use crate::bundler::syntax::items::{ItemKind, items};
-use crate::bundler::syntax::tree::{Node, rules_of};
+use crate::bundler::syntax::tree::{Node, names_in, rules_of};
 
 /// Moves the modules that were files of their own to the end. Macros are in
 /// scope only below their definition, so nothing moves past one that it names.
@@ -15,9 +15,7 @@ pub fn modules_last(root: &mut Node) {
             item.kind == ItemKind::Module && body.place.file != item.rest[0].place.file
         });
         if item.kind != ItemKind::Module || item.leaks_macros() {
-            let mut note = |nodes| later_macros.extend(macros_in(nodes));
-            note(item.nodes);
-            item.nodes.iter().for_each(|node| node.visit(&mut |group| note(&group.inner)));
+            later_macros.extend(names_in(item.nodes, rules_of));
         } else if file.is_some_and(|body| !body.holds(&later_macros)) {
             moved.push(item.range.clone());
         }
@@ -35,10 +33,6 @@ pub fn modules_last(root: &mut Node) {
         first.space.insert_str(0, std::mem::replace(&mut root.tail, "\n".into()).trim_end());
     }
     root.inner.extend(modules);
-}
-
-fn macros_in(nodes: &[Node]) -> impl Iterator<Item = &str> {
-    (0..nodes.len()).filter_map(|at| rules_of(nodes, at))
 }
 
 #[cfg(test)]

@@ -3,16 +3,29 @@
 //! With `kit` and `num` declared, `fn main() { kit::f() }` makes two crates, not three.
 
 use super::cargo::Cargo;
-use super::{Loaded, modules, proc_macros, scripts};
-use crate::bundler::model::uses::Uses;
+use super::{modules, proc_macros, scripts};
 use crate::bundler::model::{Crate, Job, Refusals, Role, Switches};
+use crate::bundler::names::uses::Uses;
 use crate::bundler::syntax::tree::{Node, Place};
 use crate::error::{Error, Result};
 use crate::graph::reachable;
 use crate::project::{Dependency, DependencyKind, Package, Source, Target, TargetKind};
 use std::collections::BTreeSet;
+use std::path::PathBuf;
 
-pub fn find(job: &Job) -> Result<Loaded> {
+pub struct Loaded {
+    /// The binary comes first.
+    pub crates: Vec<Crate>,
+    /// One for each crate.
+    pub trees: Vec<Node>,
+    pub refusals: Refusals,
+    /// What rustc needs in order to find the crates that the judge provides.
+    pub provided_flags: Vec<String>,
+    /// The root files of the crates that cargo would build, and that the program does not use.
+    pub unused_roots: Vec<PathBuf>,
+}
+
+pub fn load(job: &Job) -> Result<Loaded> {
     let mut graph = Graph {
         job,
         cargo: Cargo::new(job),
@@ -97,7 +110,7 @@ impl Graph<'_> {
         let has_script =
             !is_proc_macro && package.targets(TargetKind::BuildScript).next().is_some();
         let native = if has_script { scripts::run(self.job, &mut krate)? } else { Vec::new() };
-        let mut tree = modules::load(self.job, &krate, &mut self.refusals)?;
+        let mut tree = modules::read(self.job, &mut krate, &|_, text| text, &mut self.refusals)?;
         let mut in_rules = Uses::of_rules(&tree);
         if is_proc_macro {
             in_rules.heads = proc_macros::words_of(&tree);

@@ -3,15 +3,16 @@
 //!
 //! `mod a;` becomes `mod a { ... }`, with the text of `a.rs` or `a/mod.rs`.
 
-use crate::bundler::model::{Crate, Job, Refusals};
+use super::docs;
+use super::telling::expand_telling_macros;
+use crate::bundler::model::{Crate, Job, Refusals, Role};
 use crate::bundler::model::{conditions, constants};
 use crate::bundler::syntax::attributes;
-use crate::bundler::syntax::items::{Item, ItemKind, called_at, items};
+use crate::bundler::syntax::items::{Item, ItemKind, called_at, under_conditions};
 use crate::bundler::syntax::lexer::{self, Kind};
 use crate::bundler::syntax::literals;
-use crate::bundler::syntax::print::plain;
 use crate::bundler::syntax::tree::{
-    self, MAX_DEPTH, Node, Place, arguments_of, as_body, code, follows, list, rules_of,
+    self, MAX_DEPTH, Node, Place, arguments_of, as_body, code, follows, rules_of,
 };
 use crate::error::Result;
 use std::path::{Path, PathBuf};
@@ -19,20 +20,27 @@ use std::path::{Path, PathBuf};
 /// A few files that each include the next twice would otherwise never finish.
 const MAX_FILES: usize = 10_000;
 
-pub fn load(job: &Job, krate: &Crate, refusals: &mut Refusals) -> Result<Node> {
-    let (root, path) = (&job.problem.workspace.root, &krate.target.root);
-    let path = path.strip_prefix(root).unwrap_or(path);
-    let mut loader = Loader { root, krate, job, refusals, open: Vec::new(), loaded: 0 };
+/// Changes the text of a file, given its canonical path.
+type Edit<'a> = &'a dyn Fn(&Path, String) -> String;
+
+/// Also notes the crate's files in it.
+pub fn read(job: &Job, krate: &mut Crate, edit: Edit, refusals: &mut Refusals) -> Result<Node> {
+    let (root, path) = (&job.problem.workspace.root, krate.target.root.clone());
+    let path = path.strip_prefix(root).unwrap_or(&path);
+    let mut loader = Loader { root, krate, job, edit, refusals, open: Vec::new(), loaded: 0 };
     let mut tree = loader.file(path, &Place::start_of(path), Within::file(path, 0))?;
     if conditions::is_switched_off(&tree) {
         tree.inner.clear();
     }
+    let is_solution = matches!(krate.role, Role::Binary | Role::OwnLibrary);
+    docs::strip(&mut tree, job.options.minify || !is_solution);
     Ok(tree)
 }
 
 struct Loader<'a> {
     root: &'a Path,
-    krate: &'a Crate,
+    krate: &'a mut Crate,
+    edit: Edit<'a>,
     job: &'a Job<'a>,
     refusals: &'a mut Refusals,
     /// The files being loaded, outermost first.
@@ -84,8 +92,14 @@ impl Loader<'_> {
         let bytes =
             self.job.inputs.read(&self.root.join(path)).map_err(|e| refuse(e.to_string()))?;
         let text = String::from_utf8(bytes).map_err(|e| refuse(e.to_string()))?;
-        let mut file = tree::parse(&normalise(&text), Place::start_of(path), within.depth)?;
-        conditions::decide(&mut file, &self.krate.switches, self.refusals);
+        let text = (self.edit)(&identity, lexer::normalise(&text));
+        let mut file = tree::parse(&text, Place::start_of(path), within.depth)?;
+        self.krate.files.insert(identity.clone(), file.place.file.clone());
+        expand_telling_macros(&mut file);
+        // We do not know the features of a proc macro's crate, so all its macros count.
+        if !self.krate.target.is_proc_macro() {
+            conditions::decide(&mut file, &self.krate.switches, self.refusals);
+        }
         self.open.push(identity);
         self.expand(&mut file, &within)?;
         self.open.pop();
@@ -128,7 +142,7 @@ impl Loader<'_> {
     /// Loads the module that starts at `at`, and returns where to go on.
     fn module(&mut self, group: &mut Node, at: usize, within: &Within) -> Result<usize> {
         let Some(item) = Item::at(&group.inner, at) else { return Ok(at + 1) };
-        if let Some(both) = split_conditional_path(&item) {
+        if let Some(both) = item.split_on(|meta| meta[0].is("path")) {
             group.replace(item.range, both);
             return Ok(at);
         }
@@ -213,13 +227,8 @@ impl Loader<'_> {
             return Ok(at + 1);
         }
 
-        // Each included item takes over the call's conditions.
         let start = attributes::start_of_run(nodes, at);
-        let cfgs = attributes::outer(nodes, start).filter(|a| a.name() == "cfg");
-        let cfgs = String::from_iter(cfgs.map(|cfg| format!("\n#[{}]", plain(cfg.meta))));
-        for first in Vec::from_iter(items(&file.inner).iter().rev().map(|item| item.range.start)) {
-            file.inner.splice(first..first, code(&cfgs, &place));
-        }
+        file.inner = under_conditions(&nodes[start..at], file.inner);
         let end = args + 1 + usize::from(tree::precedes(nodes, args, &[";"]));
         let next = start + file.inner.len();
         group.replace(start..end, file.inner);
@@ -231,45 +240,4 @@ impl Loader<'_> {
 fn declares_file(nodes: &[Node]) -> bool {
     let mut words = nodes.iter().filter(|node| !node.is("$"));
     nodes[0].is("mod") && words.nth(2).is_some_and(|node| node.is(";"))
-}
-
-/// Source text as rustc sees it: no byte order mark, no CRLF and no shebang.
-fn normalise(text: &str) -> String {
-    let mut text = text.trim_start_matches('\u{feff}').replace("\r\n", "\n");
-    let is_attribute = |rest: &str| {
-        let mut code =
-            lexer::tokens(rest).filter(|(kind, _)| !matches!(kind, Kind::Blank | Kind::Comment));
-        code.next().is_some_and(|(_, token)| token == "[")
-    };
-    if text.strip_prefix("#!").is_some_and(|rest| !is_attribute(rest)) {
-        text.replace_range(..text.find('\n').unwrap_or(text.len()), "");
-    }
-    text
-}
-
-/// `#[cfg_attr(c, path = "p")] mod m;` as two modules, one for each way that `c` can go.
-fn split_conditional_path(item: &Item) -> Option<Vec<Node>> {
-    let mut choices = attributes::outer(item.nodes, 0).filter(|a| a.name() == "cfg_attr");
-    let choice = choices.find(|a| list(a.arguments()).skip(1).any(|meta| meta[0].is("path")))?;
-    let mut parts = list(choice.arguments()).map(plain);
-    let condition = parts.next()?;
-    let chosen = String::from_iter(parts.map(|meta| format!(" #[{meta}]")));
-    let rest = [&item.nodes[..choice.range.start], &item.nodes[choice.range.end..]].concat();
-    let place = &item.rest[0].place;
-    let [yes, no] = [format!("#[cfg({condition})]{chosen}"), format!("\n#[cfg(not({condition}))]")]
-        .map(|text| code(&text, place));
-    Some([yes, rest.clone(), no, rest].concat())
-}
-
-#[cfg(test)]
-mod tests {
-    use super::normalise;
-
-    #[test]
-    fn tells_a_shebang_from_an_attribute() {
-        assert_eq!(normalise("\u{feff}#!/bin/run [x]\r\nfn"), "\nfn");
-        for attribute in ["#![a]", "#! /* c */ [a]", "#! // c\n[a]"] {
-            assert_eq!(normalise(attribute), attribute);
-        }
-    }
 }

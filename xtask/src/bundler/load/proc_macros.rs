@@ -19,6 +19,7 @@ pub fn stand_in(name: &str, tree: &Node, refusals: &mut Refusals) -> Node {
             item.attribute("proc_macro").or(item.attribute("proc_macro_attribute")).is_some();
         if let Some(token @ Node { text, place, .. }) =
             derived.or(item.name_node().filter(|_| is_named_after_it))
+            && !macros.has_pair("!", text)
         {
             macros.inner.extend(code(
                 &format!("\n#[macro_export]\nmacro_rules! {text} {{ () => {{}} }}"),

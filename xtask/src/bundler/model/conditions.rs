@@ -248,7 +248,7 @@ mod tests {
         let (mut file, mut refusals) = (sample(text), Refusals::default());
         let cfgs = ["set", r#"key="a""#].map(String::from).into();
         decide(&mut file, &Switches { features: ["on".to_string()].into(), cfgs }, &mut refusals);
-        refusals.check(&file).map(|()| plain(&file.inner))
+        refusals.first_in(&file, &file).map_or(Ok(plain(&file.inner)), Err)
     }
 
     #[test]

@@ -1,7 +1,10 @@
 //! One crate of the original program.
 
+use crate::bundler::syntax::tree::Place;
 use crate::project::{Edition, Package, Target};
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, BTreeSet, HashSet};
+use std::path::{Path, PathBuf};
+use std::rc::Rc;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Role {
@@ -36,6 +39,10 @@ pub struct Crate {
     pub provided: BTreeMap<String, String>,
     /// The `cfg` predicates under which it is built. `None` stands for always.
     pub platforms: Option<BTreeSet<String>>,
+    /// The canonical path of each file of its code, with that file's name in a `Place`.
+    pub files: BTreeMap<PathBuf, Rc<Path>>,
+    /// The tokens on the lines that rustc has fixed for the bundle's edition.
+    pub fixed_tokens: HashSet<Place>,
 }
 
 impl Crate {
@@ -50,6 +57,8 @@ impl Crate {
             dependencies: BTreeMap::new(),
             provided: BTreeMap::new(),
             platforms: None,
+            files: BTreeMap::new(),
+            fixed_tokens: HashSet::new(),
         }
     }
 
@@ -60,4 +69,16 @@ impl Crate {
     pub fn edition(&self) -> Edition {
         self.target.edition
     }
+}
+
+/// Each crate that has loaded the file at `path`, by its index, with its name for that file.
+pub fn loaded_as<'c>(crates: &'c [Crate], path: &Path) -> Vec<(usize, &'c Rc<Path>)> {
+    let Ok(canonical) = path.canonicalize() else { return Vec::new() };
+    let names = crates.iter().map(|krate| krate.files.get(&canonical));
+    names.enumerate().filter_map(|(index, name)| Some((index, name?))).collect()
+}
+
+/// The crate whose code is at `place`.
+pub fn crate_at(crates: &[Crate], place: &Place) -> Option<usize> {
+    crates.iter().position(|krate| krate.files.values().any(|file| *file == place.file))
 }

@@ -2,39 +2,40 @@
 
 use crate::bundler::syntax::tree::{Node, Place};
 use crate::bundler::syntax::words_in;
-use std::collections::{HashMap, HashSet};
-use std::path::{Path, PathBuf};
+use std::collections::{BTreeSet, HashMap, HashSet};
+use std::path::Path;
+use std::rc::Rc;
 
+#[derive(Default)]
 pub struct Live {
-    root: PathBuf,
-    /// By a function's own name and the line of its header.
-    functions: HashMap<(String, usize), Vec<Instance>>,
-    /// The words of their full names.
+    /// By a function's own name, and the file and line of its header. Each instance has a
+    /// full name such as `<u8 as kit::Read>::read`, unless rustc has left that mangled.
+    instances: HashMap<(String, Rc<Path>, usize), Vec<Option<String>>>,
+    /// The words of those full names.
     words: HashSet<String>,
+    /// The crates that have such a function.
+    pub crates: BTreeSet<usize>,
     /// The `cfg`s that were built both ways, so that code under them is no unknown.
     pub varied_cfgs: Vec<String>,
 }
 
-struct Instance {
-    file: PathBuf,
-    /// Such as `<u8 as kit::Read>::read`, unless rustc has left it mangled.
-    full_name: Option<String>,
-}
-
 impl Live {
-    /// Places are relative to `root`.
-    pub fn new(root: &Path, varied_cfgs: Vec<String>) -> Live {
-        Live { root: root.into(), functions: HashMap::new(), words: HashSet::new(), varied_cfgs }
+    pub fn new(varied_cfgs: Vec<String>) -> Live {
+        Live { varied_cfgs, ..Live::default() }
     }
 
-    pub fn add(&mut self, name: String, full_name: Option<&str>, file: &Path, line: usize) {
-        // Std's own code uses every type.
-        if !file.starts_with("/rustc") {
-            self.words.extend(full_name.into_iter().flat_map(words_in).map(String::from));
-        }
-        let instance =
-            Instance { file: self.root.join(file), full_name: full_name.map(String::from) };
-        self.functions.entry((name, line)).or_default().push(instance);
+    pub fn add(
+        &mut self,
+        krate: usize,
+        name: &str,
+        full_name: Option<&str>,
+        file: &Rc<Path>,
+        line: usize,
+    ) {
+        self.crates.insert(krate);
+        self.words.extend(full_name.into_iter().flat_map(words_in).map(String::from));
+        let instances = self.instances.entry((name.into(), file.clone(), line)).or_default();
+        instances.push(full_name.map(String::from));
     }
 
     pub fn has_word(&self, word: &str) -> bool {
@@ -56,19 +57,10 @@ impl Live {
     }
 
     fn has(&self, name: &str, place: &Place, types: &[String]) -> bool {
-        let Some(instances) = self.functions.get(&(name.into(), place.line)) else { return false };
-        let own = self.root.join(&place.file);
-        let is_own = |file: &Path| {
-            *file == own
-                || file
-                    .canonicalize()
-                    .is_ok_and(|file| own.canonicalize().is_ok_and(|own| own == file))
-        };
         let has_types = |full_name: &str| {
             types.iter().all(|wanted| words_in(full_name).any(|word| word == wanted))
         };
-        instances.iter().any(|instance| {
-            instance.full_name.as_deref().is_none_or(has_types) && is_own(&instance.file)
-        })
+        let instances = self.instances.get(&(name.into(), place.file.clone(), place.line));
+        instances.into_iter().flatten().any(|full_name| full_name.as_deref().is_none_or(has_types))
     }
 }

@@ -1,7 +1,7 @@
 //! Code that cannot be bundled.
 
 use crate::bundler::syntax::tree::{Node, Place, follows, macro_call};
-use crate::error::{Error, Result};
+use crate::error::Error;
 use std::collections::HashMap;
 use std::fmt::Display;
 
@@ -40,32 +40,23 @@ impl Refusals {
         self.0.insert(name.place.clone(), Refusal::AtUse { name: name.text.clone(), cause });
     }
 
-    /// The first error whose token is still in `program`.
-    pub fn check(&self, program: &Node) -> Result<()> {
-        self.first_in(program, program).map_or(Ok(()), Err)
-    }
-
-    /// Likewise for a `part` of the program.
+    /// The first error whose token is still in `part` of the `program`.
     pub fn first_in(&self, part: &Node, program: &Node) -> Option<Error> {
-        let (refusals, mut first) = (&self.0, None);
-        if !refusals.is_empty() {
-            part.visit(&mut |node| first = first.or(refusals.get_key_value(&node.place)));
-        }
-        Some(match first? {
-            (_, Refusal::Ready(error)) => error.clone(),
-            (definition, Refusal::AtUse { name, cause }) => first_use(program, name)
-                .unwrap_or(definition)
-                .error(format_args!("cannot bundle: {cause}")),
-        })
+        let own = match self.0.get(&part.place) {
+            Some(Refusal::Ready(error)) => Some(error.clone()),
+            Some(Refusal::AtUse { name, cause }) => first_use(program, name)
+                .map(|place| place.error(format_args!("cannot bundle: {cause}"))),
+            None if self.0.is_empty() => return None,
+            None => None,
+        };
+        own.or_else(|| part.inner.iter().find_map(|node| self.first_in(node, program)))
     }
 }
 
 /// Where a macro is first called, or stands in an attribute.
 fn first_use<'a>(group: &'a Node, name: &str) -> Option<&'a Place> {
-    let nodes = &group.inner;
-    nodes.iter().enumerate().find_map(|(at, node)| {
-        let is_use = macro_call(nodes, at) == Some(name)
-            || follows(nodes, at, &["#"]) && node.holds(&[name]);
-        if is_use { Some(&node.place) } else { first_use(node, name) }
+    group.locate(&|nodes, at| {
+        macro_call(nodes, at) == Some(name)
+            || follows(nodes, at, &["#"]) && nodes[at].holds(&[name])
     })
 }

@@ -2,6 +2,7 @@
 
 use super::facts::{Fact, Facts};
 use super::units::{UnitId, Units};
+use crate::bundler::syntax::items::ItemKind;
 use crate::bundler::syntax::tree::Node;
 use std::collections::{BTreeMap, HashMap, HashSet};
 
@@ -56,11 +57,13 @@ pub fn shorter_than_their_products(units: &Units, facts: &Facts) -> Vec<UnitId> 
     sizes
         .keys()
         .for_each(|&call| by_macro.entry(units.all[call].item.name()).or_default().push(call));
-    by_macro.retain(|_, calls| {
-        let (needed, longest) =
-            (calls.iter().map(|call| sizes[call].0), calls.iter().map(|call| sizes[call].1).max());
-        // The rules are about as long as what one call makes.
-        needed.sum::<usize>() > 2 * longest.unwrap_or(0)
+    by_macro.retain(|name, calls| {
+        let rules = units.all.iter().filter(|unit| unit.item.kind == ItemKind::MacroRules);
+        let rules = rules
+            .filter(|unit| unit.item.name() == *name)
+            .map(|unit| count_tokens(unit.item.nodes));
+        // The rules may bring other macros with them.
+        calls.iter().map(|call| sizes[call].0).sum::<usize>() > 2 * rules.sum::<usize>()
     });
     by_macro.into_values().flatten().collect()
 }

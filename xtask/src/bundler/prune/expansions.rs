@@ -3,14 +3,13 @@
 
 use super::cut::id_of;
 use crate::bundler::model::conditions;
-use crate::bundler::syntax::attributes::{self, cfg_attributes};
-use crate::bundler::syntax::items::{Item, ItemKind, items};
+use crate::bundler::names::macros::{Definition, Macros};
+use crate::bundler::syntax::attributes;
+use crate::bundler::syntax::items::{Item, ItemKind, items, under_conditions};
 use crate::bundler::syntax::lexer::Kind;
 use crate::bundler::syntax::macros;
-use crate::bundler::syntax::tree::{Node, NodeId, code, follows, rules_of};
-use std::collections::HashMap;
+use crate::bundler::syntax::tree::{Node, NodeId, code, follows};
 use std::ops::RangeInclusive;
-use std::rc::Rc;
 
 /// Limits on following macros that call macros. A call past them just stays.
 const MAX_DEPTH: usize = 64;
@@ -28,30 +27,15 @@ pub struct Call {
 }
 
 /// A copy of `program` in which each understood call is followed by its items.
-pub fn reveal(program: &Node) -> (Node, Vec<Call>) {
-    let mut revealer = Revealer::default();
-    program.visit(&mut |group| {
-        revealer.last_id = revealer.last_id.max(group.id);
-        for at in 0..group.inner.len() {
-            if let Some(name) = rules_of(&group.inner, at) {
-                revealer
-                    .by_name
-                    .entry(name.into())
-                    .or_default()
-                    .push(group.inner[at].inner[..].into());
-            }
-        }
-    });
+pub fn reveal(program: &Node, macros: Macros) -> (Node, Vec<Call>) {
+    let mut revealer = Revealer { macros, ..Revealer::default() };
+    program.visit(&mut |node| revealer.last_id = revealer.last_id.max(node.id));
     (revealer.body(program), revealer.calls)
 }
 
 #[derive(Default)]
 struct Revealer {
-    /// The rules of every macro.
-    by_name: HashMap<String, Vec<Rc<[Node]>>>,
-    /// The macros that can be called by name alone at this point, innermost last.
-    /// One under a `cfg` has no rules that we could rely on.
-    in_scope: Vec<(String, Option<Rc<[Node]>>)>,
+    macros: Macros,
     calls: Vec<Call>,
     last_id: NodeId,
     /// How many more nodes the current call may make.
@@ -84,17 +68,19 @@ impl Revealer {
     }
 
     fn within<T>(&mut self, item: &Item, work: impl FnOnce(&mut Self) -> T) -> T {
-        let outer = self.in_scope.len();
+        let outer = self.macros.in_scope.len();
         let result = work(self);
         if !item.leaks_macros() {
-            self.in_scope.truncate(outer);
+            self.macros.in_scope.truncate(outer);
         }
         result
     }
 
+    /// One under a `cfg` may not be what a call means.
     fn bring_into_scope(&mut self, definition: &Item) {
         let rules = definition.body().filter(|_| definition.conditions().next().is_none());
-        self.in_scope.push((definition.name().into(), rules.map(|rules| rules.inner[..].into())));
+        let known = rules.map(|rules| Definition { krate: 0, rules: rules.clone().into() });
+        self.macros.in_scope.push((definition.name().into(), known));
     }
 
     fn products(&mut self, call: &Item) -> Vec<Node> {
@@ -121,16 +107,9 @@ impl Revealer {
     fn expand(&mut self, call: &Item, depth: usize) -> Option<Vec<Node>> {
         let mut arguments = call.body().filter(|_| depth < MAX_DEPTH)?.clone();
         self.has_waste |= strip_docs(&mut arguments);
-        let nodes = match self.by_name.get(call.name()).map(Vec::as_slice) {
-            Some([rules]) => macros::expand(rules, &arguments.inner)?,
-            Some(_) => {
-                let nearest = self
-                    .in_scope
-                    .iter()
-                    .rfind(|(name, _)| name == call.name() && call.rest[1].is("!"))?;
-                macros::expand(nearest.1.as_ref()?, &arguments.inner)?
-            }
-            None if call.name() == "thread_local" => {
+        let nodes = match self.macros.resolve(call.name(), !call.rest[1].is("!")) {
+            Some(definition) => macros::expand(&definition.rules.inner, &arguments.inner)?,
+            None if call.name() == "thread_local" && self.macros.named(call.name()).is_empty() => {
                 self.is_replaceable = false;
                 if !follows(&arguments.inner, arguments.inner.len(), &[";"]) {
                     arguments.inner.extend(code(";", &arguments.place));
@@ -145,11 +124,11 @@ impl Revealer {
         if self.budget == 0 {
             return None;
         }
-        self.flatten(&nodes, &cfg_attributes(call.conditions()), depth)
+        self.flatten(&under_conditions(call.nodes, nodes), depth)
     }
 
-    /// Expands the calls among some items, and inside them. Each item gains the `cfgs`.
-    fn flatten(&mut self, nodes: &[Node], cfgs: &str, depth: usize) -> Option<Vec<Node>> {
+    /// Expands the calls among some items, and inside them.
+    fn flatten(&mut self, nodes: &[Node], depth: usize) -> Option<Vec<Node>> {
         let mut flat = Vec::new();
         let mut unread = nodes.len();
         for item in items(nodes) {
@@ -158,20 +137,16 @@ impl Revealer {
                 self.has_waste = true;
                 continue;
             }
-            let mut own = code(cfgs, &item.rest[0].place);
-            own.extend(without_idle_attributes(&item));
+            let mut own = without_idle_attributes(&item);
             if item.kind == ItemKind::MacroCall {
                 flat.extend(self.expand(&Item::at(&own, 0)?, depth + 1)?);
                 continue;
             } else if item.kind == ItemKind::MacroRules {
-                self.by_name
-                    .entry(item.name().into())
-                    .or_default()
-                    .push(item.body()?.inner[..].into());
+                self.macros.define(item.name(), 0, item.body()?);
                 self.bring_into_scope(&Item::at(&own, 0)?);
             } else if let Some(body) = item.inner_items()
                 && let Some(inner) =
-                    self.within(&item, |revealer| revealer.flatten(&body.inner, "", depth))
+                    self.within(&item, |revealer| revealer.flatten(&body.inner, depth))
             {
                 *own.last_mut()? = body.with_inner(inner);
             }

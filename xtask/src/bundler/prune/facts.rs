@@ -2,40 +2,23 @@
 //! needed if its trait is and its type is". Each rule is looked at once for each
 //! of its conditions, so the whole takes linear time.
 
-use super::units::UnitId;
-use crate::bundler::model::names::{ImportId, ModuleId};
+use super::units::{Coverage, UnitId};
+use crate::bundler::names::{ImportId, ModuleId};
 use std::collections::{HashMap, HashSet};
-
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub enum Coverage {
-    /// Cargo's build compiled this code to IR, so we know which functions it calls.
-    Seen,
-    /// It stays although it never runs. To compile, it needs all that its names could mean.
-    Unseen,
-    /// It is unseen, and for another platform, where it may hand other types to seen code.
-    Conditional,
-    /// A macro call whose products are units of their own. It needs only its macros.
-    Expanded,
-}
 
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub enum Fact {
     /// The unit stays.
     Needed(UnitId),
-    /// Unseen code names the unit, and may use it with other types than the IR shows.
-    NamedUnseen(UnitId),
-    /// Code for another platform reaches the unit, and may use it with any type at all.
-    NamedUnderCfg(UnitId),
-    /// Needed code uses a method or an associated item of this name.
-    Member(String),
-    /// Likewise, in this module. That decides which traits are in scope.
+    /// Code with at least this coverage names the unit, so it may meet types that the IR does not show.
+    Named(UnitId, Coverage),
+    /// Code with at least this coverage uses a method or an associated item of this name,
+    /// and can see the crate with this root.
+    Member(String, Coverage, ModuleId),
+    /// Needed code in this module uses such a member. That decides which traits are in scope.
     MemberIn(String, ModuleId),
-    /// Likewise, in unseen code that can see the crate with this root.
-    UnseenMember(String, ModuleId),
-    /// Likewise, in code for another platform.
-    ConditionalMember(String, ModuleId),
-    /// Needed code spells this name, or the IR has it in the name of a function that runs.
-    Word(String),
+    /// Needed code spells this name, and can see the crate with this root.
+    Word(String, ModuleId),
     /// A type that may exist implements this trait.
     Implemented(UnitId),
     /// The macro is called in this module, so its rules mention that module's names.

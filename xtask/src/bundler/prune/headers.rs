@@ -2,7 +2,7 @@
 //! `impl Sum<Fast> for List<Item>`, the trait is `Sum` and the subject is `List`.
 //! `Fast` and `Item` are only parameters: rustc can infer those from the impl itself.
 
-use crate::bundler::model::names::{ModuleId, Names, Target};
+use crate::bundler::names::{ModuleId, Names, Target};
 use crate::bundler::syntax::is_keyword;
 use crate::bundler::syntax::items::{Item, ItemKind, angle_change, outside_angles};
 use crate::bundler::syntax::lexer::Kind;
@@ -17,7 +17,8 @@ pub type Meanings = Vec<NodeId>;
 
 #[derive(Default)]
 pub struct Header {
-    pub has_trait: bool,
+    /// The last segment of the trait's path.
+    pub trait_name: Option<String>,
     pub own_trait: Option<Meanings>,
     pub subject: Option<Meanings>,
     pub parameters: Vec<Meanings>,
@@ -56,8 +57,11 @@ impl<'n, 'a> Headers<'n, 'a> {
         let keyword =
             top.iter().copied().find(|&at| (start..end).contains(&at) && nodes[at].is("for"));
 
-        let mut header = Header { has_trait: keyword.is_some(), ..Header::default() };
+        let mut header = Header::default();
         if let Some(keyword) = keyword {
+            let name =
+                top.iter().filter(|&&at| at < keyword).rev().find_map(|&at| nodes[at].name());
+            header.trait_name = name.map(String::from);
             header.own_trait =
                 self.add_type(&nodes[start..keyword], &scope, &mut header.parameters);
         }

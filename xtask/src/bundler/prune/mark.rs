@@ -3,35 +3,37 @@
 //! import that `a` came by.
 
 use super::calls;
-use super::facts::{Coverage, Fact};
+use super::facts::Fact;
 use super::mentions::{self, Form, Mention};
 use super::rules::Rules;
+use super::units::Coverage::{self, Conditional, Expanded, Seen, Unseen};
 use super::units::{Unit, UnitId, Units};
-use crate::bundler::model::names::{Import, ImportId, ModuleId, Names, Target};
+use crate::bundler::names::{Import, ImportId, ModuleId, Names, Target};
 use crate::bundler::syntax::items::ItemKind;
 use crate::bundler::syntax::tree::{Node, NodeId, arguments_of};
 use crate::graph::reachable;
-use std::collections::{BTreeSet, HashMap, HashSet};
+use std::collections::{HashMap, HashSet};
 
 /// The modules of std that have no trait with methods.
 const WITHOUT_TRAITS: &str =
     "arch boxed cell collections env fs marker mem num option path rc result sync thread time vec";
 
 /// The tokens of the units, imports and modules that can go.
-pub fn unneeded(units: &Units, names: &Names, pinned: &BTreeSet<String>) -> HashSet<NodeId> {
+pub fn unneeded(units: &Units, names: &Names) -> HashSet<NodeId> {
     let mut marker = Marker {
-        rules: Rules::new(units, names, pinned),
+        rules: Rules::new(units, names),
         by_name: HashMap::new(),
         macro_arguments: HashSet::new(),
     };
     for (id, unit) in units.all.iter().enumerate().filter(|(_, unit)| unit.owner.is_none()) {
         marker.by_name.entry(unit.item.name()).or_default().push(id);
     }
-    names.modules[0].body.visit(&mut |Node { inner: nodes, .. }| {
-        for at in (0..nodes.len()).filter(|&at| arguments_of(nodes, at).is_some()) {
+    names.modules[0].body.scan(&mut |nodes, at| {
+        if arguments_of(nodes, at).is_some() {
             nodes[at].visit(&mut |word| marker.macro_arguments.extend(word.name()));
         }
     });
+    units.pinned.iter().for_each(|&(module, name)| marker.put_back(name, module));
     marker.follow_all();
     for call in calls::shorter_than_their_products(units, &marker.rules.facts) {
         marker.add(Fact::Needed(call));
@@ -81,19 +83,19 @@ impl Marker<'_, '_> {
             Fact::Needed(id) => {
                 let unit = &units.all[id];
                 self.add(Fact::Module(unit.module));
-                self.add(Fact::Word(unit.item.name().into()));
+                self.word(unit.item.name(), 0);
                 // A macro's rules mean nothing until it is called.
                 if unit.item.kind != ItemKind::MacroRules {
                     self.read(unit, unit.own_nodes(), unit.module, unit.coverage);
                 }
             }
-            Fact::NamedUnseen(id) => self.read_signature(&units.all[id], Coverage::Unseen),
-            Fact::NamedUnderCfg(id) if units.all[id].coverage == Coverage::Seen => {
-                self.read_signature(&units.all[id], Coverage::Conditional)
-            }
-            Fact::NamedUnderCfg(id) if units.all[id].coverage == Coverage::Unseen => {
+            Fact::Named(id, coverage) => {
                 let unit = &units.all[id];
-                self.read(unit, unit.own_nodes(), unit.module, Coverage::Conditional);
+                if coverage == Conditional && unit.coverage == Unseen {
+                    self.read(unit, unit.own_nodes(), unit.module, coverage);
+                } else if unit.item.kind != ItemKind::MacroRules && unit.call.is_none() {
+                    self.read(unit, unit.signature(), unit.module, coverage);
+                }
             }
             Fact::Called(id, site, coverage) => {
                 self.read(&units.all[id], units.all[id].own_nodes(), site, coverage)
@@ -108,18 +110,12 @@ impl Marker<'_, '_> {
         }
     }
 
-    fn read_signature(&mut self, unit: &Unit, coverage: Coverage) {
-        if unit.item.kind != ItemKind::MacroRules && unit.call.is_none() {
-            self.read(unit, unit.signature(), unit.module, coverage);
-        }
-    }
-
     /// Follows what the `nodes` of a unit mention when they take effect in `site`.
     fn read(&mut self, unit: &Unit, nodes: &[Node], site: ModuleId, mut coverage: Coverage) {
         let Rules { names, units, .. } = self.rules;
         // An impl uses nothing by existing. Its members speak for themselves.
-        if unit.item.kind == ItemKind::Impl && coverage == Coverage::Conditional {
-            coverage = Coverage::Unseen;
+        if unit.item.kind == ItemKind::Impl && coverage == Conditional {
+            coverage = Unseen;
         }
         // With this `cfg` off, the name may mean another item. Keep both.
         let is_reference = unit.item.kind == ItemKind::MacroCall || unit.is_conditional;
@@ -135,18 +131,36 @@ impl Marker<'_, '_> {
             }
             _ => false,
         };
-        if coverage == Coverage::Seen
+        if coverage == Seen
             && found.iter().flat_map(|mention| targets(mention, site)).any(is_unknown_type)
         {
-            coverage = Coverage::Unseen;
+            coverage = Unseen;
         }
         let globs = Vec::from_iter(found.iter().filter(|mention| mention.form == Form::Glob));
         let globbed = |&scope: &ModuleId| {
             globs.iter().flat_map(move |glob| targets(glob, scope)).filter_map(Target::module)
         };
+        // One impl of a trait is no reason to keep another.
+        let words = found
+            .iter()
+            .filter(|mention| mention.form != Form::Member)
+            .flat_map(|mention| &mention.path);
+        for word in words
+            .filter(|word| coverage != Expanded && unit.header.trait_name.as_ref() != Some(word))
+        {
+            self.word(word, site);
+        }
         for scope in reachable([site], globbed) {
             self.add(Fact::Scope(scope));
-            found.iter().for_each(|mention| self.mention(mention, scope, coverage));
+            for mention in &found {
+                // A glob adds only the names that its module has.
+                if scope == site
+                    || mention.path.len() == 1
+                    || !names.trace(scope, &mention.path[..1]).targets.is_empty()
+                {
+                    self.mention(mention, scope, coverage);
+                }
+            }
         }
     }
 
@@ -154,13 +168,12 @@ impl Marker<'_, '_> {
         let names = self.rules.names;
         match form {
             Form::Macro | Form::Any | Form::Glob => {}
-            _ if coverage == Coverage::Expanded => return,
+            _ if coverage == Expanded => return,
             Form::Member => return self.member(&path[0], scope, coverage),
-            Form::Definition => return self.member(&path[0], scope, Coverage::Unseen),
+            Form::Definition => return self.member(&path[0], scope, Unseen),
             Form::Loose => return self.loose(&path[0], scope, coverage),
             _ => {}
         }
-        path.iter().for_each(|word| self.add(Fact::Word(word.clone())));
         let mut trace = names.trace(scope, path);
         let is_macro = |target: &Target| matches!(target, Target::Item(_, ItemKind::MacroRules));
         if *form == Form::Macro && path.len() > 1 && trace.targets.is_empty() {
@@ -180,11 +193,7 @@ impl Marker<'_, '_> {
             }
         }
         let is_conditional = trace.imports.iter().any(|&it| self.rules.is_conditional(it));
-        let coverage = if is_conditional && coverage != Coverage::Expanded {
-            Coverage::Conditional
-        } else {
-            coverage
-        };
+        let coverage = if is_conditional && coverage != Expanded { Conditional } else { coverage };
         trace.modules.iter().for_each(|&module| self.add(Fact::Module(module)));
         trace.imports.iter().for_each(|&import| self.rules.keep_import(import));
         for target in trace.targets {
@@ -201,30 +210,30 @@ impl Marker<'_, '_> {
     fn need(&mut self, target: Target, scope: ModuleId, coverage: Coverage) {
         let Target::Item(token, kind) = target else { return };
         let Some(unit) = self.rules.units.named(token) else { return };
-        if coverage == Coverage::Expanded && kind != ItemKind::MacroRules {
+        if coverage == Expanded && kind != ItemKind::MacroRules {
             return;
         }
         self.add(Fact::Needed(unit));
         if kind == ItemKind::MacroRules {
             self.add(Fact::Called(unit, scope, coverage));
-        } else if coverage != Coverage::Seen {
-            self.add(Fact::NamedUnseen(unit));
-            if coverage == Coverage::Conditional {
-                self.add(Fact::NamedUnderCfg(unit));
+        } else {
+            for level in [Unseen, Conditional].into_iter().filter(|&level| level <= coverage) {
+                self.add(Fact::Named(unit, level));
             }
         }
     }
 
-    fn member(&mut self, name: &str, scope: ModuleId, coverage: Coverage) {
-        self.add(Fact::Member(name.into()));
-        self.add(Fact::MemberIn(name.into(), scope));
-        if coverage == Coverage::Seen {
-            return;
-        }
+    fn word(&mut self, word: &str, scope: ModuleId) {
         for &krate in self.rules.units.crates.visible_from(scope) {
-            self.add(Fact::UnseenMember(name.into(), krate));
-            if coverage == Coverage::Conditional {
-                self.add(Fact::ConditionalMember(name.into(), krate));
+            self.add(Fact::Word(word.into(), krate));
+        }
+    }
+
+    fn member(&mut self, name: &str, scope: ModuleId, coverage: Coverage) {
+        self.add(Fact::MemberIn(name.into(), scope));
+        for level in [Seen, Unseen, Conditional].into_iter().filter(|&level| level <= coverage) {
+            for &krate in self.rules.units.crates.visible_from(scope) {
+                self.add(Fact::Member(name.into(), level, krate));
             }
         }
     }
@@ -236,6 +245,43 @@ impl Marker<'_, '_> {
             let unit = &self.rules.units.all[id];
             if unit.item.kind != ItemKind::MacroCall {
                 self.need(Target::Item(unit.id, unit.item.kind), scope, coverage);
+            }
+        }
+    }
+
+    /// Keeps all that `name` could mean in the crates that code in `scope` can see.
+    fn put_back(&mut self, name: &str, scope: ModuleId) {
+        let Rules { units, names, .. } = self.rules;
+        let is_visible =
+            |module| units.crates.visible_from(scope).contains(&units.crates.root_of(module));
+        self.word(name, scope);
+        self.member(name, scope, Unseen);
+        for (id, unit) in units.all.iter().enumerate().filter(|(_, unit)| is_visible(unit.module)) {
+            if unit.owner.is_none() && unit.item.name() == name {
+                self.add(Fact::Needed(id));
+                self.add(Fact::Named(id, Unseen));
+            } else if unit.header.trait_name.is_some()
+                && unit.header.words.iter().any(|word| word == name)
+                && unit
+                    .header
+                    .words
+                    .iter()
+                    .filter(|word| units.pinned.contains(&(scope, word)))
+                    .count()
+                    > 1
+            {
+                let base = self.rules.base_of(&unit.header);
+                self.rules.facts.rule(Fact::Needed(id), base);
+            }
+        }
+        for (id, import) in names.imports.iter().enumerate() {
+            if import.leaf.binding.as_deref() == Some(name) && is_visible(import.module) {
+                self.rules.keep_import(id);
+            }
+        }
+        for (id, module) in names.modules.iter().enumerate() {
+            if module.name == name && is_visible(id) {
+                self.add(Fact::Module(id));
             }
         }
     }
@@ -272,8 +318,9 @@ impl Marker<'_, '_> {
                     conditions.push(Fact::MemberIn(item.name().into(), module));
                 }
                 if item.kind == ItemKind::Function && !self.rules.running_traits.contains(&id) {
-                    conditions.push(Fact::UnseenMember(
+                    conditions.push(Fact::Member(
                         item.name().into(),
+                        Unseen,
                         units.crates.root_of(units.all[id].module),
                     ));
                 }
@@ -329,7 +376,7 @@ fn may_be_trait(Import { leaf, entry, .. }: &Import) -> bool {
     }
 }
 
-pub fn is_primitive(name: &str) -> bool {
+fn is_primitive(name: &str) -> bool {
     let is_number = name
         .strip_prefix(['i', 'u', 'f'])
         .is_some_and(|rest| rest == "size" || rest.parse::<u8>().is_ok());

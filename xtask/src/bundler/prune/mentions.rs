@@ -41,6 +41,16 @@ pub struct Mention {
 const TRANSPARENT: &str = "assert assert_eq assert_ne dbg debug_assert debug_assert_eq debug_assert_ne \
     eprint eprintln format format_args matches panic print println unreachable vec write writeln";
 
+#[rustfmt::skip]
+const OPERATORS: [(&str, &str); 12] = [
+    ("+", "add"), ("-", "sub"), ("*", "mul"), ("/", "div"), ("%", "rem"), ("<<", "shl"), (">>", "shr"),
+    ("&", "bitand"), ("|", "bitor"), ("^", "bitxor"), ("-", "neg"), ("!", "not"),
+];
+
+/// Methods of std that call another.
+const FORWARDS: [(&str, &str); 4] =
+    [("into", "from"), ("try_into", "try_from"), ("parse", "from_str"), ("collect", "from_iter")];
+
 /// All that `nodes` mention, but for the token that names them. `is_own_macro`
 /// tells the program's macros, which may shadow those of std.
 pub fn read(
@@ -95,6 +105,9 @@ struct Reader<'a> {
 impl Reader<'_> {
     fn add(&mut self, form: Form, name: &str) {
         self.found.insert(Mention { form, path: vec![name.into()] });
+        for (_, callee) in FORWARDS.iter().filter(|(own, _)| form == Form::Member && *own == name) {
+            self.add(form, callee);
+        }
     }
 
     fn walk(&mut self, nodes: &[Node], zone: Zone) {
@@ -107,14 +120,35 @@ impl Reader<'_> {
                 Kind::Ident => self.word(nodes, at, zone),
                 Kind::Quoted => {
                     captured(&node.text).for_each(|name| self.add(Form::Word, name));
+
                     1
                 }
                 Kind::Open => {
                     self.group(nodes, at, zone);
                     1
                 }
-                _ => 1,
+                _ => {
+                    self.operator(nodes, at);
+                    1
+                }
             };
+        }
+    }
+
+    /// `a + b` calls `add`, `a += b` calls `add_assign`, and `-a` calls `neg`.
+    fn operator(&mut self, nodes: &[Node], at: usize) {
+        let ends_operand = |node: &Node| {
+            node.is("?") || node.is("self") || node.kind != Kind::Punct && !is_keyword(&node.text)
+        };
+        let is_binary = nodes[..at].last().is_some_and(ends_operand);
+        for (mark, method) in OPERATORS {
+            match nodes[at].text.strip_prefix(mark) {
+                Some("") if is_binary != ["neg", "not"].contains(&method) => {
+                    self.add(Form::Member, method)
+                }
+                Some("=") if is_binary => self.add(Form::Member, &format!("{method}_assign")),
+                _ => {}
+            }
         }
     }
 
@@ -217,7 +251,7 @@ impl Reader<'_> {
 /// The words within braces of a string, which `format!` may capture.
 fn captured(literal: &str) -> impl Iterator<Item = &str> {
     let fields = literal.split('{').skip(1).filter_map(|rest| Some(rest.split_once('}')?.0));
-    fields.flat_map(words_in).filter(|it| !it.is_empty())
+    fields.flat_map(words_in)
 }
 
 #[cfg(test)]

@@ -4,12 +4,13 @@
 use super::calls;
 use super::facts::{Fact, Facts};
 use super::headers::{Header, Meanings};
+use super::units::Coverage::{Conditional, Seen, Unseen};
 use super::units::{Unit, UnitId, Units};
-use crate::bundler::model::names::{ImportId, Names, Target, Visibility};
+use crate::bundler::names::{ImportId, Names, Target, Visibility};
 use crate::bundler::syntax::imports::leaves;
 use crate::bundler::syntax::items::ItemKind;
 use crate::bundler::syntax::tree::{Node, follows};
-use std::collections::{BTreeSet, HashSet};
+use std::collections::HashSet;
 
 /// Attributes that make an item matter though nothing names it.
 const LINKED: &[&str] = &["no_mangle", "export_name", "link_section", "used", "global_allocator"];
@@ -23,7 +24,7 @@ pub struct Rules<'r, 'a> {
 }
 
 impl<'r, 'a> Rules<'r, 'a> {
-    pub fn new(units: &'r Units<'a>, names: &'r Names<'a>, pinned: &BTreeSet<String>) -> Self {
+    pub fn new(units: &'r Units<'a>, names: &'r Names<'a>) -> Self {
         let mut running_traits = HashSet::new();
         for owner in units.all.iter().filter(|unit| unit.is_live).filter_map(|unit| unit.owner) {
             running_traits.insert(owner);
@@ -40,41 +41,7 @@ impl<'r, 'a> Rules<'r, 'a> {
                 module.imports.iter().for_each(|&import| rules.import(import));
             }
         }
-        rules.pin(pinned);
         rules
-    }
-
-    /// Keeps all that the `pinned` names could mean, in any module.
-    fn pin(&mut self, pinned: &BTreeSet<String>) {
-        for name in pinned {
-            self.facts.add(Fact::Word(name.clone()));
-            self.facts.add(Fact::Member(name.clone()));
-            for &krate in self.units.crates.visible_from(0) {
-                self.facts.add(Fact::UnseenMember(name.clone(), krate));
-            }
-        }
-        for (id, unit) in self.units.all.iter().enumerate().filter(|(_, unit)| unit.owner.is_none())
-        {
-            if pinned.contains(unit.item.name()) {
-                self.facts.add(Fact::Needed(id));
-                self.facts.add(Fact::NamedUnseen(id));
-            } else if unit.header.has_trait
-                && unit.header.words.iter().any(|word| pinned.contains(word))
-            {
-                let base = self.base_of(&unit.header);
-                self.facts.rule(Fact::Needed(id), base);
-            }
-        }
-        for (id, import) in self.names.imports.iter().enumerate() {
-            if import.leaf.binding.as_ref().is_some_and(|name| pinned.contains(name)) {
-                self.keep_import(id);
-            }
-        }
-        for (id, module) in self.names.modules.iter().enumerate() {
-            if pinned.contains(module.name) {
-                self.facts.add(Fact::Module(id));
-            }
-        }
     }
 
     fn unit(&mut self, id: UnitId) {
@@ -119,57 +86,65 @@ impl<'r, 'a> Rules<'r, 'a> {
     }
 
     fn implementation(&mut self, id: UnitId) {
+        let Units { live, crates, .. } = self.units;
         let (unit, members) = (&self.units.all[id], self.units.members(id));
         let (header, traits) = (&unit.header, self.units.traits_of(&unit.header));
         let base = self.base_of(header);
-        // Where the check stands behind us, an impl for `i8` goes if nothing speaks of `i8`.
-        let is_small = members.iter().all(|member| member.item.kind == ItemKind::Value);
-        let is_checked =
-            self.units.live.is_some() && !traits.is_empty() && !unit.is_conditional && !is_small;
-        let unseen_words = header
-            .words
-            .iter()
-            .filter(|word| is_checked && !self.units.live.is_some_and(|live| live.has_word(word)));
-        let in_play =
-            Vec::from_iter(unseen_words.cloned().map(Fact::Word).chain(base.iter().cloned()));
-        let under_cfg = traits
-            .iter()
-            .copied()
-            .chain(self.subjects(header))
-            .map(|named| (Fact::NamedUnderCfg(named), &base));
-        for (fact, conditions) in
-            traits.iter().map(|&named| (Fact::NamedUnseen(named), &in_play)).chain(under_cfg)
-        {
-            if !traits.is_empty() {
-                self.keep_if(id, conditions, [fact.clone()]);
+        // Code that the IR does not show may use it, and then its bounds meet other types too.
+        let named = [traits.clone(), self.subjects(header)].concat();
+        for &own in &named {
+            self.facts
+                .rule(Fact::Named(id, Unseen), [Fact::Needed(id), Fact::Named(own, Conditional)]);
+        }
+        let Some(trait_name) = &header.trait_name else { return };
+        let parameters = header.parameters.iter().filter_map(|meanings| self.needed(meanings));
+        let parameters = Vec::from_iter(parameters);
+        let under_cfg =
+            if traits.is_empty() { [&base[..], &parameters].concat() } else { base.clone() };
+        for &own in &named {
+            self.keep_if(id, &under_cfg, [Fact::Named(own, Conditional)]);
+        }
+
+        // If the check will verify this cut, drop an impl for `i8` unless kept code names `i8`.
+        let live = live.filter(|_| !unit.is_conditional);
+        let is_unknown =
+            |word: &&String| *word != trait_name && live.is_some_and(|live| !live.has_word(word));
+        let home =
+            crates.root_of(traits.first().map_or(unit.module, |&own| self.units.all[own].module));
+        let words =
+            header.words.iter().filter(is_unknown).map(|word| Fact::Word(word.clone(), home));
+        let in_play = Vec::from_iter(words.chain(base.iter().cloned()));
+        let can_apply = [&in_play[..], &parameters].concat();
+        for &own_trait in &traits {
+            self.keep_if(id, &in_play, [Fact::Named(own_trait, Unseen)]);
+            self.facts
+                .rule(Fact::Named(id, Unseen), [Fact::Needed(id), Fact::Named(own_trait, Unseen)]);
+        }
+        let called = |member: &Unit| {
+            Fact::Member(member.item.name().into(), Unseen, crates.root_of(unit.module))
+        };
+        let is_function = |member: &Unit| member.item.kind == ItemKind::Function;
+        if !traits.is_empty() {
+            // The IR tells whether an impl is used only if using it runs one of its functions.
+            let runs_if_used = !unit.is_conditional
+                && traits.iter().any(|own_trait| self.running_traits.contains(own_trait))
+                && !members.is_empty()
+                && members.iter().all(is_function);
+            if !runs_if_used {
+                self.keep_if(id, &can_apply, []);
             }
-            // The bounds in its header may then meet other types too.
-            self.facts.rule(Fact::NamedUnseen(id), [Fact::Needed(id), fact]);
-        }
-        // The IR tells whether an impl is used only if using it runs one of its functions.
-        let runs_if_used = !unit.is_conditional
-            && traits.iter().any(|own_trait| self.running_traits.contains(own_trait))
-            && !members.is_empty()
-            && members
-                .iter()
-                .all(|member| member.item.kind == ItemKind::Function && !member.is_live);
-        if header.has_trait && !runs_if_used {
-            let parameters = Vec::from_iter(
-                header.parameters.iter().filter_map(|meanings| self.needed(meanings)),
-            );
-            self.keep_if(id, &in_play, parameters);
-        }
-        // Unseen code may leave rustc to infer the parameters from this very impl.
-        if header.has_trait && traits.is_empty() && !base.is_empty() {
-            for member in members.iter().filter(|member| takes_self(member)) {
-                self.keep_if(
-                    id,
-                    &base,
-                    [Fact::UnseenMember(
-                        member.item.name().into(),
-                        self.units.crates.root_of(unit.module),
-                    )],
-                );
+        } else if live.is_some() && runs_if_required(trait_name) {
+            for &krate in crates.visible_from(unit.module) {
+                self.keep_if(id, &can_apply, [Fact::Word(trait_name.clone(), krate)]);
+            }
+            for member in members.iter().filter(|member| is_function(member)) {
+                self.keep_if(id, &can_apply, [called(member)]);
+            }
+        } else {
+            self.keep_if(id, &can_apply, []);
+            // Unseen code may leave rustc to infer the parameters from this very impl.
+            for member in members.iter().filter(|member| !base.is_empty() && takes_self(member)) {
+                self.keep_if(id, &base, [called(member)]);
             }
         }
     }
@@ -179,15 +154,13 @@ impl<'r, 'a> Rules<'r, 'a> {
             (&self.units.all[id], &self.units.all[owner]);
         let (needed, name) = (Fact::Needed(id), unit.item.name().to_string());
         let krate = self.units.crates.root_of(unit.module);
-        let called = Fact::Member(name.clone());
-        let (called_unseen, called_under_cfg) =
-            (Fact::UnseenMember(name.clone(), krate), Fact::ConditionalMember(name, krate));
+        let called = |coverage| Fact::Member(name.clone(), coverage, krate);
         for reached in [id, owner] {
-            self.facts.rule(Fact::NamedUnseen(reached), [needed.clone(), called_unseen.clone()]);
-            self.facts
-                .rule(Fact::NamedUnderCfg(reached), [needed.clone(), called_under_cfg.clone()]);
+            for coverage in [Unseen, Conditional] {
+                self.facts.rule(Fact::Named(reached, coverage), [needed.clone(), called(coverage)]);
+            }
         }
-        if header.has_trait {
+        if header.trait_name.is_some() {
             return self.member_of_trait_impl(id, owner);
         }
         let holder = if owner_item.kind == ItemKind::Impl {
@@ -198,11 +171,11 @@ impl<'r, 'a> Rules<'r, 'a> {
         if !matches!(unit.item.kind, ItemKind::Function | ItemKind::Value) {
             self.facts.rule(needed, holder);
         } else if unit.is_conditional || unit.item.is_constant() {
-            self.keep_if(id, &holder, [called]);
+            self.keep_if(id, &holder, [called(Seen)]);
         } else {
-            self.keep_if(id, &holder, [called_unseen]);
+            self.keep_if(id, &holder, [called(Unseen)]);
             for subject in self.subjects(header) {
-                self.keep_if(id, &holder, [called.clone(), Fact::NamedUnderCfg(subject)]);
+                self.keep_if(id, &holder, [called(Seen), Fact::Named(subject, Conditional)]);
             }
         }
     }
@@ -220,7 +193,7 @@ impl<'r, 'a> Rules<'r, 'a> {
                 is_declared = true;
                 self.facts.rule(Fact::Needed(declared), [Fact::Needed(id)]);
                 let overrides = all[declared].item.body().is_some() && !unit.is_conditional;
-                let reason = overrides.then_some(Fact::NamedUnseen(own_trait));
+                let reason = overrides.then_some(Fact::Named(own_trait, Unseen));
                 self.keep_if(id, &holder, reason.into_iter().chain([Fact::Needed(declared)]));
             }
         }
@@ -243,7 +216,7 @@ impl<'r, 'a> Rules<'r, 'a> {
     }
 
     /// What an impl cannot apply without: its trait and its subject.
-    fn base_of(&mut self, header: &Header) -> Vec<Fact> {
+    pub fn base_of(&mut self, header: &Header) -> Vec<Fact> {
         let subject = header.subject.as_ref().and_then(|meanings| self.needed(meanings));
         for own_trait in self.units.traits_of(header) {
             self.facts.rule(Fact::Implemented(own_trait), subject.clone());
@@ -319,6 +292,13 @@ fn is_linked(nodes: &[Node]) -> bool {
     let is_one =
         |at: usize| nodes[at].is("[") && follows(nodes, at, &["#"]) && nodes[at].holds(LINKED);
     (0..nodes.len()).any(|at| is_one(at) || !is_rules && is_linked(&nodes[at].inner))
+}
+
+/// Whether std hardly ever asks for this trait without calling it, as it does for `Eq`.
+fn runs_if_required(trait_name: &str) -> bool {
+    const TRAITS: &str = "Add Sub Mul Div Rem Neg Not Shl Shr BitAnd BitOr BitXor Sum Product \
+        From TryFrom FromStr FromIterator Extend Default Binary Octal LowerHex UpperHex LowerExp UpperExp";
+    TRAITS.split(' ').any(|name| name == trait_name.trim_end_matches("Assign"))
 }
 
 fn takes_self(member: &Unit) -> bool {

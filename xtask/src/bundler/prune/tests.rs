@@ -2,9 +2,9 @@
 //! Where a line says `runs`, its functions are the ones that cargo's build can run.
 
 use super::*;
-use crate::bundler::syntax::print::plain;
+use crate::bundler::rustc::Message;
+use crate::bundler::syntax::print::{plain, print};
 use crate::bundler::syntax::tree::sample;
-use std::path::Path;
 
 fn program(solution: &str, library: &str) -> Node {
     let mut program =
@@ -15,12 +15,12 @@ fn program(solution: &str, library: &str) -> Node {
 
 fn running(program: &Node) -> Option<Live> {
     let text = plain(&program.inner);
-    let mut live = Live::new(Path::new(""), Vec::new());
+    let mut live = Live::default();
     for (number, line) in
         (1..).zip(text.lines()).filter(|(number, line)| *number == 2 || line.contains("runs"))
     {
         for rest in line.split("fn ").skip(1) {
-            live.add(rest.split('(').next()?.into(), None, &program.place.file, number);
+            live.add(0, rest.split('(').next()?, None, &program.place.file, number);
         }
     }
     text.contains("runs").then_some(live)
@@ -29,7 +29,7 @@ fn running(program: &Node) -> Option<Live> {
 #[track_caller]
 fn assert_cut(solution: &str, library: &str) {
     let whole = program(solution, library);
-    let cut = plain(&first_cut(&whole, "deps", running(&whole).as_ref()).inner);
+    let cut = plain(&Plan::new(&whole, "deps", running(&whole).as_ref()).cut().inner);
     let kept = Vec::from_iter(library.lines().filter(|line| !line.to_lowercase().contains("gone")));
     let expected = plain(&program(solution, &kept.join("\n")).inner);
     assert_eq!(
@@ -119,11 +119,16 @@ fn code_for_another_platform_keeps_what_it_may_call() {
 fn each_failure_puts_more_back_until_all_is_there() {
     let whole = program("f()", "pub fn f() { runs }\npub fn g() {}\npub fn h() {}");
     let live = running(&whole).unwrap();
-    let mut plan = Plan { live: Some(&live), ..Plan::default() };
-    let mut kept = Vec::new();
-    while plan.put_back(&["g".into()].into(), kept.len() + 1) {
-        let cut = plan.cut(&whole, "deps");
+    let (mut plan, printed) = (Plan::new(&whole, "deps", Some(&live)), print("", &whole));
+    let error = Message {
+        offset: printed.text.find("runs"),
+        names: ["g".into()].into(),
+        ..Message::default()
+    };
+    let (flaws, mut kept) = (Flaws { messages: vec![error], compiles: false }, Vec::new());
+    while plan.put_back(&flaws, &printed) {
+        let cut = plan.cut();
         kept.push(String::from_iter(["f", "g", "h"].into_iter().filter(|name| cut.holds(&[name]))));
     }
-    assert_eq!(kept, ["fg", "fg", "fgh"]);
+    assert_eq!(kept, ["fg", "fg", "fg", "fgh"]);
 }

@@ -3,17 +3,30 @@
 
 use super::cut::id_of;
 use super::expansions::Call;
-use super::facts::Coverage;
 use super::headers::{Header, Headers};
-use crate::bundler::model::names::{Crates, ModuleId, Names};
-use crate::bundler::model::{Live, Unknowns};
+use crate::bundler::model::Live;
+use crate::bundler::names::{Crates, ModuleId, Names, Unknowns};
 use crate::bundler::syntax::items::{Item, ItemKind, items};
 use crate::bundler::syntax::tree::{Node, NodeId};
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeSet, HashMap, HashSet};
 use std::ops::Range;
 
 /// An index into [`Units::all`].
 pub type UnitId = usize;
+
+/// How much the IR tells about a piece of code.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Hash)]
+pub enum Coverage {
+    /// A macro call whose products are units of their own. It needs only its macros.
+    Expanded,
+    /// Cargo's build compiled this code to IR, so we know which functions it calls.
+    Seen,
+    /// It stays although it never runs. To compile, it needs all that its names could mean.
+    Unseen,
+    /// The IR does not show it, but it may run on a judge, and call kept generic code
+    /// with other types there.
+    Conditional,
+}
 
 pub struct Unit<'a> {
     pub id: NodeId,
@@ -26,7 +39,7 @@ pub struct Unit<'a> {
     pub maker: Option<UnitId>,
     /// Its own header if it is an impl.
     pub header: Header,
-    /// Some of it depends on a `cfg` that was not built both ways.
+    /// The IR may not show all that it needs: something unknown affects it, or it is distrusted.
     pub is_conditional: bool,
     /// Cargo's build can run it, or a function inside it.
     pub is_live: bool,
@@ -49,6 +62,15 @@ impl<'a> Unit<'a> {
     }
 }
 
+/// What the check has found wrong with earlier cuts, by the tokens at which it did.
+#[derive(Clone, Default, PartialEq)]
+pub struct Suspects {
+    /// What rustc's errors have quoted.
+    pub names: HashMap<NodeId, BTreeSet<String>>,
+    /// Where putting those back has not helped.
+    pub distrusted: HashSet<NodeId>,
+}
+
 #[derive(Default)]
 pub struct Units<'a> {
     pub all: Vec<Unit<'a>>,
@@ -58,6 +80,8 @@ pub struct Units<'a> {
     pub conditional_modules: HashSet<ModuleId>,
     /// Each module that a macro call makes, with that call.
     pub made_modules: Vec<(ModuleId, UnitId)>,
+    /// The names that are to be put back, each for the code of some module.
+    pub pinned: Vec<(ModuleId, &'a str)>,
     /// Cargo's build, if it is known. Then the check stands behind a cut.
     pub live: Option<&'a Live>,
 }
@@ -81,6 +105,8 @@ pub fn collect<'a>(
     names: &Names<'a>,
     wrapper: &str,
     calls: &'a [Call],
+    unknowns: &Unknowns,
+    suspects: &'a Suspects,
     live: Option<&'a Live>,
 ) -> Units<'a> {
     let modules = Vec::from_iter(names.modules.iter().map(|module| items(&module.body.inner)));
@@ -95,7 +121,8 @@ pub fn collect<'a>(
         headers: Headers::new(names, &modules),
         calls,
         call_by_id: calls.iter().map(|call| (call.id, call)).collect(),
-        unknowns: Unknowns::of(&modules, live.map_or(&[], |live| &live.varied_cfgs)),
+        unknowns,
+        suspects,
         units: Units { crates: Crates::of(names, wrapper), live, ..Units::default() },
     };
     collector.module(0, false);
@@ -108,7 +135,8 @@ struct Collector<'c, 'a> {
     headers: Headers<'c, 'a>,
     calls: &'a [Call],
     call_by_id: HashMap<NodeId, &'a Call>,
-    unknowns: Unknowns<'c>,
+    unknowns: &'c Unknowns,
+    suspects: &'a Suspects,
     units: Units<'a>,
 }
 
@@ -120,14 +148,16 @@ impl<'a> Collector<'_, 'a> {
         for item in &self.modules[module] {
             let maker = self.maker_of(id_of(item));
             let is_conditional = is_conditional
-                || item.conditions().any(|predicate| self.unknowns.decide(predicate));
+                || item.conditions().any(|predicate| self.unknowns.decides(predicate));
             if item.kind == ItemKind::Module {
                 if let Some(&inner) = self.module_of_body.get(&id_of(item)) {
                     self.units.made_modules.extend(maker.map(|call| (inner, call)));
                     self.module(inner, is_conditional);
                 }
             // An import goes leaf by leaf. It is a unit only so that it can keep its call.
-            } else if item.kind != ItemKind::Use || maker.is_some() {
+            } else if item.kind == ItemKind::Use && maker.is_none() {
+                self.note_suspects(item.nodes, module);
+            } else {
                 let unit = self.add(item, module, None, is_conditional);
                 for member in item.members() {
                     self.units.all[unit].members.end =
@@ -135,6 +165,24 @@ impl<'a> Collector<'_, 'a> {
                 }
             }
         }
+    }
+
+    /// Pins the names that errors in `nodes` have quoted, and returns whether `nodes` are distrusted.
+    fn note_suspects(&mut self, nodes: &'a [Node], module: ModuleId) -> bool {
+        let (Suspects { names, distrusted }, mut is_distrusted) = (self.suspects, false);
+        for node in nodes.iter().take_while(|_| !names.is_empty()) {
+            node.visit(&mut |token| {
+                let quoted = names.get(&token.id).into_iter().flatten();
+                self.units.pinned.extend(quoted.map(|name| (module, &**name)));
+                is_distrusted |= distrusted.contains(&token.id);
+            });
+        }
+        for node in nodes.iter().take_while(|_| is_distrusted) {
+            node.visit(&mut |token| {
+                self.units.pinned.extend(token.name().map(|name| (module, name)))
+            });
+        }
+        is_distrusted
     }
 
     fn maker_of(&self, token: NodeId) -> Option<UnitId> {
@@ -167,7 +215,8 @@ impl<'a> Collector<'_, 'a> {
         if item.kind == ItemKind::Impl {
             unit.header = self.headers.read(item.rest, module);
         }
-        unit.is_conditional |= self.unknowns.affect(unit.own_nodes());
+        unit.is_conditional |= self.unknowns.affects(unit.own_nodes());
+        unit.is_conditional |= self.note_suspects(unit.own_nodes(), module);
         if let Some(live) = self.units.live
             && item.kind != ItemKind::MacroRules
         {

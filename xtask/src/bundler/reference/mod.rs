@@ -1,186 +1,126 @@
-//! Cargo's own build of the program, as IR. It tells pruning which functions can
-//! run, and the bundle must compile to the same code.
+//! Cargo's own build of the program, as IR, with older crates lifted to the bundle's edition.
+//! It tells pruning which functions can run, and the bundle must compile to the same code.
 //!
 //! Cargo builds it in a folder of ours, with xtask wrapped around rustc.
 
+mod call;
+mod copy;
 mod instrument;
+mod stamps;
 pub mod trail;
+mod variant;
 pub mod wrapper;
 
-use super::ir::{self, Ir};
-use super::load::Loaded;
-use super::model::{Job, Live};
-use super::syntax::literals;
-use super::syntax::tree::{Node, arguments_of};
-use crate::error::{Result, fail};
-use crate::files::{self, Scratch, digest};
-use crate::project::Build;
-use std::collections::BTreeSet;
-use std::path::{Path, PathBuf};
-use std::process::Command;
+pub use variant::Variant;
 
+use super::editions::Advice;
+use super::load::Loaded;
+use super::model::{Crate, Job, Live, loaded_as};
+use super::rustc::ir::{self, Ir};
+use super::syntax::tree::{macro_call, names_in, rules_of};
+use crate::error::Result;
+use crate::project::Edition;
+use std::collections::HashMap;
+
+/// It has no variants if it was not wanted, or if cargo has failed.
 pub struct Reference {
-    /// As `cargo run` builds it. Then, if the code can tell the two apart, as the judge does.
-    pub builds: Vec<ReferenceBuild>,
-    /// The `cfg`s that are on in one build and off in the other.
-    pub varied_cfgs: Vec<String>,
-    /// The packages that are part of the program on this platform, by their ids.
-    pub packages: BTreeSet<String>,
-    /// The flag for the linker that cargo is configured with, if there is one.
-    pub linker: Option<String>,
+    /// The edition of the bundle.
+    pub edition: Edition,
+    /// One for each way to set the `cfg`s that the code tests. The judge's own is first.
+    pub variants: Vec<Variant>,
+    /// The functions that some variant can reach, unless the IR does not tell.
+    pub live: Option<Live>,
+    /// Why cargo could not build the program.
+    pub failure: Option<String>,
 }
 
-pub struct ReferenceBuild {
-    /// What rustc needs in order to build a bundle in the same way.
-    pub flags: Vec<String>,
-    /// The variables that the code reads while it is compiled, and that a judge does not set.
-    pub unset_variables: Vec<String>,
-    /// The IR of each crate that is bundled.
-    pub texts: Vec<String>,
-    /// What proc macros made, by the index of the crate that called them.
-    pub logs: Vec<(usize, String)>,
+/// Builds it in the newest edition among the crates that the program uses here. Only a build
+/// shows which those are, so a wrong guess at them costs a second one.
+pub fn build(job: &Job, loaded: &Loaded) -> Reference {
+    let crates = &loaded.crates;
+    let newest = |is_used: &dyn Fn(usize) -> bool| {
+        let libraries = (1..crates.len()).filter(|&krate| is_used(krate));
+        let editions = libraries.map(|krate| crates[krate].edition());
+        // Libraries pass their macros on with `use`, which takes edition 2018.
+        let least = if crates.len() > 1 { Edition::E2018 } else { Edition::E2015 };
+        editions.fold(crates[0].edition().max(least), Ord::max)
+    };
+    let is_code = |krate: usize| !crates[krate].target.is_proc_macro();
+    let unproved = newest(&|krate| is_code(krate) && crates[krate].platforms.is_none());
+    let is_plain = |krate: &Crate| krate.edition() == unproved && !krate.target.is_proc_macro();
+    let without = |failure| Reference { edition: unproved, variants: vec![], live: None, failure };
+    // A test kit is never submitted, so it only has to compile.
+    if job.problem.is_kit() || job.options.no_check && crates.iter().all(is_plain) {
+        return without(None);
+    }
+    let keeps_all = job.options.keep_unused || job.options.no_check;
+    let is_direct = |krate| crates[0].dependencies.values().any(|&direct| direct == krate);
+    let guess = newest(&|krate| is_code(krate) && (keeps_all || is_direct(krate)));
+    let built = build_in(guess, job, loaded).and_then(|reference| {
+        let is_built = |krate| reference.variants[0].has_crate(krate);
+        let runs = |krate| reference.live.as_ref().is_none_or(|live| live.crates.contains(&krate));
+        let is_used = |krate| keeps_all || runs(krate) || lends_macro(loaded, krate);
+        match newest(&|krate| is_built(krate) && is_used(krate)) {
+            needed if needed == guess => Ok(reference),
+            needed => build_in(needed, job, loaded),
+        }
+    });
+    built.unwrap_or_else(|cause| without(Some(cause.to_string())))
+}
+
+/// Whether the binary calls one of the crate's macros.
+fn lends_macro(loaded: &Loaded, krate: usize) -> bool {
+    let own = names_in(&loaded.trees[krate].inner, rules_of);
+    names_in(&loaded.trees[0].inner, macro_call).iter().any(|called| own.contains(called))
+}
+
+fn build_in(edition: Edition, job: &Job, loaded: &Loaded) -> Result<Reference> {
+    let judge = &job.options.settings.compiler;
+    let is_tested = |names: &[&str]| loaded.trees.iter().any(|tree| tree.holds(names));
+    let (mut flag_sets, mut varied_cfgs) = (vec![Vec::new()], Vec::new());
+    // `debug_assert!` only adds code, so a build with it shows all of one without.
+    let debug = vec!["--cfg=debug_assertions".to_string()];
+    if is_tested(&["debug_assertions"]) {
+        varied_cfgs.push("debug_assertions".to_string());
+        flag_sets.push(debug);
+    } else {
+        flag_sets[0] = debug;
+    }
+    if is_tested(&Vec::from_iter(judge.cfg_names())) {
+        varied_cfgs.extend(judge.cfg_names().map(String::from));
+        let with_cfgs = flag_sets.iter().map(|flags| [flags.clone(), judge.cfg_flags()].concat());
+        flag_sets = with_cfgs.chain(flag_sets.clone()).collect();
+    }
+    let variants = variant::build_all(flag_sets, edition, job, loaded)?;
+    let live = live(&variants, Live::new(varied_cfgs), job, &loaded.crates);
+    Ok(Reference { edition, variants, live, failure: None })
+}
+
+fn live(variants: &[Variant], mut live: Live, job: &Job, crates: &[Crate]) -> Option<Live> {
+    let mut owners = HashMap::new();
+    for variant in variants {
+        let ir = Ir::read(&variant.texts);
+        for id in ir.reachable(ir.roots()) {
+            let Some((name, position)) = ir.definition(id) else { continue };
+            let full_name = Some(ir.symbols[id].name).filter(|name| !ir::is_mangled(name));
+            let path = job.problem.workspace.root.join(position.file);
+            for &(krate, file) in
+                &*owners.entry(path).or_insert_with_key(|path| loaded_as(crates, path))
+            {
+                live.add(krate, &name, full_name, file, position.line);
+            }
+        }
+    }
+    (!live.crates.is_empty()).then_some(live)
 }
 
 impl Reference {
-    /// An error says why there is none.
-    pub fn build(job: &Job, loaded: &Loaded) -> Result<Reference> {
-        let judge = &job.options.settings.compiler;
-        let varied_cfgs = Vec::from_iter(judge.cfg_names().chain(["debug_assertions"]));
-        let mut configurations = vec![vec!["-Cdebug-assertions=on".into()]];
-        if loaded.trees.iter().any(|tree| tree.holds(&varied_cfgs)) {
-            configurations
-                .push([judge.cfg_flags(), vec!["-Cdebug-assertions=off".into()]].concat());
+    /// Rustc's advice on lifting each crate, from all variants.
+    pub fn advice(&self, job: &Job, crate_count: usize) -> Vec<Advice> {
+        let mut advice = Vec::from_iter((0..crate_count).map(|_| Advice::default()));
+        for notes in self.variants.iter().flat_map(|variant| &variant.notes) {
+            advice[notes.krate].add(&notes.lints, &job.problem.workspace.root);
         }
-        let mut reference = Reference {
-            builds: Vec::new(),
-            varied_cfgs: varied_cfgs.into_iter().map(String::from).collect(),
-            packages: BTreeSet::new(),
-            linker: None,
-        };
-        let unset_variables = optional_variables(&loaded.trees);
-        let mut runs = Vec::new();
-        for cfgs in configurations {
-            let flags = [ir::FLAGS.map(String::from).into(), cfgs].concat();
-            let scratch = Scratch::new(&job.problem.workspace.target_dir)?;
-            let mut cargo = command(job, loaded, &flags, scratch.folder())?;
-            unset_variables.iter().for_each(|name| _ = cargo.env_remove(name));
-            runs.push((cargo, flags, scratch));
-        }
-        let builds = crate::parallel::map(&mut runs, |(cargo, ..)| Build::run(cargo));
-        for (build, (_, flags, scratch)) in builds.into_iter().zip(runs) {
-            let build = ReferenceBuild {
-                flags,
-                unset_variables: unset_variables.clone(),
-                texts: Vec::new(),
-                logs: Vec::new(),
-            }
-            .filled(&build?, loaded, scratch.folder(), &mut reference)?;
-            reference.builds.push(build);
-        }
-        Ok(reference)
+        advice
     }
-
-    /// The functions that some build can reach, unless the IR does not tell.
-    pub fn live(&self, root: &Path) -> Option<Live> {
-        let mut live = Live::new(root, self.varied_cfgs.clone());
-        for build in &self.builds {
-            let ir = Ir::read(&build.texts);
-            let reached = ir.reachable(ir.roots());
-            let functions = Vec::from_iter(
-                reached
-                    .into_iter()
-                    .filter_map(|id| Some((ir.symbols[id].name, ir.definition(id)?))),
-            );
-            if functions.is_empty() {
-                return None;
-            }
-            for (full_name, (name, position)) in functions {
-                let full_name = (!ir::is_mangled(full_name)).then_some(full_name);
-                live.add(name, full_name, &position.file, position.line);
-            }
-        }
-        Some(live)
-    }
-}
-
-impl ReferenceBuild {
-    fn add_crate(&mut self, index: usize, ir: &Path) -> Result<()> {
-        self.texts.push(files::read_text(ir)?);
-        self.logs
-            .extend(files::read_text(&ir.with_extension(wrapper::LOG)).map(|log| (index, log)));
-        Ok(())
-    }
-
-    fn filled(
-        mut self,
-        build: &Build,
-        loaded: &Loaded,
-        scratch: &Path,
-        reference: &mut Reference,
-    ) -> Result<Self> {
-        if !build.status.success() {
-            let cause = build.stderr.lines().find(|line| line.starts_with("error"));
-            return fail(format_args!(
-                "cargo cannot build the program: {}",
-                cause.unwrap_or(&build.stderr)
-            ));
-        }
-        self.add_crate(0, &scratch.join(wrapper::PROGRAM_IR))?;
-        for (index, krate) in loaded.crates.iter().enumerate().skip(1) {
-            let files = build.libraries(&krate.package).flat_map(|library| &library.files);
-            // A build for a build script's own use has no IR.
-            if let Some(path) = files.filter_map(|file| ir_beside(file)).next() {
-                self.add_crate(index, &path)?;
-                reference.packages.insert(krate.package.id.clone());
-            }
-        }
-        let provided =
-            BTreeSet::from_iter(loaded.crates.iter().flat_map(|krate| krate.provided.values()));
-        for library in
-            build.artifacts.iter().filter(|it| provided.contains(&it.target.crate_name()))
-        {
-            let is_for_us = library.target.is_proc_macro()
-                || library.files.iter().any(|it| ir_beside(it).is_some());
-            self.flags.extend(library.extern_flag().filter(|_| is_for_us));
-        }
-        self.flags.extend(build.search_flags());
-        reference.linker = files::read_text(&scratch.join(wrapper::LINKER)).ok();
-        Ok(self)
-    }
-}
-
-fn command(job: &Job, loaded: &Loaded, flags: &[String], scratch: &Path) -> Result<Command> {
-    let Job { problem, options, .. } = job;
-    let folder = problem
-        .workspace
-        .target_dir
-        .join(format!("xtask/reference-{:x}", digest((flags, wrapper::VERSION))));
-    let mut cargo = Build::command("build");
-    problem.select(cargo.args(problem.target_flags()), &options.features);
-    let flags = [flags, &["--emit=llvm-ir".into()]].concat();
-    wrapper::instruct(&mut cargo, &folder, &flags, &loaded.unused_roots)?;
-    cargo.env("CARGO_INCREMENTAL", "0").env(wrapper::SCRATCH_VARIABLE, scratch);
-    Ok(cargo)
-}
-
-/// `kit-1a2b.ll` for `libkit-1a2b.rlib`, if it exists.
-fn ir_beside(library: &Path) -> Option<PathBuf> {
-    let path =
-        library.with_file_name(files::name(library).strip_prefix("lib")?).with_extension("ll");
-    path.exists().then_some(path)
-}
-
-/// The names in `option_env!("NAME")`.
-fn optional_variables(trees: &[Node]) -> Vec<String> {
-    let mut names = Vec::new();
-    for tree in trees {
-        tree.visit(&mut |Node { inner: nodes, .. }| {
-            for at in (0..nodes.len()).filter(|&at| arguments_of(nodes, at) == Some("option_env")) {
-                names.extend(nodes[at].inner.first().and_then(literals::value));
-            }
-        });
-    }
-    // The tools themselves need these.
-    names.retain(|name| !["PATH", "HOME"].contains(&&**name));
-    names
 }

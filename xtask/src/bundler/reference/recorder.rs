@@ -33,13 +33,11 @@ mod __recorder {
                     if !joined.is_empty() {
                         add_line(log, span, &joined);
                     }
-                    // An invisible group is one operand, as if it had parentheses.
-                    let is_operation = group.stream().into_iter().skip(1).any(|it| is_operator(&it));
                     let (open, close) = match group.delimiter() {
                         Delimiter::Brace => ("{", "}"),
                         Delimiter::Bracket => ("[", "]"),
-                        Delimiter::None if !is_operation => ("", ""),
-                        _ => ("(", ")"),
+                        Delimiter::Parenthesis => ("(", ")"),
+                        Delimiter::None => ("$(", ")"),
                     };
                     add_line(log, group.span(), open);
                     add_tokens(log, group.stream());
@@ -57,10 +55,6 @@ mod __recorder {
         if let Some(span) = start {
             add_line(log, span, &joined);
         }
-    }
-
-    fn is_operator(token: &TokenTree) -> bool {
-        ["+", "-", "*", "/", "%", "^", "|", "&", "as"].contains(&&*token.to_string())
     }
 
     fn add_line(log: &mut String, span: Span, text: &str) {

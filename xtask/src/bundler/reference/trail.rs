@@ -1,8 +1,8 @@
 //! Explains a refusal deep in a library from the user's side: which of their calls leads there.
 
-use super::Reference;
-use crate::bundler::ir::{Ir, SymbolId};
-use crate::bundler::model::{Layout, Refusals};
+use super::variant::Variant;
+use crate::bundler::model::{Layout, Refusals, loaded_as};
+use crate::bundler::rustc::ir::{Ir, SymbolId};
 use crate::bundler::syntax::tree::Node;
 use crate::error::{Error, Result};
 use std::collections::{HashMap, VecDeque};
@@ -13,23 +13,19 @@ pub fn refuse_unbundlable(
     program: &Node,
     refusals: &Refusals,
     layout: &Layout,
-    reference: Option<&Reference>,
+    variants: &[Variant],
     root: &Path,
 ) -> Result<()> {
-    let Err(error) = refusals.check(program) else { return Ok(()) };
+    let Some(error) = refusals.first_in(program, program) else { return Ok(()) };
     let mut libraries = layout.libraries_in(program).into_iter();
     let culprit =
         libraries.find(|(_, body)| refusals.first_in(body, program).as_ref() == Some(&error));
-    let (Some((culprit, _)), Some(reference)) = (culprit, reference) else { return Err(error) };
-    let ir = Ir::read(&reference.builds[0].texts);
+    let (Some((culprit, _)), Some(variant)) = (culprit, variants.first()) else {
+        return Err(error);
+    };
+    let ir = Ir::read(&variant.texts);
     let crate_of = |id: SymbolId| {
-        let file = root.join(ir.definition(id)?.1.file);
-        let holds = |&krate: &usize| {
-            layout.crates[krate].target.root.parent().is_some_and(|folder| file.starts_with(folder))
-        };
-        (0..layout.crates.len()).filter(holds).min_by_key(|&krate| {
-            std::cmp::Reverse(layout.crates[krate].target.root.components().count())
-        })
+        Some(loaded_as(&layout.crates, &root.join(ir.definition(id)?.1.file)).first()?.0)
     };
     // A crate such as libc has only declarations, so the trail may end in its nearest user.
     let users = |krate: usize| {
@@ -47,9 +43,9 @@ pub fn refuse_unbundlable(
         Vec::from_iter(std::iter::successors(Some(end), |id| callers.get(id).copied().flatten()));
     let lead = trail.windows(2).find(|pair| crate_of(pair[1]) == Some(0)).and_then(|pair| {
         let (callee, caller) = (pair[0], pair[1]);
-        let mut calls = ir.body(caller).into_iter().flat_map(|block| block.instructions);
+        let mut calls = ir.body(caller).into_iter();
         let position =
-            ir.position(caller, &calls.find(|call| call.functions().any(|id| id == callee))?)?;
+            ir.position(caller, &calls.find(|call| call.symbols().any(|id| id == callee))?)?;
         let file = position.file.strip_prefix(root).unwrap_or(&position.file).display().to_string();
         let name = ir.symbols[callee].name.split("::<").next()?;
         Some(format!(

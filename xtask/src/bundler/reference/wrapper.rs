@@ -1,149 +1,167 @@
 //! Xtask as cargo's `RUSTC_WRAPPER`. It passes each call on to rustc, but:
 //!
-//! - If only its IR is wanted, the program is compiled no further.
 //! - A crate that the program does not use is compiled from an empty source. So a
 //!   contest template with forty dependencies pays only for those that it names.
-//! - For the IR's build, proc macros log what they make, in a file beside each crate's IR.
+//! - For the reference, older crates are lifted, proc macros log what they make, and
+//!   the program is compiled only as far as its IR.
 
-use super::instrument;
+use super::call::{Call, DEP_INFO, EXPANSIONS, LINTS};
+use super::copy;
+use super::stamps::{self, Treatment};
 use crate::error::{Context, Result};
 use crate::files::{self, digest};
-use crate::project::toolchain;
+use crate::project::{Edition, Problem, toolchain};
 use std::env;
 use std::ffi::OsString;
-use std::fs::File;
+use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 use std::process::{Command, ExitCode};
-use std::time::{Duration, UNIX_EPOCH};
 
 /// Cargo cannot see what a wrapper does, so a change to that needs a new number here.
-pub const VERSION: u32 = 2;
+const VERSION: u32 = 3;
 
-/// Tells xtask that it is the wrapper.
-const ROLE_VARIABLE: &str = "XTASK_IS_WRAPPER";
-/// Asks for IR, and names the folder for the two files below.
-pub const SCRATCH_VARIABLE: &str = "XTASK_WRAPPER_SCRATCH";
-pub const PROGRAM_IR: &str = "program.ll";
-pub const LINKER: &str = "linker";
-/// The extension of a log, and the variable that tells `recorder.rs` its path.
-pub const LOG: &str = "expansions";
+/// Tells xtask that it is the wrapper, and names the build folder.
+const FOLDER_VARIABLE: &str = "XTASK_WRAPPER_FOLDER";
+/// Asks for a reference in this edition.
+const EDITION_VARIABLE: &str = "XTASK_WRAPPER_EDITION";
+/// Tells `recorder.rs` where to log.
 const LOG_VARIABLE: &str = "XTASK_EXPANSIONS";
+/// A file in the build folder. Its lines are the stem of the program's outputs, and the linker.
+pub const PROGRAM: &str = "program";
 
-/// Makes cargo build in `folder`, with these `flags` for rustc. The `unused` crates are
-/// given by their root files.
-pub fn instruct(
-    cargo: &mut Command,
-    folder: &Path,
-    flags: &[String],
-    unused: &[PathBuf],
-) -> Result<()> {
-    // Naming the target keeps our flags away from build scripts and proc macros.
-    cargo.arg("--target").arg(toolchain::host()?).arg("--target-dir").arg(folder);
-    cargo.env("CARGO_BUILD_BUILD_DIR", folder);
-    // The user's own flags and profile do not travel with a bundle.
-    cargo.env("CARGO_ENCODED_RUSTFLAGS", flags.join("\x1f")).env("CARGO_PROFILE_DEV_LTO", "false");
-    cargo.env("RUSTC_WRAPPER", env::current_exe().context("cannot find xtask itself")?);
-    cargo.env("RUSTC_WORKSPACE_WRAPPER", "").env(ROLE_VARIABLE, "1");
-    for root in unused {
-        cargo.env(unused_variable(root), "1");
-    }
-    Ok(())
+/// What the wrapper is to do. Crates are given by their root files.
+pub struct Orders<'a> {
+    /// For rustc.
+    pub flags: &'a [String],
+    pub unused: &'a [PathBuf],
+    /// For a reference: the bundle's edition, and the crates to lift to it.
+    pub lift: Option<(Edition, &'a [PathBuf])>,
 }
 
-fn unused_variable(root: &Path) -> String {
-    format!("XTASK_UNUSED_{:X}", digest(root.canonicalize().ok()))
+/// No other run of xtask builds here until this is dropped.
+pub struct BuildFolder {
+    pub path: PathBuf,
+    _lock: File,
+}
+
+/// Makes `cargo` build through the wrapper, in a folder for these orders.
+pub fn instruct(cargo: &mut Command, problem: Problem, orders: &Orders) -> Result<BuildFolder> {
+    let (edition, lifted) = orders.lift.unzip();
+    let name = format!("xtask/build-{:x}", digest((orders.flags, edition, VERSION)));
+    let path = problem.workspace.target_dir.join(name);
+    let lock = files::lock(&path)?;
+    // Naming the target keeps our flags away from build scripts and proc macros.
+    cargo.arg("--target").arg(toolchain::host()?);
+    // In its `build-dir`, cargo would take a brace of the workspace's path for a template.
+    let has_brace = path.to_string_lossy().contains(['{', '}']);
+    let spelt = if has_brace { files::relative(&path) } else { path.clone() };
+    cargo.env("CARGO_BUILD_BUILD_DIR", &spelt).arg("--target-dir").arg(spelt);
+    // The user's own flags and profile do not travel with a bundle.
+    cargo.env("CARGO_ENCODED_RUSTFLAGS", orders.flags.join("\x1f"));
+    cargo.env("CARGO_PROFILE_DEV_LTO", "false").env("RUSTC_WORKSPACE_WRAPPER", "");
+    cargo.env("RUSTC_WRAPPER", env::current_exe().context("cannot find xtask itself")?);
+    cargo.env(FOLDER_VARIABLE, &path);
+    cargo.envs(edition.map(|edition| (EDITION_VARIABLE, edition.to_string())));
+    for (roots, word) in [(orders.unused, "skip"), (lifted.unwrap_or_default(), "lift")] {
+        cargo.envs(roots.iter().map(|root| (variable_of(root), word)));
+    }
+    let lookup = |name: &str| Some(cargo.get_envs().find(|(own, _)| *own == name)?.1?.into());
+    stamps::remove_stale(&path, &|root| treatment(lookup(&variable_of(root))))?;
+    Ok(BuildFolder { path, _lock: lock })
+}
+
+/// The variable that holds the order for one crate.
+fn variable_of(root: &Path) -> String {
+    format!("XTASK_CRATE_{:X}", digest(root.canonicalize().ok()))
+}
+
+fn treatment(order: Option<OsString>) -> Treatment {
+    match order {
+        Some(word) if word == "skip" => Treatment::Skip,
+        Some(_) => Treatment::Lift,
+        None => Treatment::Keep,
+    }
 }
 
 /// Does the wrapper's work, if that is what this process was started for.
 pub fn intercept(words: &[OsString]) -> Option<Result<ExitCode>> {
-    env::var_os(ROLE_VARIABLE)?;
+    let folder = PathBuf::from(env::var_os(FOLDER_VARIABLE)?);
     let (rustc, args) = words.split_first()?;
-    Some(run(Command::new(rustc), args.to_vec()))
+    let has_compiled = Call::new(rustc, args).and_then(|call| wrap(call, &folder));
+    Some(has_compiled.map(|yes| if yes { ExitCode::SUCCESS } else { ExitCode::FAILURE }))
 }
 
-fn run(mut rustc: Command, mut args: Vec<OsString>) -> Result<ExitCode> {
-    let value_of = |flag: &str| args.iter().skip_while(|arg| *arg != flag).nth(1).cloned();
-    let source = args.iter().position(|arg| Path::new(arg).is_file());
-    let mut ir_to_move = None;
+fn wrap(mut call: Call, folder: &Path) -> Result<bool> {
+    let root = call.source().and_then(|source| Path::new(source).canonicalize().ok());
     // Cargo's own questions and the probes of build scripts are no crates.
-    if let (Ok(name), Some(source), Some(out_dir)) =
-        (env::var("CARGO_CRATE_NAME"), source, value_of("--out-dir"))
-    {
-        let suffix = args.iter().find_map(|arg| arg.to_str()?.strip_prefix("extra-filename="));
-        let stem = Path::new(&out_dir).join(format!("{name}{}", suffix.unwrap_or_default()));
-        let variable = unused_variable(args[source].as_ref());
-        if env::var_os(&variable).is_some() {
-            args[source] = empty_source(&variable, out_dir.as_ref())?.into();
-        } else if let Some(scratch) = env::var_os(SCRATCH_VARIABLE).map(PathBuf::from) {
-            let mut log = stem.with_extension(LOG);
-            if value_of("--crate-type").is_some_and(|kind| kind == "proc-macro") {
-                if build_instrumented(&rustc, args.clone(), source, &name, &stem) {
-                    return Ok(ExitCode::SUCCESS);
-                }
-            } else if env::var_os("CARGO_BIN_NAME").is_some() {
-                stop_at_ir(&mut args, &scratch)?;
-                ir_to_move = Some((stem.with_extension("ll"), scratch.join(PROGRAM_IR)));
-                log = scratch.join(PROGRAM_IR).with_extension(LOG);
-            }
-            let _ = std::fs::remove_file(&log);
-            rustc.env(LOG_VARIABLE, log);
+    let (Some(root), Some(stem), Ok(_)) = (root, call.stem(), env::var("CARGO_CRATE_NAME")) else {
+        return run(call.command()?);
+    };
+    let treatment = treatment(env::var_os(variable_of(&root)));
+    let edition = env::var(EDITION_VARIABLE).ok().and_then(|year| Edition::parse(&year));
+    let has_compiled = match (treatment, edition) {
+        (Treatment::Skip, _) => compile_empty(call.clone(), &stem)?,
+        (Treatment::Lift, edition @ Some(_)) => {
+            compile_reference(call.clone(), folder, &stem, edition)?
+        }
+        (_, Some(_)) => compile_reference(call.clone(), folder, &stem, None)?,
+        (_, None) => run(call.command()?)?,
+    };
+    let mut sources = Vec::new();
+    // Cargo caps the lints of just the crates that it has downloaded, which never change.
+    if has_compiled && !call.args.iter().any(|arg| arg == "--cap-lints") {
+        sources = toolchain::prerequisites(&files::read_text(&stem.with_extension(DEP_INFO))?);
+    }
+    stamps::leave(folder, &stem, &root, treatment, &sources)?;
+    Ok(has_compiled)
+}
+
+fn run(mut rustc: Command) -> Result<bool> {
+    Ok(rustc.status().context("cannot run rustc")?.success())
+}
+
+fn compile_empty(mut call: Call, stem: &Path) -> Result<bool> {
+    let path = stem.with_extension("empty");
+    files::write(&path, "#[allow(dead_code)] fn main() {}")?;
+    if let Some(source) = call.source() {
+        *source = path.display().to_string();
+    }
+    let has_compiled = run(call.command()?)?;
+    // With no source to watch, cargo takes the crate for fresh until its stamp is stale.
+    files::write(&stem.with_extension(DEP_INFO), "")?;
+    Ok(has_compiled)
+}
+
+/// A copy that does not compile gives way to the original. The check stays sound with
+/// that, and can only find more differences.
+fn compile_reference(
+    mut call: Call,
+    folder: &Path,
+    stem: &Path,
+    lift_to: Option<Edition>,
+) -> Result<bool> {
+    // Build scripts, and the crates that they and proc macros use, run as they are.
+    if call.value("--target").is_none() && !call.is_proc_macro() {
+        return run(call.command()?);
+    }
+    if env::var_os("CARGO_BIN_NAME").is_some() {
+        // Cargo then finds no executable, so it builds the program every time, which we need.
+        call.set("--emit", "dep-info,llvm-ir");
+        let linker = call.value("linker").unwrap_or_default();
+        files::write(&folder.join(PROGRAM), format!("{}\n{linker}", stem.display()))?;
+    }
+    let log_afresh = |rustc: &mut Command| {
+        let _ = fs::remove_file(stem.with_extension(EXPANSIONS));
+        rustc.env(LOG_VARIABLE, stem.with_extension(EXPANSIONS));
+    };
+    let _ = fs::remove_file(stem.with_extension(LINTS));
+    let own = call.value("--edition").and_then(Edition::parse).unwrap_or(Edition::E2015);
+    for edition in lift_to.into_iter().chain(call.is_proc_macro().then_some(own)) {
+        if copy::compile(&call, stem, [own, edition], &log_afresh) == Ok(true) {
+            return Ok(true);
         }
     }
-    let status = rustc.args(args).status().context("cannot run rustc")?;
-    if !status.success() {
-        return Ok(ExitCode::FAILURE);
-    }
-    if let Some((made, wanted)) = ir_to_move {
-        std::fs::rename(&made, wanted)
-            .context(format_args!("cannot move {}", files::shown(&made)))?;
-    }
-    Ok(ExitCode::SUCCESS)
-}
-
-/// Returns whether it worked. If not, the crate is built as it is, and a use of it is refused.
-fn build_instrumented(
-    rustc: &Command,
-    mut args: Vec<OsString>,
-    source: usize,
-    name: &str,
-    stem: &Path,
-) -> bool {
-    let package = PathBuf::from(env::var_os("CARGO_MANIFEST_DIR").unwrap_or_default());
-    let Ok(root) =
-        instrument::copy(name, args[source].as_ref(), &package, &stem.with_extension("copy"))
-    else {
-        return false;
-    };
-    args[source] = root.into();
-    let built = Command::new(rustc.get_program()).args(args).arg("--cap-lints=allow").output();
-    built.is_ok_and(|built| built.status.success())
-}
-
-/// With no executable, cargo also never takes the program for fresh.
-fn stop_at_ir(args: &mut Vec<OsString>, scratch: &Path) -> Result<()> {
-    args.retain(|arg| !arg.to_string_lossy().starts_with("--emit="));
-    // `--emit` could name the file, but not if its path has a comma.
-    args.push("--emit=dep-info,llvm-ir".into());
-    match args.iter().filter_map(|arg| arg.to_str()).find(|arg| arg.starts_with("linker=")) {
-        Some(linker) => files::write(&scratch.join(LINKER), format!("-C{linker}")),
-        None => Ok(()),
-    }
-}
-
-/// The source reads its own `variable`, so cargo builds the real crate once that is gone.
-fn empty_source(variable: &str, out_dir: &Path) -> Result<PathBuf> {
-    let path = out_dir.join(format!("{variable}.rs"));
-    write_old(
-        &path,
-        format!("#[allow(dead_code)] fn main() {{ let _ = option_env!({variable:?}); }}"),
-    )?;
-    Ok(path)
-}
-
-/// To cargo, a source that is newer than the start of its build has changed since.
-pub(super) fn write_old(path: &Path, contents: impl AsRef<[u8]>) -> Result<()> {
-    files::write(path, contents)?;
-    let file = File::options().write(true).open(path);
-    let dated = file.and_then(|file| file.set_modified(UNIX_EPOCH + Duration::from_secs(1 << 30)));
-    dated.context(format_args!("cannot write {}", files::shown(path)))
+    let mut rustc = call.command()?;
+    log_afresh(&mut rustc);
+    run(rustc)
 }

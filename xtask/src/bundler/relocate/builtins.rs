@@ -34,8 +34,9 @@ impl Expander<'_> {
         let mut at = 0;
         while at < group.inner.len() {
             let nodes = &group.inner;
-            let is_ours =
-                |&(name, args): &(&str, usize)| args > at + 2 || !self.context.defines_macro(name);
+            let is_ours = |&(name, args): &(&str, usize)| {
+                args > at + 2 || self.context.macros.named(name).is_empty()
+            };
             if let Some((name, args)) = std_call(nodes, at).filter(is_ours)
                 && let Some(value) = self
                     .value(name, &nodes[at].place, &nodes[args], site, on_stderr)
@@ -105,6 +106,9 @@ impl Expander<'_> {
             // A logging macro has no one place, and judges ignore what it prints.
             _ if on_stderr && self.call.is_some() => return Ok(None),
             "line" => format!("{}u32", place.line),
+            "column" if krate.fixed_tokens.contains(place) => {
+                return Err(own.error("cannot bundle: the bundle's edition moves this `column!`"));
+            }
             "column" => format!("{}u32", place.column),
             "file" => literals::string(&place.file.to_string_lossy()),
             "module_path" => {

@@ -1,4 +1,4 @@
-//! Stage 3: fixes the meaning of all that depends on which crate or file it stands in.
+//! Fixes the meaning of all that depends on which crate or file it stands in.
 //!
 //! In the library `kit`, `crate::f(line!())` becomes `crate::deps::kit::f(7u32)`.
 
@@ -7,9 +7,9 @@ mod paths;
 mod rules;
 mod survey;
 
-use super::editions::Upgraded;
-use super::model::preludes::{self, Prelude};
+use super::expand::Expanded;
 use super::model::{Job, Layout, Refusals};
+use super::names::preludes::{self, Prelude};
 use super::syntax::tree::Node;
 use survey::{Context, Site};
 
@@ -21,7 +21,7 @@ pub struct Relocated {
     pub refusals: Refusals,
 }
 
-pub fn relocate(Upgraded { layout, mut trees, mut refusals }: Upgraded, job: &Job) -> Relocated {
+pub fn relocate(Expanded { layout, mut trees, mut refusals }: Expanded, job: &Job) -> Relocated {
     let preludes =
         Vec::from_iter((0..).zip(&trees).map(|(krate, tree)| preludes::read(&layout, krate, tree)));
     let context = Context::new(job, &layout, &preludes, &trees);
@@ -67,10 +67,10 @@ mod tests {
         let refusal = |app| {
             with_job(app, kit, |loaded, job| {
                 let relocated = super::relocate(loaded, job);
-                relocated.refusals.check(&relocated.trees[1])
+                relocated.refusals.first_in(&relocated.trees[1], &relocated.trees[1])
             })
         };
-        assert_eq!(refusal(""), Ok(()));
-        assert!(refusal("kit::m!();").unwrap_err().to_string().contains("`m!` means one thing at"));
+        assert_eq!(refusal(""), None);
+        assert!(refusal("kit::m!();").unwrap().to_string().contains("`m!` means one thing at"));
     }
 }

@@ -6,33 +6,23 @@
 use super::survey::{Context, Site};
 use crate::bundler::model::Refusals;
 use crate::bundler::syntax::lexer::Kind;
-use crate::bundler::syntax::reserved_since;
 use crate::bundler::syntax::tree::{
     Node, arguments_of, code, follows, macro_call, precedes, rules_of, starts_global_path,
 };
+use crate::project::Edition::E2024;
 
 /// Spells out `local_inner_macros`: every plain call goes through `$crate`.
 pub fn qualify_calls(template: &mut Node) {
-    template.visit_mut(&mut |group| {
-        for at in (0..group.inner.len()).rev() {
-            if macro_call(&group.inner, at).is_some() && !follows(&group.inner, at, &["::", "$"]) {
-                let name = &group.inner[at];
-                let path = code(&format!("$crate::{}", name.text), &name.place);
-                group.replace(at..at + 1, path);
-            }
-        }
+    template.rewrite(&mut |nodes, at| {
+        let is_plain_call = macro_call(nodes, at).is_some() && !follows(nodes, at, &["::", "$"]);
+        is_plain_call.then(|| format!("$crate::{}", nodes[at].text))
     });
 }
 
 /// Rewrites `$crate` in the rules of a macro whose crate is now at `home`.
 pub fn rewrite_dollar_crate(rules: &mut Node, home: &str) {
-    rules.visit_mut(&mut |group| {
-        for at in (0..group.inner.len()).rev() {
-            if group.inner[at].is("crate") && follows(&group.inner, at, &["$"]) {
-                let path = code(home, &group.inner[at].place);
-                group.replace(at..at + 1, path);
-            }
-        }
+    rules.rewrite(&mut |nodes, at| {
+        (nodes[at].is("crate") && follows(nodes, at, &["$"])).then(|| home.into())
     });
 }
 
@@ -51,17 +41,10 @@ pub fn rewrite(
 /// in any module, so the scope is a full path. A rule for the literal tokens
 /// would no longer match, so if there is one, all stays as it is.
 pub fn narrow_in_macro_text(text: &mut Node, context: &Context, krate: usize) {
-    if krate == 0 || context.matches_on_visibility {
-        return;
+    if krate > 0 && !context.matches_on_visibility {
+        let scope = format!("(in {})", context.layout.path(krate));
+        text.rewrite(&mut |nodes, at| is_crate_scope(nodes, at).then(|| scope.clone()));
     }
-    text.visit_mut(&mut |group| {
-        for at in 0..group.inner.len() {
-            if is_crate_scope(&group.inner, at) {
-                let scope = &mut group.inner[at];
-                scope.inner = code(&format!("in {}", context.layout.path(krate)), &scope.place);
-            }
-        }
-    });
 }
 
 /// Whether `nodes[at]` is the `(crate)` of `pub(crate)`.
@@ -81,7 +64,7 @@ impl Rewriter<'_> {
     fn walk(&mut self, group: &mut Node, site: &Site, argument_of: Option<&str>) {
         let home = self.context.layout.path(site.krate);
         let is_moved = home != "crate";
-        let shown_by = argument_of.filter(|name| self.context.shows_arguments(name));
+        let shown_by = argument_of.filter(|name| self.context.showing_macros.contains(*name));
         for at in (0..group.inner.len()).rev() {
             let nodes = &group.inner;
             let is_macro_text = self.is_rules || argument_of.is_some();
@@ -89,6 +72,12 @@ impl Rewriter<'_> {
             let path = if nodes[at].is("crate") && !follows(nodes, at, &["$", "extern"]) {
                 let is_path = precedes(nodes, at, &["::", "as"]) || follows(nodes, at, &["in"]);
                 (is_path && is_moved).then(|| home.clone())
+            } else if follows(nodes, at, &["use"])
+                && nodes[at].is("::")
+                && precedes(nodes, at, &["{"])
+            {
+                // Linking takes `use {kit::a}` from here.
+                Some(String::new())
             } else if starts_global_path(nodes, at) {
                 len = 2;
                 let known = &self.context.preludes[site.krate].crates;
@@ -110,14 +99,12 @@ impl Rewriter<'_> {
                     let (inside, node) = (site.inside(nodes, at), &mut group.inner[at]);
                     if node.kind == Kind::Open {
                         self.walk(node, &inside, shown_by.or(call.as_deref()).or(argument_of));
-                    } else if let Some(name) = shown_by.filter(|_| self.is_respelt(node, site)) {
-                        let cause = format!(
-                            "`{name}!` shows its arguments as text, and this name is a keyword in the bundle's edition"
-                        );
+                    } else if let Some((name, change)) = shown_by.zip(self.lifted(node, site)) {
+                        let cause = format!("`{name}!` shows its arguments as text, and {change}");
                         self.refusals.add(&node.place, cause);
                     }
                     if !is_macro_text
-                        && call.is_some_and(|name| !self.context.shows_arguments(&name))
+                        && call.is_some_and(|name| !self.context.showing_macros.contains(&name))
                     {
                         narrow_in_macro_text(node, self.context, site.krate);
                     }
@@ -136,9 +123,15 @@ impl Rewriter<'_> {
         }
     }
 
-    /// Whether loading has escaped `name` for the bundle's edition.
-    fn is_respelt(&self, name: &Node, site: &Site) -> bool {
-        let since = name.text.strip_prefix("r#").and_then(reserved_since);
-        since.is_some_and(|since| self.context.layout.crates[site.krate].edition() < since)
+    /// How the bundle's edition has changed a token, if it may have.
+    fn lifted(&self, token: &Node, site: &Site) -> Option<&'static str> {
+        let krate = &self.context.layout.crates[site.krate];
+        if token.is("r#gen") && krate.edition() < E2024 {
+            return Some("this name is a keyword in the bundle's edition");
+        }
+        krate
+            .fixed_tokens
+            .contains(&token.place)
+            .then_some("the bundle's edition changes this line")
     }
 }

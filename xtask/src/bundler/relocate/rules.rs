@@ -53,7 +53,7 @@ pub fn relocate(group: &mut Node, context: &Context, site: &Site, refusals: &mut
                 ),
             );
         }
-        if crates.len() == 1 && !context.shows_arguments(&name) {
+        if crates.len() == 1 && !context.showing_macros.contains(&name) {
             templates(&mut relocated)
                 .for_each(|it| paths::narrow_in_macro_text(it, context, first.0.krate));
         }

@@ -2,7 +2,8 @@
 
 use super::attributes::{self, Attribute};
 use super::lexer::Kind;
-use super::tree::{Node, macro_call};
+use super::print::plain;
+use super::tree::{Node, code, list, macro_call};
 use std::ops::Range;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -43,6 +44,18 @@ pub fn items(nodes: &[Node]) -> Vec<Item<'_>> {
         found.extend(item);
     }
     found
+}
+
+/// What a macro call has `made`, with each item under the `cfg`s among the call's `attributes`.
+pub fn under_conditions(attributes: &[Node], mut made: Vec<Node>) -> Vec<Node> {
+    let cfgs = attributes::outer(attributes, 0).filter(|attribute| attribute.name() == "cfg");
+    let cfgs = attributes::cfg_attributes(cfgs.map(|cfg| cfg.arguments()));
+    for start in Vec::from_iter(items(&made).iter().rev().map(|item| item.range.start)) {
+        made[start].space = "\n".into();
+        let copy = code(&format!("\n{cfgs}"), &made[start].place);
+        made.splice(start..start, copy);
+    }
+    made
 }
 
 impl<'a> Item<'a> {
@@ -166,6 +179,21 @@ impl<'a> Item<'a> {
     /// Where one of its attributes stands among the item's siblings.
     pub fn among_siblings(&self, attribute: &Attribute) -> Range<usize> {
         self.range.start + attribute.range.start..self.range.start + attribute.range.end
+    }
+
+    /// If a `cfg_attr` of it holds a wanted attribute: two copies of it, one for each way that
+    /// the condition can go. `#[cfg_attr(c, a)] I` is `#[cfg(c)] #[a] I #[cfg(not(c))] I`.
+    pub fn split_on(&self, is_wanted: impl Fn(&[Node]) -> bool) -> Option<Vec<Node>> {
+        let mut choices = attributes::outer(self.nodes, 0).filter(|it| it.name() == "cfg_attr");
+        let choice = choices.find(|choice| list(choice.arguments()).skip(1).any(&is_wanted))?;
+        let mut parts = list(choice.arguments()).map(plain);
+        let condition = parts.next()?;
+        let chosen = String::from_iter(parts.map(|meta| format!(" #[{meta}]")));
+        let (above, below) = (&self.nodes[..choice.range.start], &self.nodes[choice.range.end..]);
+        let [yes, no, chosen] =
+            [&format!("#[cfg({condition})]"), &format!("\n#[cfg(not({condition}))]"), &chosen]
+                .map(|text| code(text, &self.nodes[choice.range.start].place));
+        Some([&yes, above, &chosen, below, &no, above, below].concat())
     }
 
     /// The predicates of its `cfg` attributes, outer and inner.

@@ -35,6 +35,20 @@ pub fn tokens(mut text: &str) -> impl Iterator<Item = (Kind, &str)> {
     })
 }
 
+/// Source text as rustc sees it: no byte order mark, no CRLF and no shebang.
+pub fn normalise(text: &str) -> String {
+    let mut text = text.trim_start_matches('\u{feff}').replace("\r\n", "\n");
+    let is_attribute = |rest: &str| {
+        let mut code =
+            tokens(rest).filter(|(kind, _)| !matches!(kind, Kind::Blank | Kind::Comment));
+        code.next().is_some_and(|(_, token)| token == "[")
+    };
+    if text.strip_prefix("#!").is_some_and(|rest| !is_attribute(rest)) {
+        text.replace_range(..text.find('\n').unwrap_or(text.len()), "");
+    }
+    text
+}
+
 /// Whether `right`, written straight after `left`, would change either token.
 pub fn would_join((kind, left): (Kind, &str), right: &str) -> bool {
     let Some(next) = right.chars().next() else { return false };
@@ -230,6 +244,14 @@ mod tests {
             for &text in texts {
                 assert_eq!(Vec::from_iter(tokens(text)), [(kind, text)]);
             }
+        }
+    }
+
+    #[test]
+    fn tells_a_shebang_from_an_attribute() {
+        assert_eq!(normalise("\u{feff}#!/bin/run [x]\r\nfn"), "\nfn");
+        for attribute in ["#![a]", "#! /* c */ [a]", "#! // c\n[a]"] {
+            assert_eq!(normalise(attribute), attribute);
         }
     }
 

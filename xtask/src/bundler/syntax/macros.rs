@@ -209,15 +209,36 @@ fn fragment_len(kind: &str, input: &[Node]) -> Option<usize> {
     (len > 0).then_some(len)
 }
 
-/// To rustc a fragment is one piece, as in `2 * $sum` and `x as $type << 1`.
-fn needs_parentheses(kind: &str, fragment: &[Node], next: Option<&Node>) -> bool {
-    let is_operator =
-        |node: &Node| node.is("as") || node.kind == Kind::Punct && !node.is_any(&[".", "::", "!"]);
-    match kind {
-        "expr" | "expr_2021" => fragment.iter().any(is_operator),
-        "ty" => next.is_some_and(|next| next.is("<")),
-        _ => false,
+/// Whether a fragment would fall apart between these tokens. To rustc it is one piece, as in
+/// `2 * $sum`, `$negative.pow(2)` and `x as $type < 1`.
+pub fn needs_parentheses(before: Option<&Node>, fragment: &[Node], after: Option<&Node>) -> bool {
+    let is_operator = |node: &Node| {
+        let is_grammar = node.is_any(&[",", ";", ":", "::", "=", "=>", "->", "#", "$", ".", "?"]);
+        node.is("as") || node.kind == Kind::Punct && !is_grammar
+    };
+    let Some(first) = fragment.first() else { return false };
+    if Item::at(fragment, 0).is_some() || first.is("let") {
+        return false;
+    } else if before.is_some_and(|before| before.is("as"))
+        && after.is_some_and(|after| after.is_any(&["<", "<<"]))
+    {
+        return true;
     }
+    // The brackets of `A<B>` are no operators, and neither is the `!` of `m!()`.
+    let has_generics = fragment.iter().map(angle_change).sum::<i32>() == 0;
+    let is_operation = if has_generics {
+        outside_angles(fragment)
+            .any(|at| is_operator(&fragment[at]) && (at == 0 || !fragment[at].is("!")))
+    } else {
+        true
+    };
+    let is_block = first.is_any(&["if", "match", "unsafe", "loop", "{"])
+        && before.is_none_or(|before| before.is_any(&[";", "{"]));
+    let is_callee =
+        fragment.iter().any(|node| node.is(".")) && after.is_some_and(|after| after.is("("));
+    let is_operand = before.is_some_and(is_operator)
+        || after.is_some_and(|after| is_operator(after) || after.is_any(&[".", "?", "(", "["]));
+    is_operand && (is_operation || is_block) || is_callee
 }
 
 fn transcribe<'a>(mut template: &'a [Node], bindings: &Bindings<'a>) -> Option<Vec<Node>> {
@@ -233,7 +254,9 @@ fn transcribe<'a>(mut template: &'a [Node], bindings: &Bindings<'a>) -> Option<V
             }
             (_, Some(Binding::Repeated(_))) => return None,
             (_, Some(Binding::One(kind, fragment))) => {
-                if needs_parentheses(kind, fragment, rest.get(1)) {
+                if ["expr", "expr_2021", "ty"].contains(kind)
+                    && needs_parentheses(nodes.last(), fragment, rest.get(1))
+                {
                     let mut group = Node::new(Kind::Open, "(", &first.place);
                     group.inner = fragment.to_vec();
                     group.inner[0].space.clear();
@@ -275,8 +298,9 @@ mod tests {
             (
                 "($v:vis $n:ident $(= $e:expr)?) => { $v $n $(($e))? }",
                 "pub x = 1 + 2",
-                Some("pub x ((1 + 2))"),
+                Some("pub x (1 + 2)"),
             ),
+            ("($e:expr) => { 2 * $e; $e.f(); g($e) }", "-x", Some("2 * (-x); (-x).f(); g(-x)")),
             ("(<$t:ty> ~) => { $t }", "<&A<B>> ~", Some("&A<B>")),
             ("($($k:ident: $($v:tt)*),*) => {}", "1", None),
             (

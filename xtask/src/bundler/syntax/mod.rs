@@ -11,9 +11,9 @@ pub mod tree;
 
 use crate::project::Edition;
 
-/// The runs of letters, digits and `_` in any text, with empty pieces between two marks.
+/// The runs of letters, digits and `_` in any text.
 pub fn words_in(text: &str) -> impl Iterator<Item = &str> {
-    text.split(|c: char| !c.is_alphanumeric() && c != '_')
+    text.split(|c: char| !c.is_alphanumeric() && c != '_').filter(|word| !word.is_empty())
 }
 
 /// Whether `word` is reserved in every edition from 2018 on.

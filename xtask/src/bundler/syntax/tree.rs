@@ -169,14 +169,40 @@ impl Node {
         }
     }
 
-    pub fn visit<'a>(&'a self, visitor: &mut impl FnMut(&'a Node)) {
+    pub fn visit<'a>(&'a self, visitor: &mut dyn FnMut(&'a Node)) {
         visitor(self);
         self.inner.iter().for_each(|node| node.visit(visitor));
     }
 
-    pub fn visit_mut(&mut self, visitor: &mut impl FnMut(&mut Node)) {
+    pub fn visit_mut(&mut self, visitor: &mut dyn FnMut(&mut Node)) {
         visitor(self);
         self.inner.iter_mut().for_each(|node| node.visit_mut(visitor));
+    }
+
+    /// Visits each node inside this, as the list that holds it and its index there.
+    pub fn scan<'a>(&'a self, visitor: &mut dyn FnMut(&'a [Node], usize)) {
+        for (at, node) in self.inner.iter().enumerate() {
+            visitor(&self.inner, at);
+            node.scan(visitor);
+        }
+    }
+
+    /// Replaces each node inside this for which `new_code` gives some. It is asked as in `scan`.
+    pub fn rewrite(&mut self, new_code: &mut dyn FnMut(&[Node], usize) -> Option<String>) {
+        for at in (0..self.inner.len()).rev() {
+            match new_code(&self.inner, at) {
+                Some(text) => self.replace(at..at + 1, code(&text, &self.inner[at].place)),
+                None => self.inner[at].rewrite(new_code),
+            }
+        }
+    }
+
+    /// The place of the first node inside this that `is_wanted`, which is asked as in `scan`.
+    pub fn locate(&self, is_wanted: &dyn Fn(&[Node], usize) -> bool) -> Option<&Place> {
+        let mut nodes = self.inner.iter().enumerate();
+        nodes.find_map(|(at, node)| {
+            if is_wanted(&self.inner, at) { Some(&node.place) } else { node.locate(is_wanted) }
+        })
     }
 
     /// Whether this or anything inside it is one of `texts`.
@@ -278,6 +304,13 @@ pub fn rules_of(nodes: &[Node], at: usize) -> Option<&str> {
         .filter(|_| nodes[at].kind == Kind::Open && (is_definition(keyword, bang) || is_generated))
 }
 
+/// The names that `find` gives for any of `nodes` or inside them, such as [`macro_call`].
+pub fn names_in<'a>(nodes: &'a [Node], find: fn(&[Node], usize) -> Option<&str>) -> Vec<&'a str> {
+    let mut names = Vec::from_iter((0..nodes.len()).filter_map(|at| find(nodes, at)));
+    nodes.iter().for_each(|node| node.scan(&mut |nodes, at| names.extend(find(nodes, at))));
+    names
+}
+
 /// The right-hand sides of a macro's rules.
 pub fn templates(rules: &mut Node) -> impl Iterator<Item = &mut Node> {
     let mut follows_arrow = false;
@@ -295,7 +328,15 @@ pub fn writes_to_stderr(nodes: &[Node], at: usize) -> bool {
     let is_one = |name| {
         ["eprint", "eprintln", "panic", "unreachable", "todo", "unimplemented"].contains(&name)
     };
-    arguments_of(nodes, at).is_some_and(is_one) || follows(nodes, at, &["expect"])
+    let names_stderr = || {
+        let mut stream = list(&nodes[at].inner).next().into_iter().flatten();
+        stream.any(|word| word.is("stderr"))
+    };
+    match arguments_of(nodes, at) {
+        Some("write" | "writeln") => names_stderr(),
+        Some(name) => is_one(name),
+        None => follows(nodes, at, &["expect"]),
+    }
 }
 
 /// Whether `nodes[at]` is a `::` with no path before it.

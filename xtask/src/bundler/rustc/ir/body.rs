@@ -22,20 +22,14 @@ pub enum Token<'t> {
     Word(&'t str),
     /// A variable or a block.
     Local(usize),
-    Function(SymbolId),
-    /// The size and the alignment in a vtable.
-    VtableData(&'t str),
+    /// A function or a static. Constants have no identity, so they are spelt out.
+    Symbol(SymbolId),
 }
 
 pub struct Instruction<'t> {
     pub tokens: Vec<Token<'t>>,
-    /// The metadata with its position in the source.
-    pub(super) location: Option<&'t str>,
-}
-
-pub struct Block<'t> {
-    pub label: Token<'t>,
-    pub instructions: Vec<Instruction<'t>>,
+    /// As rustc wrote it.
+    pub text: &'t str,
 }
 
 impl<'t> Instruction<'t> {
@@ -48,54 +42,38 @@ impl<'t> Instruction<'t> {
         }
     }
 
-    pub fn functions(&self) -> impl Iterator<Item = SymbolId> {
+    pub fn symbols(&self) -> impl Iterator<Item = SymbolId> {
         self.tokens.iter().filter_map(|token| match token {
-            Token::Function(id) => Some(*id),
+            Token::Symbol(id) => Some(*id),
             _ => None,
         })
     }
 }
 
 impl<'t> Ir<'t> {
-    /// A function's blocks, after one that holds its signature. Data is one instruction.
-    pub fn body(&self, id: SymbolId) -> Vec<Block<'t>> {
-        let Symbol { definition, krate, is_function, .. } = self.symbols[id];
-        let mut reader =
-            Reader { ir: self, locals: HashMap::new(), statics: Vec::new(), tokens: Vec::new() };
-        let mut blocks = Vec::new();
-        let mut block = Block { label: Token::Word("signature"), instructions: Vec::new() };
-        for line in definition.into_iter().flat_map(str::lines) {
-            let words = Vec::from_iter(lex(line));
+    /// A function's signature, labels and instructions. Data is one instruction.
+    pub fn body(&self, id: SymbolId) -> Vec<Instruction<'t>> {
+        let Symbol { definition, krate, link_name, .. } = self.symbols[id];
+        let mut reader = Reader { ir: self, locals: HashMap::new(), tokens: Vec::new() };
+        let mut body = Vec::new();
+        for text in definition.into_iter().flat_map(str::lines) {
+            let words = Vec::from_iter(lex(text));
             match words[..] {
                 // Each use of a stack slot says how much of it is used.
                 [] | [_, "=", "alloca", ..] => continue,
-                [label, ":"] => {
-                    let next = Block { label: reader.local(label), instructions: Vec::new() };
-                    blocks.push(std::mem::replace(&mut block, next));
-                    continue;
-                }
-                _ if !is_function => reader.add_symbol(id),
+                [label, ":"] => reader.add_local(label),
                 _ => {
-                    let direct = self.without_tls_shim(&words, krate);
-                    let (words, krate) =
-                        direct.as_ref().map_or((&words, krate), |(words, krate)| (words, *krate));
-                    let code = words.split(|word| word.starts_with('!')).next().unwrap_or_default();
-                    let code = code.strip_suffix(&[","]).unwrap_or(code);
-                    let is_signature = line.starts_with("define ");
-                    for word in code.iter().filter(|word| !(is_signature && word.starts_with('@')))
-                    {
-                        reader.add(word, krate, Token::Word);
+                    let (mut words, krate) =
+                        self.without_tls_shim(&words, krate).unwrap_or((words, krate));
+                    if body.is_empty() {
+                        words.retain(|word| *word != link_name);
                     }
+                    reader.add(&words, krate);
                 }
             }
-            let location = words.windows(2).find(|pair| pair[0] == "!dbg").map(|pair| pair[1]);
-            block
-                .instructions
-                .push(Instruction { tokens: std::mem::take(&mut reader.tokens), location });
-            reader.statics.clear();
+            body.push(Instruction { tokens: std::mem::take(&mut reader.tokens), text });
         }
-        blocks.push(block);
-        blocks
+        body
     }
 
     /// On Windows, another crate's thread-local is reached through a small function. For a
@@ -125,51 +103,45 @@ impl<'t> Ir<'t> {
 struct Reader<'r, 't> {
     ir: &'r Ir<'t>,
     locals: HashMap<&'t str, usize>,
-    /// Those that this instruction has spelt out. Statics can refer to each other.
-    statics: Vec<SymbolId>,
     tokens: Vec<Token<'t>>,
 }
 
 impl<'t> Reader<'_, 't> {
-    fn local(&mut self, name: &'t str) -> Token<'t> {
+    fn add_local(&mut self, name: &'t str) {
         let next = self.locals.len();
-        Token::Local(*self.locals.entry(name).or_insert(next))
+        self.tokens.push(Token::Local(*self.locals.entry(name).or_insert(next)));
     }
 
-    /// `plain` makes the token for a word that is no name.
-    fn add(&mut self, word: &'t str, krate: usize, plain: fn(&'t str) -> Token<'t>) {
-        if let Some(name) = word.strip_prefix('%') {
-            match self.ir.crates[krate].types.get(word) {
-                Some(layout) => lex(layout).for_each(|part| self.add(part, krate, plain)),
-                None => {
-                    let local = self.local(name);
-                    self.tokens.push(local);
+    /// Adds the `words` of a line up to its metadata.
+    fn add(&mut self, words: &[&'t str], krate: usize) {
+        let code = words.split(|word| word.starts_with('!')).next().unwrap_or_default();
+        for &word in code.strip_suffix(&[","]).unwrap_or(code) {
+            if let Some(name) = word.strip_prefix('%') {
+                match self.ir.crates[krate].types.get(word) {
+                    Some(layout) => self.add(&Vec::from_iter(lex(layout)), krate),
+                    None => self.add_local(name),
                 }
+            } else if word.starts_with('@')
+                && let Some(id) = self.ir.resolve(krate, word)
+            {
+                self.add_symbol(id);
+            } else if !word.starts_with('#') && !LINKAGE.contains(&word) {
+                self.tokens.push(Token::Word(word));
             }
-        } else if word.starts_with('@')
-            && let Some(id) = self.ir.resolve(krate, word)
-        {
-            self.add_symbol(id);
-        } else if !word.starts_with('#') && !LINKAGE.contains(&word) {
-            self.tokens.push(plain(word));
         }
     }
 
     fn add_symbol(&mut self, id: SymbolId) {
-        let Symbol { link_name, is_function, definition, krate, .. } = self.ir.symbols[id];
-        if is_function {
-            return self.tokens.push(Token::Function(id));
+        let Symbol { is_function, definition, krate, .. } = self.ir.symbols[id];
+        match definition.filter(|text| !is_function && lex(text).nth(2) == Some("private")) {
+            Some(constant) => {
+                let words = Vec::from_iter(lex(constant).skip(1));
+                if !self.ir.is_panic_location(&words, krate) {
+                    self.add(&words, krate);
+                }
+            }
+            None => self.tokens.push(Token::Symbol(id)),
         }
-        let Some(definition) = definition else { return self.tokens.push(Token::Word(link_name)) };
-        let words =
-            Vec::from_iter(lex(definition).skip(1).take_while(|word| !word.starts_with('!')));
-        if self.ir.is_panic_location(&words, krate) || self.statics.contains(&id) {
-            return;
-        } else if !words.contains(&"private") {
-            self.statics.push(id);
-        }
-        let plain = if link_name.starts_with("@vtable") { Token::VtableData } else { Token::Word };
-        words.iter().for_each(|word| self.add(word, krate, plain));
     }
 }
 

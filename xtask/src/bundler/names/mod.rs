@@ -6,13 +6,18 @@
 
 mod collect;
 mod crates;
+pub mod macros;
+pub mod preludes;
+mod unknowns;
+pub mod uses;
 
 pub use crates::Crates;
+pub use unknowns::Unknowns;
 
-use super::preludes::Prelude;
 use crate::bundler::syntax::imports::Leaf;
 use crate::bundler::syntax::items::ItemKind;
 use crate::bundler::syntax::tree::{Node, NodeId};
+use preludes::Prelude;
 use std::collections::{BTreeMap, HashMap};
 
 /// Each round follows one more step of a chain of imports.

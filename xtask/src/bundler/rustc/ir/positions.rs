@@ -22,7 +22,8 @@ impl Ir<'_> {
     }
 
     pub fn position(&self, function: SymbolId, instruction: &Instruction) -> Option<Position> {
-        let location = self.metadata(function, instruction.location?)?;
+        let (_, reference) = instruction.text.rsplit_once("!dbg ")?;
+        let location = self.metadata(function, super::body::lex(reference).next()?)?;
         let scope = self.metadata(function, field(location, "scope")?)?;
         Some(Position {
             file: self.file_of(function, scope)?,

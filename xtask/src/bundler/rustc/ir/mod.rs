@@ -7,15 +7,18 @@
 mod body;
 mod positions;
 
-pub use body::{Block, Instruction, Token};
+pub use body::{Instruction, Token};
 pub use positions::Position;
 
 use crate::graph::reachable;
 use std::collections::{BTreeSet, HashMap};
 
 /// Rustc's flags for IR that depends on nothing but the program's meaning.
-pub const FLAGS: [&str; 10] = [
+pub const FLAGS: [&str; 12] = [
+    "--emit=llvm-ir",
     "--cap-lints=allow",
+    // As on a judge. With them, rustc would check pointers in all but a `no_std` crate.
+    "-Cdebug-assertions=off",
     "-Copt-level=0",
     "-Cno-prepopulate-passes",
     "-Cpasses=name-anon-globals",

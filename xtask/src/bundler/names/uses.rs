@@ -26,8 +26,8 @@ impl Uses {
     /// What the rules of the macros in `tree` use, and so their callers too.
     pub fn of_rules(tree: &Node) -> Uses {
         let mut uses = Uses::default();
-        tree.visit(&mut |Node { inner: nodes, .. }| {
-            for at in (0..nodes.len()).filter(|&at| rules_of(nodes, at).is_some()) {
+        tree.scan(&mut |nodes, at| {
+            if rules_of(nodes, at).is_some() {
                 uses.add(&nodes[at].inner, true, false);
             }
         });

@@ -1,0 +1,58 @@
+//! Tells which crates of a build folder are stale, where cargo cannot.
+//!
+//! Cargo goes by dates, so it misses an older copy of a file that is put back with `mv`.
+//! Nor does it know what the wrapper has done to a crate. So the wrapper leaves a stamp for
+//! each crate, and before a build we delete the crates whose stamps no longer hold.
+
+use crate::error::Result;
+use crate::files::{self, Inputs, digest};
+use std::path::{Path, PathBuf};
+
+/// What the wrapper does to a crate. Each can stand in for those before it.
+#[derive(Clone, Copy, PartialEq, PartialOrd)]
+pub enum Treatment {
+    /// It is compiled from an empty source, since the program does not use it.
+    Skip,
+    Keep,
+    /// It is lifted to the bundle's edition.
+    Lift,
+}
+
+/// Notes that the outputs at `stem` were made in this way, from `root` and these `sources`.
+pub fn leave(
+    folder: &Path,
+    stem: &Path,
+    root: &Path,
+    treatment: Treatment,
+    sources: &[PathBuf],
+) -> Result<()> {
+    let inputs = Inputs::default();
+    sources.iter().for_each(|file| inputs.note(&std::path::absolute(file).unwrap_or_default()));
+    let record = inputs.record().unwrap_or_default();
+    let text = format!("{}\n{}\n{}\n{record}", stem.display(), root.display(), treatment as u8);
+    files::write(&folder.join(format!("stamps/{:x}", digest(stem))), text)
+}
+
+/// `wanted` gives the treatment for a crate's canonical root file.
+pub fn remove_stale(folder: &Path, wanted: &dyn Fn(&Path) -> Treatment) -> Result<()> {
+    for stamp in files::list(&folder.join("stamps")).unwrap_or_default() {
+        let text = files::read_text(&stamp)?;
+        let [stem, root, given, record] = Vec::from_iter(text.splitn(4, '\n'))[..] else {
+            continue;
+        };
+        if given.parse().unwrap_or(0) >= wanted(root.as_ref()) as u8
+            && Inputs::are_unchanged(record)
+        {
+            continue;
+        }
+        let (stem, name) = (Path::new(stem), files::name(stem.as_ref()));
+        for output in files::list(stem.parent().unwrap_or(stem)).unwrap_or_default() {
+            let own = files::name(&output).split('.').next().unwrap_or_default();
+            if own == name || own.strip_prefix("lib") == Some(name) {
+                let _ = std::fs::remove_file(output);
+            }
+        }
+        let _ = std::fs::remove_file(stamp);
+    }
+    Ok(())
+}
