@@ -20,7 +20,7 @@ pub type Doubts = HashMap<Place, Doubt>;
 /// block now go before the rest of the expression, and takes the drop of an `Rc` for harmless.
 pub fn add_unlinted(tree: &Node, edition: Edition, is_library: bool, doubts: &mut Doubts) {
     let reads_counts = tree.holds(&["strong_count", "weak_count"]);
-    let mut add = |code: &Node, marks_all: bool| {
+    let mut add = |code: &Node, unlinted: Option<Edition>| {
         code.visit(&mut |Node { inner: nodes, place, .. }| {
             for (at, node) in nodes.iter().enumerate() {
                 // Since edition 2021, a closure captures only the fields that it uses.
@@ -29,21 +29,23 @@ pub fn add_unlinted(tree: &Node, edition: Edition, is_library: bool, doubts: &mu
                     doubts.extend(
                         [place, &node.place].map(|place| (place.clone(), Doubt::MovedDrop)),
                     );
-                } else if marks_all {
+                } else if let Some(edition) = unlinted {
                     doubts.entry(node.place.clone()).or_insert(Doubt::Unlinted(edition));
                 }
             }
         })
     };
     if reads_counts {
-        add(tree, false);
+        add(tree, None);
     }
     tree.visit(&mut |group| {
         for (at, node) in group.inner.iter().enumerate().filter(|(_, node)| node.kind == Kind::Open)
         {
-            if is_library && is_exported(&group.inner, at) || is_operand_block(group, at) {
-                add(node, true);
-            }
+            if is_library && is_exported(&group.inner, at) {
+add(node, Some(edition));
+} else if is_operand_block(group, at) {
+add(node, Some(edition.max(E2021)));
+}
         }
     });
 }
@@ -57,7 +59,9 @@ fn is_exported(nodes: &[Node], at: usize) -> bool {
 fn is_operand_block(group: &Node, at: usize) -> bool {
     let nodes = &group.inner;
     let starts_operand = match nodes[..at].last() {
-        Some(before) if before.kind == Kind::Punct => !before.is_any(&["=>", ">", "|", "||", ";"]),
+        // Among items and statements, a comma ends a `where` clause.
+Some(before) if before.is(",") => !group.is("{"),
+Some(before) if before.kind == Kind::Punct => !before.is_any(&["=>", ">", "|", "||", ";"]),
         Some(before) => before.is_any(&["match", "unsafe"]),
         None => !group.is("{"),
     };

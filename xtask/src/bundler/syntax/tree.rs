@@ -305,7 +305,7 @@ pub fn rules_of(nodes: &[Node], at: usize) -> Option<&str> {
 }
 
 /// The names that `find` gives for any of `nodes` or inside them, such as [`macro_call`].
-pub fn names_in<'a>(nodes: &'a [Node], find: fn(&[Node], usize) -> Option<&str>) -> Vec<&'a str> {
+pub fn names_in(nodes: &[Node], find: fn(&[Node], usize) -> Option<&str>) -> Vec<&str> {
     let mut names = Vec::from_iter((0..nodes.len()).filter_map(|at| find(nodes, at)));
     nodes.iter().for_each(|node| node.scan(&mut |nodes, at| names.extend(find(nodes, at))));
     names
