@@ -135,16 +135,23 @@ impl Reader<'_> {
 
     /// The rest of a string whose opening quote has been read.
     fn string(&mut self) -> Option<String> {
-        let (mut chars, mut units) = (self.0.chars(), Vec::new());
+        let mut text = String::new();
         loop {
-            match chars.next()? {
-                '"' => break,
-                '\\' => units.push(escape(&mut chars)?),
-                other => units.extend_from_slice(other.encode_utf16(&mut [0; 2])),
+            let (plain, rest) = self.0.split_at(self.0.find(['"', '\\'])?);
+            text += plain;
+            // A character outside the basic plane is two escapes in a row.
+            let (mut chars, mut units) = (rest.chars(), Vec::new());
+            while chars.as_str().starts_with('\\') {
+                chars.next();
+                units.push(escape(&mut chars)?);
+            }
+            text += &String::from_utf16_lossy(&units);
+            self.0 = chars.as_str();
+            if let Some(after) = self.0.strip_prefix('"') {
+                self.0 = after;
+                return Some(text);
             }
         }
-        self.0 = chars.as_str();
-        Some(String::from_utf16_lossy(&units))
     }
 
     fn eat(&mut self, token: &str) -> Option<()> {

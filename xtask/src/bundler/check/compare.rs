@@ -100,15 +100,16 @@ impl Walk<'_> {
         } else if !found.is_function && !self.are_partners(pair) {
             return Err(here);
         }
-        let is_foreign = found.is_function && own_offset.is_none() && has_same_name;
-        let (expected, found) = (self.expected.body(pair.expected), self.found.body(pair.found));
-        if is_foreign {
+        if found.is_function && own_offset.is_none() && has_same_name {
             // The same code of std for the same types. It can differ only in what it calls, and
             // by design in `type_name` and `TypeId`.
-            let symbols =
-                |body: &[Instruction]| body.iter().flat_map(Instruction::symbols).collect();
-            return self.pair_all(symbols(&expected), symbols(&found), here);
+            return self.pair_all(
+                self.expected.uses(pair.expected),
+                self.found.uses(pair.found),
+                here,
+            );
         }
+        let (expected, found) = (self.expected.body(pair.expected), self.found.body(pair.found));
         for (wanted, given) in expected.iter().zip(&found) {
             let site = || {
                 let offset = self.source.offset_in(self.found, pair.found, given);

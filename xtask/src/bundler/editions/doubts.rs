@@ -42,10 +42,10 @@ pub fn add_unlinted(tree: &Node, edition: Edition, is_library: bool, doubts: &mu
         for (at, node) in group.inner.iter().enumerate().filter(|(_, node)| node.kind == Kind::Open)
         {
             if is_library && is_exported(&group.inner, at) {
-add(node, Some(edition));
-} else if is_operand_block(group, at) {
-add(node, Some(edition.max(E2021)));
-}
+                add(node, Some(edition));
+            } else if is_operand_block(group, at) {
+                add(node, Some(edition.max(E2021)));
+            }
         }
     });
 }
@@ -60,8 +60,8 @@ fn is_operand_block(group: &Node, at: usize) -> bool {
     let nodes = &group.inner;
     let starts_operand = match nodes[..at].last() {
         // Among items and statements, a comma ends a `where` clause.
-Some(before) if before.is(",") => !group.is("{"),
-Some(before) if before.kind == Kind::Punct => !before.is_any(&["=>", ">", "|", "||", ";"]),
+        Some(before) if before.is(",") => !group.is("{"),
+        Some(before) if before.kind == Kind::Punct => !before.is_any(&["=>", ">", "|", "||", ";"]),
         Some(before) => before.is_any(&["match", "unsafe"]),
         None => !group.is("{"),
     };

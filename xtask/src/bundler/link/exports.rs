@@ -52,6 +52,9 @@ pub fn reexport(trees: &mut [Node]) -> Vec<Vec<Export>> {
 /// Makes the tiny module of each macro within `module` a member of `module`.
 fn lift(module: &mut Node) -> Vec<Export> {
     let mut exports = Vec::new();
+    if !module.holds(&["macro_export"]) {
+        return exports;
+    }
     let before = module.inner.clone();
     for item in items(&before).iter().rev() {
         let Some(name) = item.name_node().map(|name| name.text.clone()) else { continue };

@@ -9,15 +9,18 @@ use crate::bundler::syntax::tree::{Node, arguments_of, rules_of, templates};
 pub fn strip(group: &mut Node, all: bool) {
     let mut at = 0;
     while at < group.inner.len() {
-        let nodes = &group.inner;
-        if let Some(attribute) = Attribute::at(nodes, at) {
-            let holds = |word| attribute.meta.iter().any(|node| node.holds(&[word]));
-            // A repetition such as `$(#[doc = $line])*` needs its variable.
-            if attribute.is_only(&["doc"]) && (all || holds("include_str")) && !holds("$") {
-                group.replace(attribute.range, Vec::new());
-                continue;
-            }
+        // A whole run goes at once, since each removal moves all that follows.
+        let mut end = at;
+        while let Some(attribute) =
+            Attribute::at(&group.inner, end).filter(|it| is_needless(it, all))
+        {
+            end = attribute.range.end;
         }
+        if end > at {
+            group.replace(at..end, Vec::new());
+            continue;
+        }
+        let nodes = &group.inner;
         if rules_of(nodes, at).is_some() {
             templates(&mut group.inner[at]).for_each(|template| strip(template, all));
         } else if arguments_of(nodes, at).is_none() {
@@ -25,6 +28,12 @@ pub fn strip(group: &mut Node, all: bool) {
         }
         at += 1;
     }
+}
+
+fn is_needless(attribute: &Attribute, all: bool) -> bool {
+    let holds = |word| attribute.meta.iter().any(|node| node.holds(&[word]));
+    // A repetition such as `$(#[doc = $line])*` needs its variable.
+    attribute.is_only(&["doc"]) && (all || holds("include_str")) && !holds("$")
 }
 
 #[cfg(test)]

@@ -112,13 +112,16 @@ impl Loader<'_> {
             let nodes = &group.inner;
             let is_include =
                 constants::std_call(nodes, at).is_some_and(|(name, _)| name == "include");
-            let module = Item::at(nodes, at).filter(|item| item.kind == ItemKind::Module);
+            let may_start_module =
+                nodes[at].kind == Kind::Doc || nodes[at].is_any(&["#", "pub", "mod"]);
+            let is_module = may_start_module
+                && Item::at(nodes, at).is_some_and(|item| item.kind == ItemKind::Module);
             if within.is_macro_rules && (is_include || declares_file(&nodes[at..])) {
                 self.refusals.add(&nodes[at].place, "a macro's rules load this file");
                 at += 1;
             } else if is_include {
                 at = self.include(group, at, within)?;
-            } else if module.is_some() && !within.is_macro_rules {
+            } else if is_module && !within.is_macro_rules {
                 at = self.module(group, at, within)?;
             } else {
                 if nodes[at].kind == Kind::Open {

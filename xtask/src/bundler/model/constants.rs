@@ -11,9 +11,10 @@ use std::path::PathBuf;
 /// The macro's name and where its arguments stand, if `nodes[at]` starts a call
 /// of `name!`, `std::name!` or `core::name!`.
 pub fn std_call(nodes: &[Node], at: usize) -> Option<(&str, usize)> {
-    let continues_path =
-        follows(nodes, at, &["::", "$"]) || nodes[at].is("::") && !starts_global_path(nodes, at);
-    let name = called_at(nodes, at).filter(|_| !continues_path)?;
+    let name = called_at(nodes, at)?;
+    if follows(nodes, at, &["::", "$"]) || nodes[at].is("::") && !starts_global_path(nodes, at) {
+        return None;
+    }
     let is_std = nodes[at..name].iter().all(|node| node.is_any(&["std", "core", "::"]));
     is_std.then(|| (&*nodes[name].text, name + 2))
 }

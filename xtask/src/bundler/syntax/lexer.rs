@@ -82,7 +82,9 @@ struct Cursor<'a>(&'a str);
 impl<'a> Cursor<'a> {
     fn token(&mut self) -> Option<Kind> {
         let start = self.0;
-        if let Some(operator) = OPERATORS.iter().find(|op| start.starts_with(**op)) {
+        if start.starts_with(|c: char| c.is_ascii_punctuation())
+            && let Some(operator) = OPERATORS.iter().find(|op| start.starts_with(**op))
+        {
             self.eat(operator);
             return Some(Kind::Punct);
         }

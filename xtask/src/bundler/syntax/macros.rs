@@ -18,11 +18,11 @@ enum Binding<'a> {
 
 /// What the first of `rules` that matches `arguments` makes of them.
 pub fn expand(rules: &[Node], arguments: &[Node]) -> Option<Vec<Node>> {
-    let (rules, arguments) = (split_angles(rules), split_angles(arguments));
+    let arguments = split_angles(arguments);
     for rule in rules.split(|node| node.is(";")) {
         let [pattern, _, template] = rule else { return None };
-        let mut bindings = Bindings::new();
-        if matches(&pattern.inner, &arguments, &mut bindings).is_some_and(<[Node]>::is_empty) {
+        let (pattern, mut bindings) = (split_angles(&pattern.inner), Bindings::new());
+        if matches(&pattern, &arguments, &mut bindings).is_some_and(<[Node]>::is_empty) {
             let mut nodes = transcribe(&template.inner, &bindings)?;
             keep_words_apart(&mut nodes);
             return Some(nodes);

@@ -6,6 +6,7 @@ use super::is_keyword;
 use super::lexer::{self, Kind};
 use crate::error::{Error, Result};
 use std::fmt::{self, Display};
+use std::hash::{Hash, Hasher};
 use std::ops::{Range, RangeInclusive};
 use std::path::Path;
 use std::rc::Rc;
@@ -13,7 +14,7 @@ use std::rc::Rc;
 /// Passes recurse on brackets, so deeper nesting is refused.
 pub const MAX_DEPTH: usize = 256;
 
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Place {
     /// Relative to the workspace's root, if it is inside.
     pub file: Rc<Path>,
@@ -28,6 +29,13 @@ impl Place {
 
     pub fn error(&self, cause: impl Display) -> Error {
         Error::Failed(format!("{self}: {cause}"))
+    }
+}
+
+/// Hashing the path would take far longer, and would tell few more places apart.
+impl Hash for Place {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        (self.line << 16 | self.column).hash(state);
     }
 }
 
@@ -94,7 +102,8 @@ fn parse_within(text: &str, mut place: Place, max_depth: usize) -> Result<Node> 
                 open.inner.push(closed);
             }
             _ => {
-                let node = Node::new(kind, token, &place).spaced(&std::mem::take(&mut space));
+                let node =
+                    Node { space: std::mem::take(&mut space), ..Node::new(kind, token, &place) };
                 if kind != Kind::Open {
                     open.inner.push(node);
                 } else if around.len() < max_depth {
@@ -284,8 +293,8 @@ fn split_at_line_end(space: &str) -> (&str, &str) {
 /// The name of the macro that `nodes[at]` calls, if it is the name in `name!(...)`.
 pub fn macro_call(nodes: &[Node], at: usize) -> Option<&str> {
     let [name, bang, args, ..] = nodes.get(at..)? else { return None };
-    let is_call = bang.is("!") && args.kind == Kind::Open && !is_keyword(&name.text);
-    name.name().filter(|_| is_call)
+    let is_call = args.kind == Kind::Open && bang.is("!") && !is_keyword(&name.text);
+    if is_call { name.name() } else { None }
 }
 
 /// The name of the macro whose arguments are `nodes[at]`.
@@ -295,13 +304,16 @@ pub fn arguments_of(nodes: &[Node], at: usize) -> Option<&str> {
 
 /// The name of the macro whose rules are `nodes[at]`.
 pub fn rules_of(nodes: &[Node], at: usize) -> Option<&str> {
-    let before = &nodes[..at];
-    let [.., keyword, bang, name] = before else { return None };
-    let is_definition = |keyword: &Node, bang: &Node| keyword.is("macro_rules") && bang.is("!");
-    let is_generated =
-        matches!(before, [.., a, b, dollar, _] if dollar.is("$") && is_definition(a, b));
-    name.name()
-        .filter(|_| nodes[at].kind == Kind::Open && (is_definition(keyword, bang) || is_generated))
+    if nodes[at].kind != Kind::Open {
+        return None;
+    }
+    match &nodes[..at] {
+        [.., keyword, _bang, name] if keyword.is("macro_rules") => name.name(),
+        [.., keyword, _bang, dollar, name] if keyword.is("macro_rules") && dollar.is("$") => {
+            name.name()
+        }
+        _ => None,
+    }
 }
 
 /// The names that `find` gives for any of `nodes` or inside them, such as [`macro_call`].

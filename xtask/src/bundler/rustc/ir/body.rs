@@ -132,8 +132,8 @@ impl<'t> Reader<'_, 't> {
     }
 
     fn add_symbol(&mut self, id: SymbolId) {
-        let Symbol { is_function, definition, krate, .. } = self.ir.symbols[id];
-        match definition.filter(|text| !is_function && lex(text).nth(2) == Some("private")) {
+        let Symbol { is_constant, definition, krate, .. } = self.ir.symbols[id];
+        match definition.filter(|_| is_constant) {
             Some(constant) => {
                 let words = Vec::from_iter(lex(constant).skip(1));
                 if !self.ir.is_panic_location(&words, krate) {

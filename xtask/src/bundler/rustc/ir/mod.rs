@@ -55,6 +55,8 @@ pub struct Symbol<'t> {
     /// Such as `kit::f`. Data has only its link name.
     pub name: &'t str,
     pub is_function: bool,
+    /// It is data without an identity, which rustc may merge or copy.
+    is_constant: bool,
     /// Without one, it comes ready-made from std or from a provided crate.
     definition: Option<&'t str>,
     krate: usize,
@@ -115,6 +117,7 @@ impl<'t> Ir<'t> {
             link_name,
             name: name.filter(|_| is_function).unwrap_or(link_name),
             is_function,
+            is_constant: !is_function && linkage == "private",
             definition: is_defined.then_some(entry),
             krate: self.crates.len(),
         });
@@ -163,9 +166,18 @@ impl<'t> Ir<'t> {
     /// The symbols that the definition of `id` refers to.
     pub fn references(&self, id: SymbolId) -> Vec<SymbolId> {
         let Symbol { definition, krate, .. } = self.symbols[id];
-        let lines = definition.into_iter().flat_map(str::lines).filter(|line| line.contains('@'));
-        let names = lines.flat_map(body::lex).filter(|token| token.starts_with('@'));
+        let text = definition.unwrap_or_default();
+        // What only looks like a name, within a string, resolves to nothing.
+        let names = text.match_indices('@').filter_map(|(at, _)| body::lex(&text[at..]).next());
         names.filter_map(|name| self.resolve(krate, name)).filter(|&other| other != id).collect()
+    }
+
+    /// The functions and statics that `id` refers to, directly or through constants.
+    pub fn uses(&self, id: SymbolId) -> Vec<SymbolId> {
+        let through = |other: SymbolId| {
+            if self.symbols[other].is_constant { self.uses(other) } else { vec![other] }
+        };
+        self.references(id).into_iter().flat_map(through).collect()
     }
 
     pub fn reachable(&self, starts: impl IntoIterator<Item = SymbolId>) -> BTreeSet<SymbolId> {
