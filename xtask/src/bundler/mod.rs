@@ -83,7 +83,7 @@ fn run_stages(job: &Job, product: Option<&Product>) -> Result<Bundle> {
     let linked = link::link(relocate::relocate(expanded, job));
 
     let layout = &linked.layout;
-    doubts.extend(proc_macros.iter().flat_map(|call| call.doubts.clone()));
+    doubts.unlinted.extend(proc_macros.iter().map(|call| (call.place.clone(), call.edition)));
     linking_flags.extend(reference.variants.first().and_then(|variant| variant.linker.clone()));
     let compiler = Compiler { job, edition: layout.edition, linking_flags, product };
     let checker = Checker { layout, compiler, reference: &reference, doubts };

@@ -3,7 +3,7 @@
 //! Nearly all such changes move a drop. That is harmless for a `Vec`, and not for a `BufWriter`.
 
 use super::source::Source;
-use crate::bundler::editions::{Doubt, Doubts};
+use crate::bundler::editions::Doubts;
 use crate::bundler::rustc::ir::{Instruction, Ir, SymbolId};
 use crate::bundler::syntax::tree::Place;
 use crate::project::Edition::{self, E2021, E2024};
@@ -49,12 +49,12 @@ pub fn warnings(ir: &Ir, source: &Source, doubts: &Doubts) -> Vec<(SymbolId, Pla
         let offset = |instruction| source.offset_in(ir, function, instruction);
         let mut places =
             body.iter().filter_map(|instruction| source.place_at(offset(instruction)?));
-        let warned = places.find(|place| doubts.get(place) == Some(&Doubt::MovedDrop));
+        let warned = places.find(|place| doubts.moved_drops.contains(&place.whole_line()));
         let warning = body.iter().find_map(|call| {
             let (&change, offset) = (changes.get(&call.symbols().next()?)?, offset(call)?);
             let place = source.place_at(offset)?;
-            let unlinted = match doubts.get(place) {
-                Some(&Doubt::Unlinted(edition)) => Some(edition),
+            let unlinted = match doubts.unlinted.get(place) {
+Some(&edition) => Some(edition),
                 // Rustc takes the drop of an `Rc` for harmless.
                 _ if change == Change::Count => source.edition_at(place),
                 _ => None,

@@ -4,50 +4,49 @@ use crate::bundler::syntax::attributes::start_of_run;
 use crate::bundler::syntax::lexer::Kind;
 use crate::bundler::syntax::tree::{Node, Place, follows, precedes, rules_of};
 use crate::project::Edition::{self, E2021};
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
-#[derive(Clone, Copy, PartialEq)]
-pub enum Doubt {
-    /// Some value of its function may be dropped at another moment.
-    MovedDrop,
-    /// It is in this older edition, where rustc's lints do not look.
-    Unlinted(Edition),
+#[derive(Clone, Default)]
+pub struct Doubts {
+    /// The whole lines whose function may drop some value at another moment.
+    pub moved_drops: HashSet<Place>,
+    /// The tokens where rustc's lints do not look, each with its edition.
+    pub unlinted: HashMap<Place, Edition>,
 }
 
-pub type Doubts = HashMap<Place, Doubt>;
-
-/// Rustc lints no other crate's macros. It also misses that the temporaries at the end of a
-/// block now go before the rest of the expression, and takes the drop of an `Rc` for harmless.
-pub fn add_unlinted(tree: &Node, edition: Edition, is_library: bool, doubts: &mut Doubts) {
-    let reads_counts = tree.holds(&["strong_count", "weak_count"]);
-    let mut add = |code: &Node, unlinted: Option<Edition>| {
-        code.visit(&mut |Node { inner: nodes, place, .. }| {
-            for (at, node) in nodes.iter().enumerate() {
-                // Since edition 2021, a closure captures only the fields that it uses.
-                if edition < E2021 && node.is_any(&["move", "|", "||"]) && names_field(&nodes[at..])
-                {
-                    doubts.extend(
-                        [place, &node.place].map(|place| (place.clone(), Doubt::MovedDrop)),
-                    );
-                } else if let Some(edition) = unlinted {
-                    doubts.entry(node.place.clone()).or_insert(Doubt::Unlinted(edition));
+impl Doubts {
+    /// Rustc lints no other crate's macros. It also misses that the temporaries at the end of a
+    /// block now go before the rest of the expression, and takes the drop of an `Rc` for harmless.
+    pub fn add_unlinted(&mut self, tree: &Node, edition: Edition, is_library: bool) {
+        if edition < E2021 && tree.holds(&["strong_count", "weak_count"]) {
+            self.add_captures(tree);
+        }
+        tree.visit(&mut |group| {
+            for (at, code) in
+                group.inner.iter().enumerate().filter(|(_, node)| node.kind == Kind::Open)
+            {
+                if is_library && is_exported(&group.inner, at) {
+                    code.visit(&mut |token| _ = self.unlinted.insert(token.place.clone(), edition));
+                    if edition < E2021 {
+                        self.add_captures(code);
+                    }
+                } else if is_operand_block(group, at) {
+                    code.visit(&mut |token| {
+                        _ = self.unlinted.entry(token.place.clone()).or_insert(E2021)
+                    });
                 }
             }
-        })
-    };
-    if reads_counts {
-        add(tree, None);
+        });
     }
-    tree.visit(&mut |group| {
-        for (at, node) in group.inner.iter().enumerate().filter(|(_, node)| node.kind == Kind::Open)
-        {
-            if is_library && is_exported(&group.inner, at) {
-                add(node, Some(edition));
-            } else if is_operand_block(group, at) {
-                add(node, Some(edition.max(E2021)));
+
+    /// Since edition 2021, a closure captures only the fields that it uses.
+    fn add_captures(&mut self, code: &Node) {
+        code.scan(&mut |nodes, at| {
+            if nodes[at].is_any(&["|", "||"]) && names_field(&nodes[at..]) {
+                self.moved_drops.insert(nodes[at].place.whole_line());
             }
-        }
-    });
+        });
+    }
 }
 
 fn is_exported(nodes: &[Node], at: usize) -> bool {

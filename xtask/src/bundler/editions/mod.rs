@@ -9,17 +9,16 @@ mod doubts;
 mod respell;
 
 pub use advice::Advice;
-pub use doubts::{Doubt, Doubts};
+pub use doubts::Doubts;
 pub use respell::respell;
 
 use super::load::{self, Loaded};
-use super::model::{Crate, Job, Layout, Refusals};
+use super::model::{Job, Layout, Refusals};
 use super::syntax::attributes::after_inner;
 use super::syntax::tree::{Node, Place};
 use crate::error::Result;
 use crate::project::Edition::{self, E2024};
 use advice::Line;
-use std::collections::{BTreeSet, HashSet};
 
 pub struct Lifted {
     pub layout: Layout,
@@ -35,7 +34,7 @@ pub fn lift(
     advice: &[Advice],
     job: &Job,
 ) -> Result<(Lifted, Doubts)> {
-    let (mut doubts, none) = (Doubts::new(), Advice::default());
+    let (mut doubts, none) = (Doubts::default(), Advice::default());
     for (index, (krate, tree)) in crates.iter_mut().zip(&mut trees).enumerate() {
         let (own, advice) = (krate.edition(), advice.get(index).unwrap_or(&none));
         if own >= edition || krate.target.is_proc_macro() {
@@ -49,23 +48,13 @@ pub fn lift(
         if edition >= E2024 && own < E2024 && tree.has_pair("static", "mut") {
             tree.insert(after_inner(&tree.inner), "\n#![allow(static_mut_refs)]");
         }
-        krate.fixed_tokens = tokens_on(&fixed_lines, krate, tree);
-        let warned = tokens_on(&advice.moved_drops, krate, tree);
-        doubts.extend(warned.into_iter().map(|place| (place, Doubt::MovedDrop)));
-        doubts::add_unlinted(tree, own, index > 0, &mut doubts);
+        let place = |(file, line): &Line| {
+            Some(Place { file: krate.files.get(file)?.clone(), line: *line, column: 0 })
+        };
+        doubts.moved_drops.extend(advice.moved_drops.iter().filter_map(place));
+        krate.fixed_lines = fixed_lines.iter().filter_map(place).collect();
+        doubts.add_unlinted(tree, own, index > 0);
     }
     let layout = Layout::new(crates, &trees[0], edition);
     Ok((Lifted { layout, trees, refusals }, doubts))
-}
-
-fn tokens_on(lines: &BTreeSet<Line>, krate: &Crate, tree: &Node) -> HashSet<Place> {
-    let mut places = HashSet::new();
-    let lines = lines.iter().filter_map(|(file, line)| Some((*line, krate.files.get(file)?)));
-    let lines = BTreeSet::from_iter(lines);
-    tree.visit(&mut |Node { place, .. }| {
-        if lines.contains(&(place.line, &place.file)) {
-            places.insert(place.clone());
-        }
-    });
-    places
 }

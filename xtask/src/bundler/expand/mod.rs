@@ -9,11 +9,12 @@ mod records;
 mod spacing;
 mod substitute;
 
-use super::editions::{Doubt, Doubts, Lifted};
+use super::editions::Lifted;
 use super::model::{Job, Layout, Refusals, conditions};
 use super::names::macros::Macros;
 use super::reference::Reference;
 use super::syntax::tree::{Node, Place};
+use crate::project::Edition;
 use records::{Reader, Record};
 use std::collections::HashSet;
 use substitute::Substitution;
@@ -28,8 +29,10 @@ pub struct Expanded {
 /// A call of a proc macro that was expanded.
 pub struct Call {
     pub name: String,
-    /// For all the tokens that it has made up, if its crate is older than the bundle.
-    pub doubts: Doubts,
+    /// All tokens that the macro has made up have this place.
+    pub place: Place,
+    /// That of the macro's crate.
+    pub edition: Edition,
 }
 
 pub fn expand(
@@ -54,17 +57,15 @@ pub fn expand(
             let mut substitution =
                 Substitution::new(&layout.crates, krate, records, macros, &callers);
             substitution.walk(tree, 0);
-            calls.extend(substitution.used().map(|record| call_of(record, &layout)));
+            calls.extend(substitution.used().map(|record| Call {
+                name: record.name.clone(),
+                place: record.call.clone(),
+                edition: layout.crates[record.home].edition(),
+            }));
             if !records.is_empty() {
                 conditions::decide(tree, &layout.crates[krate].switches, &mut refusals);
             }
         }
     }
     (Expanded { layout, trees, refusals }, calls)
-}
-
-fn call_of(record: &Record, layout: &Layout) -> Call {
-    let edition = layout.crates[record.home].edition();
-    let doubt = (edition < layout.edition).then(|| (record.call.clone(), Doubt::Unlinted(edition)));
-    Call { name: record.name.clone(), doubts: doubt.into_iter().collect() }
 }

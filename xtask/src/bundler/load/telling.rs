@@ -29,7 +29,7 @@ fn expand_calls(module: &mut Node, known: &Macros) {
         {
             let mut made = module.with_inner(under_conditions(item.nodes, made));
             // The rules may be refused by the places of their tokens, and these are not to share that.
-            made.visit_mut(&mut |token| token.place.column = 0);
+            made.visit_mut(&mut |token| token.place = token.place.whole_line());
             module.replace(item.range.clone(), made.inner);
         }
     }

@@ -41,8 +41,8 @@ pub struct Crate {
     pub platforms: Option<BTreeSet<String>>,
     /// The canonical path of each file of its code, with that file's name in a `Place`.
     pub files: BTreeMap<PathBuf, Rc<Path>>,
-    /// The tokens on the lines that rustc has fixed for the bundle's edition.
-    pub fixed_tokens: HashSet<Place>,
+    /// The whole lines that rustc has fixed for the bundle's edition.
+    pub fixed_lines: HashSet<Place>,
 }
 
 impl Crate {
@@ -58,7 +58,7 @@ impl Crate {
             provided: BTreeMap::new(),
             platforms: None,
             files: BTreeMap::new(),
-            fixed_tokens: HashSet::new(),
+            fixed_lines: HashSet::new(),
         }
     }
 

@@ -106,7 +106,7 @@ impl Expander<'_> {
             // A logging macro has no one place, and judges ignore what it prints.
             _ if on_stderr && self.call.is_some() => return Ok(None),
             "line" => format!("{}u32", place.line),
-            "column" if krate.fixed_tokens.contains(place) => {
+            "column" if krate.fixed_lines.contains(&place.whole_line()) => {
                 return Err(own.error("cannot bundle: the bundle's edition moves this `column!`"));
             }
             "column" => format!("{}u32", place.column),

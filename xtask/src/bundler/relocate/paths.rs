@@ -130,8 +130,8 @@ impl Rewriter<'_> {
             return Some("this name is a keyword in the bundle's edition");
         }
         krate
-            .fixed_tokens
-            .contains(&token.place)
+            .fixed_lines
+            .contains(&token.place.whole_line())
             .then_some("the bundle's edition changes this line")
     }
 }

@@ -27,6 +27,11 @@ impl Place {
         Place { file: file.into(), line: 1, column: 1 }
     }
 
+    /// The same for all places on its line.
+    pub fn whole_line(&self) -> Place {
+        Place { column: 0, ..self.clone() }
+    }
+
     pub fn error(&self, cause: impl Display) -> Error {
         Error::Failed(format!("{self}: {cause}"))
     }
