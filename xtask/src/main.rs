@@ -14,6 +14,7 @@ mod process;
 mod project;
 mod spelling;
 mod terminal;
+mod text;
 mod toml;
 
 use cli::Request;

@@ -46,6 +46,8 @@ pub struct Bundle {
     pub source_map: SourceMap,
     /// One line each.
     pub warnings: Vec<String>,
+    /// One of them is that `exit` may lose the answer on the judge.
+    pub loses_output: bool,
     /// The root files of the crates that cargo would build, and that the program does not use.
     pub unused_roots: Vec<PathBuf>,
 }
@@ -91,11 +93,21 @@ fn run_stages(job: &Job, product: Option<&Product>) -> Result<Bundle> {
         .map_err(|error| blame_proc_macros(error, &proc_macros))?;
 
     warnings.extend(emit::warnings(&program, layout, &reference, job));
+    let held = emit::held_output(&program, &linked, &reference, job);
+    warnings.extend(
+        held.overtaking.into_iter().chain(held.loss.clone()).filter(|_| !job.problem.is_kit()),
+    );
     // A build that has failed may work next time, and `option_env!` reads each compiler's environment.
     if reference.failure.is_some() || program.holds(&["option_env"]) {
         job.inputs.note_unknown();
     }
-    Ok(Bundle { source_map: SourceMap::of(&printed), text: printed.text, warnings, unused_roots })
+    Ok(Bundle {
+        source_map: SourceMap::of(&printed),
+        text: printed.text,
+        warnings,
+        loses_output: held.loss.is_some(),
+        unused_roots,
+    })
 }
 
 /// Cuts, checks and puts back, until a cut passes. Gives that with its text and its warnings.

@@ -7,7 +7,6 @@ use super::syntax::tree::{Node, sample};
 use crate::files::Inputs;
 
 use crate::project::settings::BuildSettings;
-use crate::project::toolchain::JudgeCompiler;
 use crate::project::{Edition, Package, Problem, Target, TargetKind, Workspace};
 use std::path::PathBuf;
 
@@ -37,8 +36,7 @@ pub fn with_job<T>(app: &str, kit: &str, stages: impl FnOnce(Expanded, &Job) -> 
     };
     let problem =
         Problem { workspace: &workspace, package: &package, target: &target, name: "app" };
-    let options =
-        Options::new(BuildSettings { compiler: JudgeCompiler::local(), provided: Vec::new() });
+    let options = Options::new(BuildSettings::default());
     let job = Job { problem, options: &options, inputs: &Inputs::default() };
     stages(Expanded { layout, trees, refusals: Refusals::default() }, &job)
 }

@@ -15,6 +15,7 @@ use std::sync::mpsc::Sender;
 pub struct Built {
     folder: PathBuf,
     pub source_map: SourceMap,
+    pub loses_output: bool,
     pub unused_roots: Vec<PathBuf>,
 }
 
@@ -32,7 +33,7 @@ impl Built {
         let cache = Cache { target_dir: &workspace.target_dir, scratch };
         let compiler_version = compiler.version()?;
         let stack_flags = stack::flags(stack_bytes, &compiler_version, &cache)?;
-        let slot = ("bundle", &problem.package.id, problem.name);
+        let slot = ("bundle", &problem.package.id, problem.name, options.minify);
         let key = (
             workspace.digest,
             options,
@@ -51,6 +52,9 @@ impl Built {
             inputs.note(&workspace.root.join("Cargo.lock"));
             files::write(&folder.join(SOURCE_NAME), bundle.text)?;
             files::write(&folder.join("warnings"), bundle.warnings.join("\n"))?;
+            if bundle.loses_output {
+                files::write(&folder.join("loses-output"), "")?;
+            }
             files::write(&folder.join("origins"), bundle.source_map.0)?;
             let roots = bundle.unused_roots.iter().map(|root| format!("{}\n", root.display()));
             files::write(&folder.join("unused"), String::from_iter(roots))
@@ -59,7 +63,12 @@ impl Built {
         let source_map = SourceMap(files::read_text(&folder.join("origins"))?);
         let unused_roots =
             files::read_text(&folder.join("unused"))?.lines().map(PathBuf::from).collect();
-        Ok(Built { folder, source_map, unused_roots })
+        Ok(Built {
+            loses_output: folder.join("loses-output").exists(),
+            folder,
+            source_map,
+            unused_roots,
+        })
     }
 
     pub fn text(&self) -> Result<String> {

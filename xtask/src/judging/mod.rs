@@ -18,6 +18,7 @@ mod submission;
 pub mod testkit;
 mod verdict;
 
+pub use built::Built;
 pub use cache::Cache;
 pub use incremental::Incremental;
 pub use named_files::Stage;

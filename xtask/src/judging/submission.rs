@@ -29,7 +29,7 @@ pub struct Submission<'a> {
     pub program: Program,
     pub limits: Limits,
     /// `None` for cargo's own build.
-    bundle: Option<Built>,
+    pub bundle: Option<Built>,
     /// The builds with overflow checks, unoptimised and optimised. Each is made when first needed.
     checked: [OnceLock<Option<Program>>; 2],
 }
@@ -62,11 +62,6 @@ impl<'a> Submission<'a> {
             bundle: None,
             checked: Default::default(),
         })
-    }
-
-    /// The source that is being judged, unless it is cargo's own build.
-    pub fn text(&self) -> Result<Option<String>> {
-        self.bundle.as_ref().map(Built::text).transpose()
     }
 
     pub fn judge(&self, referee: &Referee, trial: Trial) -> Result<Outcome> {

@@ -2,6 +2,7 @@
 
 mod build;
 mod edition;
+mod judges;
 mod package;
 mod problem;
 pub mod settings;

@@ -2,8 +2,9 @@
 //! A subtable with a problem's name overrides them for that problem, and the same
 //! tables under `[workspace.metadata]` give defaults.
 
-use super::Problem;
+use super::judges::Judge;
 use super::toolchain::JudgeCompiler;
+use super::{Edition, Problem};
 use crate::error::{Result, fail};
 use crate::json::Json;
 use crate::{files, spelling, terminal};
@@ -29,12 +30,19 @@ const JUDGE_KEYS: &[&str] = &[
     "submit",
     "interactive",
     "title",
+    "edition",
+    "source-limit-bytes",
 ];
 const KIT_KEYS: &[&str] = &["stress-size", "bench-sizes", "bench-piped-size"];
 
 /// What bundling needs to know of the judge.
-#[derive(Clone, Hash)]
+#[derive(Clone, Default, Hash)]
 pub struct BuildSettings {
+    /// The one that the problem's address belongs to, if we know it.
+    pub judge: Option<Judge>,
+    /// Those that the judge offers, oldest first. With none, any will do.
+    pub editions: Vec<Edition>,
+    pub source_limit_bytes: Option<usize>,
     pub compiler: JudgeCompiler,
     /// The crates that the judge has, where `all` is every one from a registry.
     pub provided: Vec<String>,
@@ -65,7 +73,7 @@ pub struct NamedFiles {
 
 pub struct SubmitSettings {
     pub program: PathBuf,
-    /// They may hold `{url}` and `{file}`.
+    /// They may hold `{url}`, `{id}` and `{file}`.
     pub arguments: Vec<String>,
     pub url: Option<String>,
 }
@@ -90,13 +98,32 @@ impl BuildSettings {
         table.warn_of_unknown(JUDGE_KEYS);
         Table { problem, name: "testkit" }.warn_of_unknown(KIT_KEYS);
         let cfgs = table.get("cfg", "a list of names, such as [\"ONLINE_JUDGE\"]", texts);
+        let judge = table.value("url").and_then(|url| Judge::at(url.text()));
+        let usual_cfgs = judge.map_or(&["ONLINE_JUDGE"][..], |judge| judge.cfgs);
+        let cfgs = cfgs.unwrap_or(usual_cfgs.iter().map(|cfg| cfg.to_string()).collect());
+        let editions = table.get("edition", "2015, 2018, 2021 or 2024", editions);
+        let limit = table.get("source-limit-bytes", "a whole number from 1 up", count);
         let rustc = table.get("rustc", "a toolchain's name or a compiler's path", text);
         BuildSettings {
+            judge,
+            editions: editions.or(judge.map(|judge| judge.editions.into())).unwrap_or_default(),
+            source_limit_bytes: limit.or(judge.and_then(|judge| judge.source_limit_bytes)),
             compiler: JudgeCompiler::new(cfgs, rustc, table.folder_of("rustc")),
             provided: table
                 .get("provided", "a list of crates, or \"all\"", texts)
                 .unwrap_or_default(),
         }
+    }
+
+    /// The edition to pick on the judge for code in this one: the oldest that is not older, or
+    /// else the newest.
+    pub fn edition_for(&self, own: Edition) -> Edition {
+        let fitting = self.editions.iter().find(|&&offered| offered >= own);
+        *fitting.or(self.editions.last()).unwrap_or(&own)
+    }
+
+    pub fn judge_name(&self) -> &str {
+        self.judge.map_or("the judge", |judge| judge.name)
     }
 }
 
@@ -154,12 +181,16 @@ impl SubmitSettings {
         };
         let Some((program, arguments)) = words.split_first() else {
             return fail(format_args!(
-                "{}: --submit needs a program and its arguments as a list, such as submit = [\"oj\", \"submit\", \"{{url}}\", \"{{file}}\", \"--yes\"]",
+                "{}: --submit needs a program and its arguments as a list, such as submit = [\"pbcopy\"] for the clipboard",
                 table.place("submit")
             ));
         };
         let url = table.value("url").and_then(text);
-        if url.is_none() && arguments.iter().any(|argument| argument.contains("{url}")) {
+        if url.is_none()
+            && arguments
+                .iter()
+                .any(|argument| argument.contains("{url}") || argument.contains("{id}"))
+        {
             return fail(format_args!("{} is not set, and `submit` needs it", table.place("url")));
         }
         let is_path = program.contains(std::path::is_separator);
@@ -183,6 +214,16 @@ impl KitSettings {
 
 fn count(value: &Json) -> Option<usize> {
     value.as_count().filter(|count| (1..=u32::MAX as usize).contains(count))
+}
+
+fn editions(value: &Json) -> Option<Vec<Edition>> {
+    let edition = |value: &Json| {
+        let year = value.as_count().map_or(value.text().into(), |year| year.to_string());
+        Edition::parse(&year).filter(|edition| !matches!(edition, Edition::Later(_)))
+    };
+    let mut editions: Vec<Edition> = value.as_list().iter().map(edition).collect::<Option<_>>()?;
+    editions.sort();
+    Some(editions)
 }
 
 fn text(value: &Json) -> Option<String> {

@@ -53,8 +53,8 @@ pub fn host() -> Result<&'static str> {
     host.map_or_else(|| fail("`rustc -vV` names no host"), Ok)
 }
 
-/// How the judge compiles.
-#[derive(Clone, Hash)]
+/// How the judge compiles. The default is cargo's own compiler, with no `cfg`.
+#[derive(Clone, Default, Hash)]
 pub struct JudgeCompiler {
     cfgs: Vec<String>,
     /// The command, if it is not cargo's compiler.
@@ -63,7 +63,7 @@ pub struct JudgeCompiler {
 
 impl JudgeCompiler {
     /// `rustc` is a path from `folder`, a program such as `rustc-1.63`, or a toolchain of rustup's.
-    pub fn new(cfgs: Option<Vec<String>>, rustc: Option<String>, folder: &Path) -> JudgeCompiler {
+    pub fn new(cfgs: Vec<String>, rustc: Option<String>, folder: &Path) -> JudgeCompiler {
         let own = match rustc {
             Some(path) if path.contains(std::path::is_separator) => vec![folder.join(path).into()],
             Some(program) if program.starts_with("rustc") => vec![program.into()],
@@ -72,12 +72,7 @@ impl JudgeCompiler {
             }
             None => Vec::new(),
         };
-        JudgeCompiler { cfgs: cfgs.unwrap_or(vec!["ONLINE_JUDGE".into()]), own }
-    }
-
-    /// Cargo's own compiler, with no `cfg`.
-    pub fn local() -> JudgeCompiler {
-        JudgeCompiler { cfgs: Vec::new(), own: Vec::new() }
+        JudgeCompiler { cfgs, own }
     }
 
     /// The compiler, without its `cfg`s.

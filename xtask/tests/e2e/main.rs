@@ -4,6 +4,7 @@ mod bundling;
 mod commands;
 mod contests;
 mod helpers;
+mod judges;
 mod judging;
 mod output;
 mod packages;

@@ -21,13 +21,20 @@ const COUNT_READERS: [&str; 6] =
 /// What the program's own code does that could show it the moment of a drop.
 struct Senses {
     reads_counts: bool,
-    /// With `try_borrow` or the like. Otherwise an earlier release can only spare it a panic.
+    /// With `try_borrow` or the like. Otherwise a newer edition, which releases a guard
+    /// sooner, can only spare it a panic.
     probes_guards: bool,
     has_own_drop: bool,
 }
 
-/// Each warning is about a function of the bundle's `ir`, at a place.
-pub fn warnings(ir: &Ir, source: &Source, doubts: &Doubts) -> Vec<(SymbolId, Place, &'static str)> {
+/// Each warning is about a function of the bundle's `ir`, at a place. The judge
+/// compiles it in `edition`.
+pub fn warnings(
+    ir: &Ir,
+    source: &Source,
+    doubts: &Doubts,
+    edition: Edition,
+) -> Vec<(SymbolId, Place, &'static str)> {
     let mut own = Vec::from_iter(ir.reachable(ir.roots()));
     own.retain(|&id| source.offset_of(ir, id).is_some());
     let callees = BTreeSet::from_iter(own.iter().flat_map(|&id| ir.references(id)));
@@ -35,8 +42,9 @@ pub fn warnings(ir: &Ir, source: &Source, doubts: &Doubts) -> Vec<(SymbolId, Pla
     let senses = Senses {
         reads_counts: methods()
             .any(|(owner, name)| starts_with_any(owner, &SHARED) && COUNT_READERS.contains(&name)),
-        probes_guards: methods()
-            .any(|(owner, name)| starts_with_any(owner, &GUARDED) && name.starts_with("try_")),
+        probes_guards: edition < source.edition()
+            || methods()
+                .any(|(owner, name)| starts_with_any(owner, &GUARDED) && name.starts_with("try_")),
         has_own_drop: own.iter().any(|&id| type_dropped_by(ir.symbols[id].name).is_some()),
     };
     let changes = callees.iter().filter_map(|&id| Some((id, change(ir, id, &senses)?)));
@@ -59,7 +67,7 @@ Some(&edition) => Some(edition),
                 _ if change == Change::Count => source.edition_at(place),
                 _ => None,
             };
-            let crosses = |new| unlinted.is_some_and(|old| old < new && new <= source.edition());
+            let crosses = |new| unlinted.is_some_and(|old| old < new && new <= edition);
             let is_moved = crosses(E2024) && drops_temporary(call) && !source.starts(offset, ";");
             match change {
                 Change::ByValue(since) => (crosses(since) && source.starts(offset, "into_iter"))

@@ -6,6 +6,7 @@
 
 mod compare;
 mod doubts;
+mod older_edition;
 mod source;
 #[cfg(test)]
 mod tests;
@@ -14,7 +15,7 @@ use super::editions::Doubts;
 use super::model::Layout;
 use super::reference::Reference;
 use super::rustc::ir::{Ir, SymbolId};
-use super::rustc::{self, Compiler, Message};
+use super::rustc::{self, Compiled, Compiler, Message};
 use super::syntax::print::Printed;
 use super::syntax::tree::Node;
 use super::syntax::words_in;
@@ -47,11 +48,13 @@ impl Checker<'_> {
     pub fn check(&self, program: &Node, printed: &Printed) -> Result<Finding> {
         let variants = &self.reference.variants;
         let ways = Vec::from_iter(variants.iter().map(|variant| &variant.options));
-        let texts = match self.compiler.build(printed, &ways)? {
-            Ok(texts) => texts,
-            Err(messages) => return Ok(Finding::Flawed(Flaws { messages, compiles: false })),
-        };
+        let Compiled { errors, texts, in_older_edition } = self.compiler.build(printed, &ways)?;
+        if !errors.is_empty() {
+            return Ok(Finding::Flawed(Flaws { messages: errors, compiles: false }));
+        }
+        let settings = &self.compiler.job.options.settings;
         let source = Source::new(printed, program, self.layout);
+        older_edition::check(&in_older_edition, &texts, &source, settings)?;
         let (mut messages, mut warnings) = (Vec::new(), Vec::new());
         for (variant, text) in variants.iter().zip(texts.chunks(1)) {
             let (expected, found) = (Ir::read(&variant.texts), Ir::read(text));
@@ -67,11 +70,13 @@ impl Checker<'_> {
                     "{place}: cannot bundle: `{name}` compiles to other code than under cargo"
                 );
                 let names = words_in(source.line_at(site.offset)).map(String::from).collect();
-                messages.push(Message { text, offset: Some(site.offset), names });
+                messages.push(Message { text, lint: None, offset: Some(site.offset), names });
             }
-            let edition = self.layout.edition;
+            let edition = settings.edition_for(self.layout.edition);
             if self.layout.crates.iter().any(|krate| krate.edition() < edition) {
-                for (function, place, cause) in doubts::warnings(&found, &source, &self.doubts) {
+                for (function, place, cause) in
+                    doubts::warnings(&found, &source, &self.doubts, edition)
+                {
                     let name = short_name(&found, function, &source);
                     warnings.push(format!(
                         "{place}: the bundle may differ: in edition {edition}, `{name}` {cause}"
@@ -108,5 +113,8 @@ pub fn refusal(cuts: &[Flaws]) -> Error {
     };
     let errors = cuts.last().into_iter().flat_map(|largest| &largest.messages);
     let has_lasting = errors.clone().any(|error| is_lasting(&error));
-    rustc::refusal(errors.filter(|error| !has_lasting || is_lasting(error)))
+    rustc::refusal(
+        "the bundle does not compile",
+        errors.filter(|error| !has_lasting || is_lasting(error)),
+    )
 }

@@ -7,7 +7,7 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 /// Without a fix, code that earns one of these still compiles, and drops at another moment.
-const DROP_LINTS: [&str; 3] =
+pub const DROP_LINTS: [&str; 3] =
     ["if_let_rescope", "tail_expr_drop_order", "rust_2021_incompatible_closure_captures"];
 /// Its fix would also change what `stringify!(gen)` shows, so `respell` does its work.
 const KEYWORD_LINT: &str = "keyword_idents_2024";

@@ -8,7 +8,7 @@ mod advice;
 mod doubts;
 mod respell;
 
-pub use advice::Advice;
+pub use advice::{Advice, DROP_LINTS};
 pub use doubts::Doubts;
 pub use respell::respell;
 

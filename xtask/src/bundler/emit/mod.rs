@@ -2,11 +2,13 @@
 //!
 //! The text is a header, `fn main() {}` with all that it uses, then the licences.
 
+mod held_output;
 mod licences;
 mod source_map;
 mod spacing;
 mod warnings;
 
+pub use held_output::held_output;
 pub use source_map::SourceMap;
 pub use warnings::warnings;
 
@@ -29,7 +31,8 @@ pub fn print(mut program: Node, layout: &Layout, job: &Job) -> (Node, Printed) {
     } else if !libraries.is_empty() {
         spacing::tidy(&mut program);
     }
-    let mut printed = print::print(&header(job, layout.edition), &program);
+    let mut printed =
+        print::print(&header(job, job.options.settings.edition_for(layout.edition)), &program);
     printed.text += &notices;
     (program, printed)
 }

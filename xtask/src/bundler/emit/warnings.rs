@@ -2,11 +2,9 @@
 //!
 //! `type_name::<kit::A>()` is `"kit::A"` under cargo, and `"main::deps::kit::A"` in a bundle.
 
-use crate::bundler::model::{Job, Layout, crate_at};
+use crate::bundler::model::{Job, Layout};
 use crate::bundler::reference::Reference;
-use crate::bundler::syntax::tree::{
-    Node, arguments_of, follows, macro_call, precedes, writes_to_stderr,
-};
+use crate::bundler::syntax::tree::{Node, arguments_of, follows, precedes, writes_to_stderr};
 use crate::project::Edition::E2021;
 use crate::project::toolchain;
 
@@ -25,7 +23,6 @@ pub fn warnings(program: &Node, layout: &Layout, reference: &Reference, job: &Jo
     let variables = reference.variants.iter().flat_map(|variant| &variant.options.variables);
     let set = variables.filter(|(_, value)| value.is_some());
     warnings.extend(set.filter_map(|(name, _)| of_lost_variable(program, name)));
-    warnings.extend(of_held_output(program, layout));
     let mut lost = toolchain::configured_cfgs();
     lost.retain(|name| !judge.cfg_names().any(|own| own == name));
     warnings.extend(lost.iter().filter_map(|name| of_lost_cfg(program, name)));
@@ -68,49 +65,6 @@ fn of_lost_variable(program: &Node, name: &str) -> Option<String> {
     Some(format!(
         "{place}: the bundle may differ: cargo sets `{name}`, which a bundle cannot carry"
     ))
-}
-
-/// Warns of code that overtakes or loses the text that common-io holds back. What
-/// is left of that library shows which parts are used, and how old it is.
-fn of_held_output(program: &Node, layout: &Layout) -> Vec<String> {
-    let libraries = layout.libraries_in(program);
-    let Some(&(krate, io)) =
-        libraries.iter().find(|(krate, _)| layout.crates[*krate].name() == "common_io")
-    else {
-        return Vec::new();
-    };
-    let writes =
-        ["print", "println", "words", "write_fmt"].iter().any(|name| io.has_pair("fn", name));
-    let survives_exit = io.has_pair("struct", "Held");
-    // An earlier common-io holds text back in dialogues too, in a static named `UNSENT`.
-    if !writes || !(io.has_pair("fn", "run") || io.holds(&["UNSENT"])) {
-        return Vec::new();
-    }
-    let prints = |nodes: &[Node], at: usize| {
-        matches!(macro_call(nodes, at), Some("print" | "println"))
-            || nodes[at].is("stdout") && precedes(nodes, at, &["("])
-    };
-    // Under Wine, `exit` drops no thread-local value, and so does not send the text.
-    let exits = |nodes: &[Node], at: usize| {
-        (!survives_exit || cfg!(windows)) && nodes[at].is("exit") && precedes(nodes, at, &["("])
-    };
-    let first_outside_io = |is_wanted: &dyn Fn(&[Node], usize) -> bool| {
-        program.locate(&|nodes, at| {
-            is_wanted(nodes, at) && crate_at(&layout.crates, &nodes[at].place) != Some(krate)
-        })
-    };
-    let overtaking = first_outside_io(&prints).map(|place| {
-        format!("{place}: this is printed before all that goes to `output`, which is held back; write `output.println(...)` or `writeln!(output, ...)?` instead")
-    });
-    let losing = first_outside_io(&exits).map(|place| {
-        let loss = if survives_exit {
-            "on Windows, `exit` may lose"
-        } else {
-            "with this version of common-io, `exit` loses"
-        };
-        format!("{place}: {loss} all that went to `output`; write `return Ok(())` instead")
-    });
-    overtaking.into_iter().chain(losing).collect()
 }
 
 /// Warns at the first condition that tests `name`.

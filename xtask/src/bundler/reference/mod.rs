@@ -24,7 +24,7 @@ use std::collections::HashMap;
 
 /// It has no variants if it was not wanted, or if cargo has failed.
 pub struct Reference {
-    /// The edition of the bundle.
+    /// That of the bundle's code. Only a judge with older editions alone compiles it in another.
     pub edition: Edition,
     /// One for each way to set the `cfg`s that the code tests. The judge's own is first.
     pub variants: Vec<Variant>,
@@ -34,8 +34,9 @@ pub struct Reference {
     pub failure: Option<String>,
 }
 
-/// Builds it in the newest edition among the crates that the program uses here. Only a build
-/// shows which those are, so a wrong guess at them costs a second one.
+/// Builds it in the newest edition among the crates that the program uses here, or in the
+/// judge's if that is newer. Only a build shows which crates those are, so a wrong guess at
+/// them costs a second one.
 pub fn build(job: &Job, loaded: &Loaded) -> Reference {
     let crates = &loaded.crates;
     let newest = |is_used: &dyn Fn(usize) -> bool| {
@@ -47,7 +48,9 @@ pub fn build(job: &Job, loaded: &Loaded) -> Reference {
     };
     let is_code = |krate: usize| !crates[krate].target.is_proc_macro();
     let unproved = newest(&|krate| is_code(krate) && crates[krate].platforms.is_none());
-    let is_plain = |krate: &Crate| krate.edition() == unproved && !krate.target.is_proc_macro();
+    let for_judge = |edition| job.options.settings.edition_for(edition).max(edition);
+    let is_plain =
+        |krate: &Crate| krate.edition() == for_judge(unproved) && !krate.target.is_proc_macro();
     let without = |failure| Reference { edition: unproved, variants: vec![], live: None, failure };
     // A test kit is never submitted, so it only has to compile.
     if job.problem.is_kit() || job.options.no_check && crates.iter().all(is_plain) {
@@ -55,12 +58,12 @@ pub fn build(job: &Job, loaded: &Loaded) -> Reference {
     }
     let keeps_all = job.options.keep_unused || job.options.no_check;
     let is_direct = |krate| crates[0].dependencies.values().any(|&direct| direct == krate);
-    let guess = newest(&|krate| is_code(krate) && (keeps_all || is_direct(krate)));
+    let guess = for_judge(newest(&|krate| is_code(krate) && (keeps_all || is_direct(krate))));
     let built = build_in(guess, job, loaded).and_then(|reference| {
         let is_built = |krate| reference.variants[0].has_crate(krate);
         let runs = |krate| reference.live.as_ref().is_none_or(|live| live.crates.contains(&krate));
         let is_used = |krate| keeps_all || runs(krate) || lends_macro(loaded, krate);
-        match newest(&|krate| is_built(krate) && is_used(krate)) {
+        match for_judge(newest(&|krate| is_built(krate) && is_used(krate))) {
             needed if needed == guess => Ok(reference),
             needed => build_in(needed, job, loaded),
         }

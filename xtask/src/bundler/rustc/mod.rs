@@ -15,7 +15,7 @@ use crate::project::toolchain;
 use std::collections::BTreeMap;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
-use std::process::Command;
+use std::process::{Command, Output};
 use std::sync::mpsc::Sender;
 
 /// What a bundle is called in rustc's messages and in panics.
@@ -54,48 +54,68 @@ pub struct Compiler<'a> {
     pub product: Option<&'a Product>,
 }
 
+/// What came of compiling a bundle.
+#[derive(Default)]
+pub struct Compiled {
+    /// If there are any, the rest is empty.
+    pub errors: Vec<Message>,
+    /// The IR, for each way that was asked for.
+    pub texts: Vec<String>,
+    /// If the judge's edition is older than the code's: its errors there, or else the warnings
+    /// of the migration lints.
+    pub in_older_edition: Vec<Message>,
+}
+
 impl Compiler<'_> {
     /// Compiles and links the bundle as the judge does, and at the same time makes its IR
-    /// in each of these ways. Gives the errors, or else the texts of the IR.
-    pub fn build(
-        &self,
-        printed: &Printed,
-        ways: &[&IrOptions],
-    ) -> Result<std::result::Result<Vec<String>, Vec<Message>>> {
-        let judge = &self.job.options.settings.compiler;
+    /// in each of these ways.
+    pub fn build(&self, printed: &Printed, ways: &[&IrOptions]) -> Result<Compiled> {
+        let settings = &self.job.options.settings;
+        let (judge, judges_edition) = (&settings.compiler, settings.edition_for(self.edition));
         let scratch = Scratch::new(&self.job.problem.workspace.target_dir)?;
         files::write(&scratch.file(SOURCE_NAME), &printed.text)?;
-        let on_bundle = |rustc: Command, output: &Path| {
+        let on_bundle = |rustc: Command, edition: Edition, output: &Path| {
             let mut rustc = rustc_on(rustc, scratch.folder());
             // Judges optimise, which turns debug assertions off.
             rustc.args(["--error-format=json", "-Awarnings", "-Cdebug-assertions=off"]);
-            rustc.arg(format!("--edition={}", self.edition)).arg("-o").arg(output);
+            rustc.arg(format!("--edition={edition}")).arg("-o").arg(output);
             rustc
         };
-        let program = self.product.map_or(scratch.file("program"), |product| product.path.clone());
-        let mut commands = vec![on_bundle(judge.command(), &program)];
-        commands[0].args(&self.linking_flags).args(judge.cfg_flags());
-        commands[0].args(self.product.iter().flat_map(|product| &product.flags));
+        let mut commands = Vec::new();
         let paths = Vec::from_iter((0..ways.len()).map(|at| scratch.file(&format!("way{at}.ll"))));
         for (IrOptions { flags, variables }, path) in ways.iter().zip(&paths) {
-            let mut rustc = on_bundle(toolchain::rustc(), path);
+            let mut rustc = on_bundle(toolchain::rustc(), self.edition, path);
             for (name, value) in variables {
                 rustc.env_remove(name).envs(value.as_ref().map(|value| (name, value)));
             }
             rustc.args(flags);
             commands.push(rustc);
         }
-        if ways.is_empty() && judge.cfg_names().any(|name| printed.text.contains(name)) {
-            let mut without_cfgs = on_bundle(judge.command(), &scratch.file("plain.rmeta"));
-            without_cfgs.args(&self.linking_flags).arg("--emit=metadata");
-            commands.push(without_cfgs);
+        // With no IR to make, this shows the errors that the code has in its own edition.
+        let has_cfgs = judge.cfg_names().any(|name| printed.text.contains(name));
+        if ways.is_empty() && (has_cfgs || judges_edition != self.edition) {
+            let mut rustc = on_bundle(judge.command(), self.edition, &scratch.file("plain.rmeta"));
+            rustc.args(&self.linking_flags).arg("--emit=metadata");
+            commands.push(rustc);
         }
-        for output in parallel::map(&mut commands, toolchain::output_of) {
-            let output = output?;
-            if !output.status.success() {
-                return Ok(Err(report::errors(&output, printed, SOURCE_NAME)));
-            }
+        let program = self.product.map_or(scratch.file("program"), |product| product.path.clone());
+        let mut as_judge = on_bundle(judge.command(), judges_edition, &program);
+        as_judge.args(&self.linking_flags).args(judge.cfg_flags());
+        as_judge.args(judges_edition.migration_lints(self.edition));
+        as_judge.args(self.product.iter().flat_map(|product| &product.flags));
+        commands.push(as_judge);
+
+        let outputs = parallel::map(&mut commands, toolchain::output_of);
+        let mut outputs: Vec<Output> = outputs.into_iter().collect::<Result<_>>()?;
+        let read = |output: &Output| report::messages(output, printed, SOURCE_NAME);
+        let in_older_edition = outputs.pop_if(|_| judges_edition < self.edition);
+        if let Some(failure) = outputs.iter().find(|output| !output.status.success()) {
+            return Ok(Compiled { errors: read(failure), ..Compiled::default() });
         }
-        paths.iter().map(|path| files::read_text(path)).collect::<Result<_>>().map(Ok)
+        Ok(Compiled {
+            errors: Vec::new(),
+            texts: paths.iter().map(|path| files::read_text(path)).collect::<Result<_>>()?,
+            in_older_edition: in_older_edition.iter().flat_map(read).collect(),
+        })
     }
 }

@@ -16,20 +16,30 @@ const MAX_ERRORS: usize = 200;
 pub struct Message {
     /// The place and the cause, then rustc's snippet and help.
     pub text: String,
+    /// The lint, if it is only a warning.
+    pub lint: Option<String>,
     /// Where in the bundle it is about.
     pub offset: Option<usize>,
     /// The words that it quotes, or else those of its line.
     pub names: BTreeSet<String>,
 }
 
-/// The errors of a rustc that has failed on the file `source_name`. Never none.
-pub fn errors(output: &Output, printed: &Printed, source_name: &str) -> Vec<Message> {
+/// What rustc has said about the file `source_name`: its errors if it has failed, and
+/// otherwise its warnings.
+pub fn messages(output: &Output, printed: &Printed, source_name: &str) -> Vec<Message> {
     let reader = Reader { printed, origins: printed.line_origins(), source_name };
     let stderr = String::from_utf8_lossy(&output.stderr);
-    let all = stderr.lines().filter_map(Json::parse).filter(|json| {
+    let all = stderr.lines().filter_map(Json::parse);
+    if output.status.success() {
+        return all
+            .filter(|json| json["code"] != Json::Null)
+            .map(|json| reader.message(&json))
+            .collect();
+    }
+    let errors = all.filter(|json| {
         json["level"].text() == "error" && !json["message"].text().starts_with("aborting due to")
     });
-    let mut errors = Vec::from_iter(all.take(MAX_ERRORS).map(|json| reader.message(&json)));
+    let mut errors = Vec::from_iter(errors.take(MAX_ERRORS).map(|json| reader.message(&json)));
     if errors.is_empty() {
         let text = format!("rustc failed ({}): {}", output.status, stderr.trim_end());
         errors.push(Message { text, ..Message::default() });
@@ -37,10 +47,10 @@ pub fn errors(output: &Output, printed: &Printed, source_name: &str) -> Vec<Mess
     errors
 }
 
-/// The error for a bundle with these `errors`.
-pub fn refusal<'a>(errors: impl Iterator<Item = &'a Message>) -> Error {
+/// A `headline`, then the first of the `errors`.
+pub fn refusal<'a>(headline: &str, errors: impl Iterator<Item = &'a Message>) -> Error {
     let shown = Vec::from_iter(errors.take(ERRORS_SHOWN).map(|error| &*error.text));
-    Error::Failed(format!("the bundle does not compile\n{}", shown.join("\n\n")))
+    Error::Failed(format!("{headline}\n{}", shown.join("\n\n")))
 }
 
 struct Reader<'a> {
@@ -69,7 +79,8 @@ impl Reader<'_> {
         let notes = notes
             .filter(|note| note.contains("is not implemented") || note.contains("not satisfied"));
         let quotes = notes.chain([cause]).flat_map(|text| text.split('`').skip(1).step_by(2));
-        Message { text, offset, names: quotes.flat_map(words_in).map(String::from).collect() }
+        let lint = json["code"]["code"].string().filter(|_| json["level"].text() == "warning");
+        Message { text, lint, offset, names: quotes.flat_map(words_in).map(String::from).collect() }
     }
 
     /// A span inside one of std's macros is followed out to the call.

@@ -2,7 +2,7 @@
 
 mod guard;
 
-use super::{BUILD_FLAGS, build_options};
+use super::{BUILD_FLAGS, build_options, warn_of_size};
 use crate::bundler::{Bundle, Options, bundle};
 use crate::cli::{Args, Command, Flag, Names};
 use crate::error::{Context, Error, Result};
@@ -10,9 +10,6 @@ use crate::files::{self, Inputs};
 use crate::project::Workspace;
 use crate::terminal;
 use std::io::{self, IsTerminal, Write};
-
-/// The smallest source limit among the common judges.
-const SOURCE_LIMIT: usize = 64_000;
 
 const ALL: Flag = Flag::new("--all", "Bundle every problem");
 const OUTPUT: Flag = Flag::new("-o FILE", "Write to FILE and nowhere else");
@@ -63,12 +60,7 @@ fn run(args: &Args) -> Result<()> {
             }
         }
         terminal::note(format_args!("{}: {} bytes", files::shown(&path), text.len()));
-        if text.len() > SOURCE_LIMIT {
-            let advice = if minify { "" } else { "; try --minify" };
-            terminal::note(format_args!(
-                "warning: many judges refuse more than {SOURCE_LIMIT} bytes{advice}"
-            ));
-        }
+        warn_of_size(&text, &options);
     }
     Ok(())
 }

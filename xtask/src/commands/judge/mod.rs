@@ -5,7 +5,8 @@ mod judge_run;
 mod preview;
 mod submit;
 
-use super::{BUILD_FLAGS, build_options, limits};
+use super::{BUILD_FLAGS, build_options, limits, warn_of_size};
+use crate::bundler::Options;
 use crate::cli::{Args, Command, Flag, Names};
 use crate::error::{Error, Result, fail};
 use crate::files::Scratch;
@@ -13,8 +14,8 @@ use crate::judging::cases::{self, Case};
 use crate::judging::package::Package;
 use crate::judging::testkit::Testkit;
 use crate::judging::{Incremental, Referee, Submission};
-use crate::project::settings::{JudgeSettings, SubmitSettings};
-use crate::project::{CaseFolder, Problem, Workspace};
+use crate::project::settings::{BuildSettings, JudgeSettings, SubmitSettings};
+use crate::project::{CaseFolder, Edition, Problem, Workspace};
 use crate::{spelling, terminal};
 use judge_run::{JudgeRun, ReportOptions};
 use std::path::Path;
@@ -58,7 +59,11 @@ fn run(args: &Args) -> Result<()> {
             Some(folder) => problem.own_part_of(folder),
             None => problem.cases(),
         };
-        match judge(problem, &folder, args) {
+        let options = build_options(args, problem);
+        if !args.has(DEBUG) {
+            announce(problem, &options.settings);
+        }
+        match judge(problem, &folder, args, options) {
             Ok(true) => continue,
             Ok(false) => {}
             // One broken problem should not hide the verdicts on the others.
@@ -79,9 +84,26 @@ fn run(args: &Args) -> Result<()> {
     }
 }
 
+/// Says which judge is imitated, if the problem's address names one.
+fn announce(problem: Problem, settings: &BuildSettings) {
+    let Some(judge) = settings.judge else { return };
+    let mut ways = settings.compiler.cfg_flags();
+    let editions = Vec::from_iter(settings.editions.iter().map(Edition::to_string));
+    if !editions.is_empty() {
+        ways.insert(0, format!("edition {}", editions.join(" or ")));
+    }
+    ways.extend(settings.source_limit_bytes.map(|bytes| format!("up to {bytes} bytes")));
+    terminal::note(format_args!(
+        "{}: building as for {}: {}",
+        problem.label(),
+        judge.name,
+        ways.join(", ")
+    ));
+}
+
 /// Returns whether every case is AC.
-fn judge(problem: Problem, folder: &CaseFolder, args: &Args) -> Result<bool> {
-    let (options, mut settings) = (build_options(args, problem), JudgeSettings::of(problem)?);
+fn judge(problem: Problem, folder: &CaseFolder, args: &Args, options: Options) -> Result<bool> {
+    let mut settings = JudgeSettings::of(problem)?;
     let time_limit =
         args.number(TIME_LIMIT, 1)?.map(|ms| Duration::from_millis(ms.min(u32::MAX.into())));
     let submit = args.has(SUBMIT).then(|| SubmitSettings::of(problem)).transpose()?;
@@ -136,8 +158,19 @@ fn judge(problem: Problem, folder: &CaseFolder, args: &Args) -> Result<bool> {
             judge_run.conclude(&problem.label(), cases.len(), "")
         }
     };
-    if is_accepted && let (Some(settings), Some(text)) = (submit, submission.text()?) {
-        submit::submit(problem, &text, &settings)?;
+    let Some(bundle) = &submission.bundle else { return Ok(is_accepted) };
+    let (text, limit) = (bundle.text()?, options.settings.source_limit_bytes);
+    match submit.filter(|_| is_accepted) {
+        Some(_) if !options.minify && limit.is_some_and(|limit| text.len() > limit) => {
+            terminal::note(format_args!(
+                "{} bytes are too many, so the bundle is minified and judged again",
+                text.len()
+            ));
+            return judge(problem, folder, args, Options { minify: true, ..options.clone() });
+        }
+        Some(submit) => submit::submit(problem, bundle, &options.settings, &submit)?,
+        None if limit.is_some() => warn_of_size(&text, &options),
+        None => {}
     }
     Ok(is_accepted)
 }

@@ -2,23 +2,41 @@
 
 use crate::error::{Context, Result, fail};
 use crate::files;
+use crate::judging::Built;
 use crate::process;
 use crate::project::Problem;
-use crate::project::settings::SubmitSettings;
+use crate::project::settings::{BuildSettings, SubmitSettings};
 use crate::terminal;
+use crate::text::fill_in;
 
-pub fn submit(problem: Problem, text: &str, settings: &SubmitSettings) -> Result<()> {
-    let SubmitSettings { program, arguments, url } = settings;
-    // Another run may have saved a newer bundle, which has not been judged.
-    problem.save_bundle(text)?;
-    let path = problem.bundle_path();
-    let mut command = process::command(program);
-    for argument in arguments {
-        // One pass, so that an address that holds `{file}` stays as it is.
-        let parts =
-            argument.split("{url}").map(|part| part.replace("{file}", &path.to_string_lossy()));
-        command.arg(Vec::from_iter(parts).join(url.as_deref().unwrap_or_default()));
+pub fn submit(
+    problem: Problem,
+    bundle: &Built,
+    build: &BuildSettings,
+    settings: &SubmitSettings,
+) -> Result<()> {
+    let (SubmitSettings { program, arguments, url }, text) = (settings, bundle.text()?);
+    let judge = build.judge_name();
+    if let Some(limit) = build.source_limit_bytes.filter(|&limit| text.len() > limit) {
+        return fail(format_args!(
+            "not submitted: even minified it has {} bytes, and {judge} takes {limit}",
+            text.len()
+        ));
+    } else if bundle.loses_output && build.judge.is_some_and(|judge| judge.is_windows) {
+        return fail(format_args!(
+            "not submitted: {judge} runs Windows, where `exit` may lose the answer"
+        ));
     }
+    // Another run may replace the usual file at any time, but never one that is named by its text.
+    let name = format!("bundle/.submitted/{:x}/{}.rs", files::digest(&text), problem.name);
+    let path = problem.workspace.target_dir.join(name);
+    files::write(&path, text)?;
+    let (url, file) = (url.as_deref().unwrap_or_default(), path.to_string_lossy());
+    let address = url.split(['?', '#']).next().unwrap_or_default();
+    let id = address.trim_end_matches('/').rsplit('/').next().unwrap_or_default();
+    let values = [("{url}", url), ("{id}", id), ("{file}", &file)];
+    let mut command = process::command(program);
+    command.args(arguments.iter().map(|argument| fill_in(argument, &values)));
     let name = program.display();
     terminal::note(format_args!("handing {} to {name}", files::shown(&path)));
     let status = command.stdin(files::open(&path)?).status();

@@ -28,18 +28,8 @@ impl Constants {
         Constants(all)
     }
 
-    pub fn put_into(&self, text: String) -> String {
-        let mut pieces = text.split("{{");
-        let mut result = pieces.next().unwrap_or_default().to_string();
-        // One pass, so that a value is never taken for a sequence.
-        for piece in pieces.map(|piece| format!("{{{{{piece}")) {
-            let known = self
-                .0
-                .iter()
-                .find_map(|(sequence, value)| Some((value, piece.strip_prefix(sequence)?)));
-            result += &known.map_or(piece.clone(), |(value, rest)| format!("{value}{rest}"));
-        }
-        result
+    pub fn put_into(&self, text: &str) -> String {
+        crate::text::fill_in(text, &self.0)
     }
 
     /// A sequence that some file at `path` or below it holds.

@@ -136,7 +136,7 @@ impl Config {
     }
 
     fn read(path: PathBuf, constants: &Constants) -> Result<Config> {
-        match yaml::parse(&constants.put_into(text_of(&path)?)) {
+        match yaml::parse(&constants.put_into(&text_of(&path)?)) {
             Ok(values @ (Json::Object(_) | Json::Null)) => Ok(Config { path, values }),
             Ok(_) => fail(format_args!("{}: expected keys with values", files::shown(&path))),
             Err(yaml::Error { line, cause }) => {

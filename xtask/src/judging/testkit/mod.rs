@@ -17,7 +17,6 @@ use crate::error::{Result, fail};
 use crate::files::{self, Scratch};
 use crate::process::{Limits, MEGABYTE, Program, Run};
 use crate::project::settings::{BuildSettings, Convention};
-use crate::project::toolchain::JudgeCompiler;
 use crate::project::{Build, FeatureFlags, Problem};
 use crate::terminal;
 use std::fmt::{self, Display};
@@ -64,12 +63,11 @@ impl<'a> Testkit<'a> {
         };
         // Cargo builds every dev-dependency for an example, and may have to download
         // them. A bundle needs none, so cargo gets only the kits that fail as one.
-        let settings = BuildSettings { compiler: JudgeCompiler::local(), provided: Vec::new() };
         let options = Options {
             keep_unused: true,
             features: features.clone(),
             has_dev_dependencies: false,
-            ..Options::new(settings)
+            ..Options::new(BuildSettings::default())
         };
         let (program, source_map) = match Built::fetch(kit, &options, 0, scratch, None) {
             Ok(built) => (built.program(), built.source_map),

@@ -1,0 +1,153 @@
+//! A problem is built as the judge at its address would build it.
+
+use crate::sandbox::{Sandbox, manifest};
+
+const ATCODER: &str = "url = \"https://atcoder.jp/contests/abc1/tasks/abc1_a\"";
+const CODEFORCES: &str = "url = \"https://codeforces.com/contest/1/problem/A/?locale=en\"";
+
+/// Its one case has the answer 1.
+fn with_program(name: &str, judge: &str, source: &str) -> Sandbox {
+    let sandbox = Sandbox::with_program(name, "", source);
+    sandbox.set_judge(judge);
+    sandbox.write_case("cases/a", "", "1");
+    sandbox
+}
+
+fn edition_of(sandbox: &Sandbox, name: &str) -> String {
+    sandbox.xtask(&format!("bundle {name}")).quietly_ok()["// Rust ".len()..][..4].into()
+}
+
+#[test]
+fn the_address_chooses_the_cfgs_unless_a_key_does() {
+    let source = "fn main() { #[cfg(not(ONLINE_JUDGE))] println!(\"debug\"); println!(\"1\") }";
+    let sandbox = with_program("cfgs", ATCODER, source);
+    let judged = sandbox.xtask("judge");
+    judged
+        .fails(1, "app: building as for AtCoder: edition 2024, --cfg=atcoder, up to 524288 bytes");
+    assert_eq!(judged.verdicts(), "WA a");
+    for settings in [&format!("{ATCODER}\ncfg = [\"ONLINE_JUDGE\"]"), "url = \"https://a.example\""]
+    {
+        sandbox.set_judge(settings);
+        sandbox.xtask("judge").quietly_ok();
+    }
+}
+
+#[test]
+fn the_program_is_lifted_to_a_newer_judge_and_keeps_its_lines() {
+    let source = "fn main() {
+        let gen = [1, 7].iter().enumerate().max_by_key(|(_, &x)| x).unwrap().0;
+        assert!(std::io::stdin().lines().count() == 0);
+        println!(\"{gen}\");\n}";
+    let sandbox = with_program("lifted", ATCODER, source);
+    sandbox.write_case("cases/b", "x", "1");
+    let judged = sandbox.xtask("judge");
+    assert_eq!(judged.says(&["at src/main.rs:3"]).verdicts(), "AC a, RE b");
+    assert_eq!(
+        (edition_of(&sandbox, "app"), sandbox.read("src/main.rs")),
+        ("2024".into(), source.into())
+    );
+    for (settings, edition) in [(CODEFORCES, "2021"), ("edition = \"2024\"", "2024"), ("", "2021")]
+    {
+        sandbox.set_judge(settings);
+        assert_eq!(edition_of(&sandbox, "app"), edition);
+    }
+
+    sandbox.set_judge(ATCODER);
+    sandbox.write("src/main.rs", source.replace("stdin", "stdn"));
+    let refused = sandbox.xtask("bundle app");
+    refused.fails(1, "src/main.rs:3:26: cannot find function `stdn`");
+    assert!(!refused.stderr.contains("main.rs:2"), "{}", refused.stderr);
+}
+
+#[test]
+fn an_older_judge_gets_the_same_program_or_none() {
+    let sandbox = with_program("older", "", "");
+    sandbox.write("Cargo.toml", manifest("app", "2024") + "[workspace]\n");
+    sandbox.set_judge("edition = 2015");
+    for (code, error) in [
+        ("usize::try_from(1).ok()", Some("use std::convert::TryFrom")),
+        ("[1].into_iter().count()", Some("this method call resolves to")),
+        ("if let Some(n) = *cell.borrow() { n } else { cell.replace(None); 1 }", Some("`if let`")),
+        ("if let Some(n) = vec![1].clone().pop() { n } else { cell.replace(None); 1 }", None),
+    ] {
+        let cell = "let cell = std::cell::RefCell::new(None::<u8>);";
+        sandbox.write(
+            "src/main.rs",
+            format!("fn main() {{ {cell}\nlet n = {code};\nprint!(\"{{n:?}}\") }}"),
+        );
+        let judged = sandbox.xtask("judge");
+        let Some(error) = error else {
+            judged.quietly_ok();
+            continue;
+        };
+        judged.fails(1, "the judge compiles edition 2015, in which the bundle fails or acts differently\nsrc/main.rs:2:");
+        judged.fails(1, error);
+    }
+}
+
+#[test]
+fn the_blank_program_passes_in_every_edition() {
+    let sandbox = Sandbox::with_members("every-edition", &["common-io"]);
+    sandbox.xtask("new round/a").ok();
+    sandbox.write_case("round/cases/a/one", "5", "5");
+    let manifest = sandbox.read("round/Cargo.toml");
+    for edition in ["2015", "2018", "2021", "2024"] {
+        sandbox.write(
+            "round/Cargo.toml",
+            format!("{manifest}[package.metadata.judge]\nedition = {edition}"),
+        );
+        sandbox.xtask("judge a").quietly_ok();
+        assert!(sandbox.read("target/bundle/a.rs").starts_with(&format!("// Rust {edition}")));
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn a_bundle_over_the_limit_is_minified_or_not_sent() {
+    let source = format!("// {}\nfn main() {{ println!(\"1\") }}", "x".repeat(80_000));
+    let sandbox = with_program("sizes", ATCODER, &source);
+    sandbox.xtask("bundle app").quietly_ok();
+    // It spoils the usual file, as another command might.
+    sandbox.write_script("send", "echo > target/bundle/app.rs; cp \"$2\" \"sent-$1\"");
+    let settings = format!("{CODEFORCES}\nsubmit = [\"./send\", \"{{id}}\", \"{{file}}\"]");
+    sandbox.set_judge(&format!("{settings}\nsource-limit-bytes = 50"));
+    sandbox.xtask("judge --submit").fails(1, "and Codeforces takes 50");
+    assert!(!sandbox.has("sent-A"));
+    sandbox.set_judge(&settings);
+    sandbox.xtask("bundle app").fails(0, "warning: Codeforces refuses more than 64000 bytes");
+    sandbox.xtask("judge --submit").fails(0, "the bundle is minified and judged again");
+    assert!(sandbox.read("sent-A").ends_with("--minify`.\nfn main(){println!(\"1\")}\n"));
+}
+
+#[cfg(unix)]
+#[test]
+fn only_an_exit_that_can_lose_the_answer_stops_a_windows_judge() {
+    let sandbox = Sandbox::with_members("windows-exit", &["common-io"]);
+    sandbox.xtask("new round/a").ok();
+    sandbox.write_case("round/cases/a/one", "1", "1");
+    let write = |body: &str| {
+        let main = "use std::process::exit;\nfn stop() { exit(0) }\nfn main() { common_io::run(\"a\", \"\", |input, output| {";
+        let rest = format!("let n: u8 = input.read()?;\n{body}\nOk(()) }});\nexit(0) }}");
+        sandbox.write("round/src/bin/a.rs", format!("{main} {rest}"));
+    };
+    write("output.print(n); if n > 1 { exit(0) }");
+    sandbox.xtask("bundle a").quietly_ok();
+    sandbox.append(
+        "round/Cargo.toml",
+        &format!("[package.metadata.judge]\n{CODEFORCES}\nsubmit = [\"true\"]"),
+    );
+    sandbox.xtask("judge a --submit").fails(1, "not submitted: Codeforces runs Windows");
+    for (body, line) in [
+        ("output.print(n); if n > 1 { exit(0) }", Some(4)),
+        ("(0..n).for_each(|k| { if k > 1 { stop() } output.print(k) });", Some(2)),
+        ("if n > 1 { stop() } output.print(n);", None),
+        ("output.print(n); if n > 1 { exit(3) }", None),
+    ] {
+        write(body);
+        let bundled = sandbox.xtask("bundle a");
+        match line {
+            Some(line) => bundled.fails(0, &format!("a.rs:{line}: on Windows, `exit` may lose")),
+            None => _ = bundled.quietly_ok(),
+        }
+    }
+}
