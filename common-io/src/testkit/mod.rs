@@ -1,6 +1,7 @@
 //! What a problem's generators, brute force, checker and tests share. A solution
 //! uses none of it, so the bundler leaves it out.
 
+mod graphs;
 mod kit;
 mod message;
 mod rng;

@@ -146,18 +146,6 @@ impl Rng {
         values
     }
 
-    /// The edges of a tree on `vertices`, each as (parent, child). A parent comes before
-    /// its child in `vertices`, so pass a permutation for any shape. It shrinks towards a star.
-    ///
-    /// ```
-    /// let edges = common_io::testkit::Rng::new(1).tree(1..=5);
-    /// assert!(edges.len() == 4 && edges.iter().all(|(parent, child)| parent < child));
-    /// ```
-    pub fn tree(&mut self, vertices: impl IntoIterator<Item = usize>) -> Vec<(usize, usize)> {
-        let vertices: Vec<usize> = vertices.into_iter().collect();
-        (1..vertices.len()).map(|child| (*self.pick(&vertices[..child]), vertices[child])).collect()
-    }
-
     fn up_to(&mut self, max: u128) -> u128 {
         let random = self.random_up_to(max);
         self.choose(random, max)
@@ -262,5 +250,8 @@ mod tests {
         assert_eq!(rng.permutation(1..=3), [1, 2, 3]);
         assert_eq!(rng.distinct(3, 5..), [5, 6, 7]);
         assert_eq!(rng.tree(1..=3), [(1, 2), (1, 3)]);
+        assert_eq!(rng.deep_tree(1..=3, 2), [(1, 2), (2, 3)]);
+        assert_eq!(rng.graph(1..=9, 3), [(1, 2), (1, 3), (2, 3)]);
+        assert_eq!(rng.connected_graph(1..=4, 4), [(1, 2), (1, 3), (1, 4), (2, 3)]);
     }
 }
