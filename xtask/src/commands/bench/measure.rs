@@ -3,6 +3,7 @@
 use crate::error::{Context, Result, fail};
 use crate::files::{self, Scratch};
 use crate::judging::{Fault, report};
+use crate::os;
 use crate::process::{self, Limits, Program};
 use std::io::{self, Read, Write};
 use std::path::Path;
@@ -33,6 +34,7 @@ impl Feed {
 pub struct Input<'a> {
     pub path: &'a Path,
     pub feed: Feed,
+    pub stack_bytes: u64,
     pub scratch: &'a Scratch,
 }
 
@@ -66,12 +68,12 @@ impl Input<'_> {
     /// The median peak in bytes. This runs under limits, so it can go first to
     /// show that `race` will end.
     pub fn peak_memory(&self, program: &Path) -> Result<Option<u64>> {
+        let limits = Limits { stack_bytes: self.stack_bytes, ..Limits::GENEROUS };
         let mut peaks = Vec::new();
         for _ in 0..WEIGHINGS {
-            let run = self.feeding(|stdin| {
-                Program::new(program).run(stdin, Limits::GENEROUS, self.scratch)
-            })?;
-            if let Some(Fault { verdict, details }) = Fault::of(&run, Limits::GENEROUS) {
+            let run =
+                self.feeding(|stdin| Program::new(program).run(stdin, limits, self.scratch))?;
+            if let Some(Fault { verdict, details }) = Fault::of(&run, limits) {
                 let said = report::ending(&run.stderr);
                 return fail(
                     format!("{verdict} on the generated input: {details}\n{said}").trim_end(),
@@ -96,7 +98,8 @@ impl Input<'_> {
                 .stdout(files::create(&output)?)
                 .stderr(files::create(&self.scratch.file("errors"))?);
             let start = Instant::now();
-            let status = command.status().context("cannot run the program")?;
+            let status = os::with_stack(self.stack_bytes, || command.status())
+                .context("cannot run the program")?;
             let seconds = start.elapsed().as_secs_f64();
             if status.success() {
                 Ok(seconds)

@@ -7,11 +7,10 @@ use crate::bundler::{SOURCE_NAME, rustc_on};
 use crate::cli::{Args, Command, Names};
 use crate::error::{Context, Result};
 use crate::files::{self, Scratch};
-
 use crate::judging::testkit::{Recipe, Testkit};
 use crate::project::settings::{JudgeSettings, KitSettings};
 use crate::project::{Problem, Workspace, toolchain};
-use crate::terminal::{self, megabytes};
+use crate::terminal::{self, megabytes, paint};
 use measure::{Feed, Input};
 
 /// An input up to this size is written again in one piece.
@@ -45,7 +44,8 @@ fn bench(problem: Problem, args: &Args) -> Result<()> {
     let testkit = Testkit::build(problem, &options.features, &scratch)?;
     let generators = testkit.generators()?;
 
-    let program = bundled(problem, &options, &JudgeSettings::of(problem)?, &scratch)?.program.path;
+    let submission = bundled(problem, &options, &JudgeSettings::of(problem)?, &scratch)?;
+    let (program, limits) = (submission.program.path, submission.limits);
     let floor = scratch.file(&format!("floor{}", std::env::consts::EXE_SUFFIX));
     files::write(&scratch.file(SOURCE_NAME), include_str!("floor.rs"))?;
     let mut rustc = rustc_on(options.settings.compiler.command(), scratch.folder());
@@ -73,10 +73,11 @@ fn bench(problem: Problem, args: &Args) -> Result<()> {
         }
         for &feed in feeds {
             terminal::progress(format_args!("timing {recipe}, from a {}", feed.name()));
-            let input = Input { path: &path, feed, scratch: &scratch };
+            let input =
+                Input { path: &path, feed, stack_bytes: limits.stack_bytes, scratch: &scratch };
             let memory = input.peak_memory(&program)?;
             let times = input.race(&floor, &program)?;
-            terminal::say(row(
+            let mut line = row(
                 &format!("  {generator}"),
                 [
                     size.to_string(),
@@ -89,7 +90,14 @@ fn bench(problem: Problem, args: &Args) -> Result<()> {
                     megabytes(memory),
                     megabytes(input.peak_memory(&floor)?),
                 ],
-            ));
+            );
+            if times.program > limits.time.as_secs_f64() {
+                line += &paint(
+                    format_args!("  over the limit of {} ms", limits.time.as_millis()),
+                    false,
+                );
+            }
+            terminal::say(line);
         }
     }
     Ok(())
