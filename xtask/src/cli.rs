@@ -37,7 +37,7 @@ impl Flag {
         Flag { usage, help }
     }
 
-    fn name(self) -> &'static str {
+    pub fn name(self) -> &'static str {
         self.usage.split(' ').next().unwrap_or_default()
     }
 }

@@ -50,6 +50,8 @@ pub struct Bundle {
     pub loses_output: bool,
     /// The root files of the crates that cargo would build, and that the program does not use.
     pub unused_roots: Vec<PathBuf>,
+    /// With these, the judge's compiler builds the text.
+    pub flags: Vec<String>,
 }
 
 /// Bundles `problem`, and notes each file that it reads among the `inputs`. The
@@ -107,6 +109,7 @@ fn run_stages(job: &Job, product: Option<&Product>) -> Result<Bundle> {
         warnings,
         loses_output: held.loss.is_some(),
         unused_roots,
+        flags: checker.compiler.judges_flags(),
     })
 }
 

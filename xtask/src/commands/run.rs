@@ -1,15 +1,21 @@
-//! `cargo xtask run`: the program itself, built quickly, on the judge's stack.
+//! `cargo xtask run`: the program itself, on the judge's stack and with no other limit.
 
 use super::{ALL_FEATURES, FEATURES, NO_DEFAULT_FEATURES, build_options, limits};
-use crate::cli::{Args, Command, Names};
+use crate::bundler::SourceMap;
+use crate::cli::{Args, Command, Flag, Names};
 use crate::error::{Context, Error, Result};
 use crate::files::{self, Scratch, interrupts};
-use crate::judging::{Incremental, Stage};
+use crate::judging::named_files::RunFolder;
+use crate::judging::{Built, Incremental};
 use crate::project::Workspace;
 use crate::project::settings::JudgeSettings;
 use crate::{os, terminal};
-use std::io::{self, Write};
-use std::process::Stdio;
+use std::io::{self, BufRead, BufReader, Write};
+use std::process::{self, ExitStatus, Stdio};
+use std::time::Instant;
+
+const RELEASE: Flag =
+    Flag::new("--release", "Run the judge's optimised build, and say how long it took");
 
 pub const COMMAND: Command = Command {
     name: "run",
@@ -17,7 +23,7 @@ pub const COMMAND: Command = Command {
     summary: "Build a problem quickly, and run it on FILE or on standard input",
     details: "It is cargo's debug build, with the judge's stack and no other limit. The output\n\
               and the exit code are the program's own.",
-    flags: &[&[FEATURES, ALL_FEATURES, NO_DEFAULT_FEATURES]],
+    flags: &[&[RELEASE, FEATURES, ALL_FEATURES, NO_DEFAULT_FEATURES]],
     run,
 };
 
@@ -28,29 +34,52 @@ fn run(args: &Args) -> Result<()> {
     let (options, settings) = (build_options(args, problem), JudgeSettings::of(problem)?);
     let (stack_bytes, scratch) =
         (limits(&settings).stack_bytes, Scratch::new(&workspace.target_dir)?);
-    let mut program =
-        Incremental { problem, options: &options, stack_bytes, scratch: &scratch }.debug()?;
+    let (mut program, source_map) = if args.has(RELEASE) {
+        let built = Built::fetch(problem, &options, stack_bytes, &scratch, None)?;
+        terminal::clear_progress();
+        (built.program(), Some(built.source_map))
+    } else {
+        (Incremental { problem, options: &options, stack_bytes, scratch: &scratch }.debug()?, None)
+    };
 
-    let stage = Stage::new(&settings.files, &scratch)?;
+    let folder = RunFolder::new(&settings.files, &scratch)?;
     let mut is_supplied = false;
-    if let Some(stage) = &stage {
-        program = stage.enter(&program);
+    if let Some(folder) = &folder {
+        program = folder.enter(&program);
         is_supplied = match &mut file {
-            Some(file) => stage.supply(file)?,
-            None => stage.supply(&mut io::stdin())?,
+            Some(file) => folder.supply(file)?,
+            None => folder.supply(&mut io::stdin())?,
         };
     }
     let stdin =
         if is_supplied { Stdio::null() } else { file.map_or(Stdio::inherit(), Stdio::from) };
     let mut command = program.command();
     os::set_stack(command.stdin(stdin), stack_bytes);
-    let status = command.status().context(format_args!("cannot run {}", problem.name))?;
+    let start = Instant::now();
+    let status = match source_map {
+        Some(source_map) => run_bundle(&mut command, &source_map),
+        None => command.status(),
+    };
+    let (status, time) =
+        (status.context(format_args!("cannot run {}", problem.name))?, start.elapsed());
     interrupts::obey();
-    if let Some(output) = stage.and_then(|stage| stage.output()) {
+    if let Some(output) = folder.and_then(|folder| folder.output()) {
         let _ = io::stdout().write_all(&output);
     }
     if status.code().is_none() {
         terminal::note(format_args!("{} ended by {status}", problem.name));
+    } else if args.has(RELEASE) {
+        terminal::note(format_args!("{} took {} ms", problem.name, time.as_millis()));
     }
     if status.success() { Ok(()) } else { Err(Error::PassedOn(os::exit_code(status))) }
+}
+
+/// A panic is to name the user's line, not the bundle's.
+fn run_bundle(command: &mut process::Command, source_map: &SourceMap) -> io::Result<ExitStatus> {
+    let mut child = command.stderr(Stdio::piped()).spawn()?;
+    for line in child.stderr.take().into_iter().flat_map(|said| BufReader::new(said).split(b'\n')) {
+        let _ =
+            writeln!(io::stderr(), "{}", source_map.translate(&String::from_utf8_lossy(&line?)));
+    }
+    child.wait()
 }

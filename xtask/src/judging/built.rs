@@ -2,7 +2,7 @@
 
 use super::cache::Cache;
 use super::stack;
-use crate::bundler::{self, Options, Product, SOURCE_NAME, SourceMap};
+use crate::bundler::{self, Options, Product, SOURCE_NAME, SourceMap, rustc_on};
 use crate::error::Result;
 use crate::files::{self, Scratch};
 use crate::process::Program;
@@ -20,8 +20,8 @@ pub struct Built {
 }
 
 impl Built {
-    /// Compiles the bundle as a judge would, unless the cache has it. Only then
-    /// is nothing sent to `on_load`.
+    /// Compiles the bundle as a judge would, unless the cache has it. Nothing is sent
+    /// to `on_load` on a cache hit.
     pub fn fetch(
         problem: Problem,
         options: &Options,
@@ -32,25 +32,20 @@ impl Built {
         let (workspace, compiler) = (problem.workspace, &options.settings.compiler);
         let cache = Cache { target_dir: &workspace.target_dir, scratch };
         let compiler_version = compiler.version()?;
-        let stack_flags = stack::flags(stack_bytes, &compiler_version, &cache)?;
+        let mut flags = stack::flags(stack_bytes, &compiler_version, &cache)?;
+        flags.push("-O".into());
         let slot = ("bundle", &problem.package.id, problem.name, options.minify);
-        let key = (
-            workspace.digest,
-            options,
-            &compiler_version,
-            &stack_flags,
-            toolchain::configured_cfgs(),
-        );
+        let key =
+            (workspace.digest, options, &compiler_version, &flags, toolchain::configured_cfgs());
         let folder = cache.fetch(slot, key, |folder, inputs| {
-            let flags =
-                ["-O"].into_iter().chain(stack_flags.iter().map(String::as_str)).map(Into::into);
-            let product = Product { flags: flags.collect(), path: program_in(folder), on_load };
+            let product = Product { flags: &flags, path: program_in(folder), on_load };
             inputs.note(&workspace.manifest());
             toolchain::configuration_files().iter().for_each(|path| inputs.note(path));
             let bundle = bundler::bundle(problem, options, inputs, Some(&product))?;
             // Cargo may have brought it up to date along the way.
             inputs.note(&workspace.root.join("Cargo.lock"));
             files::write(&folder.join(SOURCE_NAME), bundle.text)?;
+            files::write(&folder.join("flags"), [&bundle.flags[..], &flags].concat().join("\n"))?;
             files::write(&folder.join("warnings"), bundle.warnings.join("\n"))?;
             if bundle.loses_output {
                 files::write(&folder.join("loses-output"), "")?;
@@ -77,6 +72,26 @@ impl Built {
 
     pub fn program(&self) -> Program {
         Program::new(program_in(&self.folder))
+    }
+
+    /// The same build, except that it panics where the judge's would wrap.
+    pub fn with_overflow_checks(
+        &self,
+        problem: Problem,
+        options: &Options,
+        scratch: &Scratch,
+    ) -> Result<Program> {
+        let cache = Cache { target_dir: &problem.workspace.target_dir, scratch };
+        let slot = ("overflow checks", &problem.package.id, problem.name);
+        // The judge's build changes with everything that this one depends on.
+        let key = files::read(&program_in(&self.folder))?;
+        let folder = cache.fetch(slot, (key, self.text()?), |folder, _| {
+            let mut rustc = rustc_on(options.settings.compiler.command(), &self.folder);
+            rustc.args(files::read_text(&self.folder.join("flags"))?.lines());
+            rustc.args(["-Coverflow-checks", "-o"]).arg(program_in(folder));
+            toolchain::stdout_of(&mut rustc).map(drop)
+        })?;
+        Ok(Program::new(program_in(&folder)))
     }
 }
 

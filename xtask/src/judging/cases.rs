@@ -15,6 +15,10 @@ use crate::terminal;
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
+/// A file with this extension beside an input says that the case needs no answer. It
+/// passes if the solution keeps the limits, does not crash, and does not overflow.
+pub const ANY_OUTPUT: &str = "any";
+
 #[derive(Clone)]
 pub struct Case {
     /// Its path within the folder, without the extension.
@@ -34,6 +38,8 @@ pub struct Trial<'a> {
     pub flags: &'a [String],
     /// Even a long dialogue is to be recorded, though that slows it.
     pub records_all: bool,
+    /// See [`ANY_OUTPUT`].
+    pub needs_no_answer: bool,
 }
 
 impl Case {
@@ -89,6 +95,7 @@ impl Case {
             answer: self.answer.as_deref(),
             flags: &self.flags,
             records_all: false,
+            needs_no_answer: self.input.with_extension(ANY_OUTPUT).is_file(),
         }
     }
 }

@@ -2,28 +2,46 @@
 
 use crate::error::{Context, Result};
 use crate::files::{self, Scratch};
-use crate::process::{OUTPUT_LIMIT, Program};
+use crate::process::{Limits, OUTPUT_LIMIT, Program, Run};
 use crate::project::settings::NamedFiles;
 use std::fs::{self, File};
 use std::io::{self, Read};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
+use std::process::Stdio;
+
+/// The run's `stdout` is the program's answer, wherever it wrote that.
+pub fn run(
+    program: &Program,
+    named: &NamedFiles,
+    input: &Path,
+    limits: Limits,
+    scratch: &Scratch,
+) -> Result<Run> {
+    let mut input = files::open(input)?;
+    let Some(folder) = RunFolder::new(named, scratch)? else {
+        return program.run(input.into(), limits, scratch);
+    };
+    let stdin = if folder.supply(&mut input)? { Stdio::null() } else { input.into() };
+    let run = folder.enter(program).run(stdin, limits, scratch)?;
+    Ok(Run { stdout: folder.output().unwrap_or(run.stdout), ..run })
+}
 
 /// The folder for one run.
-pub struct Stage<'a> {
+pub struct RunFolder<'a> {
     files: &'a NamedFiles,
     folder: PathBuf,
 }
 
-impl<'a> Stage<'a> {
+impl<'a> RunFolder<'a> {
     /// `None` if the solution uses only the standard streams.
-    pub fn new(files: &'a NamedFiles, scratch: &Scratch) -> Result<Option<Stage<'a>>> {
+    pub fn new(files: &'a NamedFiles, scratch: &Scratch) -> Result<Option<RunFolder<'a>>> {
         if files.input.is_none() && files.output.is_none() {
             return Ok(None);
         }
-        let folder = scratch.file("stage");
+        let folder = scratch.file("run-folder");
         let _ = fs::remove_dir_all(&folder);
         files::create_folder(&folder)?;
-        Ok(Some(Stage { files, folder }))
+        Ok(Some(RunFolder { files, folder }))
     }
 
     pub fn enter(&self, program: &Program) -> Program {

@@ -4,11 +4,10 @@ use super::cache::Cache;
 use super::cases::Trial;
 use super::compare::Comparison;
 use super::helper::{Helper, Paths};
-use super::named_files::Stage;
 use super::package::Package;
-use super::saved;
 use super::testkit::Testkit;
 use super::verdict::{Fault, Outcome, Points, Verdict};
+use super::{named_files, saved};
 use crate::error::Result;
 use crate::files::{self, Scratch};
 use crate::process::dialogue::{Dialogue, Pair, Side};
@@ -28,7 +27,7 @@ pub struct Referee {
     /// For when there is no helper, with the table that sets it. `None` goes by
     /// each case's Kattis flags.
     comparison: Option<(Comparison, String)>,
-    files: NamedFiles,
+    pub files: NamedFiles,
     /// The problem is a dialogue, if there is no interactor to hold one.
     lacks_interactor: bool,
 }
@@ -89,10 +88,10 @@ impl Referee {
         if let Some(interactor) = &self.interactor {
             return self.converse(program, limits, interactor, trial, scratch);
         }
-        let run = self.run(program, limits, trial.input, scratch)?;
+        let run = named_files::run(program, &self.files, trial.input, limits, scratch)?;
         let mut result = match (Fault::of(&run, limits), trial.answer) {
             (Some(fault), _) => Err(fault),
-            (None, None) if self.checkers.is_empty() => Err(unanswered(trial)),
+            (None, None) if self.checkers.is_empty() => unanswered(trial),
             (None, None) => self.check_without_answer(&run.stdout, trial, scratch)?,
             (None, Some(answer)) if self.checkers.is_empty() => {
                 self.compare(&files::read(answer)?, &run.stdout, trial.flags)
@@ -115,23 +114,6 @@ impl Referee {
             ));
         }
         Ok(Outcome { run, result, is_dialogue: false, exchange: None, panic: None })
-    }
-
-    /// The run's `stdout` is the solution's answer, wherever it wrote that.
-    pub fn run(
-        &self,
-        program: &Program,
-        limits: Limits,
-        input: &Path,
-        scratch: &Scratch,
-    ) -> Result<Run> {
-        let mut input = files::open(input)?;
-        let Some(stage) = Stage::new(&self.files, scratch)? else {
-            return program.run(input.into(), limits, scratch);
-        };
-        let stdin = if stage.supply(&mut input)? { Stdio::null() } else { input.into() };
-        let run = stage.enter(program).run(stdin, limits, scratch)?;
-        Ok(Run { stdout: stage.output().unwrap_or(run.stdout), ..run })
     }
 
     /// `flags` are those of a case in a Kattis package.
@@ -176,7 +158,7 @@ impl Referee {
         };
         files::replace(&paths.answer, output)?;
         Ok(match self.check(&paths, trial.flags, scratch)? {
-            Ok(_) => Err(unanswered(trial)),
+            Ok(_) => unanswered(trial),
             Err(again) => Err(if fault.verdict == Verdict::JudgeError { again } else { fault }),
         })
     }
@@ -248,12 +230,15 @@ impl Referee {
     }
 }
 
-fn unanswered(trial: Trial) -> Fault {
+fn unanswered(trial: Trial) -> Judged {
+    if trial.needs_no_answer {
+        return Ok(None);
+    }
     let name = printable(files::name(trial.input));
-    Fault::new(
+    Err(Fault::new(
         Verdict::Unjudged,
         format_args!("{name} has no answer, such as a .ans or .out file beside it"),
-    )
+    ))
 }
 
 /// The files for a helper, which knows only plain text.

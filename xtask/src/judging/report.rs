@@ -147,6 +147,10 @@ fn height_for(sections: &[Section], rows: usize) -> usize {
     (3..=MAX_SECTION_ROWS).rfind(fits).unwrap_or(3)
 }
 
+pub fn input(text: &[u8]) -> String {
+    format!("input:\n{}", indent(&excerpt(text, Part::Start, MAX_SECTION_ROWS)))
+}
+
 pub fn stderr(text: &[u8]) -> String {
     excerpt(text, Part::BothEnds, MAX_SECTION_ROWS)
 }

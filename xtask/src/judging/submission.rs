@@ -6,7 +6,7 @@ use super::culprit::{self, Attempt, Culprit};
 use super::incremental::Incremental;
 use super::referee::Referee;
 use super::verdict::{Fault, Outcome, Verdict};
-use super::{report, saved};
+use super::{named_files, report, saved};
 use crate::error::Result;
 use crate::files::{self, Scratch};
 use crate::process::{End, Limits, Program, Run};
@@ -30,8 +30,19 @@ pub struct Submission<'a> {
     pub limits: Limits,
     /// `None` for cargo's own build.
     pub bundle: Option<Built>,
-    /// The builds with overflow checks, unoptimised and optimised. Each is made when first needed.
+    /// Cargo's builds with backtraces, unoptimised and optimised. Each is made when first needed.
     checked: [OnceLock<Option<Program>>; 2],
+    bundle_with_overflow_checks: OnceLock<Result<Program>>,
+}
+
+/// All that one run of a solution needs.
+#[derive(Clone, Copy)]
+pub struct RunSetup<'a> {
+    pub referee: &'a Referee,
+    pub trial: Trial<'a>,
+    pub limits: Limits,
+    /// Each thread has its own.
+    pub scratch: &'a Scratch,
 }
 
 impl<'a> Submission<'a> {
@@ -50,6 +61,7 @@ impl<'a> Submission<'a> {
             limits,
             bundle: Some(built),
             checked: Default::default(),
+            bundle_with_overflow_checks: OnceLock::new(),
         })
     }
 
@@ -61,36 +73,62 @@ impl<'a> Submission<'a> {
             limits,
             bundle: None,
             checked: Default::default(),
+            bundle_with_overflow_checks: OnceLock::new(),
         })
     }
 
     pub fn judge(&self, referee: &Referee, trial: Trial) -> Result<Outcome> {
-        self.judge_as(&self.program, referee, trial, self.incremental.scratch)
-    }
-
-    /// For many small cases, also from several threads. Only a run that has passed a
-    /// limit is measured exactly.
-    pub fn screen(&self, referee: &Referee, trial: Trial, scratch: &Scratch) -> Result<Outcome> {
-        let outcome = self.judge_as(&self.program.unmeasured(), referee, trial, scratch)?;
-        match outcome.verdict() {
-            Verdict::TimeLimit | Verdict::MemoryLimit => {
-                self.judge_as(&self.program, referee, trial, scratch)
-            }
-            _ => Ok(outcome),
+        let setup =
+            RunSetup { referee, trial, limits: self.limits, scratch: self.incremental.scratch };
+        if trial.needs_no_answer {
+            self.judge_strictly(setup)
+        } else {
+            self.judge_as(&self.program, setup)
         }
     }
 
-    fn judge_as(
-        &self,
-        program: &Program,
-        referee: &Referee,
-        trial: Trial,
-        scratch: &Scratch,
-    ) -> Result<Outcome> {
-        let mut outcome = referee.judge(program, self.limits, trial, scratch)?;
+    /// An overflow fails too, even if the judge's build passes.
+    pub fn judge_strictly(&self, setup: RunSetup) -> Result<Outcome> {
+        let mut outcome = self.judge_as(&self.program, setup)?;
+        if outcome.result.is_ok() {
+            let limits = Limits { time: setup.limits.time * SLOW_BUILD_ALLOWANCE, ..setup.limits };
+            let checked =
+                self.judge_as(&self.with_overflow_checks()?, RunSetup { limits, ..setup })?;
+            if checked.has_overflowed() {
+                let details = "an overflow, which wraps silently on the judge";
+                outcome.result = Err(Fault::new(Verdict::RuntimeError, details));
+                outcome.panic = checked.panic;
+            }
+        }
+        Ok(outcome)
+    }
+
+    /// Like [`Submission::judge_strictly`] in one run and without measuring, for many small cases.
+    pub fn screen(&self, setup: RunSetup) -> Result<Outcome> {
+        let outcome = self.judge_as(&self.with_overflow_checks()?, setup)?;
+        match outcome.run.end {
+            End::Exit(_) | End::Flood(_) => Ok(outcome),
+            // The checks themselves cost time and stack.
+            End::OutOfTime | End::OutOfMemory | End::Killed(_) => self.judge_strictly(setup),
+        }
+    }
+
+    fn with_overflow_checks(&self) -> Result<Program> {
+        let Incremental { problem, options, scratch, .. } = self.incremental;
+        let Some(bundle) = &self.bundle else { return Ok(self.program.unmeasured()) };
+        let build = || Ok(bundle.with_overflow_checks(problem, options, scratch)?.unmeasured());
+        self.bundle_with_overflow_checks.get_or_init(build).clone()
+    }
+
+    fn judge_as(&self, program: &Program, setup: RunSetup) -> Result<Outcome> {
+        let mut outcome = setup.referee.judge(program, setup.limits, setup.trial, setup.scratch)?;
         if let Some(bundle) = &self.bundle {
             outcome.run.stderr =
                 bundle.source_map.translate(&String::from_utf8_lossy(&outcome.run.stderr)).into();
+        }
+        if is_explicable(&outcome) {
+            let root = &self.incremental.problem.workspace.root;
+            outcome.panic = report::panic_in(&outcome.run.stderr, root);
         }
         Ok(outcome)
     }
@@ -102,7 +140,6 @@ impl<'a> Submission<'a> {
             return Ok(());
         }
         let root = &self.incremental.problem.workspace.root;
-        outcome.panic = report::panic_in(&outcome.run.stderr, root);
         let Some(bundle) = &self.bundle else { return Ok(()) };
         let is_long = outcome.run.time > SHORT_RUN;
         let build = || self.incremental.checked(is_long, &bundle.unused_roots).ok();
@@ -135,9 +172,8 @@ impl<'a> Submission<'a> {
             let time = SEARCH_TIME.checked_sub(start.elapsed())?.min(self.limits.time);
             let path = scratch.file("shortened");
             files::replace(&path, input).ok()?;
-            let run = referee
-                .run(&self.program.unmeasured(), Limits { time, ..self.limits }, &path, scratch)
-                .ok()?;
+            let (program, limits) = (self.program.unmeasured(), Limits { time, ..self.limits });
+            let run = named_files::run(&program, &referee.files, &path, limits, scratch).ok()?;
             (start.elapsed() < SEARCH_TIME).then(|| self.attempt(run))
         };
         let read = |path| files::read(path).ok().map(|text| saved::plain(&text));
@@ -157,7 +193,7 @@ impl<'a> Submission<'a> {
     }
 }
 
-/// A program that we have stopped may panic at that, which explains nothing.
+/// If we closed its pipe, its panic is only a symptom.
 fn is_explicable(outcome: &Outcome) -> bool {
     matches!(outcome.verdict(), Verdict::WrongAnswer | Verdict::RuntimeError)
         && !matches!(outcome.run.end, End::Flood(_))

@@ -63,6 +63,10 @@ impl Outcome {
     pub fn verdict(&self) -> Verdict {
         self.result.as_ref().map_or_else(|fault| fault.verdict, |_| Verdict::Accepted)
     }
+
+    pub fn has_overflowed(&self) -> bool {
+        self.panic.as_ref().is_some_and(|panic| panic.contains(" with overflow"))
+    }
 }
 
 impl Fault {

@@ -79,6 +79,10 @@ pub struct Run {
 }
 
 impl Run {
+    pub fn has_overflowed_its_stack(&self) -> bool {
+        String::from_utf8_lossy(&self.stderr).contains("overflowed its stack")
+    }
+
     /// Takes in what its streams show. `flood` is the limit that one of them passed.
     fn with_streams(mut self, flood: Option<u64>, stderr: Vec<u8>) -> Run {
         let has_crashed =

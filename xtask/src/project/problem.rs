@@ -106,6 +106,17 @@ impl Workspace {
         }
     }
 
+    /// The problem whose root file is `path`, or that has this name if there is no such file.
+    pub fn problem_at(&self, path: &Path) -> Option<Problem<'_>> {
+        if !path.is_file() {
+            return self.problem(Some(path.to_str()?.trim_end_matches('/')), "a problem").ok();
+        }
+        let file = path.canonicalize().ok();
+        self.all_problems()
+            .into_iter()
+            .find(|problem| problem.target.root.canonicalize().ok() == file)
+    }
+
     /// The problem that `path` is a source of, in its program or in its test kit.
     fn problem_of_file(&self, path: &Path) -> Result<Problem<'_>> {
         let file = path.canonicalize().unwrap_or_default();

@@ -14,7 +14,7 @@ fn random(rng: &mut Rng, size: usize, out: &mut dyn Write) -> io::Result<()> {
     (0..size).try_for_each(|_| writeln!(out, "{}", rng.range(1..=10)))
 }
 
-/// The plainest correct solution.
+/// The plainest correct solution. Without `.brute(..)` above, `stress` compares no answer.
 fn brute(input: &mut Scanner, output: &mut Output) -> Result<()> {
     let n: usize = input.read()?;
     output.println(n);

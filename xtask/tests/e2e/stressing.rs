@@ -113,13 +113,15 @@ fn with_planted_bug(name: &str, wrong: &str, generator: &str, brute: &str) -> Sa
         "round/src/bin/a.rs",
         sandbox.read("round/src/bin/a.rs").replace("output.println(n);", &body),
     );
-    let main = format!(
-        "common_io::testkit::main(&[(\"list\", |rng, size, out| {{ {generator} }})], |input| {{ {brute} }})"
-    );
+    let mut main =
+        format!("common_io::testkit::Kit::new(&[(\"list\", |rng, size, out| {{ {generator} }})])");
+    if !brute.is_empty() {
+        main += &format!(".brute(|input| {{ {brute} }})");
+    }
     if !generator.is_empty() {
         sandbox.write(
             "round/examples/a-testkit.rs",
-            format!("fn main() -> std::process::ExitCode {{ {main} }}"),
+            format!("fn main() -> std::process::ExitCode {{ {main}.main() }}"),
         );
     }
     sandbox
@@ -182,7 +184,7 @@ fn programs_in_any_language_replace_the_kit() {
     let sandbox = with_planted_bug("no-kit", "n >= 30", "", "");
     sandbox.write("gen.rs", "fn main() { let n: usize = std::env::args().nth(2).unwrap().parse().unwrap(); println!(\"{n}{}\", \" 7\".repeat(n)) }");
     sandbox.write("brute.c", "#include <stdio.h>\nint main() { puts(\"0\"); }");
-    sandbox.xtask("stress a --generator gen.rs").fails(1, "give one with --brute");
+    assert!(sandbox.xtask("stress a --generator gen.rs").ok().contains("no answer was compared"));
     sandbox
         .xtask("stress a --generator gen.rs --brute brute.c --count 1000000")
         .says(&["WA on gen, size 30"]);
@@ -219,4 +221,116 @@ fn a_panicking_generator_is_blamed() {
 #[test]
 fn a_panicking_brute_force_is_blamed() {
     assert_blames("bad-brute", LIST, "panic!()", "the brute force failed on list, size 1, seed 5");
+    assert_blames("bad-brute", "writeln!(out, \"1 77\")", "panic!()", "input:\n    1 77");
+}
+
+#[test]
+fn a_brute_force_that_loses_its_output_by_exit_is_blamed() {
+    let brute = "common_io::testkit::run_on(|_, out| { out.println(1); std::process::exit(0) }, input).unwrap()";
+    assert_blames("exiting-brute", LIST, brute, "`process::exit` loses what it wrote");
+    let printing =
+        with_planted_bug("exiting-brute", "true", LIST, "print!(\"1\"); std::process::exit(0)");
+    printing.xtask("stress a --count 20").says(&["agrees"]);
+}
+
+#[test]
+fn a_failure_counts_even_if_the_generator_cannot_repeat_it() {
+    // Only the first input that it ever makes has the number 7.
+    let generator =
+        "writeln!(out, \"1 {}\", if std::fs::create_dir(\"seen\").is_ok() { 7 } else { 1 })";
+    let sandbox = with_planted_bug("unrepeatable", "all[0] == 7", generator, ZERO);
+    sandbox.xtask("stress a --count 1").says(&["WA on list"]).fails(1, "does not repeat itself");
+    assert_eq!(saved(&sandbox), ["1 7\n"]);
+}
+
+fn mend(sandbox: &Sandbox, wrong: &str) {
+    sandbox.write("round/src/bin/a.rs", sandbox.read("round/src/bin/a.rs").replace(wrong, "false"));
+}
+
+#[test]
+fn an_overflow_fails_though_the_answers_agree_until_it_is_mended() {
+    let wrong = "all.iter().map(|&x| x.min(200) as u8).sum::<u8>() as usize == n + 256";
+    let sandbox = with_planted_bug("overflow", wrong, LIST, ZERO);
+    let place = "attempt to add with overflow at round/src/bin/a.rs:";
+    sandbox.xtask("stress a").says(&["an overflow", place]).fails(1, "a gets RE");
+    assert_eq!(saved(&sandbox), ["2\n56 200\n"]);
+    sandbox.xtask("judge a").says(&[place]).fails(1, "not accepted");
+    mend(&sandbox, wrong);
+    assert!(sandbox.xtask("judge a").ok().contains("no answer was compared"));
+    sandbox.write("round/cases/a/stress-mine.in", "1 1");
+    sandbox.xtask("judge a").says(&["stress-mine.in has no answer"]).fails(1, "not accepted");
+}
+
+#[test]
+fn a_generator_alone_finds_a_crash_at_exactly_the_full_size() {
+    let wrong = "vec![0; 5000][n] == 1";
+    let sandbox = with_planted_bug("full-size", wrong, &LIST.replace("0..=1000", "0..=0"), "");
+    let passed = sandbox.xtask("stress a --size 4999 --count 25").ok();
+    assert!(
+        passed.contains("25 inputs, and no answer was compared")
+            && passed.contains(" ms of 2000 ms, and ")
+    );
+    let failed = sandbox.xtask("stress a --size 5000");
+    failed.says(&["RE on list, size 5000", "the index is 5000", "--size 5000"]).fails(1, "gets RE");
+    assert!(failed.stdout.len() < 2000);
+    assert_eq!(sandbox.xtask("judge a").code, Some(1));
+    mend(&sandbox, wrong);
+    sandbox.xtask("judge a").ok();
+}
+
+#[test]
+fn a_broken_limit_is_not_shrunk_to_its_edge() {
+    let wrong = "std::hint::black_box(vec![1u8; n << 20])[0] == 0";
+    let sandbox = with_planted_bug("edge", wrong, &LIST.replace("0..=1000", "0..=0"), "");
+    sandbox.append("round/Cargo.toml", "[package.metadata.judge]\nmemory-limit-mb = 20\n");
+    sandbox.xtask("stress a --size 100 --count 1").says(&["MLE on list", "limit of 20 MB"]);
+    let megabytes: usize = saved(&sandbox)[0].lines().next().unwrap().parse().unwrap();
+    assert!((30..100).contains(&megabytes), "{megabytes}");
+}
+
+#[test]
+fn a_slow_brute_force_is_left_behind_once() {
+    let brute = "while input.len() > 500 {} \"0\".into()";
+    let outcome = with_planted_bug("slow-brute", "false", LIST, brute)
+        .xtask("stress a --size 9000 --count 30");
+    outcome.says(&["agrees with the brute force on ", "where no answer was compared"]);
+    assert_eq!(
+        (outcome.code, outcome.stderr.matches("going on without answers").count()),
+        (Some(0), 1)
+    );
+}
+
+#[test]
+fn a_problem_of_the_workspace_is_a_brute_force_or_a_generator() {
+    let sandbox = with_planted_bug("siblings", "n >= 3", "", "");
+    sandbox.write(
+        "round/src/bin/slow.rs",
+        sandbox.read("round/src/bin/a.rs").replace("n >= 3", "false"),
+    );
+    sandbox.write(
+        "round/src/bin/make.rs",
+        "fn main() { println!(\"3 1 2 {}\", common_io::testkit::Rng::new(1).range(3..=3)) }",
+    );
+    for programs in [
+        "--brute slow --generator round/src/bin/make.rs",
+        "--brute round/src/bin/slow.rs --generator round/make",
+    ] {
+        sandbox.xtask(&format!("stress a {programs}")).fails(1, "disagrees with its brute force");
+        assert_eq!(saved(&sandbox), ["3 1 2 3\n"]);
+    }
+}
+
+#[test]
+fn run_and_bench_can_use_the_judges_build_and_stack() {
+    let wrong =
+        "{ fn down(n: i64) -> i64 { if n == 0 { 0 } else { std::hint::black_box(down(n - 1)) } }
+        std::thread::sleep(std::time::Duration::from_millis(20));
+        down(1_000_000) == 1 / all[0] || !cfg!(debug_assertions) }";
+    let sandbox = with_planted_bug("release", wrong, "writeln!(out, \"1 1\")", "");
+    sandbox.write_case("one", "1 1", "");
+    sandbox.write_case("zero", "1 0", "");
+    assert_eq!(sandbox.xtask("run a one.in --release").ok(), "1\n");
+    sandbox.xtask("run a zero.in --release").fails(101, "round/src/bin/a.rs:");
+    sandbox.append("round/Cargo.toml", "[package.metadata.judge]\ntime-limit-ms = 10\n");
+    assert!(sandbox.xtask("bench a").ok().contains("over the limit of 10 ms"));
 }

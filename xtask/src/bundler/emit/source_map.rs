@@ -16,7 +16,6 @@ impl SourceMap {
 
     /// `text` with each place in the bundle replaced by its origin.
     pub fn translate(&self, text: &str) -> String {
-        let origins = Vec::from_iter(self.0.lines());
         let marker = format!("{SOURCE_NAME}:");
         let mut parts = text.split(&marker);
         let mut translated = parts.next().unwrap_or_default().to_string();
@@ -26,7 +25,11 @@ impl SourceMap {
             };
             let (line, rest) = part.split_at(digits_len(part));
             let column = rest.strip_prefix(':').map(digits_len).filter(|&len| len > 0);
-            match line.parse::<usize>().ok().and_then(|line| origins.get(line.checked_sub(1)?)) {
+            match line
+                .parse::<usize>()
+                .ok()
+                .and_then(|line| self.0.lines().nth(line.checked_sub(1)?))
+            {
                 Some(origin) if !origin.is_empty() => {
                     // A backtrace puts the current folder before the name.
                     translated

@@ -23,8 +23,8 @@ pub const SOURCE_NAME: &str = "solution.rs";
 pub const CRATE_NAME: &str = "main";
 
 /// A program to build from the finished bundle.
-pub struct Product {
-    pub flags: Vec<OsString>,
+pub struct Product<'a> {
+    pub flags: &'a [String],
     pub path: PathBuf,
     /// Is told as early as possible which crates the program does not use, by their root files.
     pub on_load: Option<Sender<Vec<PathBuf>>>,
@@ -51,7 +51,7 @@ pub struct Compiler<'a> {
     pub edition: Edition,
     /// For the provided crates, and the linker.
     pub linking_flags: Vec<String>,
-    pub product: Option<&'a Product>,
+    pub product: Option<&'a Product<'a>>,
 }
 
 /// What came of compiling a bundle.
@@ -67,6 +67,13 @@ pub struct Compiled {
 }
 
 impl Compiler<'_> {
+    /// What the judge's compiler is told, apart from optimisation.
+    pub fn judges_flags(&self) -> Vec<String> {
+        let settings = &self.job.options.settings;
+        let edition = vec![format!("--edition={}", settings.edition_for(self.edition))];
+        [edition, self.linking_flags.clone(), settings.compiler.cfg_flags()].concat()
+    }
+
     /// Compiles and links the bundle as the judge does, and at the same time makes its IR
     /// in each of these ways.
     pub fn build(&self, printed: &Printed, ways: &[&IrOptions]) -> Result<Compiled> {
@@ -74,35 +81,35 @@ impl Compiler<'_> {
         let (judge, judges_edition) = (&settings.compiler, settings.edition_for(self.edition));
         let scratch = Scratch::new(&self.job.problem.workspace.target_dir)?;
         files::write(&scratch.file(SOURCE_NAME), &printed.text)?;
-        let on_bundle = |rustc: Command, edition: Edition, output: &Path| {
+        let on_bundle = |rustc: Command, output: &Path| {
             let mut rustc = rustc_on(rustc, scratch.folder());
             // Judges optimise, which turns debug assertions off.
             rustc.args(["--error-format=json", "-Awarnings", "-Cdebug-assertions=off"]);
-            rustc.arg(format!("--edition={edition}")).arg("-o").arg(output);
+            rustc.arg("-o").arg(output);
             rustc
         };
+        let own_edition = format!("--edition={}", self.edition);
         let mut commands = Vec::new();
         let paths = Vec::from_iter((0..ways.len()).map(|at| scratch.file(&format!("way{at}.ll"))));
         for (IrOptions { flags, variables }, path) in ways.iter().zip(&paths) {
-            let mut rustc = on_bundle(toolchain::rustc(), self.edition, path);
+            let mut rustc = on_bundle(toolchain::rustc(), path);
             for (name, value) in variables {
                 rustc.env_remove(name).envs(value.as_ref().map(|value| (name, value)));
             }
-            rustc.args(flags);
+            rustc.arg(&own_edition).args(flags);
             commands.push(rustc);
         }
         // With no IR to make, this shows the errors that the code has in its own edition.
         let has_cfgs = judge.cfg_names().any(|name| printed.text.contains(name));
         if ways.is_empty() && (has_cfgs || judges_edition != self.edition) {
-            let mut rustc = on_bundle(judge.command(), self.edition, &scratch.file("plain.rmeta"));
-            rustc.args(&self.linking_flags).arg("--emit=metadata");
+            let mut rustc = on_bundle(judge.command(), &scratch.file("plain.rmeta"));
+            rustc.args(&self.linking_flags).args([&own_edition, "--emit=metadata"]);
             commands.push(rustc);
         }
         let program = self.product.map_or(scratch.file("program"), |product| product.path.clone());
-        let mut as_judge = on_bundle(judge.command(), judges_edition, &program);
-        as_judge.args(&self.linking_flags).args(judge.cfg_flags());
-        as_judge.args(judges_edition.migration_lints(self.edition));
-        as_judge.args(self.product.iter().flat_map(|product| &product.flags));
+        let mut as_judge = on_bundle(judge.command(), &program);
+        as_judge.args(self.judges_flags()).args(judges_edition.migration_lints(self.edition));
+        as_judge.args(self.product.iter().flat_map(|product| product.flags));
         commands.push(as_judge);
 
         let outputs = parallel::map(&mut commands, toolchain::output_of);

@@ -117,6 +117,9 @@ impl<'a> JudgeRun<'a> {
                     Ok(Some(Points::Absolute(points))) => {
                         terminal::say(format_args!("{row}  {points} points"))
                     }
+                    _ if case.answer.is_none() && !self.referee.has_helper() => {
+                        terminal::say(format_args!("{row}  no answer was compared"))
+                    }
                     _ => terminal::say(row),
                 },
                 None => {}

@@ -63,10 +63,10 @@ fn show_first_failure<'a>(
             return;
         };
         // Without optimisation, time, memory and stack say nothing about the bundle.
-        let has_overflowed =
-            String::from_utf8_lossy(&outcome.run.stderr).contains("overflowed its stack");
         let verdict = outcome.verdict();
-        if matches!(verdict, Verdict::WrongAnswer | Verdict::RuntimeError) && !has_overflowed {
+        if matches!(verdict, Verdict::WrongAnswer | Verdict::RuntimeError)
+            && !outcome.run.has_overflowed_its_stack()
+        {
             outcome.panic = report::panic_in(&outcome.run.stderr, &build.problem.workspace.root);
             let cause = report::headline(&outcome).unwrap_or_default();
             return terminal::note(format_args!(

@@ -5,10 +5,12 @@
 //! works on the choices that it made.
 
 use super::simplify::{self, Replayed, Subject};
-use super::tester::{Attempt, Tester};
+use super::tester::{Attempt, Choices, Tester};
+use crate::error::Result;
 use crate::files::digest;
+use crate::judging::Verdict;
 use crate::judging::testkit::Recipe;
-use crate::judging::{Verdict, report};
+use crate::process::Limits;
 use crate::{os, terminal};
 use std::collections::HashSet;
 use std::time::{Duration, Instant};
@@ -18,20 +20,67 @@ const TIME: Duration = Duration::from_secs(15);
 /// How many seeds a size gets: a few while bisecting, and more just below the best size.
 const FEW_SEEDS: u64 = 12;
 const MANY_SEEDS: u64 = 80;
+/// Nobody reads an input of this size, so making it somewhat smaller is of little use.
+const LARGE_SIZE: usize = 1000;
 
-pub fn smallest<'a>(first: Attempt<'a>, tester: &mut Tester<'a>) -> Attempt<'a> {
+/// The failure to show and to save.
+pub fn clearest<'a>(first: Attempt<'a>, tester: &mut Tester<'a>) -> Result<Attempt<'a>> {
+    let limits = tester.limits;
     if first.outcome.verdict() == Verdict::JudgeError {
+        return Ok(first);
+    } else if has_broken_a_limit(&first) && first.recipe.size >= LARGE_SIZE {
+        return Ok(largest(first, tester));
+    } else if has_broken_a_limit(&first) {
+        // At the very edge of a limit, the failure would come and go.
+        tester.limits = Limits {
+            time: limits.time * 2,
+            memory_bytes: limits.memory_bytes * 2,
+            stack_bytes: limits.stack_bytes * 2,
+        };
+    }
+    tester.measures = false;
+    let mut best = smallest(first, tester);
+    (tester.limits, tester.measures) = (limits, true);
+    // What the judge's build does is to be reported, unless it fails only now and then.
+    if !os::is_interrupted() {
+        let outcome = tester.run_solution(tester.lay_out(&best)?)?;
+        if outcome.result.is_err() && !os::is_interrupted() {
+            best.outcome = outcome;
+        }
+    }
+    Ok(best)
+}
+
+fn has_broken_a_limit(Attempt { outcome, .. }: &Attempt) -> bool {
+    matches!(outcome.verdict(), Verdict::TimeLimit | Verdict::MemoryLimit)
+        || outcome.run.has_overflowed_its_stack()
+}
+
+/// The first size that breaks a limit may barely do so.
+fn largest<'a>(first: Attempt<'a>, tester: &mut Tester<'a>) -> Attempt<'a> {
+    let recipe = Recipe { size: tester.setup.plan.max_size(), ..first.recipe };
+    if first.recipe.size == recipe.size {
         return first;
     }
-    let has_choices =
-        tester.replay(first.recipe, &[]).is_some_and(|(input, _)| input == first.input);
+    match tester.attempt(recipe, true) {
+        Ok(attempt) if has_broken_a_limit(&attempt) && !os::is_interrupted() => attempt,
+        _ => first,
+    }
+}
+
+fn smallest<'a>(first: Attempt<'a>, tester: &mut Tester<'a>) -> Attempt<'a> {
+    let replayed = tester.replay(first.recipe, first.choices.script());
+    let has_choices = replayed.is_some_and(|(input, _)| input == first.input);
     let start = Instant::now();
     let deadline = start + if has_choices { TIME / 4 } else { TIME };
     let mut shrinker = Shrinker { tester, best: first, passed: HashSet::new(), deadline };
     shrinker.lower_size();
-    if has_choices && let Some(replayed) = shrinker.replay(&[shrinker.best.recipe.size as u128 - 1])
-    {
-        shrinker.deadline = start + TIME;
+    let script =
+        [&[shrinker.best.recipe.size as u128 - 1], shrinker.best.choices.script()].concat();
+    if has_choices && let Some(replayed) = shrinker.replay(&script) {
+        // A failure that needs a large size stays large.
+        let is_large = shrinker.best.recipe.size >= LARGE_SIZE;
+        shrinker.deadline = start + if is_large { TIME / 3 } else { TIME };
         simplify::simplify(replayed, &mut shrinker);
     }
     if shrinker.is_stopped() {
@@ -68,7 +117,8 @@ impl<'a> Shrinker<'_, 'a> {
                 break;
             }
             let recipe = self.tester.setup.recipe(size, self.best.recipe.seed.wrapping_add(step));
-            if self.tester.attempt(recipe).is_ok_and(|attempt| self.adopt(attempt)) {
+            let is_extreme = self.best.choices == Choices::Extreme;
+            if self.tester.attempt(recipe, is_extreme).is_ok_and(|attempt| self.adopt(attempt)) {
                 return true;
             }
         }
@@ -77,8 +127,7 @@ impl<'a> Shrinker<'_, 'a> {
 
     /// Makes it the best if it fails in the same way.
     fn adopt(&mut self, attempt: Attempt<'a>) -> bool {
-        let is_adopted =
-            self.kind_of(&attempt) == self.kind_of(&self.best) && !os::is_interrupted();
+        let is_adopted = kind_of(&attempt) == kind_of(&self.best) && !os::is_interrupted();
         if is_adopted {
             terminal::progress(format_args!(
                 "shrinking: {} bytes so far; Ctrl-C keeps that",
@@ -89,17 +138,18 @@ impl<'a> Shrinker<'_, 'a> {
         is_adopted
     }
 
-    /// The verdict, and where it panics.
-    fn kind_of(&self, Attempt { outcome, .. }: &Attempt) -> (Verdict, Option<String>) {
-        let panic =
-            report::panic_in(&outcome.run.stderr, &self.tester.setup.problem.workspace.root);
-        (outcome.verdict(), panic.and_then(|panic| Some(panic.rsplit_once(" at ")?.1.into())))
-    }
-
-    /// The size, less one, is the first choice. So it shrinks like any other length.
+    /// We put the size, less one, before the generator's choices, so that it shrinks like any other length.
     fn recipe_of(&self, choices: &[u128]) -> Recipe<'a> {
         let size = choices[0].saturating_add(1).min(self.best.recipe.size as u128) as usize;
         Recipe { size, ..self.best.recipe }
+    }
+}
+
+/// Where it panics, or else the verdict. An overflow thus stays one whatever comes of it.
+fn kind_of(Attempt { outcome, .. }: &Attempt) -> String {
+    match outcome.panic.as_ref().and_then(|panic| panic.rsplit_once(" at ")) {
+        Some((_, place)) => place.into(),
+        None => outcome.verdict().to_string(),
     }
 }
 
@@ -117,13 +167,8 @@ impl Subject for Shrinker<'_, '_> {
             return false;
         }
         let recipe = self.recipe_of(choices);
-        let attempt = self.tester.judge(recipe, input.clone()).ok().filter(Attempt::has_failed);
-        // As in the search, only a fresh brute force can condemn the solution.
-        let confirmed = attempt.filter(|attempt| {
-            self.tester.solve_afresh(recipe, input).is_ok_and(|answer| answer == attempt.answer)
-        });
-        let fails =
-            confirmed.is_some_and(|attempt| self.adopt(Attempt { is_shrunk: true, ..attempt }));
+        let attempt = self.tester.judge(recipe, Choices::Shrunk, input.clone());
+        let fails = attempt.is_ok_and(|attempt| self.adopt(attempt));
         if !fails {
             self.passed.insert(digest(input));
         }

@@ -1,118 +1,167 @@
 //! Tries one input: generates it, has the brute force answer it, and judges the solution.
 
-use crate::bundler::SourceMap;
-use crate::error::{Result, fail};
+use super::setup::{Setup, Tool};
+use crate::error::{Error, Result, fail};
 use crate::files::{self, Scratch};
 use crate::judging::cases::Trial;
-use crate::judging::testkit::{self, Recipe, Server, Silence, Testkit};
-use crate::judging::{Outcome, Referee, Submission, Verdict};
-use crate::process::{Limits, Program};
-use crate::project::Problem;
+use crate::judging::testkit::{NoReply, Recipe, Server};
+use crate::judging::{Outcome, RunSetup, Verdict, report};
+use crate::process::Limits;
+use crate::{os, terminal};
 use std::path::PathBuf;
-use std::process::Stdio;
-use std::time::Duration;
+use std::sync::atomic::Ordering;
+use std::time::{Duration, Instant};
 
 const GENERATOR_TIME: Duration = Duration::from_secs(10);
 const BRUTE_TIME: Duration = Limits::GENEROUS.time;
+/// For a size above `stress-size`, where we can do without the brute force.
+const SHORT_BRUTE_TIME: Duration = Duration::from_secs(1);
 /// A generator gets this long for changed choices, which may send it into a loop.
 const REPLAY_TIME: Duration = Duration::from_secs(1);
-
-/// All that has been built.
-pub struct Setup<'a> {
-    pub problem: Problem<'a>,
-    pub kit: Option<Testkit<'a>>,
-    /// The command line's, which come before the kit's.
-    pub generator: Option<Program>,
-    pub brute: Option<Program>,
-    pub generator_names: Vec<String>,
-    pub referee: Referee,
-    pub submission: Submission<'a>,
-}
+/// The first choices of an extreme input. Each is cut down to the highest that is possible.
+const EXTREME: &[u128] = &[u128::MAX; 3];
 
 pub struct Attempt<'a> {
     pub recipe: Recipe<'a>,
-    /// The input comes from other choices than the recipe's seed gives.
-    pub is_shrunk: bool,
+    pub choices: Choices,
     pub input: Vec<u8>,
-    /// Empty if there is no brute force.
-    pub answer: Vec<u8>,
+    /// `None` if no brute force has answered. A checker without one gets an empty answer.
+    pub answer: Option<Vec<u8>>,
     pub outcome: Outcome,
+}
+
+/// Which random choices the generator made.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Choices {
+    Seeded,
+    /// The first ones were the highest.
+    Extreme,
+    Shrunk,
 }
 
 /// One for each thread.
 pub struct Tester<'a> {
     pub setup: &'a Setup<'a>,
+    pub limits: Limits,
+    /// Whether a verdict comes from the judge's build, with exact time and memory.
+    pub measures: bool,
     scratch: Scratch,
     input: PathBuf,
     answer: PathBuf,
     server: Option<Server>,
-    /// Otherwise the kit is started afresh for each task.
+    /// Otherwise the kit is started afresh for each task but a replay.
     trusts_server: bool,
-}
-
-impl Setup<'_> {
-    pub fn opponent(&self) -> &'static str {
-        match (self.referee.is_interactive(), self.referee.has_helper()) {
-            (true, _) => "interactor",
-            (_, true) => "checker",
-            _ => "brute force",
-        }
-    }
-
-    pub fn recipe(&self, size: usize, seed: u64) -> Recipe<'_> {
-        let names = &self.generator_names;
-        Recipe { generator: &names[(seed % names.len() as u64) as usize], size, seed }
-    }
 }
 
 impl Attempt<'_> {
     pub fn has_failed(&self) -> bool {
         self.outcome.verdict() != Verdict::Accepted
     }
+
+    pub fn title(&self) -> String {
+        let choices = match self.choices {
+            Choices::Seeded => "",
+            Choices::Extreme => ", first choices highest",
+            Choices::Shrunk => ", shrunk",
+        };
+        format!("{}{choices}", self.recipe)
+    }
+}
+
+impl Choices {
+    pub fn script(self) -> &'static [u128] {
+        if self == Choices::Extreme { EXTREME } else { &[] }
+    }
 }
 
 impl<'a> Tester<'a> {
     pub fn new(setup: &'a Setup<'a>) -> Result<Self> {
         let scratch = Scratch::new(&setup.problem.workspace.target_dir)?;
-        let (input, answer) = (scratch.file("input"), scratch.file("answer"));
-        Ok(Tester { setup, scratch, input, answer, server: None, trusts_server: true })
+        Ok(Tester {
+            setup,
+            limits: setup.submission.limits,
+            measures: setup.plan.full_size.is_some(),
+            input: scratch.file("input"),
+            answer: scratch.file("answer"),
+            scratch,
+            server: None,
+            trusts_server: true,
+        })
     }
 
     /// An error blames the generator or the brute force.
-    ///
-    /// A running kit is only a short cut. It might keep state from one input to the
-    /// next, so whatever goes wrong with it is tried again with a fresh one.
-    pub fn attempt(&mut self, recipe: Recipe<'a>) -> Result<Attempt<'a>> {
-        let input = self.generate(recipe)?;
-        let attempt = self.judge(recipe, input)?;
-        if !attempt.has_failed() || self.server.is_none() {
-            return Ok(attempt);
+    pub fn attempt(&mut self, recipe: Recipe<'a>, is_extreme: bool) -> Result<Attempt<'a>> {
+        if is_extreme && let Some((input, _)) = self.replay(recipe, EXTREME) {
+            return self.judge(recipe, Choices::Extreme, input);
         }
-        let input = self.generate_afresh(recipe)?;
-        if input == attempt.input && self.solve_afresh(recipe, &input)? == attempt.answer {
-            return Ok(attempt);
-        }
-        (self.server, self.trusts_server) = (None, false);
-        self.judge(recipe, input)
+        let input = self.generate(recipe).map_err(|cause| blame("generator", recipe, cause))?;
+        self.judge(recipe, Choices::Seeded, input)
     }
 
-    pub fn judge(&mut self, recipe: Recipe<'a>, input: Vec<u8>) -> Result<Attempt<'a>> {
+    pub fn judge(
+        &mut self,
+        recipe: Recipe<'a>,
+        choices: Choices,
+        input: Vec<u8>,
+    ) -> Result<Attempt<'a>> {
         if input.trim_ascii().is_empty() {
             return fail(format_args!("the generator printed nothing on {recipe}"));
         }
-        let answer = self.solve(recipe, &input)?;
+        files::replace(&self.input, &input)?;
+        let answer = self.answer(recipe, &input)?;
+        let outcome = self.run_solution(self.trial(answer.as_deref())?)?;
+        let attempt = Attempt { recipe, choices, input, answer, outcome };
+        if attempt.has_failed() && !self.is_answer_confirmed(&attempt)? {
+            self.trusts_server = false;
+            return self.judge(recipe, choices, attempt.input);
+        }
+        Ok(attempt)
+    }
+
+    /// A running kit may keep state between inputs, so only a fresh one can condemn the solution.
+    fn is_answer_confirmed(&self, Attempt { recipe, input, answer, .. }: &Attempt) -> Result<bool> {
+        let (None, Some(brute), Some(answer)) =
+            (&self.setup.brute, self.setup.brute_force(), answer)
+        else {
+            return Ok(true);
+        };
+        let blame = |cause| blame_brute_force(*recipe, input, cause);
+        if self.trusts_server {
+            return Ok(
+                brute.output(&self.input, BRUTE_TIME, &self.scratch).map_err(blame)? == *answer
+            );
+        } else if answer.is_empty() {
+            let cause = "it printed nothing; `process::exit` loses what it wrote to its `Output`, so use `return`";
+            return Err(blame(cause.to_string().into()));
+        }
+        Ok(true)
+    }
+
+    /// An earlier attempt's files, written again.
+    pub fn lay_out(&self, attempt: &Attempt) -> Result<Trial<'_>> {
+        files::replace(&self.input, &attempt.input)?;
+        self.trial(attempt.answer.as_deref())
+    }
+
+    fn trial(&self, answer: Option<&[u8]>) -> Result<Trial<'_>> {
+        files::replace(&self.answer, answer.unwrap_or_default())?;
+        let answer = answer.and(Some(&*self.answer));
+        Ok(Trial {
+            input: &self.input,
+            answer,
+            flags: &[],
+            records_all: false,
+            needs_no_answer: true,
+        })
+    }
+
+    pub fn run_solution(&self, trial: Trial) -> Result<Outcome> {
         let Setup { submission, referee, .. } = self.setup;
-        let outcome = submission.screen(referee, self.lay_out(&input, &answer)?, &self.scratch)?;
-        Ok(Attempt { recipe, is_shrunk: false, input, answer, outcome })
+        let run = RunSetup { referee, trial, limits: self.limits, scratch: &self.scratch };
+        if self.measures { submission.judge_strictly(run) } else { submission.screen(run) }
     }
 
-    pub fn lay_out(&self, input: &[u8], answer: &[u8]) -> Result<Trial<'_>> {
-        files::replace(&self.input, input)?;
-        files::replace(&self.answer, answer)?;
-        Ok(Trial { input: &self.input, answer: Some(&self.answer), flags: &[], records_all: false })
-    }
-
-    /// What the generator makes of a script of choices, and the choices that it then made.
+    /// What a kit's generator makes of a script of choices, and the choices that it then made.
     pub fn replay(&mut self, recipe: Recipe, script: &[u128]) -> Option<(Vec<u8>, Vec<u128>)> {
         if self.setup.generator.is_some() {
             return None;
@@ -121,99 +170,103 @@ impl<'a> Tester<'a> {
         reply.inspect_err(|_| self.server = None).ok()
     }
 
-    fn generate(&mut self, recipe: Recipe) -> Result<Vec<u8>> {
-        if self.setup.generator.is_none()
-            && let Some(server) = self.server()
-        {
-            match server.generate(recipe, None, GENERATOR_TIME) {
-                Ok((input, _)) => return Ok(input),
-                Err(silence) => self.lose_server(silence, "generator", recipe, GENERATOR_TIME)?,
-            }
-            // If this works, the fault was in serving.
-            return self.generate_afresh(recipe).inspect(|_| self.trusts_server = false);
-        }
-        self.generate_afresh(recipe)
+    /// Whether the generator makes this input again, in a process of its own.
+    pub fn can_repeat(&mut self, attempt: &Attempt) -> bool {
+        self.server = None;
+        let again = match attempt.choices {
+            Choices::Seeded => self.generate(attempt.recipe).ok(),
+            choices => self.replay(attempt.recipe, choices.script()).map(|(input, _)| input),
+        };
+        again.is_none_or(|input| input == attempt.input)
     }
 
-    fn solve(&mut self, recipe: Recipe, input: &[u8]) -> Result<Vec<u8>> {
-        let is_in_kit = self.setup.brute.is_none() && self.brute_force().is_some();
-        if is_in_kit && let Some(server) = self.server() {
-            match server.solve(input, BRUTE_TIME) {
-                Ok(answer) => return Ok(answer),
-                Err(silence) => self.lose_server(silence, "brute force", recipe, BRUTE_TIME)?,
+    fn generate(&mut self, recipe: Recipe) -> Result<Vec<u8>> {
+        if self.setup.generator.is_none() {
+            let ask = |server: &mut Server| Ok(server.generate(recipe, None, GENERATOR_TIME)?.0);
+            if let Some(input) = self.ask_server(GENERATOR_TIME, ask)? {
+                return Ok(input);
             }
-            return self.solve_afresh(recipe, input).inspect(|_| self.trusts_server = false);
         }
-        self.solve_afresh(recipe, input)
+        let Some(generator) = self.setup.generator_for(recipe) else { return Ok(Vec::new()) };
+        files::replace(&self.input, "")?;
+        generator.output(&self.input, GENERATOR_TIME, &self.scratch)
+    }
+
+    /// The answer to `input`, which is also in the input file.
+    fn answer(&mut self, recipe: Recipe, input: &[u8]) -> Result<Option<Vec<u8>>> {
+        let Setup { plan, referee, brute_size_limit, .. } = self.setup;
+        let Some(brute) = self.setup.brute_force() else {
+            return Ok(referee.has_helper().then(Vec::new));
+        };
+        let is_optional = recipe.size > plan.usual_size;
+        if is_optional && recipe.size >= brute_size_limit.load(Ordering::Relaxed) {
+            return Ok(None);
+        }
+        let time = if is_optional { SHORT_BRUTE_TIME } else { BRUTE_TIME };
+        let start = Instant::now();
+        match self.solve(&brute, input, time) {
+            Ok(answer) => Ok(Some(answer)),
+            Err(cause) if is_optional && !os::is_interrupted() => {
+                // Just below this size it would be nearly as slow.
+                if brute_size_limit.swap(recipe.size / 2, Ordering::Relaxed) == usize::MAX {
+                    let failure = if start.elapsed() < time {
+                        blame_brute_force(recipe, input, cause)
+                    } else {
+                        blame("brute force", recipe, cause)
+                    };
+                    terminal::note(format_args!(
+                        "going on without answers at large sizes, since {failure}"
+                    ));
+                }
+                Ok(None)
+            }
+            Err(cause) => Err(blame_brute_force(recipe, input, cause)),
+        }
+    }
+
+    fn solve(&mut self, brute: &Tool, input: &[u8], time: Duration) -> Result<Vec<u8>> {
+        if self.setup.brute.is_none()
+            && let Some(answer) = self.ask_server(time, |server| server.solve(input, time))?
+        {
+            return Ok(answer);
+        }
+        brute.output(&self.input, time, &self.scratch)
     }
 
     fn server(&mut self) -> Option<&mut Server> {
-        if self.server.is_none() && self.trusts_server {
+        if self.server.is_none() {
             self.server = self.setup.kit.as_ref()?.serve().ok();
         }
         self.server.as_mut()
     }
 
-    fn lose_server(
+    /// A running kit is only a short cut. `None` means that the task needs a fresh one.
+    fn ask_server(
         &mut self,
-        silence: Silence,
-        role: &str,
-        recipe: Recipe,
         time: Duration,
-    ) -> Result<()> {
-        self.server = None;
-        match silence {
-            Silence::OutOfTime => fail(format_args!(
-                "the {role} failed on {recipe}: ran past the limit of {} ms",
-                time.as_millis()
-            )),
-            Silence::Other => Ok(()),
+        ask: impl FnOnce(&mut Server) -> std::result::Result<Vec<u8>, NoReply>,
+    ) -> Result<Option<Vec<u8>>> {
+        if !self.trusts_server {
+            return Ok(None);
         }
-    }
-
-    fn generate_afresh(&self, recipe: Recipe) -> Result<Vec<u8>> {
-        let own = self
-            .setup
-            .generator
-            .as_ref()
-            .map(|own| own.with([recipe.seed.to_string(), recipe.size.to_string()]));
-        match own.or_else(|| Some(self.setup.kit.as_ref()?.generator(recipe))) {
-            Some(generator) => {
-                self.output_of(&generator, Stdio::null(), "generator", recipe, GENERATOR_TIME)
+        let reply = self.server().map_or(Err(NoReply::Other), ask);
+        match reply.inspect_err(|_| self.server = None) {
+            Ok(text) => Ok(Some(text)),
+            Err(NoReply::OutOfTime) => {
+                fail(format_args!("ran past the limit of {} ms", time.as_millis()))
             }
-            None => Ok(Vec::new()),
+            Err(NoReply::Other) => {
+                self.trusts_server = false;
+                Ok(None)
+            }
         }
     }
+}
 
-    pub fn solve_afresh(&self, recipe: Recipe, input: &[u8]) -> Result<Vec<u8>> {
-        let Some(brute) = self.brute_force() else { return Ok(Vec::new()) };
-        files::replace(&self.input, input)?;
-        self.output_of(&brute, files::open(&self.input)?.into(), "brute force", recipe, BRUTE_TIME)
-    }
+fn blame(role: &str, recipe: Recipe, cause: Error) -> Error {
+    format!("the {role} failed on {recipe}: {cause}").into()
+}
 
-    fn brute_force(&self) -> Option<Program> {
-        self.setup.brute.clone().or_else(|| self.setup.kit.as_ref()?.brute_force())
-    }
-
-    fn output_of(
-        &self,
-        program: &Program,
-        stdin: Stdio,
-        role: &str,
-        recipe: Recipe,
-        time: Duration,
-    ) -> Result<Vec<u8>> {
-        let (limits, failure) =
-            (Limits { time, ..Limits::GENEROUS }, format!("the {role} failed on {recipe}"));
-        let run = program
-            .run(stdin, limits, &self.scratch)
-            .map_err(|cause| format!("{failure}: {cause}"))?;
-        let unmapped = SourceMap::default();
-        testkit::output_of(
-            run,
-            &failure,
-            limits,
-            self.setup.kit.as_ref().map_or(&unmapped, |kit| &kit.source_map),
-        )
-    }
+fn blame_brute_force(recipe: Recipe, input: &[u8], cause: Error) -> Error {
+    format!("{}\n{}", blame("brute force", recipe, cause), report::input(input)).into()
 }

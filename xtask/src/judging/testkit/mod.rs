@@ -6,7 +6,7 @@
 mod message;
 mod server;
 
-pub use server::{Server, Silence};
+pub use server::{NoReply, Server};
 
 use super::built::Built;
 use super::helper::Helper;
@@ -129,7 +129,8 @@ impl<'a> Testkit<'a> {
     /// Never none.
     pub fn generators(&self) -> Result<Vec<String>> {
         let run = self.program.with(["list"]).run(Stdio::null(), Limits::GENEROUS, self.scratch)?;
-        match lines(&output_of(run, "the test kit failed", Limits::GENEROUS, &self.source_map)?) {
+        let names = output_of(run, Limits::GENEROUS, &self.source_map);
+        match lines(&names.map_err(|cause| format!("the test kit failed: {cause}"))?) {
             none if none.is_empty() => fail("the test kit has no generator"),
             names => Ok(names),
         }
@@ -139,8 +140,10 @@ impl<'a> Testkit<'a> {
     pub fn generate_file(&self, recipe: Recipe, path: &Path) -> Result<()> {
         let limits = Limits { time: MAX_WRITING, ..Limits::GENEROUS };
         let run = self.generator(recipe).run_into(path, MAX_INPUT_BYTES, limits, self.scratch)?;
-        output_of(run, &format!("the generator failed on {recipe}"), limits, &self.source_map)
-            .map(drop)
+        match output_of(run, limits, &self.source_map) {
+            Ok(_) => Ok(()),
+            Err(cause) => fail(format_args!("the generator failed on {recipe}: {cause}")),
+        }
     }
 
     pub fn generator(&self, Recipe { generator, size, seed }: Recipe) -> Program {
@@ -148,16 +151,11 @@ impl<'a> Testkit<'a> {
     }
 }
 
-/// What a trusted program printed. If it failed, the error starts with `failure`.
-pub fn output_of(
-    run: Run,
-    failure: &str,
-    limits: Limits,
-    source_map: &SourceMap,
-) -> Result<Vec<u8>> {
+/// What a trusted program printed. An error says how it failed.
+pub fn output_of(run: Run, limits: Limits, source_map: &SourceMap) -> Result<Vec<u8>> {
     let Some(fault) = Fault::of(&run, limits) else { return Ok(run.stdout) };
     let said = source_map.translate(&report::ending(&run.stderr));
-    fail(format!("{failure}: {}\n{said}", fault.details).trim_end())
+    fail(format!("{}\n{said}", fault.details).trim_end())
 }
 
 fn lines(text: &[u8]) -> Vec<String> {

@@ -22,13 +22,13 @@ pub struct Server {
 
 /// Why there is no reply. After either, the server is of no further use.
 #[derive(PartialEq)]
-pub enum Silence {
+pub enum NoReply {
     OutOfTime,
     /// The kit failed, printed something of its own, or is too old to serve.
     Other,
 }
 
-type Reply<T> = std::result::Result<T, Silence>;
+type Reply<T> = std::result::Result<T, NoReply>;
 
 impl Server {
     pub(super) fn start(program: &Program) -> Result<Server> {
@@ -55,12 +55,12 @@ impl Server {
         let mut request = ["generate", recipe.generator, &size, &seed].map(str::as_bytes).to_vec();
         request.extend(script.as_deref());
         let mut reply = self.ask(&request, patience)?;
-        let (input, made) = (reply.next().ok_or(Silence::Other)?, reply.next().unwrap_or_default());
+        let (input, made) = (reply.next().ok_or(NoReply::Other)?, reply.next().unwrap_or_default());
         Ok((input, made.as_chunks().0.iter().copied().map(u128::from_le_bytes).collect()))
     }
 
     pub fn solve(&mut self, input: &[u8], patience: Duration) -> Reply<Vec<u8>> {
-        self.ask(&[b"brute", input], patience)?.next().ok_or(Silence::Other)
+        self.ask(&[b"brute", input], patience)?.next().ok_or(NoReply::Other)
     }
 
     fn ask(
@@ -68,7 +68,7 @@ impl Server {
         request: &[&[u8]],
         patience: Duration,
     ) -> Reply<impl Iterator<Item = Vec<u8>> + use<>> {
-        message::send(request, &mut self.requests).map_err(|_| Silence::Other)?;
+        message::send(request, &mut self.requests).map_err(|_| NoReply::Other)?;
         let start = Instant::now();
         while start.elapsed() < patience {
             match self.replies.recv_timeout(TICK) {
@@ -78,10 +78,10 @@ impl Server {
                 Err(RecvTimeoutError::Timeout)
                     if !os::is_interrupted()
                         && self.kit.memory() < Some(Limits::GENEROUS.memory_bytes) => {}
-                _ => return Err(Silence::Other),
+                _ => return Err(NoReply::Other),
             }
         }
-        Err(Silence::OutOfTime)
+        Err(NoReply::OutOfTime)
     }
 }
 

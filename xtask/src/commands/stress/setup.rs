@@ -1,0 +1,158 @@
+//! Builds all that a stress test runs.
+
+use super::plan::Plan;
+use crate::bundler::{Options, SourceMap};
+use crate::commands::bundled;
+use crate::error::{Result, fail};
+use crate::files::{self, Scratch};
+use crate::judging::testkit::{self, Recipe, Testkit};
+use crate::judging::{Built, Cache, Referee, Submission, languages, named_files};
+use crate::parallel;
+use crate::process::{Limits, Program};
+use crate::project::Problem;
+use crate::project::settings::{BuildSettings, JudgeSettings, NamedFiles};
+use crate::terminal::printable;
+use std::path::{Path, PathBuf};
+use std::sync::atomic::AtomicUsize;
+use std::time::Duration;
+
+/// What the command line names in place of the kit's parts.
+pub struct Replacements {
+    pub generator: Option<PathBuf>,
+    pub brute: Option<PathBuf>,
+}
+
+pub struct Setup<'a> {
+    pub problem: Problem<'a>,
+    pub plan: Plan,
+    pub kit: Option<Testkit<'a>>,
+    /// The command line's, which come before the kit's.
+    pub generator: Option<Tool>,
+    pub brute: Option<Tool>,
+    /// The brute force is not asked from this size up, since it has proved too slow.
+    pub brute_size_limit: AtomicUsize,
+    generator_names: Vec<String>,
+    pub referee: Referee,
+    pub submission: Submission<'a>,
+}
+
+/// A generator or a brute force.
+#[derive(Clone)]
+pub struct Tool {
+    program: Program,
+    source_map: SourceMap,
+    files: NamedFiles,
+}
+
+impl<'a> Setup<'a> {
+    pub fn build(
+        problem: Problem<'a>,
+        plan: Plan,
+        replacements: &Replacements,
+        options: &'a Options,
+        scratch: &'a Scratch,
+    ) -> Result<Setup<'a>> {
+        let settings = JudgeSettings::of(problem)?;
+        if settings.is_interactive
+            && settings.interactor.is_none()
+            && Testkit::for_judging(problem, &options.features, scratch)?.is_none()
+        {
+            return fail(format_args!(
+                "{} is interactive and has no interactor; set `interactor`, or add one to the test kit",
+                problem.label()
+            ));
+        }
+        let build_others = || -> Result<_> {
+            let build = |path: &Option<PathBuf>, role| {
+                path.as_ref().map(|path| Tool::build(path, role, problem, scratch)).transpose()
+            };
+            let generator = build(&replacements.generator, "generator")?;
+            let brute = build(&replacements.brute, "brute force")?;
+            let kit = if generator.is_none() || brute.is_none() && problem.kit().is_some() {
+                Some(Testkit::build(problem, &options.features, scratch)?)
+            } else {
+                Testkit::for_judging(problem, &options.features, scratch)?
+            };
+            let referee = Referee::of_problem(problem, &settings, kit.as_ref(), scratch)?;
+            Ok((generator, brute, kit, referee))
+        };
+        let (others, submission) =
+            parallel::both(build_others, || bundled(problem, options, &settings, scratch));
+        let (generator, brute, kit, referee) = others?;
+        let generator_names = match (&replacements.generator, &kit) {
+            (None, Some(kit)) => kit.generators()?,
+            (path, _) => {
+                let stem = path.as_ref().and_then(|path| path.file_stem()).unwrap_or_default();
+                vec![printable(&stem.to_string_lossy())]
+            }
+        };
+        Ok(Setup {
+            problem,
+            plan,
+            kit,
+            generator,
+            brute,
+            brute_size_limit: AtomicUsize::new(usize::MAX),
+            generator_names,
+            referee,
+            submission: submission?,
+        })
+    }
+
+    pub fn opponent(&self) -> &'static str {
+        match (self.referee.is_interactive(), self.referee.has_helper()) {
+            (true, _) => "interactor",
+            (_, true) => "checker",
+            _ => "brute force",
+        }
+    }
+
+    pub fn recipe(&self, size: usize, seed: u64) -> Recipe<'_> {
+        let names = &self.generator_names;
+        Recipe { generator: &names[(seed % names.len() as u64) as usize], size, seed }
+    }
+
+    pub fn generator_for(&self, recipe: Recipe) -> Option<Tool> {
+        let Some(own) = &self.generator else {
+            return self.kit.as_ref().map(|kit| Tool::of_kit(kit, kit.generator(recipe)));
+        };
+        let program = own.program.with([recipe.seed.to_string(), recipe.size.to_string()]);
+        Some(Tool { program, ..own.clone() })
+    }
+
+    pub fn brute_force(&self) -> Option<Tool> {
+        let kit = self.kit.as_ref();
+        self.brute.clone().or_else(|| Some(Tool::of_kit(kit?, kit?.brute_force()?)))
+    }
+}
+
+impl Tool {
+    /// `path` is a problem in the workspace of `tested`, or else a program in any language.
+    fn build(path: &Path, role: &str, tested: Problem, scratch: &Scratch) -> Result<Tool> {
+        let Some(problem) = tested.workspace.problem_at(path) else {
+            let cache = Cache { target_dir: &tested.workspace.target_dir, scratch };
+            let program = languages::build(path, role, &cache)?;
+            return Ok(Tool {
+                program,
+                source_map: SourceMap::default(),
+                files: NamedFiles::default(),
+            });
+        };
+        let options = Options::new(BuildSettings::of(problem));
+        let built = Built::fetch(problem, &options, Limits::GENEROUS.stack_bytes, scratch, None)
+            .map_err(|cause| format!("cannot build the {role} {}: {cause}", files::shown(path)))?;
+        let files = JudgeSettings::of(problem)?.files;
+        Ok(Tool { program: built.program().unmeasured(), source_map: built.source_map, files })
+    }
+
+    fn of_kit(kit: &Testkit, program: Program) -> Tool {
+        Tool { program, source_map: kit.source_map.clone(), files: NamedFiles::default() }
+    }
+
+    /// An error says only how it failed.
+    pub fn output(&self, input: &Path, time: Duration, scratch: &Scratch) -> Result<Vec<u8>> {
+        let limits = Limits { time, ..Limits::GENEROUS };
+        let run = named_files::run(&self.program, &self.files, input, limits, scratch)?;
+        testkit::output_of(run, limits, &self.source_map)
+    }
+}
