@@ -68,7 +68,7 @@ pub fn lock(folder: &Path) -> Result<File> {
     os::lock(folder, true).context(format_args!("cannot lock {}", shown(folder)))
 }
 
-/// Writes all of `contents`, or leaves `path` as it was.
+/// Writes all of `contents`, or leaves `path` as it was. A file keeps its permissions.
 pub fn write(path: &Path, contents: impl AsRef<[u8]>) -> Result<()> {
     let doing = format!("cannot write {}", shown(path));
     // Renaming onto a stream would replace it, or the log behind it.
@@ -81,6 +81,10 @@ pub fn write(path: &Path, contents: impl AsRef<[u8]>) -> Result<()> {
     interrupts::finishing(|| {
         let written = fs::create_dir_all(path.parent().unwrap_or(&path))
             .and_then(|()| fs::write(&draft, contents))
+            .and_then(|()| match fs::metadata(&path) {
+                Ok(old) => fs::set_permissions(&draft, old.permissions()),
+                Err(_) => Ok(()),
+            })
             .and_then(|()| fs::rename(&draft, &path));
         written.inspect_err(|_| drop(fs::remove_file(&draft))).context(doing)
     })
