@@ -18,6 +18,8 @@ use std::path::{Path, PathBuf};
 /// A file with this extension beside an input says that the case needs no answer. It
 /// passes if the solution keeps the limits, does not crash, and does not overflow.
 pub const ANY_OUTPUT: &str = "any";
+/// One with this extension says that the case shows a dialogue, and is no input for an interactor.
+pub const TRANSCRIPT: &str = "transcript";
 
 #[derive(Clone)]
 pub struct Case {
@@ -87,6 +89,10 @@ impl Case {
             answer,
             flags: Vec::new(),
         })
+    }
+
+    pub fn is_transcript(&self) -> bool {
+        self.input.with_extension(TRANSCRIPT).is_file()
     }
 
     pub fn trial(&self) -> Trial<'_> {

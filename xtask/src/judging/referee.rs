@@ -1,7 +1,7 @@
 //! Runs a program on a case, and decides whether it was right.
 
 use super::cache::Cache;
-use super::cases::Trial;
+use super::cases::{Case, Trial};
 use super::compare::Comparison;
 use super::helper::{Helper, Paths};
 use super::package::Package;
@@ -76,6 +76,10 @@ impl Referee {
 
     pub fn is_interactive(&self) -> bool {
         self.interactor.is_some()
+    }
+
+    pub fn takes(&self, case: &Case) -> bool {
+        !(self.is_interactive() && case.is_transcript())
     }
 
     pub fn judge(

@@ -106,6 +106,19 @@ impl Package {
         }
     }
 
+    /// What commands call it. Cargo takes no name that starts with a digit, so the package of
+    /// contest 1950 has another name, and a table `contest` with its own.
+    pub fn title(&self) -> &str {
+        let number = self.metadata["contest"]["name"].as_str();
+        number
+            .filter(|&number| self.name.strip_prefix("contest-") == Some(number))
+            .unwrap_or(&self.name)
+    }
+
+    pub fn is_called(&self, name: &str) -> bool {
+        self.name == name || self.title() == name
+    }
+
     /// Whether it is a folder that the user can edit, not a download.
     pub fn is_local(&self) -> bool {
         self.source == Source::Path

@@ -69,7 +69,7 @@ impl Workspace {
             return self.problem_of_file(Path::new(name)).map(|problem| vec![problem]);
         }
         let home = self.current_package().map(|package| &package.id);
-        let in_package = among(&|p| p.package.name == name);
+        let in_package = among(&|p| p.package.is_called(name));
         // A package's name means the binary that `cargo run` would pick.
         let is_default = |p: &&Problem| {
             in_package.len() == 1 || p.package.default_run.as_deref() == Some(p.name)
@@ -184,7 +184,7 @@ impl<'a> Problem<'a> {
     }
 
     pub fn full_name(&self) -> String {
-        format!("{}/{}", self.package.name, self.name)
+        format!("{}/{}", self.package.title(), self.name)
     }
 
     /// The shortest name that means this problem in any folder. Letter case

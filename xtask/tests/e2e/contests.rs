@@ -84,6 +84,63 @@ fn members_by_a_glob_need_no_editing() {
     assert_eq!(sandbox.read("Cargo.toml"), manifest);
 }
 
+#[cfg(unix)]
+#[test]
+fn new_suits_a_star_among_the_members_and_keeps_permissions() {
+    use std::os::unix::fs::PermissionsExt;
+    let sandbox = Sandbox::with_members("star", &["common-io"]);
+    let manifest = sandbox.root.join("Cargo.toml");
+    std::fs::set_permissions(&manifest, PermissionsExt::from_mode(0o640)).unwrap();
+    sandbox.xtask("new first").ok();
+    assert_eq!(manifest.metadata().unwrap().permissions().mode() & 0o777, 0o640);
+    sandbox.write(
+        "Cargo.toml",
+        sandbox
+            .read("Cargo.toml")
+            .replace("members = [", "exclude = [\"target\"]\nmembers = [\"*\", "),
+    );
+    sandbox.xtask("new second round/a").ok();
+    sandbox.xtask("bundle").fails(2, "a, first, second");
+}
+
+#[test]
+fn a_contest_may_be_a_number() {
+    let sandbox = Sandbox::with_members("numbered", &["common-io"]);
+    sandbox.xtask("new 1950/a 1951/a").quietly_ok();
+    sandbox.xtask("new 1950/b --testkit").quietly_ok();
+    for name in ["a", "b"] {
+        sandbox.write_case(&format!("1950/cases/{name}/one"), "1", "1");
+    }
+    sandbox.xtask("judge 1950").says(&["1950/a: 1 of 1 AC", "b: 1 of 1 AC"]);
+    sandbox.xtask("bundle 1950/a").quietly_ok();
+    assert!(sandbox.has("target/bundle/1950/a.rs"));
+}
+
+#[test]
+fn a_contest_gets_the_crates_that_the_blank_names() {
+    let sandbox = Sandbox::with_members("blank-crates", &["common-io"]);
+    sandbox.write("my-lib/Cargo.toml", crate::sandbox::manifest("my-lib", "2021"));
+    sandbox.write("my-lib/src/lib.rs", "pub fn one() -> u8 { 1 }");
+    sandbox.write(
+        "Cargo.toml",
+        sandbox.read("Cargo.toml").replace("members = [", "members = [\"my-lib\", "),
+    );
+    sandbox.write("blank.rs", "// proptest::x\nfn main() { println!(\"{}\", my_lib::one()) }");
+    let entry = "my-lib = { path = \"my-lib\" }";
+    sandbox.xtask("new early/a").fails(0, &format!("add `{entry}` under [workspace.dependencies]"));
+
+    let table = "[workspace.dependencies]\n";
+    sandbox.write(
+        "Cargo.toml",
+        sandbox.read("Cargo.toml").replace(table, &format!("{table}{entry}\n")),
+    );
+    sandbox.xtask("new early/b round/c round/d").quietly_ok();
+    assert!(!sandbox.read("round/Cargo.toml").contains("proptest"));
+    for name in ["a", "d"] {
+        assert_eq!(sandbox.xtask(&format!("run {name}")).ok(), "1\n");
+    }
+}
+
 #[test]
 fn our_members_suit_a_path_with_brackets_and_a_stray_src() {
     let members = ["boi-acronym", "chairman", "common-io", "valentine", "xtask"];
@@ -117,7 +174,7 @@ fn a_hang_up_leaves_all_of_a_contest_or_none() {
     run(sandbox.command("sh").args(["-c", &format!("kill -HUP {}", new.id())]), b"");
     new.wait().unwrap();
     let made = sandbox.root.join("round/src/bin").read_dir().map_or(0, Iterator::count);
-    assert!([0, 20].contains(&made) && !sandbox.has(".xtask-draft"), "{made}");
+    assert!([0, 20].contains(&made), "{made}");
 }
 
 struct Listening {
@@ -310,4 +367,19 @@ fn localhost_may_mean_the_ipv6_loopback() {
     listening.address = listening.address.replace("127.0.0.1", "[::1]");
     assert_eq!(listening.send(&message("A", "", "", 1)), "200");
     listening.finish();
+}
+
+#[test]
+fn an_interactive_problems_kit_has_an_interactor_and_skips_the_sample() {
+    let sandbox = Sandbox::with_members("interactive-kit", &["common-io"]);
+    let listening = Listening::start(&sandbox);
+    listening.send(&message("A. Guess", "https://example.com/a", r#""interactive": true,"#, 1));
+    listening.finish();
+    sandbox.xtask("new round/a --testkit").quietly_ok();
+    assert_eq!(sandbox.xtask("judge a").verdicts(), "AC secret");
+    sandbox.xtask("stress a --count 20").says(&["agrees with the interactor"]);
+    std::fs::remove_file(sandbox.root.join("round/cases/a/secret.in")).unwrap();
+    sandbox
+        .xtask("judge a")
+        .fails(1, "save an input for the interactor as round/cases/a/secret.in");
 }

@@ -2,7 +2,7 @@
 //! `let y = x.num;` does not.
 
 use crate::bundler::syntax::tree::{
-    Node, follows, macro_call, precedes, rules_of, starts_global_path,
+    Node, Place, follows, macro_call, parse, precedes, rules_of, starts_global_path,
 };
 use std::collections::BTreeSet;
 
@@ -70,6 +70,34 @@ impl Uses {
     }
 }
 
+/// The words of a lone file that may be other crates, each with whether it can be nothing else.
+pub fn crates_named_in(text: &str) -> Vec<(String, bool)> {
+    const BUILT_IN: &str = "std core alloc self super crate clippy rustfmt diagnostic bool char str \
+        f32 f64 i8 i16 i32 i64 i128 isize u8 u16 u32 u64 u128 usize";
+    let Ok(file) = parse(text, Place::start_of("".as_ref()), 0) else { return Vec::new() };
+    let can_be_nothing_else = |name: &str| {
+        let is_import = |nodes: &[Node], at| follows(nodes, at, &["use", "crate"]);
+        let is_declaration = |nodes: &[Node], at: usize| {
+            let imports_itself =
+                nodes.get(at + 2).is_some_and(|list| list.is("{") && list.holds(&["self"]));
+            !is_import(nodes, at)
+                && (!precedes(nodes, at, &["::"])
+                    || imports_itself
+                    || precedes(nodes, at + 1, &["<"]))
+        };
+        let occurs = |test: &dyn Fn(&[Node], usize) -> bool| {
+            file.locate(&|nodes, at| nodes[at].is(name) && test(nodes, at)).is_some()
+        };
+        let may_come_from_glob = file.has_pair("::", "*") && !occurs(&is_import);
+        !occurs(&is_declaration) && !may_come_from_glob
+    };
+    let mut heads = Uses::of(&file).heads;
+    heads.retain(|name| {
+        name.starts_with(char::is_lowercase) && !BUILT_IN.split(' ').any(|own| own == name)
+    });
+    heads.iter().map(|name| (name.clone(), can_be_nothing_else(name))).collect()
+}
+
 /// Most words have been met before, and need no copy.
 fn insert(set: &mut BTreeSet<String>, word: &str) {
     if !set.contains(word) {
@@ -90,5 +118,15 @@ mod tests {
         );
         assert_eq!(Vec::from_iter(Uses::of(&file).heads), ["a", "b", "c", "d", "e", "g", "h"]);
         assert_eq!(Vec::from_iter(Uses::of_rules(&file).heads), ["h"]);
+    }
+
+    #[test]
+    fn a_module_or_a_function_is_not_taken_for_a_missing_crate() {
+        let named = crates_named_in(
+            "use a::f; use std::{io::{self, Read}, fmt}; use std::mem; mod m {}
+             fn g() { b::c!(); io::stdin(); fmt::f(); mem::f(); m::f(); f::<u8>(); u8::MAX; Vec::new() }",
+        );
+        let sure = named.iter().filter(|(_, is_sure)| *is_sure).map(|(name, _)| name);
+        assert_eq!(Vec::from_iter(sure), ["a", "b"]);
     }
 }

@@ -9,7 +9,7 @@ use super::{BUILD_FLAGS, build_options, limits, warn_of_size};
 use crate::bundler::Options;
 use crate::cli::{Args, Command, Flag, Names};
 use crate::error::{Error, Result, fail};
-use crate::files::Scratch;
+use crate::files::{self, Scratch};
 use crate::judging::cases::{self, Case};
 use crate::judging::package::Package;
 use crate::judging::testkit::Testkit;
@@ -142,6 +142,14 @@ fn judge(problem: Problem, folder: &CaseFolder, args: &Args, options: Options) -
     } else {
         preview::while_building(incremental, limits, &cases, build_referee)?
     };
+
+    cases.retain(|case| referee.takes(case));
+    if cases.is_empty() {
+        return fail(format_args!(
+            "no cases: a sample only shows a dialogue; save an input for the interactor as {}",
+            files::shown(&folder.path.join("secret.in"))
+        ));
+    }
 
     let report_options = ReportOptions {
         shows_everything: args.has(CASE),

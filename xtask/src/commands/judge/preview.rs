@@ -58,7 +58,7 @@ fn show_first_failure<'a>(
     limits: Limits,
     cases: impl Iterator<Item = &'a Case>,
 ) {
-    for case in cases {
+    for case in cases.filter(|case| referee.takes(case)) {
         let Ok(mut outcome) = referee.judge(program, limits, case.trial(), build.scratch) else {
             return;
         };

@@ -1,15 +1,12 @@
 //! A change to the workspace that happens whole or not at all, and never beside another.
 
 use super::members;
-use crate::error::{Context, Result, fail};
-use crate::files::{self, interrupts};
+use crate::error::{Result, fail};
+use crate::files::{self, Scratch, interrupts};
 use crate::project::{Package, Workspace};
 use crate::terminal;
 use std::fs;
 use std::path::{Path, PathBuf};
-
-/// Where a crate is put together, so that cargo never meets half of one.
-const DRAFTS: &str = ".xtask-draft";
 
 pub struct Change {
     /// As cargo saw it at the last [`Change::reload`].
@@ -30,7 +27,6 @@ impl Change {
         let mut change = Change { workspace, undo: Vec::new(), news: Vec::new() };
         interrupts::finishing(|| {
             let result = edit(&mut change);
-            let _ = fs::remove_dir_all(root.join(DRAFTS));
             if result.is_ok() {
                 change.news.iter().for_each(terminal::say);
                 return result;
@@ -59,18 +55,21 @@ impl Change {
     }
 
     pub fn package(&self, name: &str) -> Option<Package> {
-        self.workspace.packages.iter().find(|package| package.name == name).cloned()
+        self.workspace.packages.iter().find(|package| package.is_called(name)).cloned()
     }
 
     pub fn add_package(&mut self, name: &str, contents: &[(String, String)]) -> Result<()> {
-        let (folder, drafts) = (self.workspace.root.join(name), self.workspace.root.join(DRAFTS));
-        let _ = fs::remove_dir_all(&drafts);
+        // It is put together where no glob among the members reaches, so that cargo never meets half of it.
+        let scratch = Scratch::new(&self.workspace.target_dir)?;
+        let (folder, draft) = (self.workspace.root.join(name), scratch.file("draft"));
         for (path, text) in contents {
-            files::write(&drafts.join(name).join(path), text)?;
+            files::write(&draft.join(path), text)?;
         }
-        fs::rename(drafts.join(name), &folder)
-            .context(format_args!("cannot create {}", files::shown(&folder)))?;
-        self.undo.push(Undo::Remove(folder));
+        self.undo.push(Undo::Remove(folder.clone()));
+        // The target folder may be on another disk.
+        if fs::rename(&draft, &folder).is_err() {
+            files::mirror(&draft, &folder, &files::link_or_copy)?;
+        }
         self.reload()?;
         // A glob among the members may cover it already.
         let manifest = self.workspace.manifest();

@@ -3,8 +3,8 @@
 use super::change::Change;
 use super::listen::{Listener, Status};
 use super::message::Message;
-use super::names;
 use super::scaffold::{self, Heading};
+use super::{kit, names};
 use crate::error::{Result, fail};
 use crate::files::{self, shown};
 use crate::project::{Package, Target};
@@ -160,6 +160,9 @@ fn add_samples(change: &mut Change, folder: &Path, message: &Message) -> Result<
     {
         change.add_file(&stem.with_extension("ans"), answer)?;
         change.add_file(&stem.with_extension("in"), input)?;
+        if message.is_interactive {
+            kit::mark_as_transcript(change, &stem)?;
+        }
     }
     Ok(new.len())
 }

@@ -3,6 +3,8 @@
 mod alphabets;
 mod change;
 mod companion;
+mod dependencies;
+mod kit;
 mod listen;
 mod members;
 mod message;
@@ -39,15 +41,14 @@ pub const COMMAND: Command = Command {
 };
 
 fn run(args: &Args) -> Result<()> {
-    let wanted: Vec<Wanted> =
-        args.names.iter().map(|name| Wanted::parse(name)).collect::<Result<_>>()?;
     let misuse = |cause: &str| Err(Error::Usage(cause.into()));
     if args.has(LISTEN) {
         let Ok(port) = args.number(PORT, 0)?.map(u16::try_from).transpose() else {
             return misuse("--port needs a number up to 65535");
         };
-        return match wanted[..] {
-            [Wanted::Crate(contest)] if !args.has(TESTKIT) => {
+        return match &args.names[..] {
+            [contest] if !args.has(TESTKIT) && !contest.contains('/') => {
+                names::check_contest(contest)?;
                 companion::receive(&Workspace::current()?.root, contest, port)
             }
             _ => misuse("--listen takes one contest's name, and no --testkit"),
@@ -56,6 +57,8 @@ fn run(args: &Args) -> Result<()> {
         return misuse("--port goes with --listen");
     }
 
+    let wanted: Vec<Wanted> =
+        args.names.iter().map(|name| Wanted::parse(name)).collect::<Result<_>>()?;
     Change::make(&Workspace::current()?.root, |change| {
         wanted.iter().try_for_each(|wanted| match *wanted {
             Wanted::Crate(name) => scaffold::add_crate(change, name),
@@ -63,7 +66,7 @@ fn run(args: &Args) -> Result<()> {
                 if !args.has(TESTKIT) || !scaffold::has_problem(change, contest, name) {
                     scaffold::add_problem(change, contest, name, &Heading::plain(name))?;
                 }
-                if args.has(TESTKIT) { scaffold::add_kit(change, contest, name) } else { Ok(()) }
+                if args.has(TESTKIT) { kit::add(change, contest, name) } else { Ok(()) }
             }
         })
     })

@@ -20,14 +20,32 @@ impl Wanted<'_> {
     pub fn parse(word: &str) -> Result<Wanted<'_>> {
         let (wanted, fault) = match word.split_once('/') {
             Some((contest, name)) => {
-                (Wanted::Problem { contest, name }, crate_fault(contest).or(problem_fault(name)))
+                (Wanted::Problem { contest, name }, contest_fault(contest).or(problem_fault(name)))
             }
             None => (Wanted::Crate(word), crate_fault(word)),
         };
-        fault.map_or(Ok(wanted), |cause| {
-            Err(Error::Usage(format!("{word:?} cannot name a problem: {cause}")))
-        })
+        refuse(word, fault).map(|()| wanted)
     }
+}
+
+pub fn check_contest(name: &str) -> Result<()> {
+    refuse(name, contest_fault(name))
+}
+
+fn refuse(word: &str, fault: Option<&str>) -> Result<()> {
+    fault.map_or(Ok(()), |cause| {
+        Err(Error::Usage(format!("{word:?} cannot name a problem: {cause}")))
+    })
+}
+
+/// What cargo is to call a contest's package.
+pub fn package_of(contest: &str) -> String {
+    let is_numbered = contest.starts_with(|c: char| c.is_ascii_digit());
+    if is_numbered { format!("contest-{contest}") } else { contest.into() }
+}
+
+fn contest_fault(name: &str) -> Option<&'static str> {
+    crate_fault(&package_of(name))
 }
 
 fn crate_fault(name: &str) -> Option<&'static str> {

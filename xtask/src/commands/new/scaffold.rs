@@ -1,7 +1,8 @@
-//! The files of a new crate, a contest's problem, or a test kit.
+//! The files of a new crate or of a contest's problem.
 
 use super::change::Change;
-use super::names::are_alike;
+use super::dependencies;
+use super::names::{self, are_alike};
 use crate::error::{Result, fail};
 use crate::files::{self, shown};
 use crate::project::settings::NamedFiles;
@@ -68,7 +69,7 @@ pub fn add_crate(change: &mut Change, name: &str) -> Result<()> {
 }
 
 /// A template for this problem, and for the workspace's release of common-io.
-fn fill(template: &str, name: &str, change: &Change) -> String {
+pub fn fill(template: &str, name: &str, change: &Change) -> String {
     let mut text = template.replace("{{name}}", name);
     // `interact` came with the same release as all of today's spellings.
     if !scanner_has(change, "interact") {
@@ -81,7 +82,10 @@ fn fill(template: &str, name: &str, change: &Change) -> String {
 
 /// Whether a package can be made under this name.
 fn check_free(workspace: &Workspace, name: &str) -> Result<()> {
-    let has_name = |package: &Package| are_alike(&package.name, name) || has_binary(package, name);
+    let has_name = |package: &Package| {
+        are_alike(&package.name, &names::package_of(name))
+            || name == names::package_of(name) && has_binary(package, name)
+    };
     if workspace.root.join(name).symlink_metadata().is_ok()
         || workspace.packages.iter().any(has_name)
     {
@@ -151,7 +155,11 @@ pub fn add_problem(
             package.folder().into()
         }
         None => {
-            let manifest = template!("contest/Cargo.toml.txt").replace("{{name}}", contest);
+            let package = names::package_of(contest);
+            let mut manifest = template!("contest/Cargo.toml.txt").replace("{{name}}", &package);
+            if package != contest {
+                manifest += &format!("\n[package.metadata.contest]\nname = \"{contest}\"\n");
+            }
             change
                 .add_package(contest, &[("Cargo.toml".into(), manifest), (file.clone(), source)])?;
             change.workspace.root.join(contest)
@@ -163,6 +171,7 @@ pub fn add_problem(
             shown(&folder.join(file))
         ));
     }
+    dependencies::add_those_of(&blank, contest, change)?;
     change.add_folder(&folder.join("cases").join(name))?;
     change.tell(format!("created {}", shown(&folder.join(file))));
     Ok(())
@@ -187,19 +196,7 @@ fn on_files(
 }
 
 /// Whether the workspace's common-io, which may be older than xtask, exports this name.
-fn scanner_has(change: &Change, name: &str) -> bool {
+pub fn scanner_has(change: &Change, name: &str) -> bool {
     let root = change.package(SCANNER).and_then(|package| Some(package.library()?.root.clone()));
     root.and_then(|root| files::read_text(&root).ok()).is_some_and(|text| text.contains(name))
-}
-
-pub fn add_kit(change: &mut Change, contest: &str, name: &str) -> Result<()> {
-    let full_name = format!("{contest}/{name}");
-    let problem = change.workspace.problem(Some(&full_name), "one problem")?;
-    if problem.kit().is_some() {
-        return fail(format_args!("the test kit of `{full_name}` already exists"));
-    }
-    let path = problem.package.folder().join("examples").join(problem.kit_name() + ".rs");
-    change.add_file(&path, &fill(template!("contest/testkit.rs"), &full_name, change))?;
-    change.tell(format!("created {}; try it with: cargo xtask stress {full_name}", shown(&path)));
-    Ok(())
 }

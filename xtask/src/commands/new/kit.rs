@@ -1,0 +1,53 @@
+//! The test kit of a contest's problem.
+
+use super::change::Change;
+use super::scaffold::{fill, scanner_has};
+use crate::error::{Result, fail};
+use crate::files::{self, shown};
+use crate::judging::cases::TRANSCRIPT;
+use crate::project::settings::JudgeSettings;
+use std::path::Path;
+
+const USUAL: &str = include_str!("../../../template/contest/testkit.rs");
+const INTERACTIVE: &str = include_str!("../../../template/contest/interactive-testkit.rs");
+
+pub fn add(change: &mut Change, contest: &str, name: &str) -> Result<()> {
+    let full_name = format!("{contest}/{name}");
+    let problem = change.workspace.problem(Some(&full_name), "one problem")?;
+    if problem.kit().is_some() {
+        return fail(format_args!("the test kit of `{full_name}` already exists"));
+    }
+    let settings = JudgeSettings::of(problem)?;
+    let is_dialogue = settings.is_interactive
+        || files::read_text(&problem.target.root)?.contains("common_io::interact(");
+    let needs_interactor =
+        is_dialogue && settings.interactor.is_none() && scanner_has(change, "interact");
+    let path = problem.package.folder().join("examples").join(problem.kit_name() + ".rs");
+    let cases = problem.cases().path;
+    let template = if needs_interactor { INTERACTIVE } else { USUAL };
+    change.add_file(&path, &fill(template, &full_name, change))?;
+    change.tell(format!("created {}; try it with: cargo xtask stress {full_name}", shown(&path)));
+    if needs_interactor {
+        for case in files::list(&cases).unwrap_or_default() {
+            if files::name(&case).starts_with("sample") && case.extension() == Some("ans".as_ref())
+            {
+                mark_as_transcript(change, &case)?;
+            }
+        }
+        let secret = cases.join("secret.in");
+        if !secret.exists() {
+            change.add_file(&secret, "7\n")?;
+            change.tell(format!("created {}, an input for its interactor", shown(&secret)));
+        }
+    }
+    Ok(())
+}
+
+pub fn mark_as_transcript(change: &mut Change, case: &Path) -> Result<()> {
+    let marker = case.with_extension(TRANSCRIPT);
+    if marker.exists() {
+        return Ok(());
+    }
+    change
+        .add_file(&marker, "This sample shows a dialogue, so no interactor gets it as its input.\n")
+}
