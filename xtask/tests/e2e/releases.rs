@@ -47,6 +47,23 @@ fn what_new_made_in_format_2_still_works() {
     sandbox.xtask("judge b").quietly_ok();
 }
 
+/// `new` made the same crate as in format 2, so only the contest is stored.
+#[test]
+fn what_new_made_in_format_3_still_works() {
+    let sandbox = Sandbox::with_members("format-3", &["common-io"]);
+    restore(&sandbox, "format-3/round", "round");
+    add_members(&sandbox, "\"round\"");
+    // The table of the interactive problem is the last.
+    sandbox.append("round/Cargo.toml", "interactor = \"talk.rs\"\n");
+    sandbox.write("round/talk.rs", "fn main() { println!(\"4\"); assert_eq!(std::io::stdin().lines().next().unwrap().unwrap(), \"4\") }");
+    for name in ["a", "b", "c"] {
+        assert_bundles_judges_and_stresses(&sandbox, name);
+    }
+    sandbox
+        .append("Cargo.toml", "[workspace.metadata.judge]\nsubmit = [\"rustc\", \"--version\"]\n");
+    assert!(sandbox.xtask("judge a --submit").quietly_ok().contains("rustc 1."));
+}
+
 #[test]
 fn new_works_with_the_first_release_of_common_io() {
     let sandbox = Sandbox::with_members("common-io-1", &["common-io"]);

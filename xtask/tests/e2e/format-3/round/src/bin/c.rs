@@ -1,0 +1,14 @@
+// C. Dialogue
+// https://example.com/c
+
+use common_io::{Output, Result, Scanner};
+
+fn main() -> std::process::ExitCode {
+    common_io::interact("c", "See the statement.", answer)
+}
+
+fn answer(input: &mut Scanner, output: &mut Output) -> Result<()> {
+    let n: usize = input.read()?;
+    output.println(n);
+    Ok(())
+}
