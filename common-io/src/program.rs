@@ -57,7 +57,7 @@ pub fn run(
     if let Some(status) = handle_arguments(name, format) {
         return status;
     }
-    solve(name, Scanner::new(io::stdin()), answer)
+    solve(name, Scanner::new(io::stdin()), None, answer)
 }
 
 /// [`run`] for a problem that reads or writes a file in the current
@@ -84,17 +84,23 @@ pub fn run_on_files(
             return fail(name, &format_args!("cannot read {path}: {cause}"))
         }
     };
-    HELD.with(|held| held.borrow_mut().file = output_file.map(String::from));
-    solve(name, input, answer)
+    solve(name, input, output_file.map(String::from), answer)
 }
 
 fn solve(
     name: &str,
     mut input: Scanner,
+    output_file: Option<String>,
     answer: impl FnOnce(&mut Scanner, &mut Output) -> Result<()>,
 ) -> ExitCode {
     HELD.with(|held| {
-        let held = &mut *held.borrow_mut();
+        let mut held = match held.try_borrow_mut() {
+            Ok(held) => held,
+            Err(_) => {
+                return fail(name, &"`run` is running already; call the inner `answer` yourself")
+            }
+        };
+        held.file = output_file;
         if let Err(error) = answer(&mut input, &mut held.output) {
             held.output.text.clear();
             return fail(name, &error);

@@ -52,3 +52,14 @@ fn println_beside_output_earns_a_warning_every_time() {
     sandbox.xtask("judge a").fails(1, warning);
     sandbox.xtask("bundle a").fails(0, "write `output.println(...)`");
 }
+
+#[test]
+fn run_inside_run_says_what_is_wrong() {
+    let (_, outcome) = judged(
+        "nested",
+        "run",
+        "let _ = output; common_io::run(\"inner\", \"\", |_, _| Ok(())); Ok(())",
+    );
+    outcome.says(&["inner: `run` is running already"]);
+    assert!(!outcome.stdout.contains("panic"));
+}
