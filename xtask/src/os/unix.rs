@@ -118,6 +118,26 @@ pub fn stay_on_this_processor() {
 #[cfg(not(target_os = "linux"))]
 pub fn stay_on_this_processor() {}
 
+/// Has the system kill the program of `command` if this thread ends first, as when every xtask is killed.
+#[cfg(target_os = "linux")]
+pub fn end_with_us(command: &mut Command) {
+    const PR_SET_PDEATHSIG: c_int = 1;
+    // SAFETY: this is the C library's signature.
+    unsafe extern "C" {
+        fn prctl(option: c_int, ...) -> c_int;
+    }
+    // SAFETY: the hook makes one system call, which is safe after a fork and takes no pointer.
+    unsafe {
+        command.pre_exec(|| {
+            prctl(PR_SET_PDEATHSIG, SIGKILL as c_ulong);
+            Ok(())
+        })
+    };
+}
+
+#[cfg(not(target_os = "linux"))]
+pub fn end_with_us(_: &mut Command) {}
+
 /// The code that a shell would report.
 pub fn exit_code(status: ExitStatus) -> i32 {
     status.code().unwrap_or_else(|| 128 + status.signal().unwrap_or(0))

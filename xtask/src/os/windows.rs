@@ -127,6 +127,9 @@ pub fn with_stack<T>(_bytes: u64, spawn: impl FnOnce() -> T) -> T {
 
 pub fn stay_on_this_processor() {}
 
+/// Its job does that.
+pub fn end_with_us(_: &mut Command) {}
+
 pub fn exit_code(status: ExitStatus) -> i32 {
     status.code().unwrap_or(1)
 }

@@ -17,6 +17,8 @@ use std::time::{Duration, Instant};
 pub const COMMAND: &str = "__supervise";
 /// A file beside the report with this extension asks the supervisor to stop the program.
 const STOP: &str = "stop";
+/// One with this extension holds the program's process group while that runs.
+const GROUP: &str = "group";
 
 pub struct Supervised {
     supervisor: Watched,
@@ -64,12 +66,19 @@ impl Supervised {
     /// Waits for the program's end. The run has no standard output.
     pub fn finish(self, stdout: Option<Tap>) -> Result<Run> {
         let status = self.supervisor.wait().context("cannot wait for the program")?.status;
+        // A supervisor that was killed has left its program running.
+        if let Ok(leader) = fs::read_to_string(self.report.with_extension(GROUP)) {
+            let _ = fs::remove_file(self.report.with_extension(GROUP));
+            leader.parse().into_iter().for_each(os::kill_group);
+        }
         let (capture, tap) = self.stderr;
         let flood = stdout.map_or(Ok(None), Tap::finish)?.or(tap.finish()?);
         let stderr = capture.take();
         if !status.success() {
             let said = String::from_utf8_lossy(&stderr);
-            let last_words = said.rsplit("xtask: ").next().unwrap_or_default();
+            let last_words = said
+                .rsplit_once("xtask: ")
+                .map_or("the supervisor of the program failed", |(_, words)| words);
             return fail(format_args!("{} ({status})", last_words.trim_end()));
         }
         let Some(run) = read_report(&files::read_text(&self.report)?) else {
@@ -101,12 +110,15 @@ pub fn supervise(words: &[OsString]) -> Result<()> {
     let mut command = Command::new(program);
     // If the program closes its output, whoever reads that must see the end.
     os::set_stack(command.args(args).stdout(os::give_away_stdout()), limits.stack_bytes);
+    os::end_with_us(&mut command);
     let start = Instant::now();
     let child =
         Watched::spawn(&mut command).context(format_args!("cannot run {}", program.display()))?;
     drop(command);
-    let stop = Path::new(report).with_extension(STOP);
+    let [stop, group] = [STOP, GROUP].map(|extension| Path::new(report).with_extension(extension));
+    let _ = fs::write(&group, child.id().to_string());
     let run = watch(&child, start, limits, || os::is_orphan(parent) || stop.exists())?;
+    let _ = fs::remove_file(group);
     if os::is_orphan(parent) {
         return Ok(());
     }
@@ -140,7 +152,6 @@ fn read_report(report: &str) -> Option<Run> {
         time: duration(time)?,
         cpu_time: duration(cpu_time),
         peak_bytes: peak_bytes.parse().ok(),
-
         stdout: Vec::new(),
         stderr: Vec::new(),
     })
