@@ -160,12 +160,17 @@ impl Args {
     }
 
     pub fn text(&self, flag: Flag) -> Option<String> {
-        self.values(flag).last().map(|value| value.to_string_lossy().into())
+        self.texts(flag).last()
+    }
+
+    /// The value of each use of `flag`.
+    pub fn texts(&self, flag: Flag) -> impl Iterator<Item = String> {
+        self.values(flag).map(|value| value.to_string_lossy().into())
     }
 
     /// The words of every use of `flag`, which commas or spaces separate.
     pub fn list(&self, flag: Flag) -> Vec<String> {
-        let all = Vec::from_iter(self.values(flag).map(OsStr::to_string_lossy)).join(",");
+        let all = Vec::from_iter(self.texts(flag)).join(",");
         all.split([',', ' ']).filter(|word| !word.is_empty()).map(String::from).collect()
     }
 

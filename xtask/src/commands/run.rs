@@ -63,7 +63,7 @@ fn run(args: &Args) -> Result<()> {
     let (status, time) =
         (status.context(format_args!("cannot run {}", problem.name))?, start.elapsed());
     interrupts::obey();
-    if let Some(output) = folder.and_then(|folder| folder.output()) {
+    if let Some(output) = folder.and_then(|folder| folder.output(u64::MAX)) {
         let _ = io::stdout().write_all(&output);
     }
     if status.code().is_none() {

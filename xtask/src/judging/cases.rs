@@ -10,7 +10,7 @@
 
 use crate::error::{Context, Result, fail};
 use crate::files::{self, shown};
-use crate::project::{CaseFolder, LAYOUT_FOLDERS};
+use crate::project::{CaseFolder, LAYOUT_FOLDERS, library_checker};
 use crate::terminal;
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
@@ -127,7 +127,12 @@ pub fn find(CaseFolder { path: folder, is_shared }: &CaseFolder) -> Result<Vec<C
                 .is_none_or(|top| !["files", "statements", "statement-sections"].contains(&&*top))
         });
     }
-    if cases.is_empty() {
+    if cases.is_empty() && library_checker::is_problem(folder) {
+        return fail(format_args!(
+            "no cases: {} has no in/ yet; the repository's generate.py makes it",
+            shown(folder)
+        ));
+    } else if cases.is_empty() {
         let own = if *is_shared { " outside the folders of other problems" } else { "" };
         return fail(format_args!("no cases: {} has no file that ends in .in{own}", shown(folder)));
     }
@@ -144,7 +149,9 @@ fn collect(
     // Links can lead in a circle.
     if seen.insert(folder.canonicalize().context(format_args!("cannot read {}", shown(folder)))?) {
         for path in files::list(folder)? {
-            if path.is_dir() {
+            if path.ends_with("gen") && library_checker::is_problem(folder) {
+                // These are the sources of inputs, though some end in `.in`.
+            } else if path.is_dir() {
                 collect(&path, top, seen, cases)?;
             } else {
                 cases.extend(Case::at(&path, top));

@@ -112,7 +112,6 @@ impl Helper {
                     }
                     _ => "",
                 };
-
                 let said = self.source_map.translate(&said);
                 Err(error(format!("the {role} failed: {cause}{hint}\n{said}").trim_end().into()))
             }
@@ -120,8 +119,9 @@ impl Helper {
     }
 }
 
-/// Testlib's `quitp` exits with 7 and says "points 12.5". Its `_pc(50)` exits with
-/// 50, or even 0, and says "partially correct (50)". So only the words tell.
+/// Testlib's `quitp` exits with 7 and says "points 12.5". So does `quitpi`, with "points
+/// points_info=12.5" or any other word there. `_pc(50)` exits with 50, or even 0, and says
+/// "partially correct (50)". So only the words tell.
 fn testlib_points(run: &Run, role: &str) -> Option<std::result::Result<Option<Points>, Fault>> {
     let End::Exit(code) = run.end else { return None };
     let said = String::from_utf8_lossy(&run.stderr);
@@ -129,14 +129,17 @@ fn testlib_points(run: &Run, role: &str) -> Option<std::result::Result<Option<Po
         let rest = said.lines().find_map(|line| line.strip_prefix(words))?;
         rest.split([' ', ')']).next()?.parse().ok().filter(|number: &f64| number.is_finite())
     };
-    let (points, verdict) = match number_after("points ").filter(|_| code == 7) {
-        Some(points) if points > 0.0 => return Some(Ok(Some(Points::Absolute(points)))),
-        Some(points) => (points, Verdict::WrongAnswer),
-        None => {
-            let points = number_after("partially correct (")?;
-            (points, if points > 0.0 { Verdict::Partial } else { Verdict::WrongAnswer })
-        }
-    };
+    const INFO: &str = "points points_info=";
+    let (points, verdict) =
+        match number_after(INFO).or(number_after("points ")).filter(|_| code == 7) {
+            None if code == 7 && said.contains(INFO) => return Some(Ok(None)),
+            Some(points) if points > 0.0 => return Some(Ok(Some(Points::Absolute(points)))),
+            Some(points) => (points, Verdict::WrongAnswer),
+            None => {
+                let points = number_after("partially correct (")?;
+                (points, if points > 0.0 { Verdict::Partial } else { Verdict::WrongAnswer })
+            }
+        };
     Some(Err(Fault::new(
         verdict,
         format_args!("{points} points; the {role} says: {}", report::ending(&run.stderr)),

@@ -5,7 +5,7 @@ use super::cache::Cache;
 use crate::error::{Context, Result, fail};
 use crate::files;
 use crate::process::Program;
-use crate::project::toolchain;
+use crate::project::{library_checker, toolchain};
 use crate::terminal;
 use std::env::{self, consts::EXE_SUFFIX};
 use std::ffi::{OsStr, OsString};
@@ -85,8 +85,13 @@ fn compile_c(
     standard: &str,
     cache: &Cache,
 ) -> Result<Program> {
+    let headers = library_checker::headers_for(&sources[0]);
     let run = |flags: &[&OsStr]| {
-        toolchain::stdout_of(Command::new(&compiler.0).arg(standard).args(sources).args(flags))
+        let mut command = Command::new(&compiler.0);
+        if let Some(folder) = &headers {
+            command.arg("-I").arg(folder);
+        }
+        toolchain::stdout_of(command.arg(standard).args(sources).args(flags))
     };
     // The preprocessed text is all that the compiler sees, wherever the headers are.
     let text = run(&["-E".as_ref()])?;

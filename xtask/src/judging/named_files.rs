@@ -2,7 +2,7 @@
 
 use crate::error::{Context, Result};
 use crate::files::{self, Scratch};
-use crate::process::{Limits, OUTPUT_LIMIT, Program, Run};
+use crate::process::{End, Limits, OUTPUT_LIMIT, Program, Run};
 use crate::project::settings::NamedFiles;
 use std::fs::{self, File};
 use std::io::{self, Read};
@@ -23,7 +23,9 @@ pub fn run(
     };
     let stdin = if folder.supply(&mut input)? { Stdio::null() } else { input.into() };
     let run = folder.enter(program).run(stdin, limits, scratch)?;
-    Ok(Run { stdout: folder.output().unwrap_or(run.stdout), ..run })
+    let Some(output) = folder.output(OUTPUT_LIMIT + 1) else { return Ok(run) };
+    let end = if output.len() as u64 > OUTPUT_LIMIT { End::Flood(OUTPUT_LIMIT) } else { run.end };
+    Ok(Run { stdout: output, end, ..run })
 }
 
 /// The folder for one run.
@@ -57,10 +59,10 @@ impl<'a> RunFolder<'a> {
     }
 
     /// What the solution wrote to its output file, if it has one. A missing file is empty.
-    pub fn output(&self) -> Option<Vec<u8>> {
+    pub fn output(&self, max_bytes: u64) -> Option<Vec<u8>> {
         let mut text = Vec::new();
         if let Ok(file) = File::open(self.folder.join(self.files.output.as_ref()?)) {
-            let _ = file.take(OUTPUT_LIMIT).read_to_end(&mut text);
+            let _ = file.take(max_bytes).read_to_end(&mut text);
         }
         Some(text)
     }

@@ -117,7 +117,14 @@ impl Referee {
                 "the problem is interactive and has no interactor, and a sample shows only one of the right dialogues; set `interactor`, or add one to the test kit",
             ));
         }
-        Ok(Outcome { run, result, is_dialogue: false, exchange: None, panic: None })
+        Ok(Outcome {
+            run,
+            result,
+            is_dialogue: false,
+            exchange: None,
+            panic: None,
+            debug_prints: None,
+        })
     }
 
     /// `flags` are those of a case in a Kattis package.
@@ -230,7 +237,14 @@ impl Referee {
             }
             (Ok(points), None) => Ok(points),
         };
-        Ok(Outcome { run: solution, result, is_dialogue: true, exchange, panic: None })
+        Ok(Outcome {
+            run: solution,
+            result,
+            is_dialogue: true,
+            exchange,
+            panic: None,
+            debug_prints: None,
+        })
     }
 }
 

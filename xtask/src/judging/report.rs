@@ -5,7 +5,7 @@ use super::culprit::{Answer, Culprit};
 use super::saved;
 use super::verdict::{Outcome, Verdict};
 use crate::error::Result;
-use crate::files;
+use crate::process::End;
 use crate::process::dialogue::{Exchange, Side};
 use crate::terminal::{indent, megabytes, paint, printable};
 use std::path::Path;
@@ -85,19 +85,24 @@ pub fn story(
         add("its output", culprit.output, shown(Part::Start));
     }
     if shows_file {
-        add("input", saved::plain(&files::read(trial.input)?), Part::Start);
+        add("input", saved::read(trial.input)?, Part::Start);
         if let Some(exchange) = &outcome.exchange {
             add("exchange (> from the solution, < to it)", transcript(exchange), shown(Part::End));
         } else if outcome.is_dialogue {
             add("exchange", b"(too long to record)".into(), Part::Start);
         } else {
             if let Some(answer) = trial.answer {
-                add(answer_title, saved::plain(&files::read(answer)?), Part::Start);
+                add(answer_title, saved::read(answer)?, Part::Start);
             }
             add("output", outcome.run.stdout.clone(), shown(Part::Start));
         }
     }
-    if !outcome.run.stderr.is_empty() {
+    if let Some(prints) = &outcome.debug_prints {
+        add("stderr with debug assertions", prints.clone(), shown(Part::BothEnds));
+    }
+    // Short of a crash, those prints hold all that the judge's build printed.
+    let is_covered = outcome.debug_prints.is_some() && outcome.run.end == End::Exit(0);
+    if !outcome.run.stderr.is_empty() && !is_covered {
         add("stderr", outcome.run.stderr.clone(), shown(Part::BothEnds));
     }
     let height = height_for(&sections, STORY_ROWS.saturating_sub(rows.len() + sections.len()));
@@ -121,27 +126,29 @@ fn causes(outcome: &Outcome) -> Vec<String> {
     rows
 }
 
+/// The first line may count tests, or the items of one test. Each sentence is true of both.
 fn blame(Culprit { numbers, count, passes_alone, .. }: &Culprit) -> String {
     let (first, last) = (numbers.start(), numbers.end());
+    let subject = format!("test or item {last} of {count}");
     match passes_alone {
         _ if first != last => {
-            format!("test {first} or test {last} of {count}: output is missing between them")
+            format!("test or item {first} or {last} of {count}: output is missing between them")
         }
         Some(true) => format!(
-            "test {last} of {count} passes alone, so it depends on an earlier test; is some state not reset?"
+            "{subject} gives its answer when run alone, so the failure involves an earlier one"
         ),
-        Some(false) => format!("test {last} of {count} fails, and fails alone too"),
-        None => format!("test {last} of {count} fails"),
+        Some(false) => {
+            format!("{subject} fails, and does not give its answer when run alone either")
+        }
+        None => format!("{subject} fails"),
     }
 }
 
 /// The most rows that a section may have, if all together are to fit in `rows`.
 fn height_for(sections: &[Section], rows: usize) -> usize {
-    let lengths = Vec::from_iter(
-        sections
-            .iter()
-            .map(|section| String::from_utf8_lossy(&section.text).lines().count().max(1)),
-    );
+    let length =
+        |text: &[u8]| text.split_inclusive(|&byte| byte == b'\n').take(MAX_SECTION_ROWS).count();
+    let lengths = Vec::from_iter(sections.iter().map(|section| length(&section.text).max(1)));
     let fits =
         |height: &usize| lengths.iter().map(|length| length.min(height)).sum::<usize>() <= rows;
     (3..=MAX_SECTION_ROWS).rfind(fits).unwrap_or(3)
@@ -195,6 +202,13 @@ fn transcript(exchange: &Exchange) -> Vec<u8> {
         }
     }
     text
+}
+
+/// What a program has printed to `stderr` before any panic or stack overflow.
+pub fn own_prints(stderr: &[u8]) -> Vec<u8> {
+    let lines = stderr.split_inclusive(|&byte| byte == b'\n');
+    let prints = Vec::from_iter(lines.take_while(|line| !line.starts_with(b"thread '"))).concat();
+    prints.trim_ascii_end().into()
 }
 
 /// "CAUSE at FILE:LINE" for the panic in `stderr`. If that is outside the

@@ -1,18 +1,32 @@
 //! Text as editors, shells and browsers save it, back to plain text with line feeds.
 
+use crate::error::Result;
+use crate::files;
+use std::path::Path;
+
 /// Common-io's own decoder, so that an answer may have every form that an input may.
 #[allow(dead_code, reason = "only a stream needs all of it")]
 #[path = "../../../common-io/src/source/decode.rs"]
 mod decode;
 
+/// The decoder copies what it gets, and an input may have 100 MB.
+const PIECE: usize = 64 << 10;
+
+pub fn read(path: &Path) -> Result<Vec<u8>> {
+    Ok(plain(&files::read(path)?))
+}
+
 pub fn plain(saved: &[u8]) -> Vec<u8> {
-    let decoded = decode::Decoder::default().decode(b"\n", saved, true);
-    let mut text = Vec::with_capacity(decoded.len());
-    for (at, &byte) in decoded.iter().enumerate() {
-        match byte {
-            b'\r' if decoded.get(at + 1) == Some(&b'\n') => {}
-            b'\r' => text.push(b'\n'),
-            _ => text.push(byte),
+    let (mut decoder, mut text) = (decode::Decoder::default(), Vec::with_capacity(saved.len()));
+    let mut previous = b'\n';
+    for piece in saved.chunks(PIECE).chain([&[][..]]) {
+        for byte in decoder.decode(&[previous], piece, piece.is_empty()) {
+            match (previous, byte) {
+                (b'\r', b'\n') => {}
+                (_, b'\r') => text.push(b'\n'),
+                _ => text.push(byte),
+            }
+            previous = byte;
         }
     }
     text

@@ -155,6 +155,10 @@ impl<'a> Submission<'a> {
                 outcome.exchange = again.exchange;
             }
             outcome.panic = report::panic_in(&again.run.stderr, root).or(outcome.panic.take());
+            let prints = report::own_prints(&again.run.stderr);
+            if prints.len() > report::own_prints(&outcome.run.stderr).len() {
+                outcome.debug_prints = Some(prints);
+            }
         }
         Ok(())
     }
@@ -176,10 +180,9 @@ impl<'a> Submission<'a> {
             let run = named_files::run(&program, &referee.files, &path, limits, scratch).ok()?;
             (start.elapsed() < SEARCH_TIME).then(|| self.attempt(run))
         };
-        let read = |path| files::read(path).ok().map(|text| saved::plain(&text));
-        let (input, answer) = (read(trial.input)?, read(trial.answer?)?);
+        let (input, answer) = (saved::read(trial.input).ok()?, saved::read(trial.answer?).ok()?);
         let comparison = referee.comparison(trial.flags).ok().filter(|_| !referee.has_helper());
-        culprit::find(&input, &answer, comparison, &run)
+        culprit::find(&input, &answer, &outcome.run.stdout, comparison, &run)
     }
 
     fn attempt(&self, run: Run) -> Attempt {

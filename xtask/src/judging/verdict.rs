@@ -57,6 +57,8 @@ pub struct Outcome {
     pub exchange: Option<Exchange>,
     /// Where it panics, with overflow checks if it does not without.
     pub panic: Option<String>,
+    /// What a build with debug assertions prints to stderr, if that is more.
+    pub debug_prints: Option<Vec<u8>>,
 }
 
 impl Outcome {

@@ -3,6 +3,7 @@
 mod build;
 mod edition;
 mod judges;
+pub mod library_checker;
 mod package;
 mod problem;
 pub mod settings;

@@ -1,8 +1,7 @@
 //! Which programs are problems, what they are called, and where their files are.
 
-use super::{Package, Target, TargetKind, Workspace};
+use super::{Package, Target, TargetKind, Workspace, library_checker};
 use crate::error::{Error, Result, fail};
-
 use crate::{files, spelling};
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -23,6 +22,7 @@ pub struct Problem<'a> {
 pub const LAYOUT_FOLDERS: [&str; 7] =
     ["in", "input", "tests", "data", "sample", "samples", "secret"];
 
+#[derive(Clone, PartialEq)]
 pub struct CaseFolder {
     pub path: PathBuf,
     /// Its subfolders may be other problems', whether those still exist or not.
@@ -257,7 +257,10 @@ impl<'a> Problem<'a> {
     pub fn own_part_of(&self, folder: PathBuf) -> CaseFolder {
         let mut candidates =
             [self.full_name(), self.name.into()].into_iter().map(|name| folder.join(name));
-        match candidates.find(|own| own.is_dir()) {
+        match candidates
+            .find(|own| own.is_dir())
+            .or_else(|| library_checker::find(&folder, self.name))
+        {
             Some(path) => CaseFolder { path, is_shared: false },
             None => CaseFolder {
                 path: folder,

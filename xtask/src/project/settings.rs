@@ -4,7 +4,7 @@
 
 use super::judges::Judge;
 use super::toolchain::JudgeCompiler;
-use super::{Edition, Problem};
+use super::{CaseFolder, Edition, Problem, library_checker};
 use crate::error::{Result, fail};
 use crate::json::Json;
 use crate::{files, spelling, terminal};
@@ -32,6 +32,7 @@ const JUDGE_KEYS: &[&str] = &[
     "title",
     "edition",
     "source-limit-bytes",
+    "cases",
 ];
 const KIT_KEYS: &[&str] = &["stress-size", "bench-sizes", "bench-piped-size"];
 
@@ -51,6 +52,7 @@ pub struct BuildSettings {
 pub struct JudgeSettings {
     /// The table in which a key would affect this problem alone.
     pub table: String,
+    pub cases: CaseFolder,
     pub time_limit: Duration,
     pub memory_limit_mb: u64,
     pub stack_limit_mb: Option<u64>,
@@ -129,6 +131,11 @@ impl BuildSettings {
 
 impl JudgeSettings {
     pub fn of(problem: Problem) -> Result<JudgeSettings> {
+        JudgeSettings::with_cases(problem, None)
+    }
+
+    /// `cases` replaces the key of that name. The folder may bring a time limit and a checker.
+    pub fn with_cases(problem: Problem, cases: Option<CaseFolder>) -> Result<JudgeSettings> {
         let table = Table { problem, name: "judge" };
         let path = |key| Some(table.folder_of(key).join(table.get(key, "a file's path", text)?));
         let file_name = |key| {
@@ -148,12 +155,27 @@ impl JudgeSettings {
         let conventions = [("testlib", Convention::Testlib), ("kattis", Convention::Kattis)];
         let is_alone =
             problem.name == problem.package.name && problem.package.binaries().count() == 1;
+        let cases = cases.unwrap_or_else(|| match path("cases") {
+            None => problem.cases(),
+            Some(path) if table.is_own("cases") || is_alone && !table.is_default("cases") => {
+                CaseFolder { path, is_shared: false }
+            }
+            Some(path) => problem.own_part_of(path),
+        });
+        let (checker, packaged) = (path("checker"), library_checker::read(&cases.path)?);
+        let time_limit =
+            Duration::from_millis(table.count("time-limit-ms")?.unwrap_or(2000) as u64);
+        let convention = match (&checker, &packaged.checker) {
+            (None, Some(_)) => Convention::Testlib,
+            _ => table.choice("convention", conventions),
+        };
         Ok(JudgeSettings {
+            cases,
             table: format!(
                 "package.metadata.judge{}",
                 if is_alone { String::new() } else { format!(".{}", problem.name) }
             ),
-            time_limit: Duration::from_millis(table.count("time-limit-ms")?.unwrap_or(2000) as u64),
+            time_limit: packaged.time_limit.unwrap_or(time_limit),
             memory_limit_mb: table.count("memory-limit-mb")?.unwrap_or(256) as u64,
             stack_limit_mb: table
                 .get("stack-limit-mb", "a whole number from 1 up", count)
@@ -161,9 +183,9 @@ impl JudgeSettings {
             by_tokens: table.choice("compare", [("lines", false), ("tokens", true)]),
             ignores_case: table.get("ignore-case", "true or false", Json::as_bool).unwrap_or(false),
             tolerance,
-            checker: path("checker"),
+            checker: checker.or(packaged.checker),
             interactor: path("interactor"),
-            convention: table.choice("convention", conventions),
+            convention,
             is_interactive: table
                 .get("interactive", "true or false", Json::as_bool)
                 .unwrap_or(false),
@@ -246,6 +268,10 @@ impl Table<'_> {
     fn layers(&self) -> [&Json; 3] {
         let shared = &self.problem.package.metadata[self.name];
         [&shared[self.problem.name], shared, &self.problem.workspace.metadata[self.name]]
+    }
+
+    fn is_own(&self, key: &str) -> bool {
+        self.layers()[0].get(key).is_some()
     }
 
     fn is_default(&self, key: &str) -> bool {
@@ -341,8 +367,8 @@ impl Table<'_> {
         if self.is_default(key) {
             return format!("{manifest}: workspace.metadata.{}.{key}", self.name);
         }
-        let is_own = self.layers()[0].get(key).is_some();
-        let subtable = if is_own { format!(".{}", self.problem.name) } else { String::new() };
+        let subtable =
+            if self.is_own(key) { format!(".{}", self.problem.name) } else { String::new() };
         format!("{manifest}: package.metadata.{}{subtable}.{key}", self.name)
     }
 }

@@ -170,3 +170,35 @@ fn polygons_problem_xml_earns_a_warning() {
     let judged = sandbox.xtask("judge app --cases package");
     judged.says(&["app: 1 of 1 AC"]).fails(0, "problem.xml is not read");
 }
+
+#[test]
+fn a_static_validator_earns_a_warning() {
+    judge_package("static", &[("static_validator/check.py", ""), ("data/secret/a/1.ans", "1.05")])
+        .fails(0, "package/static_validator is not run");
+}
+
+#[test]
+fn library_checkers_repository_gives_cases_limit_and_checker() {
+    let settings = "[workspace.metadata.judge]\ncases = \"problems\"";
+    let sandbox = Sandbox::with_program("library-checker", settings, OBEDIENT);
+    sandbox.write(
+        "problems/math/app/info.toml",
+        "title = 'App'\ntimelimit = 0.25\n[[tests]]\nname = 'a.in'",
+    );
+    sandbox.write("problems/math/app/gen/example.in", "");
+    sandbox.xtask("judge").fails(1, "generate.py");
+    for (path, text) in
+        [("in/a.in", "1"), ("out/a.out", "2"), ("in/b.in", "sleep"), ("out/b.out", "")]
+    {
+        sandbox.write(&format!("problems/math/app/{path}"), text);
+    }
+    assert_eq!(sandbox.xtask("judge").says(&["limit of 250 ms"]).verdicts(), "WA in/a, TLE in/b");
+    if crate::sandbox::is_installed("c++") {
+        sandbox.write("problems/common/testlib.h", "#define ACCEPTED 0");
+        sandbox.write(
+            "problems/math/app/checker.cpp",
+            "#include \"testlib.h\"\nint main() { return ACCEPTED; }",
+        );
+        assert_eq!(sandbox.xtask("judge").verdicts(), "AC in/a, TLE in/b");
+    }
+}

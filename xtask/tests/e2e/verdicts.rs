@@ -187,3 +187,30 @@ fn no_compiler_outlives_xtask() {
         assert!(eventually(&has_ended), "after SIG{signal}");
     }
 }
+
+#[test]
+fn quitpi_gives_points_like_quitp() {
+    for (info, verdict) in [("12.5", "AC one"), ("0", "WA one"), ("gold", "AC one")] {
+        let body = format!("eprint!(\"points points_info={info} fine\"); std::process::exit(7)");
+        assert_eq!(with_checker("quitpi", &body).xtask("judge").verdicts(), verdict);
+    }
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_wrong_answer_on_a_huge_input_takes_little_memory() {
+    // The program's parent is the supervisor, whose parent is xtask.
+    let source = r#"fn main() {
+        let status = |id: &str| std::fs::read_to_string(format!("/proc/{id}/status")).unwrap();
+        let field = |text: String, name| text.split(name).nth(1).unwrap().split_whitespace().next().unwrap().to_string();
+        let xtask = field(status(&std::os::unix::process::parent_id().to_string()), "PPid:");
+        std::fs::write("peak-kb", field(status(&xtask), "VmHWM:")).unwrap();
+    }"#;
+    let sandbox = Sandbox::with_program("huge-input", "", source);
+    let input = format!("2\n{}", "1\n".repeat(20 << 20));
+    sandbox.write_case("cases/1", &input, "1\n1\n");
+    sandbox.write_case("cases/2", "", "");
+    assert_eq!(sandbox.xtask("judge").verdicts(), "WA 1, AC 2");
+    let peak = sandbox.read("peak-kb").parse::<usize>().unwrap() << 10;
+    assert!(peak < 3 * input.len(), "{peak}");
+}

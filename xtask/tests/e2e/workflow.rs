@@ -37,7 +37,7 @@ fn report_with(name: &str, bug: &str) -> String {
 #[test]
 fn the_wrong_test_of_a_file_is_shown() {
     let report = report_with("wrong-test", "if number == 7777 { number = 0 }");
-    let expected = "test 7777 of 10000 fails, and fails alone too\nits input:\n2\n7777\n7777\nits answer:\n7777\n7777\nits output:\n0\n0\n";
+    let expected = "test or item 7777 of 10000 fails, and does not give its answer when run alone either\nits input:\n2\n7777\n7777\nits answer:\n7777\n7777\nits output:\n0\n0\n";
     assert!(report.contains(expected), "{report}");
 }
 
@@ -46,7 +46,7 @@ fn the_panicking_test_of_a_file_is_shown() {
     let report = report_with("panicking-test", "eprintln!(\"{seen}\"); assert!(number != 36);");
     assert!(
         report.contains(
-            "test 36 of 10000 fails, and fails alone too\nits input:\n1\n36\nits answer:\n36\n"
+            "test or item 36 of 10000 fails, and does not give its answer when run alone either\nits input:\n1\n36\nits answer:\n36\n"
         ),
         "{report}"
     );
@@ -56,7 +56,7 @@ fn the_panicking_test_of_a_file_is_shown() {
 fn a_test_that_depends_on_an_earlier_one_is_told_apart() {
     let report = report_with("stale-state", "if seen > 1000 { number += 1 }");
     assert!(
-        report.contains("test 500 of 10000 passes alone, so it depends on an earlier test"),
+        report.contains("test or item 500 of 10000 gives its answer when run alone, so the failure involves an earlier one"),
         "{report}"
     );
 }
@@ -176,4 +176,48 @@ fn what_keeps_a_bundle_from_being_submitted_is_named() {
         sandbox.set_judge(settings);
         sandbox.xtask("judge --submit").fails(1, error);
     }
+}
+
+#[test]
+fn debug_prints_show_after_a_wrong_answer_and_several_cases_can_be_named() {
+    let source =
+        "fn main() { if cfg!(debug_assertions) { eprintln!(\"a clue\") } println!(\"1\") }";
+    let sandbox = Sandbox::with_program("debug-prints", "", source);
+    for (name, answer) in [("1", "2"), ("2", "1"), ("3", "1")] {
+        sandbox.write_case(&format!("cases/{name}"), "", answer);
+    }
+    let judged = sandbox.xtask("judge --case 1 --case 2");
+    judged.says(&["stderr with debug assertions:\n        a clue"]);
+    assert_eq!(judged.verdicts(), "WA 1, AC 2");
+}
+
+#[test]
+fn an_output_file_that_is_too_long_is_wrong() {
+    let source =
+        "fn main() { std::fs::write(\"out\", format!(\"1{}2\", \" \".repeat(64 << 20))).unwrap() }";
+    let sandbox = Sandbox::with_program(
+        "long-file",
+        "[package.metadata.judge]\noutput-file = \"out\"\ntime-limit-ms = 20000",
+        source,
+    );
+    sandbox.write_case("cases/a", "", "1");
+    assert_eq!(sandbox.xtask("judge").says(&["over 64 MB"]).verdicts(), "WA a");
+}
+
+#[cfg(unix)]
+#[test]
+fn a_solution_ends_with_its_supervisor() {
+    let source = "fn main() {
+        let script = format!(\"sleep 1; kill -KILL {}; sleep 1; touch survived\", std::os::unix::process::parent_id());
+        std::process::Command::new(\"sh\").args([\"-c\", &script]).status().unwrap();
+    }";
+    let sandbox = Sandbox::with_program(
+        "no-supervisor",
+        "[package.metadata.judge]\ntime-limit-ms = 20000",
+        source,
+    );
+    sandbox.write_case("cases/a", "", "");
+    sandbox.xtask("judge").fails(1, "the supervisor of the program failed");
+    std::thread::sleep(std::time::Duration::from_millis(1500));
+    assert!(!sandbox.has("survived"));
 }

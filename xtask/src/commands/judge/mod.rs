@@ -15,7 +15,7 @@ use crate::judging::package::Package;
 use crate::judging::testkit::Testkit;
 use crate::judging::{Incremental, Referee, Submission};
 use crate::project::settings::{BuildSettings, JudgeSettings, SubmitSettings};
-use crate::project::{CaseFolder, Edition, Problem, Workspace};
+use crate::project::{CaseFolder, Edition, Problem, Workspace, library_checker};
 use crate::{spelling, terminal};
 use judge_run::{JudgeRun, ReportOptions};
 use std::path::Path;
@@ -23,7 +23,8 @@ use std::time::Duration;
 
 const CASES: Flag =
     Flag::new("--cases DIR", "Take the cases from DIR, which may be a Kattis package");
-const CASE: Flag = Flag::new("--case NAME", "Run one case, and show all its output");
+const CASE: Flag =
+    Flag::new("--case NAME", "Run this case, and show all its output; may be repeated");
 const FAIL_FAST: Flag = Flag::new("--fail-fast", "Stop at the first failure");
 const DEBUG: Flag =
     Flag::new("--debug", "Use cargo's quick build, and show warnings, stderr and backtraces");
@@ -52,18 +53,18 @@ fn run(args: &Args) -> Result<()> {
     }
     let mut failed = Vec::new();
     for &problem in &problems {
-        let folder = match args.path(CASES) {
-            Some(path) if args.name().is_some() && problems.len() == 1 => {
-                CaseFolder { path, is_shared: false }
-            }
-            Some(folder) => problem.own_part_of(folder),
-            None => problem.cases(),
-        };
+        let folder = args.path(CASES).map(|path| match (args.name(), problems.len()) {
+            (Some(_), 1) => CaseFolder {
+                path: library_checker::find(&path, problem.name).unwrap_or(path),
+                is_shared: false,
+            },
+            _ => problem.own_part_of(path),
+        });
         let options = build_options(args, problem);
         if !args.has(DEBUG) {
             announce(problem, &options.settings);
         }
-        match judge(problem, &folder, args, options) {
+        match judge(problem, folder, args, options) {
             Ok(true) => continue,
             Ok(false) => {}
             // One broken problem should not hide the verdicts on the others.
@@ -102,18 +103,24 @@ fn announce(problem: Problem, settings: &BuildSettings) {
 }
 
 /// Returns whether every case is AC.
-fn judge(problem: Problem, folder: &CaseFolder, args: &Args, options: Options) -> Result<bool> {
-    let mut settings = JudgeSettings::of(problem)?;
+fn judge(
+    problem: Problem,
+    folder: Option<CaseFolder>,
+    args: &Args,
+    options: Options,
+) -> Result<bool> {
+    let mut settings = JudgeSettings::with_cases(problem, folder)?;
+    let folder = settings.cases.clone();
     let time_limit =
         args.number(TIME_LIMIT, 1)?.map(|ms| Duration::from_millis(ms.min(u32::MAX.into())));
     let submit = args.has(SUBMIT).then(|| SubmitSettings::of(problem)).transpose()?;
     let package = Package::read(&folder.path)?;
     let mut cases = match &package {
         Some(package) => package.data.cases().into_iter().cloned().collect(),
-        None => cases::find(folder)?,
+        None => cases::find(&folder)?,
     };
-    if let Some(name) = args.text(CASE) {
-        cases = vec![named(cases, &name)?];
+    if args.has(CASE) {
+        cases = args.texts(CASE).map(|name| named(&cases, &name)).collect::<Result<_>>()?;
     }
 
     if let Some(package) = &package {
@@ -174,7 +181,7 @@ fn judge(problem: Problem, folder: &CaseFolder, args: &Args, options: Options) -
                 "{} bytes are too many, so the bundle is minified and judged again",
                 text.len()
             ));
-            return judge(problem, folder, args, Options { minify: true, ..options.clone() });
+            return judge(problem, Some(folder), args, Options { minify: true, ..options.clone() });
         }
         Some(submit) => submit::submit(problem, bundle, &options.settings, &submit)?,
         None if limit.is_some() => warn_of_size(&text, &options),
@@ -184,7 +191,7 @@ fn judge(problem: Problem, folder: &CaseFolder, args: &Args, options: Options) -
 }
 
 /// The case with this name, or whose input has this path.
-fn named(cases: Vec<Case>, name: &str) -> Result<Case> {
+fn named(cases: &[Case], name: &str) -> Result<Case> {
     let path = Path::new(name).canonicalize().ok();
     let by_name = cases
         .iter()

@@ -12,13 +12,13 @@ mod tester;
 use super::{BUILD_FLAGS, build_options};
 use crate::cli::{Args, Command, Flag, Names};
 use crate::error::{Result, fail};
-use crate::files::{Scratch, interrupts};
+use crate::files::{self, Scratch, interrupts};
 use crate::judging::Verdict;
 use crate::judging::report::{self, Extent};
 use crate::os;
 use crate::process::MEGABYTE;
 use crate::project::Workspace;
-use crate::project::settings::KitSettings;
+use crate::project::settings::{JudgeSettings, KitSettings};
 use crate::terminal::{self, indent, megabytes, paint};
 use plan::Plan;
 use search::{Finding, Passes};
@@ -85,7 +85,12 @@ fn run(args: &Args) -> Result<()> {
     let (name, opponent) = (problem.label(), setup.opponent());
     let given = [SIZE, BRUTE, GENERATOR].into_iter();
     let given = given.filter_map(|flag| Some(format!(" {} {}", flag.name(), args.text(flag)?)));
-    terminal::say(format_args!("run the saved case: cargo xtask judge {name}"));
+    let own_cases = problem.cases();
+    let cases_flag = match JudgeSettings::of(problem)?.cases == own_cases {
+        true => String::new(),
+        false => format!(" --cases {}", files::shown(&own_cases.path)),
+    };
+    terminal::say(format_args!("run the saved case: cargo xtask judge {name}{cases_flag}"));
     terminal::say(format_args!(
         "find it again:      cargo xtask stress {name} --count {} --seed {}{}",
         plan.count,

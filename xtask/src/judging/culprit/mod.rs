@@ -14,6 +14,8 @@ const LATER_TESTS: usize = 40;
 const CONVINCING_TOKENS: usize = 8;
 /// How far from the expected line that end is looked for.
 const MAX_SHIFT: usize = 1000;
+/// A longer answer could not be searched in time.
+const MAX_ANSWER_LINES: usize = 2_000_000;
 
 /// What a run printed, and how it failed if it did.
 #[derive(Default, PartialEq)]
@@ -40,48 +42,63 @@ pub enum Answer {
     Unknown,
 }
 
-/// `run` gives `None` when time is up. Without a `comparison`, only a crash can be placed.
+/// `output` is that of the run that failed. `run` gives `None` when time is up. Without a
+/// `comparison`, only a crash can be placed.
 pub fn find(
     input: &[u8],
     answer: &[u8],
+    output: &[u8],
     comparison: Option<Comparison>,
     run: &dyn Fn(&[u8]) -> Option<Attempt>,
 ) -> Option<Culprit> {
-    let (input, answer) = (lines(input.trim_ascii_start()), lines(answer));
-    let (header, input) = input.split_first()?;
+    let input = input.trim_ascii_start();
+    let (header, input) = input.split_at(line_around(input, 0).end);
     let count = str::from_utf8(header).ok()?.trim().parse().ok()?;
-    if count < 2 || count > input.len().min(answer.len()) {
+    let answer_lines = count_lines(answer);
+    if count < 2 || count > count_lines(input).min(answer_lines) || answer_lines > MAX_ANSWER_LINES
+    {
         return None;
     }
-    Search { count, input, answer: &answer, comparison, run }.culprit()
+    let answer = &lines(answer);
+    Search { count, input, answer, label: label_in(answer, count), comparison, run }.culprit(output)
 }
 
 struct Search<'a> {
     count: usize,
-    /// The lines after the first.
-    input: &'a [&'a [u8]],
+    /// All after the first line. It may be huge, so a line is known by the byte where it starts.
+    input: &'a [u8],
     answer: &'a [&'a [u8]],
+    /// What comes before a test's number in the output, such as `Case #`.
+    label: Option<&'a [u8]>,
     comparison: Option<Comparison>,
     run: &'a dyn Fn(&[u8]) -> Option<Attempt>,
 }
 
 impl Search<'_> {
-    fn culprit(&self) -> Option<Culprit> {
-        let all_lines = self.input.len();
-        let whole = self.run(self.count, 0..all_lines)?;
+    fn culprit(&self, failed_output: &[u8]) -> Option<Culprit> {
+        let input_end = self.input.len();
+        let whole = self.run(self.count, 0..input_end)?;
         let has_crashed = whole.crash.is_some();
-        if !has_crashed && self.comparison.is_none() {
+        if !has_crashed && (self.comparison.is_none() || whole.output != failed_output) {
             return None;
         }
-        let number = first(1..=self.count, |tests| {
-            let attempt = self.run(tests, 0..all_lines)?;
-            Some(
-                attempt.crash.is_some()
-                    || !has_crashed && self.right_lines(&attempt.output).is_none(),
-            )
-        })?;
+        let number = first(
+            1..=self.count,
+            |tests| tests..tests + 1,
+            |tests| {
+                let attempt = self.run(tests, 0..input_end)?;
+                if has_crashed || attempt.crash.is_some() {
+                    return Some(attempt.crash.is_some());
+                }
+                // If the output varies from run to run, as a `HashMap`'s order does, no test is to blame.
+                whole
+                    .output
+                    .starts_with(&attempt.output)
+                    .then(|| self.right_lines(&attempt.output).is_none())
+            },
+        )?;
         let (before, after) =
-            (self.run(number - 1, 0..all_lines)?, self.run(number, 0..all_lines)?);
+            (self.run(number - 1, 0..input_end)?, self.run(number, 0..input_end)?);
         let output = if has_crashed {
             after.output.strip_prefix(&before.output[..]).unwrap_or_default()
         } else {
@@ -91,20 +108,20 @@ impl Search<'_> {
                 .strip_prefix(&before.output[..])
                 .filter(|_| rest.is_empty() == (number == self.count))?
         };
-        if after.crash != whole.crash || lines(&before.output).len() < number - 1 {
+        if after.crash != whole.crash || count_lines(&before.output) < number - 1 {
             return None;
         }
 
         let start = self.end_of(number - 1, 0, 0, &before)?;
         let mut end = self.end_of(number, 0, start, &after)?;
-        let alone = self.run(1, start..all_lines)?;
+        let alone = self.run(1, start..input_end)?;
         if alone.crash.is_none() {
             // A crash may have come before the test was read to its end.
             let end_alone = self.end_of(1, start, start, &alone)?;
             end = Some(end_alone).filter(|&end_alone| has_crashed || end_alone == end)?;
         }
         if !has_crashed && (end == start || alone.crash.is_some())
-            || all_lines - end < self.count - number
+            || count_lines(&self.input[end..]) < self.count - number
         {
             return None;
         }
@@ -115,7 +132,7 @@ impl Search<'_> {
         let mut culprit = Culprit {
             numbers: number..=number,
             count: self.count,
-            input: self.input[start..end].concat(),
+            input: self.input[start..end].into(),
             answer: match (answer_start, answer_end) {
                 (Some(first), Some(last)) => Answer::Exact(self.answer[first..last].concat()),
                 (Some(first), None) => Answer::Onward(self.answer[first..].concat()),
@@ -135,12 +152,12 @@ impl Search<'_> {
         Some(culprit)
     }
 
-    /// Runs so many tests on these lines.
-    fn run(&self, tests: usize, lines: Range<usize>) -> Option<Attempt> {
+    /// Runs so many tests on this part of the input.
+    fn run(&self, tests: usize, part: Range<usize>) -> Option<Attempt> {
         if tests == 0 {
             return Some(Attempt::default());
         }
-        (self.run)(&[format!("{tests}\n").into_bytes(), self.input[lines].concat()].concat())
+        (self.run)(&[format!("{tests}\n").as_bytes(), &self.input[part]].concat())
     }
 
     /// The first line from `least` on that the program does not need in order to do
@@ -152,14 +169,15 @@ impl Search<'_> {
         least: usize,
         expected: &Attempt,
     ) -> Option<usize> {
-        first(least..=self.input.len(), |end| Some(self.run(tests, start..end)? == *expected))
+        let is_enough = |end| Some(self.run(tests, start..end)? == *expected);
+        first(least..=self.input.len(), |at| line_around(self.input, at), is_enough)
     }
 
     /// How many lines of the answer `output` is, if it is right as far as it goes.
     fn right_lines(&self, output: &[u8]) -> Option<usize> {
-        let (mut missing, mut count) = (tokens(output).len(), 0);
+        let (mut missing, mut count) = (tokens(output).count(), 0);
         while missing > 0 {
-            missing = missing.checked_sub(tokens(self.answer.get(count)?).len())?;
+            missing = missing.checked_sub(tokens(self.answer.get(count)?).count())?;
             count += 1;
         }
         let difference = self.comparison?.difference(&self.answer[..count].concat(), output);
@@ -182,16 +200,17 @@ impl Search<'_> {
         }
         let later =
             self.run(LATER_TESTS.min(self.count - number), input_end..self.input.len())?.output;
-        let later = tokens(&later);
+        let later = self.words(&later);
         let matching = |end: usize| {
-            self.matching(self.answer[end..].iter().flat_map(|line| tokens(line)), &later)
+            self.matching(self.answer[end..].iter().flat_map(|line| self.words(line)), &later)
         };
-        let usual = start + lines(output).len();
+        let usual = start + count_lines(output);
         let ends = (start + 1).max(usual.saturating_sub(MAX_SHIFT))
             ..self.answer.len().min(usual + MAX_SHIFT);
         // The later tests may be all that is left, and then they end with the answer.
         let is_all = self.count - number <= LATER_TESTS;
-        let fits = |end: usize| is_all && tokens(&self.answer[end..].concat()).len() == later.len();
+        let fits =
+            |end: usize| is_all && tokens(&self.answer[end..].concat()).count() == later.len();
         let best = ends.max_by_key(|&end| {
             (matching(end), fits(end), std::cmp::Reverse(end.abs_diff(usual)))
         })?;
@@ -213,7 +232,8 @@ impl Search<'_> {
     fn ends_alike(&self, answer: &[u8], output: &[u8]) -> bool {
         let (answer, output) = (lines(answer.trim_ascii()), lines(output.trim_ascii()));
         answer.len() > output.len()
-            && tokens(&answer[answer.len() - output.len()..].concat()) == tokens(&output.concat())
+            && self.words(&answer[answer.len() - output.len()..].concat())
+                == self.words(&output.concat())
     }
 
     /// The missing lines may as well have belonged to the test before.
@@ -226,7 +246,7 @@ impl Search<'_> {
         let previous_start = self.end_of(number - 2, 0, 0, &earlier)?;
         Some(Culprit {
             numbers: number - 1..=number,
-            input: [self.input.get(previous_start..start)?.concat(), culprit.input].concat(),
+            input: [self.input.get(previous_start..start)?, &culprit.input].concat(),
             answer: Answer::Exact([previous, answer].concat()),
             output: [previous, &culprit.output].concat(),
             ..culprit
@@ -234,52 +254,90 @@ impl Search<'_> {
     }
 
     fn passes(&self, alone: &Attempt, culprit: &Culprit, has_crashed: bool) -> Option<bool> {
-        let given = tokens(&alone.output);
-        if alone.crash.is_some() || !has_crashed && given == tokens(&culprit.output) {
+        let given = self.words(&alone.output);
+        if alone.crash.is_some() || !has_crashed && given == self.words(&culprit.output) {
             return Some(false);
         }
         match &culprit.answer {
             Answer::Exact(answer) => Some(
-                tokens(answer).len() == given.len()
-                    && self.matching(tokens(answer), &given) == given.len(),
+                tokens(answer).count() == given.len()
+                    && self.matching(self.words(answer), &given) == given.len(),
             ),
-            Answer::Onward(answer) => Some(self.matching(tokens(answer), &given) == given.len()),
+            Answer::Onward(answer) => {
+                Some(self.matching(self.words(answer), &given) == given.len())
+            }
             Answer::Unknown => None,
         }
     }
+
+    /// The tokens without the number in each label, which changes when a test runs alone.
+    fn words<'t>(&self, text: &'t [u8]) -> Vec<&'t [u8]> {
+        let mut words = Vec::new();
+        for line in text.split(|&byte| byte == b'\n') {
+            let start = words.len();
+            words.extend(tokens(line));
+            if self.label.is_some_and(|label| line.starts_with(label))
+                && let Some(number) =
+                    words[start..].iter_mut().find(|word| word.iter().any(u8::is_ascii_digit))
+            {
+                *number = b"#";
+            }
+        }
+        words
+    }
 }
 
-/// The first number of `range` that `is_it`. The last is taken to be one. The search
-/// gallops, since early numbers are likelier and quicker to try.
-fn first(range: RangeInclusive<usize>, is_it: impl Fn(usize) -> Option<bool>) -> Option<usize> {
+/// The text before the 1 in the answer's first line, if a later line has it before the last
+/// test's number.
+fn label_in<'a>(answer: &[&'a [u8]], count: usize) -> Option<&'a [u8]> {
+    let line = answer.iter().find(|line| !line.trim_ascii().is_empty())?;
+    let (label, rest) = line.split_at(line.iter().position(u8::is_ascii_digit)?);
+    let last = [label, count.to_string().as_bytes()].concat();
+    let is_numbered = rest.starts_with(b"1") && answer.iter().any(|line| line.starts_with(&last));
+    let is_set_apart =
+        !label.trim_ascii().is_empty() || rest.starts_with(b"1:") || rest.starts_with(b"1. ");
+    (is_numbered && is_set_apart).then_some(label)
+}
+
+/// The first place in `range` that `is_it`. The last is taken to be one. Only the start of
+/// the `unit` around a place is tried. The search gallops, since early places are likelier
+/// and quicker to try.
+fn first(
+    range: RangeInclusive<usize>,
+    unit: impl Fn(usize) -> Range<usize>,
+    is_it: impl Fn(usize) -> Option<bool>,
+) -> Option<usize> {
     let (mut low, mut high) = range.into_inner();
     let mut step = 1;
     while low < high {
-        let probe = low + step.min((high - low) / 2);
-        if is_it(probe)? {
-            high = probe
+        let probe = unit(low + step.min((high - low) / 2));
+        if is_it(probe.start)? {
+            high = probe.start
         } else {
-            low = probe + 1
+            low = probe.end
         }
-        step = step.saturating_mul(8);
+        step = step.max(probe.len()).saturating_mul(8);
     }
     Some(low)
+}
+
+/// With its line feed.
+fn line_around(text: &[u8], at: usize) -> Range<usize> {
+    let start = text[..at].iter().rposition(|&byte| byte == b'\n').map_or(0, |feed| feed + 1);
+    start
+        ..text[at..].iter().position(|&byte| byte == b'\n').map_or(text.len(), |feed| at + feed + 1)
 }
 
 fn lines(text: &[u8]) -> Vec<&[u8]> {
     text.split_inclusive(|&byte| byte == b'\n').collect()
 }
 
-/// Leaves out the number of `Case #37:`, which changes when the test runs alone.
-fn tokens(text: &[u8]) -> Vec<&[u8]> {
-    let mut tokens =
-        Vec::from_iter(text.split(u8::is_ascii_whitespace).filter(|token| !token.is_empty()));
-    for at in 1..tokens.len() {
-        if tokens[at - 1].eq_ignore_ascii_case(b"case") {
-            tokens[at] = b"#";
-        }
-    }
-    tokens
+fn count_lines(text: &[u8]) -> usize {
+    text.split_inclusive(|&byte| byte == b'\n').count()
+}
+
+fn tokens(text: &[u8]) -> impl Iterator<Item = &[u8]> {
+    text.split(u8::is_ascii_whitespace).filter(|token| !token.is_empty())
 }
 
 #[cfg(test)]

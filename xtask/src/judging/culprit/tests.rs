@@ -15,9 +15,8 @@ fn text(numbers: impl IntoIterator<Item = usize>) -> Vec<u8> {
 }
 
 fn run(solver: Solver, input: &[u8]) -> Attempt {
-    let mut numbers = tokens(input)
-        .into_iter()
-        .map(|token| str::from_utf8(token).unwrap().parse::<usize>().unwrap());
+    let mut numbers =
+        tokens(input).map(|token| str::from_utf8(token).unwrap().parse::<usize>().unwrap());
     let mut attempt = Attempt::default();
     for earlier in 0..numbers.next().unwrap() {
         let test = numbers
@@ -35,10 +34,11 @@ fn run(solver: Solver, input: &[u8]) -> Attempt {
 fn culprit_of(solver: Solver) -> Culprit {
     let tests = (1..=300).flat_map(|k| [1 + k % 3].into_iter().chain(k..=k + k % 3));
     let input = text([300].into_iter().chain(tests));
-    find(&input, &run(right, &input).output, Some(Comparison::default()), &|input| {
-        Some(run(solver, input))
-    })
-    .unwrap()
+    search(&input, &run(right, &input).output, &|input| Some(run(solver, input))).unwrap()
+}
+
+fn search(input: &[u8], answer: &[u8], run: &dyn Fn(&[u8]) -> Option<Attempt>) -> Option<Culprit> {
+    find(input, answer, &run(input)?.output, Some(Comparison::default()), run)
 }
 
 #[test]
@@ -88,14 +88,48 @@ fn a_missing_last_line_blames_both_neighbours() {
 #[test]
 fn a_first_number_that_counts_no_tests_gives_nothing() {
     let sorted_backwards = |input: &[u8]| {
-        let words = tokens(input);
+        let words = Vec::from_iter(tokens(input));
         let count: usize = str::from_utf8(words[0]).ok()?.parse().ok()?;
         let output =
             words[1..].iter().take(count).rev().flat_map(|word| [word, &b"\n"[..]].concat());
         Some(Attempt { output: output.collect(), crash: None })
     };
-    assert!(
-        find(&text([3, 5, 7, 6]), &text([7, 6, 5]), Some(Comparison::default()), &sorted_backwards)
-            .is_none()
-    );
+    assert!(search(&text([3, 5, 7, 6]), &text([7, 6, 5]), &sorted_backwards).is_none());
+}
+
+/// Prints a line for each number after the first, given its place.
+fn line_by_line(input: &[u8], line: impl Fn(usize, &str) -> String) -> Option<Attempt> {
+    let mut words = str::from_utf8(input).ok()?.split_whitespace();
+    let count = words.next()?.parse().ok()?;
+    let output =
+        String::from_iter((1..).zip(words).take(count).map(|(place, word)| line(place, word)));
+    Some(Attempt { output: output.into(), crash: None })
+}
+
+#[test]
+fn a_tests_own_number_in_any_label_is_no_difference() {
+    let input = text([50].into_iter().chain(101..=150));
+    for label in ["Case #N: ", "Scenario #N:\n", "Data Set N\n", "#N ", "N: "] {
+        let line = |place: usize, word: &str| {
+            format!("{}{word}\n", label.replace('N', &place.to_string()))
+        };
+        let answer = line_by_line(&input, line).unwrap().output;
+        let stale = |place, word: &str| line(place, if place == 37 { "0" } else { word });
+        let culprit = search(&input, &answer, &|input| line_by_line(input, stale)).unwrap();
+        assert_eq!((culprit.numbers, culprit.passes_alone), (37..=37, Some(true)), "{label}");
+    }
+}
+
+#[test]
+fn no_test_is_blamed_if_the_output_varies_between_runs() {
+    let (input, runs) = (text([50].into_iter().chain(1..=50)), std::cell::Cell::new(0));
+    let varying = |input: &[u8]| {
+        runs.set(runs.get() + 1);
+        let swapped = if runs.get() % 4 == 3 { 2 } else { 30 };
+        line_by_line(
+            input,
+            |place, _| if place == swapped { "b a\n".into() } else { "a b\n".into() },
+        )
+    };
+    assert!(search(&input, "a b\n".repeat(50).as_bytes(), &varying).is_none());
 }

@@ -10,8 +10,8 @@ pub use groups::Group;
 pub use score::{Graded, Grader};
 
 use crate::error::{Result, fail};
-use crate::files;
 use crate::json::Json;
+use crate::{files, terminal};
 use constants::Constants;
 use std::fmt::Display;
 use std::path::{Path, PathBuf};
@@ -66,6 +66,12 @@ impl Package {
         if has("interactive") && validators.len() != 1 || has("custom") && validators.is_empty() {
             return config
                 .error(format_args!("expected an output validator, found {}", validators.len()));
+        }
+        if folder.join("static_validator").exists() {
+            terminal::warn(format_args!(
+                "{} is not run, so the judge may reject or score the source in ways that are not shown here",
+                files::shown(&folder.join("static_validator"))
+            ));
         }
         let flags = ["validator_flags", "output_validator_flags", "output_validator_args"]
             .map(|key| config.words(key));
@@ -172,7 +178,7 @@ impl Config {
         fail(format_args!(
             "{}: {}",
             files::shown(&self.path),
-            crate::terminal::printable(&cause.to_string())
+            terminal::printable(&cause.to_string())
         ))
     }
 }

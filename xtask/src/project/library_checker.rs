@@ -1,0 +1,51 @@
+//! The layout of Library Checker's repository. A problem is `CATEGORY/NAME/`, with its
+//! `info.toml`, its `checker.cpp`, and its cases in `in/` and `out/` once they are generated.
+
+use crate::error::{Result, fail};
+use crate::{files, toml};
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+const INFO: &str = "info.toml";
+
+#[derive(Default)]
+pub struct Info {
+    pub time_limit: Option<Duration>,
+    pub checker: Option<PathBuf>,
+}
+
+pub fn is_problem(folder: &Path) -> bool {
+    folder.join(INFO).is_file()
+}
+
+/// Empty if `folder` is no such problem.
+pub fn read(folder: &Path) -> Result<Info> {
+    if !is_problem(folder) {
+        return Ok(Info::default());
+    }
+    let path = folder.join(INFO);
+    let time_limit = match toml::value(&files::read_text(&path)?, "timelimit")
+        .map(|text| text.parse())
+    {
+        None => None,
+        Some(Ok(seconds @ 0.001..1e6)) => Some(Duration::from_secs_f64(seconds)),
+        Some(_) => {
+            return fail(format_args!("{}: expected seconds for `timelimit`", files::shown(&path)));
+        }
+    };
+    Ok(Info { time_limit, checker: Some(folder.join("checker.cpp")).filter(|path| path.is_file()) })
+}
+
+/// The problem with this name, if `repository` has one.
+pub fn find(repository: &Path, name: &str) -> Option<PathBuf> {
+    let categories = files::list(repository).unwrap_or_default().into_iter();
+    categories.map(|category| category.join(name)).find(|folder| is_problem(folder))
+}
+
+/// The folder that has `testlib.h` for the checker at `source`.
+pub fn headers_for(source: &Path) -> Option<PathBuf> {
+    source
+        .ancestors()
+        .map(|folder| folder.join("common"))
+        .find(|common| common.join("testlib.h").is_file())
+}
