@@ -16,17 +16,21 @@ fn random(rng: &mut Rng, size: usize, out: &mut dyn Write) -> io::Result<()> {
     writeln!(out, "{}", rng.range(1..=100 * size))
 }
 
-/// A stand-in that the blank program passes: it gives its secret away, and wants it back.
-/// To `? x` it replies 1 if `x` is too low. An error is a WA.
+/// A stand-in that the blank program passes: it gives its secret away, and wants it back as
+/// `x` or `! x`. To `? x` it replies 1 if `x` is too low. An error is a WA.
 fn interact(input: &str, solution: &mut Scanner, replies: &mut Output) -> Verdict {
     let secret: usize = Scanner::new(input.as_bytes()).read()?;
     replies.println(secret);
     for _ in 0..=MAX_QUESTIONS {
-        match solution.read::<String>()?.as_str() {
-            "?" => replies.println((solution.read::<usize>()? < secret) as u8),
-            answer if answer == secret.to_string() => return Ok(()),
-            answer => return Err(format!("expected {secret}, found {answer}").into()),
-        }
+        let answer: usize = match solution.read::<String>()?.as_str() {
+            "?" => {
+                replies.println((solution.read::<usize>()? < secret) as u8);
+                continue;
+            }
+            "!" => solution.read()?,
+            number => number.parse()?,
+        };
+        return if answer == secret { Ok(()) } else { Err(format!("{answer} is wrong").into()) };
     }
     Err(format!("more than {MAX_QUESTIONS} questions").into())
 }
