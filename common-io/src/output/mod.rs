@@ -1,6 +1,7 @@
 //! Values out, as text that waits in memory until it is due.
 
 mod decimal;
+mod fixed;
 mod writable;
 
 pub use self::writable::{Fixed, Text, Writable};

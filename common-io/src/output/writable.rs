@@ -1,6 +1,7 @@
 //! How each type is written.
 
 use super::decimal::{push_sign, push_u128, push_u64};
+use super::fixed::push_fixed;
 use super::Output;
 
 /// A type that [`Output::print`] can write.
@@ -33,7 +34,9 @@ pub struct Fixed(pub f64, pub usize);
 impl Writable for Fixed {
     #[inline]
     fn write(&self, output: &mut Output) {
-        let _ = write!(output, "{:.*}", self.1, self.0);
+        if !push_fixed(&mut output.text, self.0, self.1) {
+            let _ = write!(output, "{:.*}", self.1, self.0);
+        }
     }
 }
 

@@ -39,6 +39,19 @@ fn every_group_of_four_digits() {
     assert_eq!(printed(&numbers), Vec::from_iter(numbers.iter().map(u64::to_string)).join(" "));
 }
 
+#[test]
+fn fixed_at_ties_carries_and_signed_zeros() {
+    let odd =
+        [0.0, 0.001, 0.9999999, 99.996, 5e-324, 4503599627370495.5, 1e16, f64::INFINITY, f64::NAN];
+    for value in (0..=200).map(|n| f64::from(n) / 64.0).chain(odd).flat_map(|value| [value, -value])
+    {
+        for decimals in 0..8 {
+            assert_eq!(printed(Fixed(value, decimals)), format!("{value:.decimals$}"));
+        }
+    }
+    assert_eq!(printed(Fixed(-0.001, 2)), "-0.00");
+}
+
 proptest! {
     #![proptest_config(seeded())]
 
@@ -51,6 +64,16 @@ proptest! {
     fn floats(wide: f64, narrow: f32, decimals in 0..20usize) {
         prop_assert_eq!(printed((wide, narrow)), format!("{wide} {narrow}"));
         prop_assert_eq!(printed(Fixed(wide, decimals)), format!("{wide:.decimals$}"));
+    }
+
+    /// A small numerator over a power of two is often a tie, or just beside one.
+    #[test]
+    fn fixed_rounds_as_std_does(bits in -(1i64 << 53)..1 << 53, drop in 0..54, shift in 0..140, nudge in 0..3u64) {
+        let near = (bits >> drop) as f64 / 2f64.powi(shift % (1 + 3 * drop));
+        let value = f64::from_bits((near.to_bits() + nudge).saturating_sub(1));
+        for decimals in 0..=20 {
+            prop_assert_eq!(printed(Fixed(value, decimals)), format!("{value:.decimals$}"));
+        }
     }
 
     #[test]
