@@ -117,7 +117,7 @@ read_by_parsing! {
 }
 
 impl Readable for f64 {
-    #[inline]
+    #[inline(always)]
     fn read(input: &mut Scanner) -> Result<Self> {
         let Stream { buffer, cursor, .. } = &mut input.stream;
         match cursor.peek(buffer).and_then(|token| float::parse_usual(&buffer.bytes, token)) {

@@ -12,9 +12,9 @@ mod sse2;
 mod tests;
 
 #[cfg(not(target_arch = "x86_64"))]
-pub use self::portable::number;
+pub use self::portable::{decimal, number};
 #[cfg(target_arch = "x86_64")]
-pub use self::sse2::number;
+pub use self::sse2::{decimal, number};
 
 /// How many bytes are classified at a time.
 pub const BLOCK: usize = 64;

@@ -35,3 +35,17 @@ pub fn number(window: &[u8], len: usize) -> Option<u64> {
     };
     (1..=24).contains(&len).then(|| window[32 - len..].iter().try_fold(0, append))?
 }
+
+/// If the last `len` of 32 bytes are 1 to 15 digits and at most one point: the value
+/// without that point, and how many digits follow it.
+#[cfg(any(test, not(target_arch = "x86_64")))]
+pub fn decimal(window: &[u8], len: usize) -> Option<(u64, usize)> {
+    let text = &window[32usize.checked_sub(len)?..];
+    let point = text.iter().rposition(|&byte| byte == b'.');
+    let (whole, fraction) = point.map_or((text, &[][..]), |at| (&text[..at], &text[at + 1..]));
+    if !(1..=15).contains(&(whole.len() + fraction.len())) {
+        return None;
+    }
+    let append = |value: u64, &byte: &u8| Some(value * 10 + (byte as char).to_digit(10)? as u64);
+    Some((whole.iter().chain(fraction).try_fold(0, append)?, fraction.len()))
+}

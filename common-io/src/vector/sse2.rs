@@ -17,21 +17,56 @@ const MASKS: [u8; 32] = unsafe { transmute([[0u8; 16], [0xff; 16]]) };
 /// fits. To spare a check of the sum, it declines the last few values that do.
 #[inline(always)]
 pub fn number(window: &[u8], len: usize) -> Option<u64> {
-    // SAFETY: every x86-64 has SSE2, and each load reads a slice of its own size.
-    let last_digits = |text: &[u8], len: usize| unsafe {
-        let load = |bytes: &[u8]| _mm_loadu_si128(bytes[..16].as_ptr().cast());
-        _mm_and_si128(_mm_xor_si128(load(text), _mm_set1_epi8(b'0' as i8)), load(&MASKS[len..]))
-    };
-    let sixteen = |eights: u64| (eights as u32 as u64) * 100_000_000 + (eights >> 32);
     if let 1..=16 = len {
-        let digits = last_digits(&window[16..], len);
+        let digits = last_digits(load(&window[16..]), len);
         Some(sixteen(join(digits, digits)?[0]))
     } else if let 17..=24 = len {
-        let [high, low] = join(last_digits(window, len - 16), last_digits(&window[16..], 16))?;
+        let [high, low] =
+            join(last_digits(load(window), len - 16), last_digits(load(&window[16..]), 16))?;
         (high >> 32 < u64::MAX / TEN_TO_16).then(|| (high >> 32) * TEN_TO_16 + sixteen(low))
     } else {
         None
     }
+}
+
+/// If the last `len` of 32 bytes are 1 to 15 digits and at most one point: the value
+/// without that point, and how many digits follow it.
+#[inline(always)]
+pub fn decimal(window: &[u8], len: usize) -> Option<(u64, usize)> {
+    let (last, earlier) = (load(&window[16..]), load(&window[15..]));
+    // SAFETY: every x86-64 has SSE2.
+    let (after_point, closed_up) = unsafe {
+        let points = _mm_movemask_epi8(_mm_cmpeq_epi8(last, _mm_set1_epi8(b'.' as i8)));
+        let after_point = (points as u16).leading_zeros() as usize;
+        // All before the point moves up by one byte, and covers it.
+        let stays = load(&MASKS[after_point..]);
+        (after_point, _mm_or_si128(_mm_and_si128(stays, last), _mm_andnot_si128(stays, earlier)))
+    };
+    let (count, decimals) = if after_point < len { (len - 1, after_point) } else { (len, 0) };
+    if !(1..=15).contains(&count) {
+        return None;
+    }
+    let digits = last_digits(closed_up, count);
+    Some((sixteen(join(digits, digits)?[0]), decimals))
+}
+
+#[inline(always)]
+fn load(bytes: &[u8]) -> __m128i {
+    // SAFETY: every x86-64 has SSE2, and the slice has the size of the load.
+    unsafe { _mm_loadu_si128(bytes[..16].as_ptr().cast()) }
+}
+
+/// The values of the last `len` characters as digits, after zeros.
+#[inline(always)]
+fn last_digits(text: __m128i, len: usize) -> __m128i {
+    // SAFETY: every x86-64 has SSE2.
+    unsafe { _mm_and_si128(_mm_xor_si128(text, _mm_set1_epi8(b'0' as i8)), load(&MASKS[len..])) }
+}
+
+/// The value of the two halves that [`join`] gives.
+#[inline(always)]
+fn sixteen(eights: u64) -> u64 {
+    (eights as u32 as u64) * 100_000_000 + (eights >> 32)
 }
 
 /// For each vector, a word with the value of its first eight digits in the low

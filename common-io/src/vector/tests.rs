@@ -54,3 +54,21 @@ fn digits_with_every_byte_at_every_offset() {
         }
     }
 }
+
+#[test]
+fn decimals_with_every_byte_at_every_offset() {
+    for (len, at) in (0..=18).flat_map(|len| (13..32).map(move |at| (len, at))) {
+        for byte in 0..=255 {
+            for mut window in [[b'7'; 32], *b"0000000000000.9876543210123.4567"] {
+                window[at] = byte;
+                let text = String::from_utf8_lossy(&window[32 - len..]);
+                let digits = text.replacen('.', "", 1);
+                let decimals = text.split_once('.').map_or(0, |(_, after)| after.len());
+                let value =
+                    digits.parse().ok().filter(|_| digits.len() <= 15 && !digits.starts_with('+'));
+                let expected = value.map(|value| (value, decimals));
+                assert_eq!([decimal(&window, len), portable::decimal(&window, len)], [expected; 2]);
+            }
+        }
+    }
+}
