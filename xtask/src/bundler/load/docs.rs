@@ -9,10 +9,11 @@ use crate::bundler::syntax::tree::{Node, arguments_of, rules_of, templates};
 pub fn strip(group: &mut Node, all: bool) {
     let mut at = 0;
     while at < group.inner.len() {
-        // A whole run goes at once, since each removal moves all that follows.
+        // A whole run goes at once, since each removal shifts all that follows. A comment ends the run.
         let mut end = at;
         while let Some(attribute) =
             Attribute::at(&group.inner, end).filter(|it| is_needless(it, all))
+            && (end == at || group.inner[end].space.trim().is_empty())
         {
             end = attribute.range.end;
         }
