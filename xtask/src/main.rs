@@ -54,7 +54,7 @@ fn dispatch(words: &[OsString]) -> Result<()> {
         Request::Run(command, args) => {
             interrupts::watch(janitor::end_all);
             let result = parallel::on_large_stack(|| (command.run)(&args));
-            // What failed may only have been stopped by the same Ctrl-C.
+            // An error may only mean that Ctrl-C has killed a child, and then it is not shown.
             interrupts::obey();
             result?;
         }

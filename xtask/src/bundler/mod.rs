@@ -97,9 +97,9 @@ fn run_stages(job: &Job, product: Option<&Product>) -> Result<Bundle> {
 
     warnings.extend(emit::warnings(&program, layout, &reference, job));
     let held = emit::held_output(&program, &linked, &reference, job);
-    warnings.extend(
-        held.overtaking.into_iter().chain(held.loss.clone()).filter(|_| !job.problem.is_kit()),
-    );
+    if !job.problem.is_kit() {
+        warnings.extend(held.overtaking.into_iter().chain(held.loss.clone()));
+    }
     // A build that has failed may work next time, and `option_env!` reads each compiler's environment.
     if reference.failure.is_some() || program.holds(&["option_env"]) {
         job.inputs.note_unknown();
@@ -125,16 +125,16 @@ fn cut_and_check(
     let mut cut = plan.cut();
     // Only code that the program uses is a reason to refuse.
     let root = &job.problem.workspace.root;
-    reference::trail::refuse_unbundlable(&cut, refusals, layout, &reference.variants, root)
-        .map_err(|error| {
-            // Without cargo's build, no proc macro is expanded.
-            let has_proc_macros = layout.crates.iter().any(|krate| krate.target.is_proc_macro());
-            reference
-                .failure
-                .as_ref()
-                .filter(|_| has_proc_macros)
-                .map_or(error.clone(), |cause| format!("{cause}\n{error}").into())
-        })?;
+    if let Some(error) =
+        reference::trail::refusal(&cut, refusals, layout, &reference.variants, root)
+    {
+        // Without cargo's build, no proc macro is expanded.
+        let has_proc_macros = layout.crates.iter().any(|krate| krate.target.is_proc_macro());
+        return match &reference.failure {
+            Some(cause) if has_proc_macros => fail(format_args!("{cause}\n{error}")),
+            _ => Err(error),
+        };
+    }
     if job.options.keep_unused || job.options.no_check {
         (plan.keeps_all, cut) = (true, program.clone());
     }

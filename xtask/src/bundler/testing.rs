@@ -5,7 +5,6 @@ use super::model::{Crate, Job, Layout, Options, Refusals, Role, Switches};
 use super::syntax::print::plain;
 use super::syntax::tree::{Node, sample};
 use crate::files::Inputs;
-
 use crate::project::settings::BuildSettings;
 use crate::project::{Edition, Package, Problem, Target, TargetKind, Workspace};
 use std::path::PathBuf;

@@ -46,15 +46,18 @@ impl Inputs {
 
     /// Whether it has the file with this canonical path.
     pub fn has(&self, canonical: &Path) -> bool {
-        self.files.borrow().keys().any(|path| path.canonicalize().is_ok_and(|it| it == canonical))
+        self.files.borrow().keys().any(|path| path.canonicalize().is_ok_and(|own| own == canonical))
     }
 
     /// The list as text, unless it is incomplete.
     pub fn record(&self) -> Option<String> {
+        if self.is_incomplete.get() {
+            return None;
+        }
         let files = self.files.borrow();
         let lines =
             files.iter().map(|(path, digest)| Some(format!("{digest} {}\n", path.to_str()?)));
-        lines.collect::<Option<String>>().filter(|_| !self.is_incomplete.get())
+        lines.collect()
     }
 
     /// Whether every file of a `record` is as it was.

@@ -10,7 +10,7 @@ use std::{fs, thread};
 
 const POLL: Duration = Duration::from_millis(10);
 
-/// Held from when the clearing up starts, so that no change can begin.
+/// The folders to remove. `obey` holds this lock while it clears up, so no change can begin.
 static DOOMED: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
 static END_CHILDREN: OnceLock<fn()> = OnceLock::new();
 static CHANGES_UNDER_WAY: AtomicUsize = AtomicUsize::new(0);

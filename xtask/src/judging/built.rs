@@ -20,8 +20,7 @@ pub struct Built {
 }
 
 impl Built {
-    /// Compiles the bundle as a judge would, unless the cache has it. Nothing is sent
-    /// to `on_load` on a cache hit.
+    /// Compiles the bundle as a judge would. On a cache hit, `on_load` is told nothing.
     pub fn fetch(
         problem: Problem,
         options: &Options,

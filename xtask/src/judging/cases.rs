@@ -18,7 +18,7 @@ use std::path::{Path, PathBuf};
 /// A file with this extension beside an input says that the case needs no answer. It
 /// passes if the solution keeps the limits, does not crash, and does not overflow.
 pub const ANY_OUTPUT: &str = "any";
-/// One with this extension says that the case shows a dialogue, and is no input for an interactor.
+/// A file with this extension says that the case shows a dialogue, so no interactor gets it.
 pub const TRANSCRIPT: &str = "transcript";
 
 #[derive(Clone)]
@@ -106,7 +106,7 @@ impl Case {
     }
 }
 
-/// The cases in a folder and below it, with 2 before 10. Never none.
+/// The cases in a folder and below it, with 2 before 10. There is at least one.
 pub fn find(CaseFolder { path: folder, is_shared }: &CaseFolder) -> Result<Vec<Case>> {
     let mut cases = Vec::new();
     if let Err(cause) = collect(folder, folder, &mut HashSet::new(), &mut cases) {

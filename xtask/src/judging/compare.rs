@@ -44,31 +44,29 @@ impl Comparison {
 
     /// What Kattis's default validator does with these flags.
     pub fn of_kattis_flags(flags: &[String]) -> Result<Comparison, String> {
-        let mut it =
+        let mut rule =
             Comparison { spacing: Spacing::Tokens, ignores_case: true, ..Comparison::default() };
         let mut flags = flags.iter();
         while let Some(flag) = flags.next() {
             let mut tolerance = || {
                 let number = flags.next().and_then(|word| number(word.as_bytes()));
-                number
-                    .map(Some)
-                    .ok_or(format!("expected a number after the validator's flag `{flag}`"))
+                number.ok_or(format!("expected a number after the validator's flag `{flag}`"))
             };
             match &**flag {
-                "case_sensitive" => it.ignores_case = false,
-                "space_change_sensitive" => it.spacing = Spacing::Exact,
-                "float_absolute_tolerance" => it.absolute = tolerance()?,
-                "float_relative_tolerance" => it.relative = tolerance()?,
-                "float_tolerance" => [it.absolute, it.relative] = [tolerance()?; 2],
+                "case_sensitive" => rule.ignores_case = false,
+                "space_change_sensitive" => rule.spacing = Spacing::Exact,
+                "float_absolute_tolerance" => rule.absolute = Some(tolerance()?),
+                "float_relative_tolerance" => rule.relative = Some(tolerance()?),
+                "float_tolerance" => [rule.absolute, rule.relative] = [Some(tolerance()?); 2],
                 _ => return Err(format!("the default validator has no flag {flag:?}")),
             }
         }
-        if let Some(tolerance) = it.relative.filter(|&tolerance| tolerance >= 1.0) {
+        if let Some(tolerance) = rule.relative.filter(|&tolerance| tolerance >= 1.0) {
             terminal::warn(format_args!(
                 "the validator's relative tolerance of {tolerance:?} accepts nearly anything"
             ));
         }
-        Ok(it)
+        Ok(rule)
     }
 
     /// Where `found` first departs from `expected`, in words.
@@ -89,21 +87,21 @@ impl Comparison {
                 choices.push((change(comparison), keys));
             }
         };
-        offer("compare = \"tokens\"", &|it| Comparison { spacing: Spacing::Tokens, ..it });
-        offer("ignore-case = true", &|it| Comparison { ignores_case: true, ..it });
+        offer("compare = \"tokens\"", &|old| Comparison { spacing: Spacing::Tokens, ..old });
+        offer("ignore-case = true", &|old| Comparison { ignores_case: true, ..old });
         // Among whole numbers, being near is just being wrong.
         let has_fractions = expected.contains(&b'.') || found.contains(&b'.');
-        for tolerance in
-            USUAL_TOLERANCES.into_iter().filter(|_| has_fractions && self.absolute.is_none())
-        {
-            let change =
-                |it| Comparison { absolute: Some(tolerance), relative: Some(tolerance), ..it };
-            offer(&format!("tolerance = {tolerance:e}"), &change);
+        if has_fractions && self.absolute.is_none() {
+            for tolerance in USUAL_TOLERANCES {
+                let (key, absolute) = (format!("tolerance = {tolerance:e}"), Some(tolerance));
+                offer(&key, &|old| Comparison { absolute, relative: absolute, ..old });
+            }
         }
         // The last choice forgives the most, and usually that is not enough.
-        choices.last().filter(|(it, _)| it.difference(expected, found).is_none())?;
+        choices.last().filter(|(rule, _)| rule.difference(expected, found).is_none())?;
         choices.sort_by_key(|(_, keys)| keys.len());
-        let (_, keys) = choices.iter().find(|(it, _)| it.difference(expected, found).is_none())?;
+        let (_, keys) =
+            choices.iter().find(|(rule, _)| rule.difference(expected, found).is_none())?;
         Some(keys.join(" and "))
     }
 
@@ -168,7 +166,7 @@ impl Comparison {
 }
 
 /// NaN and the infinities are within no tolerance of anything, so they count as words.
-fn number(token: &[u8]) -> Option<f64> {
+pub fn number(token: &[u8]) -> Option<f64> {
     str::from_utf8(token).ok()?.parse().ok().filter(|number: &f64| number.is_finite())
 }
 
@@ -221,11 +219,8 @@ mod tests {
     use super::*;
 
     fn headline(expected: &str, found: &str) -> Option<String> {
-        Comparison::default()
-            .difference(expected.as_bytes(), found.as_bytes())?
-            .lines()
-            .next()
-            .map(String::from)
+        let difference = Comparison::default().difference(expected.as_bytes(), found.as_bytes())?;
+        difference.lines().next().map(String::from)
     }
 
     #[test]
@@ -272,9 +267,8 @@ mod tests {
             ("float_tolerance 1e300", "1e300", "inf", false),
         ] {
             let words = Vec::from_iter(flags.split_whitespace().map(String::from));
-            let difference = Comparison::of_kattis_flags(&words)
-                .unwrap()
-                .difference(expected.as_bytes(), found.as_bytes());
+            let comparison = Comparison::of_kattis_flags(&words).unwrap();
+            let difference = comparison.difference(expected.as_bytes(), found.as_bytes());
             assert_eq!(difference.is_none(), is_right, "{flags}: {found}");
         }
         assert!(Comparison::of_kattis_flags(&["float_tolerance".into()]).is_err());
@@ -289,10 +283,8 @@ mod tests {
             ("1000000000000", "1000000000001", None),
             ("0.5", "0.6", None),
         ] {
-            assert_eq!(
-                Comparison::default().remedy(expected.as_bytes(), found.as_bytes()).as_deref(),
-                remedy
-            );
+            let named = Comparison::default().remedy(expected.as_bytes(), found.as_bytes());
+            assert_eq!(named.as_deref(), remedy);
         }
     }
 

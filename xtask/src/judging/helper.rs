@@ -1,8 +1,8 @@
 //! Checkers and interactors: calling them, and reading their verdicts.
 
 use super::cache::Cache;
-use super::verdict::{Fault, Points, Verdict};
-use super::{languages, report};
+use super::verdict::{Fault, Judged, Points, Verdict};
+use super::{compare, languages, report};
 use crate::bundler::SourceMap;
 use crate::error::Result;
 use crate::process::{End, Limits, Program, Run};
@@ -12,6 +12,8 @@ use std::path::{Path, PathBuf};
 
 /// Python exits with 1 when it crashes, which is testlib's code for WA.
 const PYTHON_CRASH: &str = "Traceback (most recent call last)";
+
+const KATTIS_MESSAGES: [&str; 3] = ["judgemessage.txt", "judgeerror.txt", "teammessage.txt"];
 
 pub struct Helper {
     pub program: Program,
@@ -45,29 +47,20 @@ impl Helper {
     }
 
     pub fn call(&self, paths: &Paths, flags: &[String]) -> Program {
+        let Paths { input, answer, output, feedback } = paths;
         match self.convention {
-            Convention::Testlib => self.program.with([&paths.input, &paths.output, &paths.answer]),
-            Convention::Kattis => self
-                .program
-                .with([&paths.input, &paths.answer, &paths.feedback.join("")])
-                .with(flags),
+            Convention::Testlib => self.program.with([input, output, answer]),
+            Convention::Kattis => {
+                self.program.with([input, answer, &feedback.join("")]).with(flags)
+            }
         }
     }
 
-    pub fn verdict(
-        &self,
-        run: &Run,
-        paths: &Paths,
-        limits: Limits,
-    ) -> std::result::Result<Option<Points>, Fault> {
+    pub fn verdict(&self, run: &Run, paths: &Paths, limits: Limits) -> Judged {
         let feedback = |name| fs::read(paths.feedback.join(name)).ok();
-        let written = ["judgemessage.txt", "judgeerror.txt", "teammessage.txt"]
-            .into_iter()
-            .filter_map(feedback);
-        let message =
-            Vec::from_iter([run.stdout.clone(), run.stderr.clone()].into_iter().chain(written))
-                .join(&b'\n');
-        let said = report::ending(&message);
+        let mut messages = vec![run.stdout.clone(), run.stderr.clone()];
+        messages.extend(KATTIS_MESSAGES.into_iter().filter_map(feedback));
+        let said = report::ending(&messages.join(&b'\n'));
         let has_crashed = String::from_utf8_lossy(&run.stderr).contains(PYTHON_CRASH);
         let (role, error) = (self.role, |cause: String| Fault::new(Verdict::JudgeError, cause));
         if self.convention == Convention::Testlib
@@ -78,19 +71,15 @@ impl Helper {
         match (self.convention, &run.end) {
             (Convention::Testlib, End::Exit(0)) => Ok(None),
             (Convention::Kattis, End::Exit(42)) => {
-                let score =
-                    feedback("score.txt").map(|it| (it, Points::Absolute as fn(f64) -> Points));
-                let score =
-                    score.or(feedback("score_multiplier.txt").map(|it| (it, Points::Share as _)));
-                let Some((text, points)) = score else { return Ok(None) };
-                let number = String::from_utf8_lossy(&text)
-                    .trim()
-                    .parse()
-                    .ok()
-                    .filter(|it: &f64| it.is_finite());
-                number
-                    .map(|it| Some(points(it)))
-                    .ok_or_else(|| error(format!("the {role}'s score is no number")))
+                let number = |text: Vec<u8>| {
+                    let cause = format!("the {role}'s score is no number");
+                    compare::number(text.trim_ascii()).ok_or_else(|| error(cause))
+                };
+                Ok(match (feedback("score.txt"), feedback("score_multiplier.txt")) {
+                    (Some(text), _) => Some(Points::Absolute(number(text)?)),
+                    (None, Some(text)) => Some(Points::Share(number(text)?)),
+                    (None, None) => None,
+                })
             }
             (Convention::Testlib, End::Exit(1 | 2 | 4 | 7 | 8))
             | (Convention::Kattis, End::Exit(43))
@@ -122,7 +111,7 @@ impl Helper {
 /// Testlib's `quitp` exits with 7 and says "points 12.5". So does `quitpi`, with "points
 /// points_info=12.5" or any other word there. `_pc(50)` exits with 50, or even 0, and says
 /// "partially correct (50)". So only the words tell.
-fn testlib_points(run: &Run, role: &str) -> Option<std::result::Result<Option<Points>, Fault>> {
+fn testlib_points(run: &Run, role: &str) -> Option<Judged> {
     let End::Exit(code) = run.end else { return None };
     let said = String::from_utf8_lossy(&run.stderr);
     let number_after = |words: &str| {
@@ -130,18 +119,15 @@ fn testlib_points(run: &Run, role: &str) -> Option<std::result::Result<Option<Po
         rest.split([' ', ')']).next()?.parse().ok().filter(|number: &f64| number.is_finite())
     };
     const INFO: &str = "points points_info=";
-    let (points, verdict) =
-        match number_after(INFO).or(number_after("points ")).filter(|_| code == 7) {
-            None if code == 7 && said.contains(INFO) => return Some(Ok(None)),
-            Some(points) if points > 0.0 => return Some(Ok(Some(Points::Absolute(points)))),
-            Some(points) => (points, Verdict::WrongAnswer),
-            None => {
-                let points = number_after("partially correct (")?;
-                (points, if points > 0.0 { Verdict::Partial } else { Verdict::WrongAnswer })
-            }
-        };
-    Some(Err(Fault::new(
-        verdict,
-        format_args!("{points} points; the {role} says: {}", report::ending(&run.stderr)),
-    )))
+    let (points, verdict) = match (code, number_after(INFO).or(number_after("points "))) {
+        (7, Some(points)) if points > 0.0 => return Some(Ok(Some(Points::Absolute(points)))),
+        (7, Some(points)) => (points, Verdict::WrongAnswer),
+        (7, None) if said.contains(INFO) => return Some(Ok(None)),
+        _ => {
+            let points = number_after("partially correct (")?;
+            (points, if points > 0.0 { Verdict::Partial } else { Verdict::WrongAnswer })
+        }
+    };
+    let said = report::ending(&run.stderr);
+    Some(Err(Fault::new(verdict, format_args!("{points} points; the {role} says: {said}"))))
 }

@@ -28,15 +28,16 @@ fn program(path: &Path, cache: &Cache) -> Result<Program> {
     let all = if path.is_dir() { files::list(path)? } else { vec![path.into()] };
     let named = |names: &[&str]| all.iter().find(|file| names.contains(&files::name(file)));
     let ending_in = |extensions: &[&str]| {
-        let has_one =
-            |file: &&PathBuf| extensions.iter().any(|it| file.extension() == Some(it.as_ref()));
+        let has_one = |file: &&PathBuf| {
+            extensions.iter().any(|extension| file.extension() == Some(extension.as_ref()))
+        };
         Vec::from_iter(all.iter().filter(has_one).cloned())
     };
     let main_of = |sources: Vec<PathBuf>| match &sources[..] {
         [only] => Some(only.clone()),
         _ => sources
             .iter()
-            .find(|it| it.file_stem().is_some_and(|it| it == "main" || it == "__main__"))
+            .find(|file| file.file_stem().is_some_and(|stem| stem == "main" || stem == "__main__"))
             .cloned(),
     };
     let (cpp, c) = (ending_in(CPP_EXTENSIONS), ending_in(&["c"]));
@@ -69,7 +70,7 @@ fn program(path: &Path, cache: &Cache) -> Result<Program> {
 /// The program that `variable` names or else the first of `names` that runs, and its version.
 fn tool(what: &str, variable: &str, names: &[&str]) -> Result<(OsString, String)> {
     let candidates =
-        env::var_os(variable).map_or(names.iter().map(Into::into).collect(), |it| vec![it]);
+        env::var_os(variable).map_or(names.iter().map(Into::into).collect(), |name| vec![name]);
     let version = |name: &OsString| {
         Some((name.clone(), toolchain::stdout_of(Command::new(name).arg("--version")).ok()?))
     };

@@ -6,7 +6,7 @@ use super::compare::Comparison;
 use super::helper::{Helper, Paths};
 use super::package::Package;
 use super::testkit::Testkit;
-use super::verdict::{Fault, Outcome, Points, Verdict};
+use super::verdict::{Fault, Judged, Outcome, Verdict};
 use super::{named_files, saved};
 use crate::error::Result;
 use crate::files::{self, Scratch};
@@ -18,18 +18,16 @@ use crate::terminal::printable;
 use std::path::{Path, PathBuf};
 use std::process::Stdio;
 
-type Judged = std::result::Result<Option<Points>, Fault>;
-
 pub struct Referee {
     interactor: Option<Helper>,
     /// All must accept.
     checkers: Vec<Helper>,
-    /// For when there is no helper, with the table that sets it. `None` goes by
-    /// each case's Kattis flags.
+    /// Used when there is no helper, with the name of the table that sets it. If `None`, each
+    /// case's Kattis flags decide.
     comparison: Option<(Comparison, String)>,
     pub files: NamedFiles,
-    /// The problem is a dialogue, if there is no interactor to hold one.
-    lacks_interactor: bool,
+    /// The problem is marked `interactive`. Without an interactor, a failure then proves nothing.
+    is_marked_interactive: bool,
 }
 
 impl Referee {
@@ -50,22 +48,24 @@ impl Referee {
             checkers: Vec::from_iter(helper(&settings.checker, "checker")?),
             comparison: Some((Comparison::of(settings), settings.table.clone())),
             files: settings.files.clone(),
-            lacks_interactor: settings.is_interactive,
+            is_marked_interactive: settings.is_interactive,
         })
     }
 
     pub fn of_package(package: &Package, target_dir: &Path, scratch: &Scratch) -> Result<Referee> {
         let cache = Cache { target_dir, scratch };
         let role = if package.is_interactive { "interactor" } else { "checker" };
-        let validators =
-            package.validators.iter().map(|it| Helper::build(it, Convention::Kattis, role, &cache));
+        let validators = package
+            .validators
+            .iter()
+            .map(|path| Helper::build(path, Convention::Kattis, role, &cache));
         let mut checkers: Vec<Helper> = validators.collect::<Result<_>>()?;
         Ok(Referee {
             interactor: checkers.pop_if(|_| package.is_interactive),
             checkers,
             comparison: None,
             files: NamedFiles::default(),
-            lacks_interactor: false,
+            is_marked_interactive: false,
         })
     }
 
@@ -111,20 +111,13 @@ impl Referee {
         {
             fault.details += &format!("\nit wrote nothing to {name}");
         }
-        if self.lacks_interactor && result.is_err() {
+        if self.is_marked_interactive && result.is_err() {
             result = Err(Fault::new(
                 Verdict::Unjudged,
                 "the problem is interactive and has no interactor, and a sample shows only one of the right dialogues; set `interactor`, or add one to the test kit",
             ));
         }
-        Ok(Outcome {
-            run,
-            result,
-            is_dialogue: false,
-            exchange: None,
-            panic: None,
-            debug_prints: None,
-        })
+        Ok(Outcome::new(run, result))
     }
 
     /// `flags` are those of a case in a Kattis package.
@@ -145,10 +138,8 @@ impl Referee {
         let answer = saved::plain(answer);
         let Some(difference) = comparison.difference(&answer, output) else { return Ok(None) };
         let hint = self.comparison.as_ref().and_then(|(_, table)| {
-            Some(format!(
-                "\nit would pass with {} under [{table}]",
-                comparison.remedy(&answer, output)?
-            ))
+            let remedy = comparison.remedy(&answer, output)?;
+            Some(format!("\nit would pass with {remedy} under [{table}]"))
         });
         Err(Fault::new(Verdict::WrongAnswer, difference + &hint.unwrap_or_default()))
     }
@@ -183,10 +174,9 @@ impl Referee {
             };
             let judged = match checker.call(paths, flags).run(stdin, Limits::GENEROUS, scratch) {
                 Ok(run) => checker.verdict(&run, paths, Limits::GENEROUS),
-                Err(cause) => Err(Fault::new(
-                    Verdict::JudgeError,
-                    format_args!("the checker failed: {cause}"),
-                )),
+                Err(cause) => {
+                    Err(Fault::new(Verdict::JudgeError, format!("the checker failed: {cause}")))
+                }
             };
             match judged {
                 Ok(given) => points = given.or(points),
@@ -206,10 +196,10 @@ impl Referee {
         scratch: &Scratch,
     ) -> Result<Outcome> {
         let paths = lay_out(trial, scratch)?;
-        let word_of =
+        let verdict_of =
             |run: &Run| helper.verdict(run, &paths, Limits { time: run.time, ..Limits::GENEROUS });
         let (interactor, rejects) =
-            (&helper.call(&paths, trial.flags), &|run: &Run| word_of(run).is_err());
+            (&helper.call(&paths, trial.flags), &|run: &Run| verdict_of(run).is_err());
         let pair = Pair { solution: program, limits, interactor, rejects, scratch };
         let Dialogue { solution, interactor, first, was_still_answering, exchange } =
             pair.run(trial.records_all)?;
@@ -217,7 +207,7 @@ impl Referee {
         let has_only_waited =
             solution.end == End::OutOfTime && solution.cpu_time <= Some(limits.time);
         let has_hung = interactor.end == End::OutOfTime;
-        let result = match (word_of(&interactor), Fault::of(&solution, limits)) {
+        let result = match (verdict_of(&interactor), Fault::of(&solution, limits)) {
             (Err(fault), None) => Err(fault),
             (Err(fault), Some(_)) if first == Side::Interactor || has_hung && has_only_waited => {
                 Err(fault)
@@ -225,7 +215,7 @@ impl Referee {
             (_, Some(mut fault)) => {
                 if fault.verdict == Verdict::TimeLimit
                     && !was_still_answering
-                    && solution.cpu_time.is_some_and(|it| it < limits.time / 2)
+                    && solution.cpu_time.is_some_and(|cpu| cpu < limits.time / 2)
                 {
                     fault.details +=
                         ", mostly waiting; is its output flushed? `common_io::interact` does that";
@@ -237,14 +227,7 @@ impl Referee {
             }
             (Ok(points), None) => Ok(points),
         };
-        Ok(Outcome {
-            run: solution,
-            result,
-            is_dialogue: true,
-            exchange,
-            panic: None,
-            debug_prints: None,
-        })
+        Ok(Outcome { is_dialogue: true, exchange, ..Outcome::new(solution, result) })
     }
 }
 
@@ -253,10 +236,8 @@ fn unanswered(trial: Trial) -> Judged {
         return Ok(None);
     }
     let name = printable(files::name(trial.input));
-    Err(Fault::new(
-        Verdict::Unjudged,
-        format_args!("{name} has no answer, such as a .ans or .out file beside it"),
-    ))
+    let cause = format!("{name} has no answer, such as a .ans or .out file beside it");
+    Err(Fault::new(Verdict::Unjudged, cause))
 }
 
 /// The files for a helper, which knows only plain text.

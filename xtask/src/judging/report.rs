@@ -100,7 +100,7 @@ pub fn story(
     if let Some(prints) = &outcome.debug_prints {
         add("stderr with debug assertions", prints.clone(), shown(Part::BothEnds));
     }
-    // Short of a crash, those prints hold all that the judge's build printed.
+    // Unless the run crashed, the debug prints include all that the judge's build printed.
     let is_covered = outcome.debug_prints.is_some() && outcome.run.end == End::Exit(0);
     if !outcome.run.stderr.is_empty() && !is_covered {
         add("stderr", outcome.run.stderr.clone(), shown(Part::BothEnds));
@@ -218,7 +218,7 @@ pub fn panic_in(stderr: &[u8], root: &Path) -> Option<String> {
     let (_, rest) = stderr.split_once(" panicked at ")?;
     let (first, below) = rest.split_once('\n').unwrap_or((rest, ""));
     // Before Rust 1.73 the cause came first, in quotes.
-    let (cause, place) = match first.strip_prefix('\'').and_then(|it| it.rsplit_once("', ")) {
+    let (cause, place) = match first.strip_prefix('\'').and_then(|rest| rest.rsplit_once("', ")) {
         Some(both) => both,
         None => (below.lines().next().unwrap_or_default(), first.trim_end_matches(':')),
     };
@@ -226,8 +226,8 @@ pub fn panic_in(stderr: &[u8], root: &Path) -> Option<String> {
     let own = [place].into_iter().chain(frames).find_map(|place| {
         let mut parts = place.trim_start_matches("./").split(':');
         let (file, line) = (root.join(parts.next()?), parts.next()?);
-        let file = file.strip_prefix(root).ok().filter(|_| file.is_file())?;
-        Some(format!("{}:{line}", file.display()))
+        let shown = file.strip_prefix(root).ok()?.display();
+        file.is_file().then(|| format!("{shown}:{line}"))
     });
     Some(format!("{} at {}", cut(cause, WIDTH), own.as_deref().unwrap_or(place)))
 }

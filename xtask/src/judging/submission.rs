@@ -181,7 +181,8 @@ impl<'a> Submission<'a> {
             (start.elapsed() < SEARCH_TIME).then(|| self.attempt(run))
         };
         let (input, answer) = (saved::read(trial.input).ok()?, saved::read(trial.answer?).ok()?);
-        let comparison = referee.comparison(trial.flags).ok().filter(|_| !referee.has_helper());
+        let comparison =
+            if referee.has_helper() { None } else { referee.comparison(trial.flags).ok() };
         culprit::find(&input, &answer, &outcome.run.stdout, comparison, &run)
     }
 

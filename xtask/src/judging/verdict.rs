@@ -48,20 +48,26 @@ pub enum Points {
     Share(f64),
 }
 
+/// For AC, the points that a validator gave.
+pub type Judged = Result<Option<Points>, Fault>;
+
 pub struct Outcome {
     pub run: Run,
-    /// If it is AC, the points that a validator gave.
-    pub result: Result<Option<Points>, Fault>,
+    pub result: Judged,
     pub is_dialogue: bool,
     /// All that was said, unless the dialogue was long.
     pub exchange: Option<Exchange>,
-    /// Where it panics, with overflow checks if it does not without.
+    /// The cause and place of a panic, in this run or in a rerun with overflow checks.
     pub panic: Option<String>,
     /// What a build with debug assertions prints to stderr, if that is more.
     pub debug_prints: Option<Vec<u8>>,
 }
 
 impl Outcome {
+    pub fn new(run: Run, result: Judged) -> Outcome {
+        Outcome { run, result, is_dialogue: false, exchange: None, panic: None, debug_prints: None }
+    }
+
     pub fn verdict(&self) -> Verdict {
         self.result.as_ref().map_or_else(|fault| fault.verdict, |_| Verdict::Accepted)
     }
@@ -78,22 +84,17 @@ impl Fault {
 
     /// Why a run ended, unless it succeeded.
     pub fn of(run: &Run, limits: Limits) -> Option<Fault> {
+        use Verdict::{MemoryLimit, RuntimeError, TimeLimit, WrongAnswer};
+        let (ms, mb) = (limits.time.as_millis(), limits.memory_bytes / MEGABYTE);
         let (verdict, details) = match &run.end {
             End::Exit(0) => return None,
-            End::Exit(code) => (Verdict::RuntimeError, format!("exit status: {code}")),
-            End::Killed(signal) => (Verdict::RuntimeError, signal.clone()),
-            End::OutOfTime => (
-                Verdict::TimeLimit,
-                format!("ran past the limit of {} ms", limits.time.as_millis()),
-            ),
-            End::OutOfMemory => (
-                Verdict::MemoryLimit,
-                format!("needed more than the limit of {} MB", limits.memory_bytes / MEGABYTE),
-            ),
-            End::Flood(bytes) => (
-                Verdict::WrongAnswer,
-                format!("stopped after printing over {} MB", bytes / MEGABYTE),
-            ),
+            End::Exit(code) => (RuntimeError, format!("exit status: {code}")),
+            End::Killed(signal) => (RuntimeError, signal.clone()),
+            End::OutOfTime => (TimeLimit, format!("ran past the limit of {ms} ms")),
+            End::OutOfMemory => (MemoryLimit, format!("needed more than the limit of {mb} MB")),
+            End::Flood(bytes) => {
+                (WrongAnswer, format!("stopped after printing over {} MB", bytes / MEGABYTE))
+            }
         };
         Some(Fault { verdict, details })
     }

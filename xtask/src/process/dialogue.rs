@@ -1,6 +1,6 @@
 //! Runs two programs that talk to each other.
 //!
-//! What each says first passes through us, so that it can be shown. That triples the time
+//! At first we relay what each one says, so that it can be shown. Relaying triples the time
 //! of an exchange, so a dialogue that proves long is started again over direct pipes.
 //!
 //! A side that fails usually takes the other with it: that one meets the end of its
@@ -172,7 +172,7 @@ fn after_solution(
     }
     drop(kept_open);
     loop {
-        // It may have hours of questions left to answer, and it has shown that it works.
+        // The interactor is clearly alive, and could spend hours on the questions still queued.
         let was_still_answering = has_answered && solution.end == End::OutOfTime;
         if was_still_answering {
             stop_interactor();

@@ -26,33 +26,33 @@ static JANITOR: LazyLock<Option<ChildStdin>> = LazyLock::new(|| {
 });
 
 /// While this exists, a process group does not outlive xtask.
-pub struct Ward(u32);
+pub struct GroupGuard(u32);
 
-impl Ward {
-    pub fn new(leader: u32) -> Ward {
+impl GroupGuard {
+    pub fn new(leader: u32) -> GroupGuard {
         tell(leader);
-        wards().push(leader);
-        Ward(leader)
+        guarded_groups().push(leader);
+        GroupGuard(leader)
     }
 }
 
-impl Drop for Ward {
+impl Drop for GroupGuard {
     fn drop(&mut self) {
         tell(self.0);
-        wards().retain(|&leader| leader != self.0);
+        guarded_groups().retain(|&leader| leader != self.0);
     }
 }
 
-fn wards() -> MutexGuard<'static, Vec<u32>> {
+fn guarded_groups() -> MutexGuard<'static, Vec<u32>> {
     static LEADERS: Mutex<Vec<u32>> = Mutex::new(Vec::new());
     LEADERS.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-/// Ends every ward now, and gives the threads that wait for them a moment to see that.
+/// Ends every guarded group now, and gives the threads that wait for them a moment to see that.
 pub fn end_all() {
-    wards().iter().copied().for_each(os::kill_group);
+    guarded_groups().iter().copied().for_each(os::kill_group);
     let start = Instant::now();
-    while !wards().is_empty() && start.elapsed() < Duration::from_millis(200) {
+    while !guarded_groups().is_empty() && start.elapsed() < Duration::from_millis(200) {
         std::thread::sleep(Duration::from_millis(1));
     }
 }

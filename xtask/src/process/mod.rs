@@ -12,7 +12,7 @@ mod watch;
 use crate::error::{Context, Result};
 use crate::files::{self, Scratch};
 use crate::os::{self, Watched};
-use janitor::Ward;
+use janitor::GroupGuard;
 use std::ffi::{OsStr, OsString};
 use std::io::{self, PipeReader, PipeWriter, Write};
 use std::path::{Path, PathBuf};
@@ -73,7 +73,6 @@ pub struct Run {
     /// These two are known only where the platform tells.
     pub cpu_time: Option<Duration>,
     pub peak_bytes: Option<u64>,
-
     pub stdout: Vec<u8>,
     pub stderr: Vec<u8>,
 }
@@ -83,7 +82,8 @@ impl Run {
         String::from_utf8_lossy(&self.stderr).contains("overflowed its stack")
     }
 
-    /// Takes in what its streams show. `flood` is the limit that one of them passed.
+    /// Adds `stderr`, and corrects the end for a failed allocation or for too much output.
+    /// `flood` is the limit that a stream passed, if one did.
     fn with_streams(mut self, flood: Option<u64>, stderr: Vec<u8>) -> Run {
         let has_crashed =
             matches!(self.end, End::Killed(_) | End::Exit(_)) && self.end != End::Exit(0);
@@ -163,7 +163,7 @@ impl Program {
         let ((stdout, stdout_end), (stderr, stderr_end)) = (pipe()?, pipe()?);
         let start = Instant::now();
         let child = self.spawn([stdin, stdout_end.into(), stderr_end.into()], limits)?;
-        let _ward = Ward::new(child.id());
+        let _guard = GroupGuard::new(child.id());
         let is_flooded = Arc::new(AtomicBool::new(false));
         let [(stdout, stdout_tap), (stderr, stderr_tap)] = [stdout, stderr].map(|stream| {
             let (capture, is_flooded) = (Capture::default(), is_flooded.clone());

@@ -64,18 +64,17 @@ impl Build {
     /// The program that `target` became, if the build succeeded.
     pub fn executable(&self, target: &Target) -> Option<&Path> {
         let artifact = self.artifacts.iter().rfind(|artifact| artifact.target == *target)?;
-        artifact.executable.as_deref().filter(|_| self.status.success())
+        if self.status.success() { artifact.executable.as_deref() } else { None }
     }
 
     /// Rustc's flags for finding every crate that was built, wherever cargo has put it.
     pub fn search_flags(&self) -> Vec<String> {
-        let libraries = self
-            .artifacts
-            .iter()
-            .filter(|it| matches!(it.target.kind, TargetKind::Library | TargetKind::ProcMacro));
-        let folders = BTreeSet::from_iter(
-            libraries.flat_map(|it| &it.files).filter_map(|file| file.parent()),
-        );
+        let mut folders = BTreeSet::new();
+        for Artifact { target, files, .. } in &self.artifacts {
+            if matches!(target.kind, TargetKind::Library | TargetKind::ProcMacro) {
+                folders.extend(files.iter().filter_map(|file| file.parent()));
+            }
+        }
         folders.into_iter().map(|folder| format!("-Ldependency={}", folder.display())).collect()
     }
 

@@ -7,7 +7,7 @@ pub struct Judge {
     pub name: &'static str,
     /// Its subdomains count too.
     pub host: &'static str,
-    /// Oldest first. None if they are not known.
+    /// Oldest first. Empty if they are not known.
     pub editions: &'static [Edition],
     pub cfgs: &'static [&'static str],
     pub source_limit_bytes: Option<usize>,

@@ -48,7 +48,7 @@ impl FeatureFlags {
 
 impl Workspace {
     /// The problems that `name` stands for, or without a name all binaries, or
-    /// failing that all examples. Never none.
+    /// failing that all examples. There is at least one.
     pub fn problems(&self, name: Option<&str>) -> Result<Vec<Problem<'_>>> {
         let all = self.all_problems();
         let among = |wanted: &dyn Fn(&Problem) -> bool| {
@@ -123,7 +123,7 @@ impl Workspace {
         let mut owners = Vec::new();
         for problem in self.all_problems() {
             for program in [Some(problem), problem.kit()].into_iter().flatten() {
-                // A root file is nearest to itself. A module lies in its root's folder or below.
+                // The file is the root itself, or a module in the root's folder or below.
                 let root = program.target.root.canonicalize().unwrap_or_default();
                 if let Some(place) = root.ancestors().take(2).find(|place| file.starts_with(place))
                 {
@@ -190,16 +190,13 @@ impl<'a> Problem<'a> {
     /// The shortest name that means this problem in any folder. Letter case
     /// does not tell names apart, since some file systems ignore it.
     pub fn label(&self) -> String {
-        let takes_name = |package: &Package| {
-            let examples = package.targets(TargetKind::Example).filter(|_| self.is_example());
-            let mut names = package.binaries().chain(examples).map(|it| &it.name);
-            package.id != self.package.id && names.any(|it| it.eq_ignore_ascii_case(self.name))
+        let is_rival = |other: &Target| {
+            let can_clash = other.kind == TargetKind::Binary || self.is_example();
+            can_clash && other.name.eq_ignore_ascii_case(self.name)
         };
-        if self.workspace.packages.iter().any(takes_name) {
-            self.full_name()
-        } else {
-            self.name.into()
-        }
+        let others = self.workspace.packages.iter().filter(|other| other.id != self.package.id);
+        let is_taken = others.flat_map(Package::programs).any(is_rival);
+        if is_taken { self.full_name() } else { self.name.into() }
     }
 
     pub fn bundle_path(&self) -> PathBuf {
@@ -223,7 +220,7 @@ impl<'a> Problem<'a> {
     /// Its test kit, which is built as a problem is.
     pub fn kit(&self) -> Option<Problem<'a>> {
         let kit =
-            self.package.targets(TargetKind::Example).find(|it| it.name == self.kit_name())?;
+            self.package.targets(TargetKind::Example).find(|kit| kit.name == self.kit_name())?;
         Some(Problem::new(self.workspace, self.package, kit))
     }
 

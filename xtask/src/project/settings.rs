@@ -298,7 +298,7 @@ impl Table<'_> {
 
     fn problem_names(&self) -> impl Iterator<Item = &str> {
         let package = self.problem.package;
-        package.programs().map(|it| &*it.name)
+        package.programs().map(|program| &*program.name)
     }
 
     fn get<T>(&self, key: &str, expected: &str, read: impl Fn(&Json) -> Option<T>) -> Option<T> {
@@ -320,7 +320,8 @@ impl Table<'_> {
     /// A list of limits or sizes, or one. These are too important to pass over.
     fn counts(&self, key: &str) -> Result<Vec<usize>> {
         let expected = format!("a whole number from 1 to {}", u32::MAX);
-        let Some(value) = self.get(key, &expected, |it| (*it != Json::Null).then(|| it.clone()))
+        let Some(value) =
+            self.get(key, &expected, |value| (*value != Json::Null).then(|| value.clone()))
         else {
             return Ok(Vec::new());
         };

@@ -3,7 +3,7 @@
 use crate::error::{Context, Result, fail};
 use crate::json::Json;
 use crate::os::Watched;
-use crate::process::janitor::Ward;
+use crate::process::janitor::GroupGuard;
 use crate::toml;
 use std::env;
 use std::ffi::OsString;
@@ -115,7 +115,7 @@ pub fn configuration_files() -> Vec<PathBuf> {
     let here = env::current_dir().unwrap_or_default();
     let home = env::var_os("CARGO_HOME")
         .map(PathBuf::from)
-        .or(env::home_dir().map(|it| it.join(".cargo")));
+        .or(env::home_dir().map(|home| home.join(".cargo")));
     let folders = here.ancestors().map(|folder| folder.join(".cargo")).chain(home);
     folders.flat_map(|folder| ["config.toml", "config"].map(|name| folder.join(name))).collect()
 }
@@ -130,8 +130,8 @@ pub fn configured_cfgs() -> Vec<String> {
     for text in files.chain(variables.into_iter().flatten()) {
         let code = Vec::from_iter(text.lines().filter_map(|line| line.split('#').next())).join(" ");
         let after_flags = code.split("--cfg").skip(1);
-        let words =
-            after_flags.filter_map(|rest| rest.split(|c| !is_word(c)).find(|it| !it.is_empty()));
+        let words = after_flags
+            .filter_map(|rest| rest.split(|c| !is_word(c)).find(|word| !word.is_empty()));
         names.extend(words.map(String::from));
     }
     names
@@ -157,7 +157,7 @@ pub fn run(command: &mut Command, stderr: Stdio) -> Result<Output> {
     }
     let child = Watched::spawn(command.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(stderr))
         .context(&doing)?;
-    let _ward = Ward::new(child.id());
+    let _guard = GroupGuard::new(child.id());
     child.output().context(doing)
 }
 

@@ -125,7 +125,7 @@ fn lay_out(name: &str, files: &str, edition: &str) -> Sandbox {
     for library in files
         .iter()
         .filter_map(|(path, _)| path.strip_suffix("/src/lib.rs"))
-        .filter(|it| !it.contains('/'))
+        .filter(|name| !name.contains('/'))
     {
         root += &format!("{library} = {{ path = \"{library}\" }}\n");
         sandbox.write(&format!("{library}/Cargo.toml"), manifest(library, "2021"));

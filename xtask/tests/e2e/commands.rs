@@ -141,7 +141,7 @@ fn equal_names_and_examples_can_be_chosen() {
 #[test]
 fn features_are_chosen_as_in_cargo() {
     let source = String::from_iter(
-        ["a", "b", "c"].map(|it| format!("#[cfg(feature = \"{it}\")] fn has_{it}() {{}}\n")),
+        ["a", "b", "c"].map(|name| format!("#[cfg(feature = \"{name}\")] fn has_{name}() {{}}\n")),
     );
     let sandbox = Sandbox::with_program(
         "feature-flags",
@@ -156,7 +156,7 @@ fn features_are_chosen_as_in_cargo() {
     ] {
         let bundle = sandbox.xtask(&format!("bundle app --no-check {flags}")).ok();
         assert_eq!(
-            String::from_iter("abc".chars().filter(|it| bundle.contains(&format!("has_{it}")))),
+            String::from_iter("abc".chars().filter(|name| bundle.contains(&format!("has_{name}")))),
             expected
         );
     }

@@ -69,7 +69,9 @@ fn several_news_at_once_all_join() {
     let running = names.map(|name| {
         sandbox.xtask_command(&format!("new {name}")).stdout(Stdio::null()).spawn().unwrap()
     });
-    assert!(running.map(|mut new| new.wait().unwrap().success()).iter().all(|&it| it));
+    assert!(
+        running.map(|mut new| new.wait().unwrap().success()).iter().all(|&succeeded| succeeded)
+    );
     sandbox.xtask("bundle").fails(2, "a, b, p1, p2, p3");
 }
 
@@ -282,7 +284,7 @@ fn the_extensions_messages_become_problems_and_all_else_is_refused() {
     listening.send(&message("A. Another", "https://judge.example/other", "", 2));
     listening.finish();
     let kept = ["src/bin/a.rs", "cases/a/sample-1.in", "cases/a/sample-2.in"]
-        .map(|it| sandbox.read(&format!("round/{it}")));
+        .map(|file| sandbox.read(&format!("round/{file}")));
     assert_eq!(kept, ["// solved", "mine", "4\n"]);
     assert!(sandbox.has("round/src/bin/a-2.rs"));
 }

@@ -6,7 +6,7 @@ use crate::sandbox::{Sandbox, is_installed, run};
 /// Accepts an output that starts with the answer's first letter.
 const TESTLIB_CHECKER: &str = r#"
 fn main() {
-    let texts: Vec<_> = std::env::args().skip(1).map(|it| std::fs::read_to_string(it).unwrap()).collect();
+    let texts: Vec<_> = std::env::args().skip(1).map(|path| std::fs::read_to_string(path).unwrap()).collect();
     match texts[0].trim() {
         "crash" => panic!("told to"),
         "give-up" => std::process::exit(3),
@@ -36,8 +36,9 @@ fn a_checker_decides_and_its_own_failure_is_no_verdict() {
     );
 
     // The same C is C++ too. Its header shows that an included file is an input of the build.
-    for source in
-        ["check.c", "check.cpp"].into_iter().filter(|it| *it == "check.c" || is_installed("c++"))
+    for source in ["check.c", "check.cpp"]
+        .into_iter()
+        .filter(|file| *file == "check.c" || is_installed("c++"))
     {
         sandbox.write(source, "#include \"verdict.h\"\nint main() { return VERDICT; }");
         sandbox.set_judge(&format!("checker = \"{source}\"\nconvention = \"kattis\""));

@@ -103,7 +103,7 @@ fn settings_choose_what_is_forgiven() {
                 .xtask("judge")
                 .verdicts()
                 .split(", ")
-                .filter(|it| it.starts_with("AC"))
+                .filter(|verdict| verdict.starts_with("AC"))
                 .collect::<Vec<_>>(),
             [format!("AC {case}")]
         );
@@ -247,8 +247,8 @@ fn an_interrupt_stops_the_solution_and_leaves_nothing() {
             .join("target/xtask")
             .read_dir()
             .unwrap()
-            .filter(|it| {
-                it.as_ref().unwrap().file_name().to_str().unwrap().starts_with(char::is_numeric)
+            .filter(|entry| {
+                entry.as_ref().unwrap().file_name().to_str().unwrap().starts_with(char::is_numeric)
             })
             .count()
     };

@@ -84,8 +84,9 @@ fn a_kit_may_use_dev_dependencies_and_its_faults_are_named() {
     sandbox.write("round/seven/Cargo.toml", crate::sandbox::manifest("seven", "2021"));
     sandbox.write("round/seven/src/lib.rs", "pub const N: u8 = 7;");
     let use_generator = |body: &str| {
-        let main =
-            format!("common_io::testkit::main(&[(\"odd\", |_, _, out| {body})], |it| it.into())");
+        let main = format!(
+            "common_io::testkit::main(&[(\"odd\", |_, _, out| {body})], |input| input.into())"
+        );
         sandbox.write(
             "round/examples/a-testkit.rs",
             format!("fn main() -> std::process::ExitCode {{ {main} }}"),

@@ -7,7 +7,7 @@ use super::source::Source;
 use crate::bundler::rustc::ir::{Instruction, Ir, SymbolId, Token, is_mangled};
 use std::collections::{HashMap, HashSet, VecDeque};
 
-/// Where the bundle's own code is about a difference, or leads to it.
+/// The place of a difference in the bundle. For one inside std, the call that leads there.
 #[derive(Clone, Copy)]
 pub struct Site {
     pub function: SymbolId,
@@ -135,8 +135,8 @@ impl Walk<'_> {
     }
 }
 
-/// The tokens of an instruction, with all symbols alike. Without its words, those of a
-/// message for standard error are equal wherever only its text differs.
+/// The tokens of an instruction, with all symbols alike. Leaving out the words too makes two
+/// messages for standard error equal if only their text differs.
 fn shape<'t>(instruction: &Instruction<'t>, has_words: bool) -> impl Iterator<Item = Token<'t>> {
     instruction.tokens.iter().filter_map(move |&token| match token {
         Token::Word(_) if !has_words => None,

@@ -21,8 +21,8 @@ const COUNT_READERS: [&str; 6] =
 /// What the program's own code does that could show it the moment of a drop.
 struct Senses {
     reads_counts: bool,
-    /// With `try_borrow` or the like. Otherwise a newer edition, which releases a guard
-    /// sooner, can only spare it a panic.
+    /// It asks whether a guard is held, as `try_borrow` does. Without that, releasing a guard
+    /// sooner can only spare the program a panic.
     probes_guards: bool,
     has_own_drop: bool,
 }

@@ -32,7 +32,7 @@ pub fn check(
         let place = message.offset.and_then(|offset| source.place_at(offset));
         match (message.lint.as_deref(), place) {
             (None, _) => faults.push(message),
-            // Lifted code only returns to what it meant.
+            // Code from an edition this old means here what it meant before it was lifted.
             (_, Some(place)) if source.edition_at(place) <= Some(edition) => {}
             (Some(lint), _) if CALL_LINTS.contains(&lint) => faults.push(message),
             (Some(lint), Some(place)) if DROP_LINTS.contains(&lint) => {
@@ -42,11 +42,11 @@ pub fn check(
         }
     }
     doubts.moved_drops.extend(drops.iter().map(|(line, _)| line.clone()));
-    for text in texts.chunks(1).take_while(|_| !drops.is_empty()) {
+    let texts = if drops.is_empty() { &[] } else { texts };
+    for text in texts.chunks(1) {
         for (_, place, _) in doubts::warnings(&Ir::read(text), source, &doubts, edition) {
-            faults.extend(
-                drops.iter().find(|(line, _)| *line == place.whole_line()).map(|drop| drop.1),
-            );
+            let linted = drops.iter().find(|(line, _)| *line == place.whole_line());
+            faults.extend(linted.map(|&(_, message)| message));
         }
     }
     if faults.is_empty() {

@@ -117,7 +117,8 @@ impl<'a> Source<'a> {
     }
 }
 
-/// What one of std's macros adds is placed at the start of its call.
+/// Rustc places the code that one of std's macros adds at the start of the call, so the
+/// macro's path counts too.
 fn add_diagnostic_tokens(nodes: &[Node], at: usize, tokens: &mut HashSet<NodeId>) {
     let Some(name) = macro_call(nodes, at) else { return };
     let only_prints = writes_to_stderr(nodes, at + 2);

@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 /// Without a fix, code that earns one of these still compiles, and drops at another moment.
 pub const DROP_LINTS: [&str; 3] =
     ["if_let_rescope", "tail_expr_drop_order", "rust_2021_incompatible_closure_captures"];
-/// Its fix would also change what `stringify!(gen)` shows, so `respell` does its work.
+/// This lint's fix would also change what `stringify!(gen)` shows, so we leave `gen` to `respell`.
 const KEYWORD_LINT: &str = "keyword_idents_2024";
 
 /// All paths in it are canonical.

@@ -13,6 +13,8 @@ use std::collections::HashMap;
 
 const WRITERS: [&str; 5] = ["print", "println", "line", "words", "write_fmt"];
 const EXIT: &str = "std::process::exit";
+const OVERTAKING: &str = "this is printed before all that goes to `output`, which is held back; \
+    write `output.println(...)` or `writeln!(output, ...)?` instead";
 
 #[derive(Default)]
 pub struct HeldOutput {
@@ -51,30 +53,30 @@ pub fn held_output(
         matches!(macro_call(nodes, at), Some("print" | "println"))
             || nodes[at].is("stdout") && precedes(nodes, at, &["("])
     };
-    let overtaking = first(&prints).filter(|_| has("run") || is_old).map(|place| {
-        format!("{place}: this is printed before all that goes to `output`, which is held back; write `output.println(...)` or `writeln!(output, ...)?` instead")
-    });
-
-    let is_windows = job.options.settings.judge.map_or(cfg!(windows), |judge| judge.is_windows);
-    let mut exit =
-        first(&|nodes, at| nodes[at].is("exit")).filter(|_| is_windows || is_old).cloned();
-    if let Some(variant) = reference.variants.first().filter(|_| exit.is_some()) {
-        exit =
-            losing_exit(&Ir::read(&variant.texts)).and_then(|Position { file, line, .. }| {
-                let (_, name) =
-                    *loaded_as(&layout.crates, &job.problem.workspace.root.join(file)).first()?;
-                Some(Place { file: name.clone(), line, column: 0 })
-            });
+    let mut held = HeldOutput::default();
+    if has("run") || is_old {
+        held.overtaking = first(&prints).map(|place| format!("{place}: {OVERTAKING}"));
     }
-    let loss = exit.map(|place| {
-        let loss = if is_old {
-            "with this version of common-io, `exit` loses"
-        } else {
-            "on Windows, `exit` may lose"
-        };
-        format!("{place}: {loss} all that went to `output`; write `return Ok(())` instead")
-    });
-    HeldOutput { overtaking, loss }
+    let is_windows = job.options.settings.judge.map_or(cfg!(windows), |judge| judge.is_windows);
+    let loss = match (is_old, is_windows) {
+        (true, _) => "with this version of common-io, `exit` loses",
+        (false, true) => "on Windows, `exit` may lose",
+        (false, false) => return held,
+    };
+    let Some(first_exit) = first(&|nodes, at| nodes[at].is("exit")) else { return held };
+    let place_of = |Position { file, line, .. }| {
+        let (_, name) =
+            *loaded_as(&layout.crates, &job.problem.workspace.root.join(file)).first()?;
+        Some(Place { file: name.clone(), line, column: 0 })
+    };
+    // Without cargo's build, any `exit` is suspect.
+    let exit = match reference.variants.first() {
+        Some(variant) => losing_exit(&Ir::read(&variant.texts)).and_then(place_of),
+        None => Some(first_exit.clone()),
+    };
+    let advice = "write `return Ok(())` instead";
+    held.loss = exit.map(|place| format!("{place}: {loss} all that went to `output`; {advice}"));
+    held
 }
 
 /// Where the program can exit with success after it has written, and before `run` has returned.
@@ -83,11 +85,11 @@ fn losing_exit(ir: &Ir) -> Option<Position> {
     let running = ir.reachable(ir.main());
     let mut callers = HashMap::<_, Vec<_>>::new();
     for &caller in &running {
-        ir.references(caller)
-            .into_iter()
-            .for_each(|callee| callers.entry(callee).or_default().push(caller));
+        for callee in ir.references(caller) {
+            callers.entry(callee).or_default().push(caller);
+        }
     }
-    // What `run` and `interact` call is over when they return.
+    // `run` and `interact` send all that was written before they return, so a trail ends at them.
     let is_entry = |id| name(id).starts_with("common_io::program::");
     let leading_to = |ends: Vec<SymbolId>| {
         reachable(ends, |id| {
@@ -100,8 +102,9 @@ fn losing_exit(ir: &Ir) -> Option<Position> {
     };
     let writers = leading_to(running.iter().copied().filter(is_writer).collect());
     let is_exit = |call: &Instruction| {
-        let is_failure = call.tokens.iter().any(|token| matches!(token, Token::Word(code) if code.parse().is_ok_and(|code: i32| code != 0)));
-        !is_failure && call.symbols().any(|id| name(id) == EXIT)
+        let is_error_code =
+            |token: &Token| matches!(token, Token::Word(word) if word.parse().unwrap_or(0) != 0);
+        !call.tokens.iter().any(is_error_code) && call.symbols().any(|id| name(id) == EXIT)
     };
     let exit_in = |id| ir.position(id, ir.body(id).iter().find(|call| is_exit(call))?);
     let direct = running.iter().filter(|&&id| name(id) == EXIT).flat_map(|id| &callers[id]);

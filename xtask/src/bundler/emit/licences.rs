@@ -21,8 +21,9 @@ pub fn notices<'a>(crates: impl Iterator<Item = &'a Crate>, inputs: &Inputs) -> 
         let texts =
             |prefixes| Vec::from_iter(files_named(package, prefixes).into_iter().filter_map(read));
         let mut offered = texts(&["LICENSE", "LICENCE", "COPYING", "UNLICENSE"]);
-        offered
-            .extend(package.license_file.as_deref().and_then(|it| read(package.folder().join(it))));
+        offered.extend(
+            package.license_file.as_deref().and_then(|file| read(package.folder().join(file))),
+        );
         let expression = package.license.as_deref().unwrap_or("the terms below, if it gives any");
         credits += &format!("\n{} {}, licensed under {expression}", package.name, package.version);
 
@@ -97,7 +98,7 @@ fn is_copyright(line: &str) -> bool {
         ["Copyright", "COPYRIGHT (C)", "\u{a9}"].iter().find_map(|word| line.strip_prefix(word));
     rest.is_some_and(|rest| {
         !rest.starts_with('s')
-            && !["yyyy", "<year>", "and Related"].iter().any(|it| rest.contains(it))
+            && !["yyyy", "<year>", "and Related"].iter().any(|word| rest.contains(word))
     })
 }
 
@@ -106,7 +107,7 @@ fn is_copyright(line: &str) -> bool {
 fn files_named(package: &Package, prefixes: &[&str]) -> Vec<PathBuf> {
     let find = |folder: &Path| {
         let is_wanted = |path: &PathBuf| {
-            prefixes.iter().any(|it| files::name(path).to_uppercase().starts_with(it))
+            prefixes.iter().any(|prefix| files::name(path).to_uppercase().starts_with(prefix))
         };
         Vec::from_iter(files::list(folder).unwrap_or_default().into_iter().filter(is_wanted))
     };

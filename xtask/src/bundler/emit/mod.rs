@@ -13,10 +13,8 @@ pub use source_map::SourceMap;
 pub use warnings::warnings;
 
 use super::model::{Job, Layout, Options};
-
 use super::syntax::print::{self, Printed, minify};
 use super::syntax::tree::Node;
-
 use crate::project::Edition;
 
 const REGENERATE: &str = "Regenerate with `cargo xtask bundle";

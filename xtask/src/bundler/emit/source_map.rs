@@ -11,7 +11,9 @@ pub struct SourceMap(pub String);
 impl SourceMap {
     pub fn of(printed: &Printed) -> SourceMap {
         let lines = printed.line_origins().into_iter();
-        SourceMap(lines.map(|place| place.map_or("\n".into(), |it| format!("{it}\n"))).collect())
+        SourceMap(
+            lines.map(|place| place.map_or("\n".into(), |place| format!("{place}\n"))).collect(),
+        )
     }
 
     /// `text` with each place in the bundle replaced by its origin.

@@ -202,7 +202,8 @@ impl<'a> Substitution<'a> {
             .take_while(|node| node.name().is_some() || node.is_any(&["::", "$"]))
             .last()?
             .name()?;
-        // Where one call has been expanded, the position may be that of any token which it made.
+        // The tokens that a macro makes share the position of its call. So once a call here has
+        // been expanded, the position alone no longer identifies a record.
         let is_first_here = !self
             .records
             .iter()

@@ -36,19 +36,18 @@ fn convert_in(group: &mut Node, layout: &Layout, krate: usize, at_root: &mut BTr
             group.replace(item.range.clone(), code(&import, place));
             continue;
         }
-        let provided = item.rest[2].name().and_then(|it| layout.crates[krate].provided.get(it));
+        let provided = item.rest[2].name().and_then(|name| layout.crates[krate].provided.get(name));
         if let Some(real) = provided.filter(|real| !item.rest[2].is(real)) {
             let renamed = code(&format!("extern crate {real} as {name};"), place);
             group.replace(item.range.end - item.rest.len()..item.range.end, renamed);
         }
         // A bundle has all of std's macros anyway.
-        if let Some(attribute) =
-            item.attribute("macro_use").filter(|_| krate > 0 || provided.is_none())
+        if let Some(attribute) = item.attribute("macro_use")
+            && (krate > 0 || provided.is_none())
         {
             let meta = plain(attribute.meta);
-            at_root.extend(
-                provided.map(|real| format!("\n{cfgs}#[{meta}] extern crate {real} as _;")),
-            );
+            let moved = provided.map(|real| format!("\n{cfgs}#[{meta}] extern crate {real} as _;"));
+            at_root.extend(moved);
             group.replace(item.among_siblings(&attribute), Vec::new());
         }
     }

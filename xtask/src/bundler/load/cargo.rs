@@ -5,7 +5,6 @@
 
 use crate::bundler::model::Job;
 use crate::error::Result;
-
 use crate::graph::reachable;
 use crate::project::{Dependency, Package, TargetKind, Workspace, toolchain};
 use std::collections::{BTreeMap, BTreeSet};
@@ -100,8 +99,9 @@ impl<'a> Cargo<'a> {
             )
         });
         let unused = packages.iter().filter(|package| !needed.contains(&package.id));
-        let targets = unused
-            .flat_map(|it| it.library().into_iter().chain(it.targets(TargetKind::BuildScript)));
+        let targets = unused.flat_map(|package| {
+            package.library().into_iter().chain(package.targets(TargetKind::BuildScript))
+        });
         targets.map(|target| target.root.clone()).collect()
     }
 
@@ -127,8 +127,9 @@ impl<'a> Cargo<'a> {
     ) -> Result<Option<&'p Package>> {
         let Some(anywhere) = &self.on_any_platform else { return Ok(None) };
         let here = self.tree(&[])?;
-        Ok(packages.find(|it| {
-            features_in(&here, it).is_some_and(|own| Some(own) != features_in(anywhere, it))
+        Ok(packages.find(|package| {
+            features_in(&here, package)
+                .is_some_and(|own| Some(own) != features_in(anywhere, package))
         }))
     }
 
@@ -178,7 +179,7 @@ fn resolve(job: &Job) -> Result<Resolved> {
             is_for_build_script: edge["dep_kinds"]
                 .items()
                 .iter()
-                .any(|it| it["kind"].text() == "build"),
+                .any(|usage| usage["kind"].text() == "build"),
         });
         edges.insert(node["id"].text().into(), own.collect());
     }

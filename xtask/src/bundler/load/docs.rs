@@ -12,7 +12,7 @@ pub fn strip(group: &mut Node, all: bool) {
         // A whole run goes at once, since each removal shifts all that follows. A comment ends the run.
         let mut end = at;
         while let Some(attribute) =
-            Attribute::at(&group.inner, end).filter(|it| is_needless(it, all))
+            Attribute::at(&group.inner, end).filter(|doc| is_needless(doc, all))
             && (end == at || group.inner[end].space.trim().is_empty())
         {
             end = attribute.range.end;

@@ -223,7 +223,7 @@ impl Graph<'_> {
     fn enables(&self, user: usize, dependency: &Dependency) -> bool {
         let Crate { package, switches, .. } = &self.crates[user];
         let mut effects =
-            switches.features.iter().filter_map(|it| package.features.get(it)).flatten();
+            switches.features.iter().filter_map(|feature| package.features.get(feature)).flatten();
         effects.any(|effect| {
             let named =
                 effect.strip_prefix("dep:").or(effect.split_once('/').map(|(name, _)| name));

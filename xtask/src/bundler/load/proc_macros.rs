@@ -14,17 +14,16 @@ use std::collections::BTreeSet;
 pub fn stand_in(name: &str, tree: &Node, refusals: &mut Refusals) -> Node {
     let mut macros = code("{\n}", &tree.place).remove(0);
     for item in items(&tree.inner) {
-        let derived = item.attribute("proc_macro_derive").and_then(|it| it.arguments().first());
+        let derived =
+            item.attribute("proc_macro_derive").and_then(|derive| derive.arguments().first());
         let is_named_after_it =
             item.attribute("proc_macro").or(item.attribute("proc_macro_attribute")).is_some();
-        if let Some(token @ Node { text, place, .. }) =
-            derived.or(item.name_node().filter(|_| is_named_after_it))
+        let token = if is_named_after_it { item.name_node() } else { derived };
+        if let Some(token @ Node { text, place, .. }) = token
             && !macros.has_pair("!", text)
         {
-            macros.inner.extend(code(
-                &format!("\n#[macro_export]\nmacro_rules! {text} {{ () => {{}} }}"),
-                place,
-            ));
+            let rules = format!("\n#[macro_export]\nmacro_rules! {text} {{ () => {{}} }}");
+            macros.inner.extend(code(&rules, place));
             let cause = format!(
                 "`{text}` is a proc macro, of `{name}`, and could not be expanded. If the judge has the crate that you take it \
                  from, name that in --provided"

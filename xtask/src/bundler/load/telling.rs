@@ -28,7 +28,7 @@ fn expand_calls(module: &mut Node, known: &Macros) {
                 item.body().and_then(|call| macros::expand(&definition.rules.inner, &call.inner))
         {
             let mut made = module.with_inner(under_conditions(item.nodes, made));
-            // The rules may be refused by the places of their tokens, and these are not to share that.
+            // A refusal is keyed by a token's place. New places keep those of the rules from applying.
             made.visit_mut(&mut |token| token.place = token.place.whole_line());
             module.replace(item.range.clone(), made.inner);
         }

@@ -65,7 +65,8 @@ enum Zone {
 }
 
 fn walk(group: &mut Node, switches: &Switches, refusals: &mut Refusals, zone: Zone) {
-    // An edit moves all that follows it, so only some tokens ahead are in the list.
+    // An edit shifts every later token. To keep that cheap, tokens join `group.inner` only
+    // when they are within `LOOKAHEAD` of the position.
     let mut unread = std::mem::take(&mut group.inner).into_iter();
     let mut at = 0;
     loop {
@@ -113,7 +114,7 @@ fn walk(group: &mut Node, switches: &Switches, refusals: &mut Refusals, zone: Zo
     }
 }
 
-/// Decides the run of attributes that starts at `at`, as far as its first survivor.
+/// Decides the `cfg` and `cfg_attr` attributes from `at` on, and stops at the first that remains.
 fn rewrite(group: &mut Node, at: usize, switches: &Switches, zone: Zone) {
     while let Some(attribute) = Attribute::at(&group.inner, at)
         && ["cfg", "cfg_attr"].contains(&attribute.name())
@@ -136,7 +137,7 @@ fn rewrite(group: &mut Node, at: usize, switches: &Switches, zone: Zone) {
 fn decide_meta(meta: &[Node], switches: &Switches) -> Vec<String> {
     let [name, args] = meta else { return vec![plain(meta)] };
     let mut parts = list(&args.inner);
-    let Some(predicate) = parts.next().filter(|_| name.is_any(&["cfg", "cfg_attr"])) else {
+    let (Some(predicate), "cfg" | "cfg_attr") = (parts.next(), &*name.text) else {
         return vec![plain(meta)];
     };
     let condition = simplify(predicate, switches);
@@ -159,7 +160,9 @@ fn simplify(predicate: &[Node], switches: &Switches) -> String {
             known(word.is("true"))
         }
         [_] | [_, _, _]
-            if switches.cfgs.contains(&String::from_iter(predicate.iter().map(|it| &*it.text))) =>
+            if switches
+                .cfgs
+                .contains(&String::from_iter(predicate.iter().map(|token| &*token.text))) =>
         {
             known(true)
         }

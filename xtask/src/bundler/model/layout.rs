@@ -42,14 +42,14 @@ impl Layout {
     /// The libraries that a linked `program` still holds, each with its module's body.
     pub fn libraries_in<'a>(&self, program: &'a Node) -> Vec<(usize, &'a Node)> {
         let modules = |body: &'a Node| {
-            items(&body.inner).into_iter().filter(|it| it.kind == ItemKind::Module)
+            items(&body.inner).into_iter().filter(|item| item.kind == ItemKind::Module)
         };
         let wrapper =
-            modules(program).find(|item| item.name() == self.wrapper).and_then(|it| it.body());
+            modules(program).find(|item| item.name() == self.wrapper).and_then(|item| item.body());
         let libraries = wrapper.into_iter().flat_map(modules);
         libraries
-            .filter_map(|it| {
-                Some((self.modules.iter().position(|name| name == it.name())?, it.body()?))
+            .filter_map(|item| {
+                Some((self.modules.iter().position(|name| name == item.name())?, item.body()?))
             })
             .collect()
     }

@@ -60,13 +60,13 @@ impl<'a> Names<'a> {
                     self.macros
                         .entry(item.name())
                         .or_default()
-                        .extend(named.map(|it| (it, macro_scope)));
+                        .extend(named.map(|target| (target, macro_scope)));
                     None
                 }
                 (ItemKind::MacroCall, _) => None,
                 (ItemKind::Data, Some(body)) if item.rest[0].is("enum") => {
                     let variants =
-                        list(&body.inner).filter_map(|it| it.iter().find_map(Node::name));
+                        list(&body.inner).filter_map(|variant| variant.iter().find_map(Node::name));
                     self.variants
                         .extend(item.name_node().map(|name| (name.id, variants.collect())));
                     named

@@ -54,7 +54,7 @@ impl Target {
 #[derive(Clone, Copy, PartialEq)]
 pub enum Visibility {
     Private,
-    /// Taken to be the original crate.
+    /// `pub(super)` or `pub(in ..)`, which we take to mean the whole original crate.
     Restricted,
     Public,
 }
@@ -182,8 +182,9 @@ impl<'a> Names<'a> {
             trace.len += 1;
         }
         if let [name] = path {
-            let is_in_scope =
-                |(_, scope): &&(Target, ModuleId)| self.ancestors(module).any(|it| it == *scope);
+            let is_in_scope = |(_, scope): &&(Target, ModuleId)| {
+                self.ancestors(module).any(|outer| outer == *scope)
+            };
             let in_scope = self.macros.get(&**name).into_iter().flatten().filter(is_in_scope);
             trace.targets.extend(in_scope.map(|(target, _)| target));
         }
@@ -208,20 +209,20 @@ impl<'a> Names<'a> {
     ) {
         self.search(asker, module, except, &mut |source, is_visible| {
             let named = source.imports_by_name.get(name).into_iter().flatten().copied();
-            let named = Vec::from_iter(named.filter(|&it| Some(it) != except && is_visible(&self.imports[it].entry)));
-            let defined = source.defined.get(name).into_iter().flatten().filter(|it| is_visible(it));
+            let named = Vec::from_iter(named.filter(|&id| Some(id) != except && is_visible(&self.imports[id].entry)));
+            let defined = source.defined.get(name).into_iter().flatten().filter(|entry| is_visible(entry));
             let mut hides_globs = false;
-            for entry in defined.chain(named.iter().map(|&it| &self.imports[it].entry)) {
-                // A module can share its name with a function, but a type hardly.
-                let is_type = name.starts_with(char::is_uppercase) && entry.targets.iter().any(|it| it.is_type());
+            for entry in defined.chain(named.iter().map(|&id| &self.imports[id].entry)) {
+                // We know no namespaces. A capitalised name is surely a type's, and hides a glob's.
+                let is_type = name.starts_with(char::is_uppercase) && entry.targets.iter().any(|target| target.is_type());
                 hides_globs |= is_type && !entry.is_conditional;
                 add_new(&mut trace.targets, entry.targets.iter().copied());
             }
             trace.imports.extend(named);
             let has_variant = |target: &Target| {
-                matches!(target, Target::Item(id, _) if self.variants.get(id).is_some_and(|it| it.contains(&name)))
+                matches!(target, Target::Item(id, _) if self.variants.get(id).is_some_and(|names| names.contains(&name)))
             };
-            let globs = source.globs.iter().map(|&glob| &self.imports[glob].entry).filter(|it| is_visible(it));
+            let globs = source.globs.iter().map(|&glob| &self.imports[glob].entry).filter(|entry| is_visible(entry));
             add_new(&mut trace.targets, globs.flat_map(|glob| glob.targets.iter().copied()).filter(has_variant));
             !hides_globs
         });
@@ -236,15 +237,15 @@ impl<'a> Names<'a> {
                     .defined
                     .values()
                     .flatten()
-                    .filter(|it| is_visible(it))
-                    .flat_map(|it| &it.targets),
+                    .filter(|entry| is_visible(entry))
+                    .flat_map(|entry| &entry.targets),
             );
             imports.extend(
                 source
                     .imports_by_name
                     .values()
                     .flatten()
-                    .filter(|&&it| is_visible(&self.imports[it].entry)),
+                    .filter(|&&id| is_visible(&self.imports[id].entry)),
             );
             true
         });
@@ -276,9 +277,11 @@ impl<'a> Names<'a> {
             if visit(&self.modules[source], &is_visible) {
                 let globs = self.modules[source].globs.iter().filter(|&&glob| Some(glob) != except);
                 let globs =
-                    globs.map(|&glob| &self.imports[glob].entry).filter(|it| is_visible(it));
+                    globs.map(|&glob| &self.imports[glob].entry).filter(|glob| is_visible(glob));
                 stack.extend(
-                    globs.flat_map(|it| &it.targets).filter_map(|it| Some((it.module()?, source))),
+                    globs
+                        .flat_map(|glob| &glob.targets)
+                        .filter_map(|target| Some((target.module()?, source))),
                 );
             }
         }

@@ -2,8 +2,7 @@
 //!
 //! After `extern crate kit as k;` at the root, that is both `kit` and `k`.
 
-use crate::bundler::model::Layout;
-use crate::bundler::model::Role;
+use crate::bundler::model::{Layout, Role};
 use crate::bundler::syntax::attributes::cfg_attributes;
 use crate::bundler::syntax::items::{Item, ItemKind, items};
 use crate::bundler::syntax::tree::Node;
@@ -48,7 +47,7 @@ pub fn read(layout: &Layout, krate: usize, tree: &Node) -> Prelude {
         let is_provided = layout.crates[krate].provided.contains_key(item.name());
         let is_known_everywhere = is_provided || ["_", "std", "core"].contains(&item.name());
         let path = bundled.map(|index| layout.path(index)).or(standard);
-        if let Some(path) = path.filter(|_| !is_known_everywhere) {
+        if let (Some(path), false) = (path, is_known_everywhere) {
             prelude.crates.entry(item.name().into()).or_insert((path, cfgs));
         }
     }

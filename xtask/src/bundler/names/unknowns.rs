@@ -59,7 +59,7 @@ impl Unknowns {
         for item in items(&group.inner) {
             if let Some(body) = item.body() {
                 let is_conditional =
-                    is_conditional || item.conditions().any(|cfg| self.decides(cfg));
+                    is_conditional || item.conditions().any(|cfg| self.is_unknown_condition(cfg));
                 self.find_constants(body, is_conditional, all);
             }
             if item.is_constant() {
@@ -68,15 +68,15 @@ impl Unknowns {
         }
     }
 
-    /// Whether something unknown decides the `predicate` of a `cfg`.
-    pub fn decides(&self, predicate: &[Node]) -> bool {
+    /// Whether the `predicate` of a `cfg` tests something that was not built both ways.
+    pub fn is_unknown_condition(&self, predicate: &[Node]) -> bool {
         let is_unknown = |name: &str| {
             !["all", "any", "not"].contains(&name)
                 && !self.varied_cfgs.iter().any(|cfg| cfg == name)
         };
-        predicate
-            .iter()
-            .any(|node| node.name().is_some_and(is_unknown) || self.decides(&node.inner))
+        predicate.iter().any(|node| {
+            node.name().is_some_and(is_unknown) || self.is_unknown_condition(&node.inner)
+        })
     }
 
     /// Whether something unknown can change what `nodes` mean, or which of them can run.
@@ -87,7 +87,7 @@ impl Unknowns {
             let is_predicate = follows(nodes, at, &["cfg"])
                 || called == Some("cfg")
                 || follows(nodes, at, &["cfg_attr"]) && node.holds(&["derive"]);
-            is_predicate && self.decides(&node.inner)
+            is_predicate && self.is_unknown_condition(&node.inner)
                 || called.is_some_and(|name| self.macros.contains(name))
                 || self.switches.contains(&node.text)
                 || self.varies(constant_condition(&nodes[at..]))

@@ -3,7 +3,7 @@
 use super::facts::{Fact, Facts};
 use super::units::{UnitId, Units};
 use crate::bundler::syntax::items::ItemKind;
-use crate::bundler::syntax::tree::Node;
+use crate::bundler::syntax::tree::count_tokens;
 use std::collections::{BTreeMap, HashMap, HashSet};
 
 /// A call stays if all that it makes is needed. It also stays if anything is, where the
@@ -54,9 +54,9 @@ pub fn shorter_than_their_products(units: &Units, facts: &Facts) -> Vec<UnitId> 
         3 * *needed > 2 * *all && units.all[call].call.is_some_and(|call| !call.has_waste)
     });
     let mut by_macro = BTreeMap::<&str, Vec<UnitId>>::new();
-    sizes
-        .keys()
-        .for_each(|&call| by_macro.entry(units.all[call].item.name()).or_default().push(call));
+    for &call in sizes.keys() {
+        by_macro.entry(units.all[call].item.name()).or_default().push(call);
+    }
     by_macro.retain(|name, calls| {
         let rules = units.all.iter().filter(|unit| unit.item.kind == ItemKind::MacroRules);
         let rules = rules
@@ -66,8 +66,4 @@ pub fn shorter_than_their_products(units: &Units, facts: &Facts) -> Vec<UnitId> 
         calls.iter().map(|call| sizes[call].0).sum::<usize>() > 2 * rules.sum::<usize>()
     });
     by_macro.into_values().flatten().collect()
-}
-
-fn count_tokens(nodes: &[Node]) -> usize {
-    nodes.iter().map(|node| 1 + count_tokens(&node.inner)).sum()
 }

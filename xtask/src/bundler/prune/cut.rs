@@ -9,7 +9,7 @@ use std::ops::Range;
 
 /// A module goes by its body, and any other item by its name or its keyword.
 pub fn id_of(item: &Item) -> NodeId {
-    let body = item.body().filter(|_| item.kind == ItemKind::Module);
+    let body = if item.kind == ItemKind::Module { item.body() } else { None };
     body.or(item.name_node()).unwrap_or(&item.rest[0]).id
 }
 
@@ -21,7 +21,7 @@ enum Edit {
 
 pub fn cut(group: &mut Node, doomed: &HashSet<NodeId>) {
     let edits = Vec::from_iter(items(&group.inner).iter().filter_map(|item| edit_of(item, doomed)));
-    // Each edit is made at the end of the list, where it moves nothing.
+    // The nodes after an edit are set aside first, so that the edit has none to shift.
     let mut finished = Vec::new();
     for edit in edits.into_iter().rev() {
         let end = match &edit {

@@ -8,7 +8,7 @@ use crate::bundler::syntax::attributes;
 use crate::bundler::syntax::items::{Item, ItemKind, items, under_conditions};
 use crate::bundler::syntax::lexer::Kind;
 use crate::bundler::syntax::macros;
-use crate::bundler::syntax::tree::{Node, NodeId, code, follows};
+use crate::bundler::syntax::tree::{Node, NodeId, code, count_tokens, follows};
 use std::ops::RangeInclusive;
 
 /// Limits on following macros that call macros. A call past them just stays.
@@ -76,9 +76,9 @@ impl Revealer {
         result
     }
 
-    /// One under a `cfg` may not be what a call means.
+    /// A definition under a `cfg` may be off, so we do not expand the calls after it.
     fn bring_into_scope(&mut self, definition: &Item) {
-        let rules = definition.body().filter(|_| definition.conditions().next().is_none());
+        let rules = if definition.conditions().next().is_none() { definition.body() } else { None };
         let known = rules.map(|rules| Definition { krate: 0, rules: rules.clone().into() });
         self.macros.in_scope.push((definition.name().into(), known));
     }
@@ -94,18 +94,14 @@ impl Revealer {
             node.visit_mut(&mut |node| node.id = self.last_id.advance());
         }
         let Revealer { is_replaceable, has_waste, .. } = *self;
-        self.calls.push(Call {
-            id: id_of(call),
-            products: first..=self.last_id,
-            is_replaceable,
-            has_waste,
-        });
+        let (id, products) = (id_of(call), first..=self.last_id);
+        self.calls.push(Call { id, products, is_replaceable, has_waste });
         nodes
     }
 
     /// The items that `call` comes to, if that is all it makes.
     fn expand(&mut self, call: &Item, depth: usize) -> Option<Vec<Node>> {
-        let mut arguments = call.body().filter(|_| depth < MAX_DEPTH)?.clone();
+        let mut arguments = call.body()?.clone();
         self.has_waste |= strip_docs(&mut arguments);
         let nodes = match self.macros.resolve(call.name(), !call.rest[1].is("!")) {
             Some(definition) => macros::expand(&definition.rules.inner, &arguments.inner)?,
@@ -118,10 +114,8 @@ impl Revealer {
             }
             None => return None,
         };
-        nodes
-            .iter()
-            .for_each(|node| node.visit(&mut |_| self.budget = self.budget.saturating_sub(1)));
-        if self.budget == 0 {
+        self.budget = self.budget.saturating_sub(count_tokens(&nodes));
+        if self.budget == 0 || depth >= MAX_DEPTH {
             return None;
         }
         self.flatten(&under_conditions(call.nodes, nodes), depth)

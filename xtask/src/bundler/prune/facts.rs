@@ -67,7 +67,7 @@ impl Facts {
     /// Makes `conclusion` follow once all `conditions` hold.
     pub fn rule(&mut self, conclusion: Fact, conditions: impl IntoIterator<Item = Fact>) {
         let (rule, mut unknown) = (self.rules.len(), 0);
-        for condition in conditions.into_iter().filter(|it| !self.known.contains(it)) {
+        for condition in conditions.into_iter().filter(|fact| !self.known.contains(fact)) {
             self.waiting.entry(condition).or_default().push(rule);
             unknown += 1;
         }

@@ -6,7 +6,7 @@ use crate::bundler::names::{ModuleId, Names, Target};
 use crate::bundler::syntax::is_keyword;
 use crate::bundler::syntax::items::{Item, ItemKind, angle_change, outside_angles};
 use crate::bundler::syntax::lexer::Kind;
-use crate::bundler::syntax::tree::{Node, NodeId, follows, precedes};
+use crate::bundler::syntax::tree::{Node, NodeId, follows, path_at, precedes};
 use std::collections::HashMap;
 
 /// Aliases of aliases are followed this far.
@@ -47,11 +47,8 @@ impl<'n, 'a> Headers<'n, 'a> {
     /// Reads the `nodes` of an impl from its keyword on. Bounds do not count.
     pub fn read(&self, nodes: &[Node], module: ModuleId) -> Header {
         let top = Vec::from_iter(outside_angles(nodes));
-        let end = top
-            .iter()
-            .copied()
-            .find(|&at| nodes[at].is_any(&["where", "{"]))
-            .unwrap_or(nodes.len());
+        let end = top.iter().copied().find(|&at| nodes[at].is_any(&["where", "{"]));
+        let end = end.unwrap_or(nodes.len());
         let start = if precedes(nodes, 0, &["<"]) { end_of_generics(nodes, 1).min(end) } else { 1 };
         let scope = Scope { module, generics: generic_names(&nodes[1..start]), depth: 0 };
         let keyword =
@@ -123,28 +120,22 @@ impl<'n, 'a> Headers<'n, 'a> {
         scope: &Scope,
         parameters: &mut Vec<Meanings>,
     ) -> Option<Meanings> {
-        let segments = nodes
-            .iter()
-            .enumerate()
-            .step_by(2)
-            .take_while(|(at, _)| *at == 0 || nodes[at - 1].is("::"));
-        let path = Vec::from_iter(segments.map_while(|(_, node)| node.name().map(String::from)));
+        let path = path_at(nodes);
         let trace = self.names.trace(scope.module, &path);
-        if scope.generics.contains(&&*path[0]) || trace.len < path.len() {
+        if scope.generics.contains(&&*path[0])
+            || trace.len < path.len()
+            || scope.depth > MAX_ALIASES
+        {
             return None;
         }
-        let types = Vec::from_iter(
-            trace.targets.into_iter().filter(|it| it.is_type() && it.module().is_none()),
-        );
+        let mut types = trace.targets;
+        types.retain(|target| target.is_type() && target.module().is_none());
         if let [Target::Item(id, ItemKind::Alias)] = types[..] {
             // An alias that nothing else mentions may still stand for a needed type.
-            let (module, alias) = self.aliases.get(&id).filter(|_| scope.depth < MAX_ALIASES)?;
+            let (module, alias) = self.aliases.get(&id)?;
             let equals = outside_angles(alias.rest).find(|&at| alias.rest[at].is("="))?;
-            let scope = Scope {
-                module: *module,
-                generics: generic_names(&alias.rest[2..equals]),
-                depth: scope.depth + 1,
-            };
+            let generics = generic_names(&alias.rest[2..equals]);
+            let scope = Scope { module: *module, generics, depth: scope.depth + 1 };
             return self.add_type(&alias.rest[equals + 1..], &scope, parameters);
         }
         let own = |target: &Target| match *target {

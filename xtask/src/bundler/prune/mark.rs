@@ -102,7 +102,10 @@ impl Marker<'_, '_> {
             }
             Fact::Module(module) => {
                 self.add(Fact::Offers(module));
-                names.modules[module].parent.into_iter().for_each(|it| self.add(Fact::Module(it)));
+                names.modules[module]
+                    .parent
+                    .into_iter()
+                    .for_each(|parent| self.add(Fact::Module(parent)));
             }
             Fact::Scope(module) => self.enter(module),
             Fact::Import(id) => self.follow_import(id),
@@ -113,7 +116,7 @@ impl Marker<'_, '_> {
     /// Follows what the `nodes` of a unit mention when they take effect in `site`.
     fn read(&mut self, unit: &Unit, nodes: &[Node], site: ModuleId, mut coverage: Coverage) {
         let Rules { names, units, .. } = self.rules;
-        // An impl uses nothing by existing. Its members speak for themselves.
+        // An impl's header calls nothing, whatever its `cfg`. Its members are units of their own.
         if unit.item.kind == ItemKind::Impl && coverage == Conditional {
             coverage = Unseen;
         }
@@ -192,7 +195,7 @@ impl Marker<'_, '_> {
                 self.member(name, scope, coverage)
             }
         }
-        let is_conditional = trace.imports.iter().any(|&it| self.rules.is_conditional(it));
+        let is_conditional = trace.imports.iter().any(|&import| self.rules.is_conditional(import));
         let coverage = if is_conditional && coverage != Expanded { Conditional } else { coverage };
         trace.modules.iter().for_each(|&module| self.add(Fact::Module(module)));
         trace.imports.iter().for_each(|&import| self.rules.keep_import(import));
@@ -304,7 +307,7 @@ impl Marker<'_, '_> {
     fn enter(&mut self, module: ModuleId) {
         let Rules { units, names, .. } = self.rules;
         let (mut targets, imports) = names.scope(module);
-        for id in imports.into_iter().filter(|&it| may_be_trait(&names.imports[it])) {
+        for id in imports.into_iter().filter(|&id| may_be_trait(&names.imports[id])) {
             self.rules.keep_import(id);
             targets.extend(&names.imports[id].entry.targets);
         }
@@ -344,7 +347,7 @@ impl Marker<'_, '_> {
             match target {
                 Target::Module(module)
                     if import.leaf.binding.is_none()
-                        || trace.targets.iter().all(|it| it.is_type()) =>
+                        || trace.targets.iter().all(|target| target.is_type()) =>
                 {
                     self.add(Fact::Module(module));
                 }

@@ -5,7 +5,8 @@ use crate::bundler::syntax::imports::leaves;
 use crate::bundler::syntax::is_keyword;
 use crate::bundler::syntax::lexer::Kind;
 use crate::bundler::syntax::tree::{
-    Node, arguments_of, follows, macro_call, precedes, rules_of, starts_global_path,
+    Node, arguments_of, follows, macro_call, names_in, path_at, precedes, rules_of,
+    starts_global_path, variable,
 };
 use crate::bundler::syntax::words_in;
 use std::collections::HashSet;
@@ -58,13 +59,8 @@ pub fn read(
     name: Option<&Node>,
     is_own_macro: &dyn Fn(&str) -> bool,
 ) -> HashSet<Mention> {
-    let mut reader = Reader {
-        name,
-        is_own_macro,
-        found: HashSet::new(),
-        aliases: Vec::new(),
-        has_module: false,
-    };
+    let (found, aliases) = (HashSet::new(), Vec::new());
+    let mut reader = Reader { name, is_own_macro, found, aliases, has_module: false };
     reader.walk(nodes, Zone::Code);
     // Twice, since one local import can build on another.
     for _ in 0..2 {
@@ -155,9 +151,9 @@ impl Reader<'_> {
     fn group(&mut self, nodes: &[Node], at: usize, zone: Zone) {
         let inner = &nodes[at].inner;
         let is_opaque =
-            |name| !TRANSPARENT.split(' ').any(|it| it == name) || (self.is_own_macro)(name);
+            |name| !TRANSPARENT.split(' ').any(|known| known == name) || (self.is_own_macro)(name);
         if rules_of(nodes, at).is_some() {
-            for template in (0..inner.len()).filter(|&it| follows(inner, it, &["=>"])) {
+            for template in (0..inner.len()).filter(|&body| follows(inner, body, &["=>"])) {
                 self.walk(&inner[template].inner, zone);
             }
         } else if arguments_of(nodes, at).is_some_and(is_opaque) {
@@ -171,14 +167,9 @@ impl Reader<'_> {
     /// Reads what follows `use`, and returns how many nodes the whole takes.
     fn import(&mut self, rest: &[Node]) -> usize {
         let tree = rest.split(|node| node.is(";")).next().unwrap_or_default();
-        let mut variables = 0;
-        let mut count = |nodes: &[Node]| {
-            variables += nodes.windows(2).filter(|it| it[0].is("$") && !it[1].is("crate")).count()
-        };
-        count(tree);
-        tree.iter().for_each(|node| node.visit(&mut |group| count(&group.inner)));
+        let has_variable = names_in(tree, variable).iter().any(|name| *name != "crate");
         for leaf in leaves(tree).into_iter().filter(|leaf| !leaf.path.is_empty()) {
-            if variables > 0 {
+            if has_variable {
                 leaf.path.iter().for_each(|name| self.add(Form::Loose, name));
                 if let [module @ .., _] = &leaf.path[..]
                     && !module.is_empty()
@@ -204,15 +195,8 @@ impl Reader<'_> {
         if is_variable || is_grammar || self.name.is_some_and(|own| own.id == node.id) {
             return 1;
         }
-        let continues = |end: usize| {
-            precedes(nodes, end, &["::"])
-                && nodes.get(end + 2).is_some_and(|it| it.kind == Kind::Ident)
-        };
-        let end = std::iter::successors(Some(at), |&end| continues(end).then_some(end + 2))
-            .last()
-            .unwrap_or(at);
-        let path = Vec::from_iter(nodes[at..=end].iter().filter_map(Node::name).map(String::from));
-
+        let path = path_at(&nodes[at..]);
+        let end = at + 2 * (path.len() - 1);
         if follows(nodes, at, &["."]) {
             if zone == Zone::Arguments || precedes(nodes, at, &["(", "::", "$"]) {
                 self.add(Form::Member, name);
@@ -275,7 +259,9 @@ mod tests {
             ),
         ] {
             let found = BTreeSet::from_iter(read(&sample(code).inner, None, &|_| false));
-            let shown = found.iter().map(|it| format!("{:?} {}", it.form, it.path.join("::")));
+            let shown = found
+                .iter()
+                .map(|mention| format!("{:?} {}", mention.form, mention.path.join("::")));
             assert_eq!(Vec::from_iter(shown).join(", "), expected);
         }
     }

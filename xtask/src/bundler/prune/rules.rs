@@ -50,7 +50,7 @@ impl<'r, 'a> Rules<'r, 'a> {
         if is_solution || unit.is_live {
             self.facts.add(needed.clone());
         } else if is_linked(unit.own_nodes()) {
-            // A crate that matters on no platform has no say in how the program links on some.
+            // One for another platform, such as an allocator, stays only if its crate does.
             let condition = unit.is_conditional.then(|| self.crate_stays(unit));
             self.facts.rule(needed.clone(), condition);
         }
@@ -106,7 +106,7 @@ impl<'r, 'a> Rules<'r, 'a> {
         }
 
         // If the check will verify this cut, drop an impl for `i8` unless kept code names `i8`.
-        let live = live.filter(|_| !unit.is_conditional);
+        let live = if unit.is_conditional { None } else { *live };
         let is_unknown =
             |word: &&String| *word != trait_name && live.is_some_and(|live| !live.has_word(word));
         let home =

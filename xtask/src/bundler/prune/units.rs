@@ -82,7 +82,7 @@ pub struct Units<'a> {
     pub made_modules: Vec<(ModuleId, UnitId)>,
     /// The names that are to be put back, each for the code of some module.
     pub pinned: Vec<(ModuleId, &'a str)>,
-    /// Cargo's build, if it is known. Then the check stands behind a cut.
+    /// What cargo's build can run. If that is known, the check will verify the cut.
     pub live: Option<&'a Live>,
 }
 
@@ -112,12 +112,7 @@ pub fn collect<'a>(
     let modules = Vec::from_iter(names.modules.iter().map(|module| items(&module.body.inner)));
     let mut collector = Collector {
         modules: &modules,
-        module_of_body: names
-            .modules
-            .iter()
-            .enumerate()
-            .map(|(at, module)| (module.body.id, at))
-            .collect(),
+        module_of_body: names.modules.iter().map(|module| module.body.id).zip(0..).collect(),
         headers: Headers::new(names, &modules),
         calls,
         call_by_id: calls.iter().map(|call| (call.id, call)).collect(),
@@ -148,7 +143,7 @@ impl<'a> Collector<'_, 'a> {
         for item in &self.modules[module] {
             let maker = self.maker_of(id_of(item));
             let is_conditional = is_conditional
-                || item.conditions().any(|predicate| self.unknowns.decides(predicate));
+                || item.conditions().any(|predicate| self.unknowns.is_unknown_condition(predicate));
             if item.kind == ItemKind::Module {
                 if let Some(&inner) = self.module_of_body.get(&id_of(item)) {
                     self.units.made_modules.extend(maker.map(|call| (inner, call)));
@@ -169,18 +164,19 @@ impl<'a> Collector<'_, 'a> {
 
     /// Pins the names that errors in `nodes` have quoted, and returns whether `nodes` are distrusted.
     fn note_suspects(&mut self, nodes: &'a [Node], module: ModuleId) -> bool {
-        let (Suspects { names, distrusted }, mut is_distrusted) = (self.suspects, false);
-        for node in nodes.iter().take_while(|_| !names.is_empty()) {
-            node.visit(&mut |token| {
-                let quoted = names.get(&token.id).into_iter().flatten();
-                self.units.pinned.extend(quoted.map(|name| (module, &**name)));
-                is_distrusted |= distrusted.contains(&token.id);
-            });
+        let Suspects { names, distrusted } = self.suspects;
+        if names.is_empty() {
+            return false;
         }
-        for node in nodes.iter().take_while(|_| is_distrusted) {
-            node.visit(&mut |token| {
-                self.units.pinned.extend(token.name().map(|name| (module, name)))
-            });
+        let mut tokens = Vec::new();
+        nodes.iter().for_each(|node| node.visit(&mut |token| tokens.push(token)));
+        let is_distrusted = tokens.iter().any(|token| distrusted.contains(&token.id));
+        for token in tokens {
+            let quoted = names.get(&token.id).into_iter().flatten();
+            self.units.pinned.extend(quoted.map(|name| (module, &**name)));
+            if is_distrusted {
+                self.units.pinned.extend(token.name().map(|name| (module, name)));
+            }
         }
         is_distrusted
     }
@@ -221,7 +217,7 @@ impl<'a> Collector<'_, 'a> {
             && item.kind != ItemKind::MacroRules
         {
             // All calls of a macro share its lines, so their impls are told apart by their types.
-            let owner = owner.filter(|_| unit.maker.is_some());
+            let owner = if unit.maker.is_some() { owner } else { None };
             let types = owner.map_or(&[][..], |owner| &self.units.all[owner].header.words);
             let call = unit.maker.map(|call| &self.units.all[call].item.rest[0].place);
             unit.is_live = unit.call.is_none() && live.is_in(unit.own_nodes(), call, types);

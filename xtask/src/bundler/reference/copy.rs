@@ -33,8 +33,9 @@ pub fn compile(
     let root = PathBuf::from(call.source().cloned().unwrap_or_default());
     for file in toolchain::prerequisites(&dep_info) {
         let mut bytes = files::read(&file)?;
-        let text = str::from_utf8(&bytes).ok().filter(|_| files::name(&file).ends_with(".rs"));
-        if let Some(text) = text {
+        if files::name(&file).ends_with(".rs")
+            && let Ok(text) = str::from_utf8(&bytes)
+        {
             let text =
                 advice.apply(&file.canonicalize().context("no such file")?, &normalise(text));
             let mut code = tree::parse(&text, Place::start_of(&file), 0)?;
@@ -82,7 +83,7 @@ fn lint(
     call.args.extend(lints);
     files::create_folder(folder)?;
     let output = call.command()?.output().context("cannot run rustc")?;
-    let Some(stem) = call.stem().filter(|_| output.status.success()) else { return Ok(None) };
+    let (Some(stem), true) = (call.stem(), output.status.success()) else { return Ok(None) };
     let messages = String::from_utf8_lossy(&output.stderr).into_owned();
     Ok(Some((messages, files::read_text(&stem.with_extension(DEP_INFO))?)))
 }

@@ -24,7 +24,7 @@ use std::collections::HashMap;
 
 /// It has no variants if it was not wanted, or if cargo has failed.
 pub struct Reference {
-    /// That of the bundle's code. Only a judge with older editions alone compiles it in another.
+    /// The edition of the bundle's code. A judge that has only older ones uses its newest.
     pub edition: Edition,
     /// One for each way to set the `cfg`s that the code tests. The judge's own is first.
     pub variants: Vec<Variant>,

@@ -8,7 +8,7 @@ use crate::error::Result;
 use crate::files::{self, Inputs, digest};
 use std::path::{Path, PathBuf};
 
-/// What the wrapper does to a crate. Each can stand in for those before it.
+/// What the wrapper does to a crate. A later variant also satisfies a request for an earlier one.
 #[derive(Clone, Copy, PartialEq, PartialOrd)]
 pub enum Treatment {
     /// It is compiled from an empty source, since the program does not use it.

@@ -2,27 +2,37 @@
 
 use super::variant::Variant;
 use crate::bundler::model::{Layout, Refusals, loaded_as};
-use crate::bundler::rustc::ir::{Ir, SymbolId};
+use crate::bundler::rustc::ir::{Ir, Position, SymbolId};
 use crate::bundler::syntax::tree::Node;
-use crate::error::{Error, Result};
+use crate::error::Error;
 use std::collections::{HashMap, VecDeque};
 use std::path::Path;
 
-/// Refuses a `program` that holds code which cannot be bundled.
-pub fn refuse_unbundlable(
+/// The error for a `program` that holds code which cannot be bundled.
+pub fn refusal(
     program: &Node,
     refusals: &Refusals,
     layout: &Layout,
     variants: &[Variant],
     root: &Path,
-) -> Result<()> {
-    let Some(error) = refusals.first_in(program, program) else { return Ok(()) };
+) -> Option<Error> {
+    let error = refusals.first_in(program, program)?;
     let mut libraries = layout.libraries_in(program).into_iter();
     let culprit =
         libraries.find(|(_, body)| refusals.first_in(body, program).as_ref() == Some(&error));
-    let (Some((culprit, _)), Some(variant)) = (culprit, variants.first()) else {
-        return Err(error);
-    };
+    let explained =
+        culprit.and_then(|(culprit, _)| explain(&error, culprit, layout, variants.first()?, root));
+    Some(explained.unwrap_or(error))
+}
+
+/// `error` after the user's call that leads to the crate `culprit`, if the IR shows one.
+fn explain(
+    error: &Error,
+    culprit: usize,
+    layout: &Layout,
+    variant: &Variant,
+    root: &Path,
+) -> Option<Error> {
     let ir = Ir::read(&variant.texts);
     let crate_of = |id: SymbolId| {
         Some(loaded_as(&layout.crates, &root.join(ir.definition(id)?.1.file)).first()?.0)
@@ -34,36 +44,26 @@ pub fn refuse_unbundlable(
     let paths = shortest_paths(&ir);
     let ends = paths.iter().filter_map(|(id, _)| Some((*id, crate_of(*id)?)));
     let ends = ends.filter(|&(_, krate)| krate > 0 && layout.depends_on(krate, culprit));
-    let Some((end, _)) = ends.min_by_key(|&(_, krate)| std::cmp::Reverse(users(krate))) else {
-        return Err(error);
-    };
-
+    let (mut callee, _) = ends.min_by_key(|&(_, krate)| std::cmp::Reverse(users(krate)))?;
     let callers = HashMap::<_, _>::from_iter(paths);
-    let trail =
-        Vec::from_iter(std::iter::successors(Some(end), |id| callers.get(id).copied().flatten()));
-    let lead = trail.windows(2).find(|pair| crate_of(pair[1]) == Some(0)).and_then(|pair| {
-        let (callee, caller) = (pair[0], pair[1]);
-        let mut calls = ir.body(caller).into_iter();
-        let position =
-            ir.position(caller, &calls.find(|call| call.symbols().any(|id| id == callee))?)?;
-        let file = position.file.strip_prefix(root).unwrap_or(&position.file).display().to_string();
-        let name = ir.symbols[callee].name.split("::<").next()?;
-        Some(format!(
-            "{file}:{}: cannot bundle: `{name}` leads to the crate `{}`",
-            position.line, layout.crates[culprit].package.name
-        ))
-    });
-    let Some(lead) = lead else { return Err(error) };
-    let direct = layout.crates[0]
-        .dependencies
-        .values()
-        .filter(|&&direct| layout.depends_on(direct, culprit));
-    let names =
-        Vec::from_iter(direct.map(|&direct| &*layout.crates[direct].package.name)).join(",");
-    let cause = error.to_string();
-    let cause = cause.lines().next().unwrap_or_default();
-    Err(Error::Failed(format!(
-        "{lead}\n{cause}\nif the judge has it, leave it out with --provided {names}"
+    let mut caller = callers[&callee]?;
+    while crate_of(caller) != Some(0) {
+        (callee, caller) = (caller, callers[&caller]?);
+    }
+    let call = ir.body(caller).into_iter().find(|call| call.symbols().any(|id| id == callee))?;
+    let Position { file, line, .. } = ir.position(caller, &call)?;
+    let file = file.strip_prefix(root).unwrap_or(&file).display();
+    let function = ir.symbols[callee].name.split("::<").next()?;
+
+    let name_of = |&krate: &usize| &*layout.crates[krate].package.name;
+    let direct = layout.crates[0].dependencies.values();
+    let leading = direct.filter(|&&direct| layout.depends_on(direct, culprit));
+    Some(Error::Failed(format!(
+        "{file}:{line}: cannot bundle: `{function}` leads to the crate `{}`\n{}\n\
+         if the judge has it, leave it out with --provided {}",
+        name_of(&culprit),
+        error.to_string().lines().next()?,
+        Vec::from_iter(leading.map(name_of)).join(",")
     )))
 }
 

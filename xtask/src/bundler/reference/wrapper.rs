@@ -132,8 +132,8 @@ fn compile_empty(mut call: Call, stem: &Path) -> Result<bool> {
     Ok(has_compiled)
 }
 
-/// A copy that does not compile gives way to the original. The check stays sound with
-/// that, and can only find more differences.
+/// If a lifted copy does not compile, the original is compiled instead. That is sound: the
+/// check can then only find more differences.
 fn compile_reference(
     mut call: Call,
     folder: &Path,

@@ -26,7 +26,7 @@ pub fn rewrite_dollar_crate(rules: &mut Node, home: &str) {
     });
 }
 
-/// Rewrites the other paths. Macro rules are left out unless `group` is some.
+/// Rewrites the other paths. It skips macro rules, unless `group` itself `is_rules`.
 pub fn rewrite(
     group: &mut Node,
     context: &Context,
@@ -59,8 +59,8 @@ struct Rewriter<'a> {
 }
 
 impl Rewriter<'_> {
-    /// Within the arguments of macros, `argument_of` names one of them: if any
-    /// shows its arguments as text, that one.
+    /// `argument_of` names a macro whose arguments enclose `group`. Of several, it is one that
+    /// shows its arguments as text, if any does.
     fn walk(&mut self, group: &mut Node, site: &Site, argument_of: Option<&str>) {
         let home = self.context.layout.path(site.krate);
         let is_moved = home != "crate";
@@ -76,7 +76,7 @@ impl Rewriter<'_> {
                 && nodes[at].is("::")
                 && precedes(nodes, at, &["{"])
             {
-                // Linking takes `use {kit::a}` from here.
+                // `use ::{kit::a}` becomes `use {kit::a}`, which linking then redirects.
                 Some(String::new())
             } else if starts_global_path(nodes, at) {
                 len = 2;

@@ -22,7 +22,7 @@ pub fn relocate(group: &mut Node, context: &Context, site: &Site, refusals: &mut
         };
         let attributes = &group.inner[start_of_run(&group.inner, at - 3)..at];
         let [is_exported, is_self_contained] = ["macro_export", "local_inner_macros"]
-            .map(|word| attributes.iter().any(|it| it.holds(&[word])));
+            .map(|word| attributes.iter().any(|attribute| attribute.holds(&[word])));
         let rules = &mut group.inner[at];
         if is_self_contained {
             templates(rules).for_each(paths::qualify_calls);
@@ -42,7 +42,7 @@ pub fn relocate(group: &mut Node, context: &Context, site: &Site, refusals: &mut
         if let Some(other) = calls
             .iter()
             .skip(1)
-            .find(|it| plain(&as_called(rules, context, it, refusals).inner) != text)
+            .find(|call| plain(&as_called(rules, context, call, refusals).inner) != text)
         {
             refusals.add(
                 &rules.place,
@@ -55,7 +55,7 @@ pub fn relocate(group: &mut Node, context: &Context, site: &Site, refusals: &mut
         }
         if crates.len() == 1 && !context.showing_macros.contains(&name) {
             templates(&mut relocated)
-                .for_each(|it| paths::narrow_in_macro_text(it, context, first.0.krate));
+                .for_each(|rules| paths::narrow_in_macro_text(rules, context, first.0.krate));
         }
         *rules = relocated;
     }

@@ -3,23 +3,20 @@
 pub mod ir;
 mod report;
 
-pub use report::{Message, refusal};
+pub use report::{Message, SOURCE_NAME, refusal};
 
 use super::model::Job;
 use super::syntax::print::Printed;
 use crate::error::Result;
 use crate::files::{self, Scratch};
 use crate::parallel;
-use crate::project::Edition;
-use crate::project::toolchain;
+use crate::project::{Edition, toolchain};
 use std::collections::BTreeMap;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output};
 use std::sync::mpsc::Sender;
 
-/// What a bundle is called in rustc's messages and in panics.
-pub const SOURCE_NAME: &str = "solution.rs";
 pub const CRATE_NAME: &str = "main";
 
 /// A program to build from the finished bundle.
@@ -114,7 +111,7 @@ impl Compiler<'_> {
 
         let outputs = parallel::map(&mut commands, toolchain::output_of);
         let mut outputs: Vec<Output> = outputs.into_iter().collect::<Result<_>>()?;
-        let read = |output: &Output| report::messages(output, printed, SOURCE_NAME);
+        let read = |output: &Output| report::messages(output, printed);
         let in_older_edition = outputs.pop_if(|_| judges_edition < self.edition);
         if let Some(failure) = outputs.iter().find(|output| !output.status.success()) {
             return Ok(Compiled { errors: read(failure), ..Compiled::default() });

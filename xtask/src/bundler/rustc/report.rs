@@ -9,6 +9,8 @@ use crate::json::Json;
 use std::collections::BTreeSet;
 use std::process::Output;
 
+/// What a bundle is called in rustc's messages and in panics.
+pub const SOURCE_NAME: &str = "solution.rs";
 const ERRORS_SHOWN: usize = 5;
 const MAX_ERRORS: usize = 200;
 
@@ -24,17 +26,14 @@ pub struct Message {
     pub names: BTreeSet<String>,
 }
 
-/// What rustc has said about the file `source_name`: its errors if it has failed, and
-/// otherwise its warnings.
-pub fn messages(output: &Output, printed: &Printed, source_name: &str) -> Vec<Message> {
-    let reader = Reader { printed, origins: printed.line_origins(), source_name };
+/// What rustc has said about a bundle: its errors if it has failed, and otherwise its warnings.
+pub fn messages(output: &Output, printed: &Printed) -> Vec<Message> {
+    let reader = Reader { printed, origins: printed.line_origins() };
     let stderr = String::from_utf8_lossy(&output.stderr);
     let all = stderr.lines().filter_map(Json::parse);
     if output.status.success() {
-        return all
-            .filter(|json| json["code"] != Json::Null)
-            .map(|json| reader.message(&json))
-            .collect();
+        let warnings = all.filter(|json| json["code"] != Json::Null);
+        return warnings.map(|json| reader.message(&json)).collect();
     }
     let errors = all.filter(|json| {
         json["level"].text() == "error" && !json["message"].text().starts_with("aborting due to")
@@ -56,7 +55,6 @@ pub fn refusal<'a>(headline: &str, errors: impl Iterator<Item = &'a Message>) ->
 struct Reader<'a> {
     printed: &'a Printed,
     origins: Vec<Option<Place>>,
-    source_name: &'a str,
 }
 
 impl Reader<'_> {
@@ -66,9 +64,8 @@ impl Reader<'_> {
         let place = offset.and_then(|offset| self.printed.place_at(offset));
         let mut text = place.map(|place| format!("{place}:{}: ", place.column)).unwrap_or_default();
         text += cause;
-        text.extend(
-            primary.and_then(|span| span["label"].as_str()).map(|label| format!(": {label}")),
-        );
+        let label = primary.and_then(|span| span["label"].as_str());
+        text.extend(label.map(|label| format!(": {label}")));
         let snippet = json["rendered"].text().trim_end().lines().skip(cause.lines().count());
         for (_, line) in snippet.enumerate().filter(|(at, line)| *at > 0 || !line.contains("--> "))
         {
@@ -79,13 +76,14 @@ impl Reader<'_> {
         let notes = notes
             .filter(|note| note.contains("is not implemented") || note.contains("not satisfied"));
         let quotes = notes.chain([cause]).flat_map(|text| text.split('`').skip(1).step_by(2));
-        let lint = json["code"]["code"].string().filter(|_| json["level"].text() == "warning");
+        let lint =
+            if json["level"].text() == "warning" { json["code"]["code"].string() } else { None };
         Message { text, lint, offset, names: quotes.flat_map(words_in).map(String::from).collect() }
     }
 
     /// A span inside one of std's macros is followed out to the call.
     fn offset(&self, mut span: &Json) -> Option<usize> {
-        while !span["file_name"].as_str()?.ends_with(self.source_name) {
+        while !span["file_name"].as_str()?.ends_with(SOURCE_NAME) {
             span = &span["expansion"]["span"];
         }
         span["byte_start"].as_count()
@@ -96,7 +94,7 @@ impl Reader<'_> {
         let origin = |number: &str| {
             self.origins.get(number.parse::<usize>().ok()?.checked_sub(1)?)?.as_ref()
         };
-        if let Some((arrow, rest)) = line.split_once(&format!(" {}:", self.source_name))
+        if let Some((arrow, rest)) = line.split_once(&format!(" {SOURCE_NAME}:"))
             && let Some(place) = rest.split(':').next().and_then(origin)
         {
             return format!("{arrow} {place}");

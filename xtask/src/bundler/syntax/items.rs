@@ -101,13 +101,8 @@ impl<'a> Item<'a> {
             }
             _ => at + outside_angles(&nodes[at..]).find(|&i| nodes[at + i].is_any(&["{", ";"]))?,
         };
-        Some(Item {
-            kind,
-            range: start..end + 1,
-            nodes: &nodes[start..=end],
-            rest: &nodes[at..=end],
-            visibility,
-        })
+        let (range, rest) = (start..end + 1, &nodes[at..=end]);
+        Some(Item { kind, nodes: &nodes[range.clone()], range, rest, visibility })
     }
 
     /// The token that names it; for a macro call, the macro.
@@ -143,8 +138,8 @@ impl<'a> Item<'a> {
 
     /// The body of a module, an impl or a trait.
     pub fn inner_items(&self) -> Option<&'a Node> {
-        self.body()
-            .filter(|_| matches!(self.kind, ItemKind::Module | ItemKind::Impl | ItemKind::Trait))
+        let has_items = matches!(self.kind, ItemKind::Module | ItemKind::Impl | ItemKind::Trait);
+        if has_items { self.body() } else { None }
     }
 
     /// The items in the body of an impl or a trait.
@@ -162,7 +157,7 @@ impl<'a> Item<'a> {
 
     /// Where an inline module's body stands among the item's siblings.
     pub fn module_body(&self) -> Option<usize> {
-        self.body().filter(|_| self.kind == ItemKind::Module).map(|_| self.range.end - 1)
+        (self.kind == ItemKind::Module && self.body().is_some()).then_some(self.range.end - 1)
     }
 
     pub fn attribute(&self, name: &str) -> Option<Attribute<'a>> {
@@ -184,7 +179,8 @@ impl<'a> Item<'a> {
     /// If a `cfg_attr` of it holds a wanted attribute: two copies of it, one for each way that
     /// the condition can go. `#[cfg_attr(c, a)] I` is `#[cfg(c)] #[a] I #[cfg(not(c))] I`.
     pub fn split_on(&self, is_wanted: impl Fn(&[Node]) -> bool) -> Option<Vec<Node>> {
-        let mut choices = attributes::outer(self.nodes, 0).filter(|it| it.name() == "cfg_attr");
+        let mut choices =
+            attributes::outer(self.nodes, 0).filter(|attribute| attribute.name() == "cfg_attr");
         let choice = choices.find(|choice| list(choice.arguments()).skip(1).any(&is_wanted))?;
         let mut parts = list(choice.arguments()).map(plain);
         let condition = parts.next()?;
@@ -198,9 +194,9 @@ impl<'a> Item<'a> {
 
     /// The predicates of its `cfg` attributes, outer and inner.
     pub fn conditions(&self) -> impl Iterator<Item = &'a [Node]> + use<'a> {
-        let body = self.body().filter(|_| self.kind == ItemKind::Module);
-        let all = attributes::outer(self.nodes, 0)
-            .chain(attributes::inner(body.map_or(&[], |b| &b.inner)));
+        let body = if self.kind == ItemKind::Module { self.body() } else { None };
+        let inner = attributes::inner(body.map_or(&[], |body| &body.inner));
+        let all = attributes::outer(self.nodes, 0).chain(inner);
         all.filter(|attribute| attribute.name() == "cfg").map(|cfg| cfg.arguments())
     }
 }
@@ -257,9 +253,7 @@ mod tests {
     #[test]
     fn a_malformed_item_has_no_name() {
         let file = sample("extern crate a (); macro_rules! [] {}");
-        assert_eq!(
-            Vec::from_iter(items(&file.inner).iter().map(|item| item.name_node().is_none())),
-            [true, true]
-        );
+        let names = Vec::from_iter(items(&file.inner).iter().map(Item::name_node));
+        assert!(matches!(names[..], [None, None]));
     }
 }

@@ -4,7 +4,7 @@
 use super::is_keyword;
 use super::items::{Item, angle_change, outside_angles};
 use super::lexer::Kind;
-use super::tree::Node;
+use super::tree::{Node, names_in, variable};
 use std::collections::HashMap;
 
 type Bindings<'a> = HashMap<&'a str, Binding<'a>>;
@@ -74,15 +74,7 @@ impl<'a> Repetition<'a> {
     }
 
     fn variables(&self) -> Vec<&'a str> {
-        fn collect<'a>(nodes: &'a [Node], found: &mut Vec<&'a str>) {
-            found.extend(
-                nodes.windows(2).filter(|pair| pair[0].is("$")).filter_map(|pair| pair[1].name()),
-            );
-            nodes.iter().for_each(|node| collect(&node.inner, found));
-        }
-        let mut found = Vec::new();
-        collect(self.body, &mut found);
-        found
+        names_in(self.body, variable)
     }
 
     fn is_bound(&self, bindings: &Bindings) -> bool {
@@ -93,7 +85,8 @@ impl<'a> Repetition<'a> {
     fn matches(&self, mut input: &'a [Node], bindings: &mut Bindings<'a>) -> &'a [Node] {
         let mut rounds = Vec::new();
         while rounds.is_empty() || !self.is_optional {
-            let start = match (self.separator.filter(|_| !rounds.is_empty()), input) {
+            let start = match (self.separator, input) {
+                _ if rounds.is_empty() => input,
                 (None, _) => input,
                 (Some(separator), [first, rest @ ..]) if first.is(&separator.text) => rest,
                 _ => break,
@@ -108,12 +101,8 @@ impl<'a> Repetition<'a> {
             input = rest;
         }
         for name in self.variables() {
-            bindings.insert(
-                name,
-                Binding::Repeated(
-                    rounds.iter_mut().filter_map(|round| round.remove(name)).collect(),
-                ),
-            );
+            let values = rounds.iter_mut().filter_map(|round| round.remove(name));
+            bindings.insert(name, Binding::Repeated(values.collect()));
         }
         input
     }
@@ -130,7 +119,9 @@ impl<'a> Repetition<'a> {
             for (name, rounds) in &repeated {
                 inner.insert(name, rounds.get(round)?.clone());
             }
-            nodes.extend(self.separator.filter(|_| round > 0).cloned());
+            if round > 0 {
+                nodes.extend(self.separator.cloned());
+            }
             nodes.extend(transcribe(self.body, &inner)?);
         }
         Some(nodes)
@@ -225,13 +216,9 @@ pub fn needs_parentheses(before: Option<&Node>, fragment: &[Node], after: Option
         return true;
     }
     // The brackets of `A<B>` are no operators, and neither is the `!` of `m!()`.
-    let has_generics = fragment.iter().map(angle_change).sum::<i32>() == 0;
-    let is_operation = if has_generics {
-        outside_angles(fragment)
-            .any(|at| is_operator(&fragment[at]) && (at == 0 || !fragment[at].is("!")))
-    } else {
-        true
-    };
+    let has_comparison = fragment.iter().map(angle_change).sum::<i32>() != 0;
+    let operates = |at: usize| is_operator(&fragment[at]) && (at == 0 || !fragment[at].is("!"));
+    let is_operation = has_comparison || outside_angles(fragment).any(operates);
     let is_block = first.is_any(&["if", "match", "unsafe", "loop", "{"])
         && before.is_none_or(|before| before.is_any(&[";", "{"]));
     let is_callee =
@@ -245,7 +232,7 @@ fn transcribe<'a>(mut template: &'a [Node], bindings: &Bindings<'a>) -> Option<V
     let mut nodes = Vec::new();
     while let [first, rest @ ..] = template {
         let start = nodes.len();
-        let variable = rest.first().filter(|_| first.is("$")).and_then(Node::name);
+        let variable = if first.is("$") { rest.first().and_then(Node::name) } else { None };
         template = match (Repetition::at(template), variable.and_then(|name| bindings.get(name))) {
             // A repetition of unknown variables belongs to a macro that this one defines.
             (Some(repetition), _) if repetition.is_bound(bindings) => {

@@ -235,8 +235,8 @@ impl Node {
         self.visit_mut(&mut |node| node.id = last.advance());
     }
 
-    /// Puts `nodes` in place of some inner ones, after the same blanks and
-    /// comments. With no `nodes`, those go to whatever follows.
+    /// Puts `nodes` in place of some inner ones. The blanks and comments before those stay, in
+    /// front of `nodes` or else of whatever follows.
     pub fn replace(&mut self, range: Range<usize>, nodes: Vec<Node>) {
         let (start, is_removal) = (range.start, nodes.is_empty());
         let old = self.inner.splice(range, nodes).next().map(|node| node.space).unwrap_or_default();
@@ -289,7 +289,7 @@ pub fn as_body(mut file: Node) -> Node {
     file.spaced(" ")
 }
 
-/// Parts what belongs to the line before from the line break and all after it.
+/// Splits blanks and comments at their first line break. The first part ends the previous line.
 fn split_at_line_end(space: &str) -> (&str, &str) {
     let same_line = |&(kind, text): &(Kind, &str)| kind != Kind::Blank || !text.contains('\n');
     space.split_at(lexer::tokens(space).take_while(same_line).map(|(_, text)| text.len()).sum())
@@ -321,11 +321,26 @@ pub fn rules_of(nodes: &[Node], at: usize) -> Option<&str> {
     }
 }
 
+/// The `name` of `$name`, if that is `nodes[at]`.
+pub fn variable(nodes: &[Node], at: usize) -> Option<&str> {
+    if follows(nodes, at, &["$"]) { nodes[at].name() } else { None }
+}
+
+/// The segments of the path `a::b::c` that starts `nodes`.
+pub fn path_at(nodes: &[Node]) -> Vec<String> {
+    let places = (0..nodes.len()).step_by(2).take_while(|&at| at == 0 || nodes[at - 1].is("::"));
+    places.map_while(|at| nodes[at].name().map(String::from)).collect()
+}
+
 /// The names that `find` gives for any of `nodes` or inside them, such as [`macro_call`].
 pub fn names_in(nodes: &[Node], find: fn(&[Node], usize) -> Option<&str>) -> Vec<&str> {
     let mut names = Vec::from_iter((0..nodes.len()).filter_map(|at| find(nodes, at)));
     nodes.iter().for_each(|node| node.scan(&mut |nodes, at| names.extend(find(nodes, at))));
     names
+}
+
+pub fn count_tokens(nodes: &[Node]) -> usize {
+    nodes.iter().map(|node| 1 + count_tokens(&node.inner)).sum()
 }
 
 /// The right-hand sides of a macro's rules.

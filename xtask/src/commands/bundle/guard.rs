@@ -11,11 +11,12 @@ use std::path::{Path, PathBuf};
 const FOLDERS: [&str; 6] = ["src", "cases", "testkit", "examples", "tests", "benches"];
 
 pub fn check(path: &Path, workspace: &Workspace, inputs: &Inputs) -> Result<()> {
-    let Some(file) = path.canonicalize().ok().filter(|_| !files::is_stream(path)) else {
+    let (Ok(file), false) = (path.canonicalize(), files::is_stream(path)) else {
         return Ok(());
     };
     let is_within =
         |place: PathBuf| place.canonicalize().is_ok_and(|place| file.starts_with(place));
+    let parts = workspace.packages.iter().flat_map(parts_of);
     let what = if inputs.has(&file) {
         "one of the bundle's own sources"
     } else if std::fs::read(&file).is_ok_and(|text| is_bundle(&text)) {
@@ -24,15 +25,9 @@ pub fn check(path: &Path, workspace: &Workspace, inputs: &Inputs) -> Result<()> 
         || toolchain::configuration_files().into_iter().any(is_within)
     {
         "one of cargo's files"
-    } else if file.extension().is_some_and(|it| it == "in" || it == "ans") {
+    } else if file.extension().is_some_and(|extension| extension == "in" || extension == "ans") {
         "a case"
-    } else if workspace
-        .packages
-        .iter()
-        .flat_map(parts_of)
-        .chain(helpers(&workspace.metadata, &workspace.root))
-        .any(is_within)
-    {
+    } else if parts.chain(helpers(&workspace.metadata, &workspace.root)).any(is_within) {
         "part of a package"
     } else {
         return Ok(());
@@ -48,7 +43,7 @@ fn parts_of(package: &Package) -> Vec<PathBuf> {
         // Modules lie beside their root, but a package's own folder holds much else.
         parts.push(root.parent().filter(|folder| !home.starts_with(folder)).unwrap_or(root).into());
     }
-    let libraries = package.dependencies.iter().filter_map(|it| it.path.as_ref());
+    let libraries = package.dependencies.iter().filter_map(|dependency| dependency.path.as_ref());
     parts.extend(libraries.map(|folder| folder.join("src")));
     parts.extend(helpers(&package.metadata, home));
     parts

@@ -33,15 +33,15 @@ impl Grader for Table<'_> {
     fn judge(&mut self, group: &Group, case: &Case) -> Result<Option<Points>> {
         let summary = self.judge_run.judge(case, false)?;
         self.by_group.entry(group.name.clone()).or_default().extend(summary);
-        Ok(summary.filter(|it| it.verdict == Verdict::Accepted).map(|it| it.points))
+        Ok(summary.filter(|run| run.verdict == Verdict::Accepted).map(|run| run.points))
     }
 
     fn report(&mut self, group: &Group, graded: Graded) {
         let runs = self.by_group.remove(&group.name).unwrap_or_default();
         let verdicts = || runs.iter().map(|run| run.verdict);
-        let accepted = verdicts().filter(|&it| it == Verdict::Accepted).count();
+        let accepted = verdicts().filter(|&verdict| verdict == Verdict::Accepted).count();
         let usual = if runs.is_empty() { Verdict::Unjudged } else { Verdict::Accepted };
-        let verdict = verdicts().find(|&it| it != Verdict::Accepted).unwrap_or(usual);
+        let verdict = verdicts().find(|&verdict| verdict != Verdict::Accepted).unwrap_or(usual);
         let slowest = runs.iter().map(|run| run.time).max().unwrap_or_default();
         let largest = runs.iter().filter_map(|run| run.peak_bytes).max();
         let title = format!(

@@ -12,7 +12,7 @@ use std::time::Duration;
 
 #[derive(Clone, Copy)]
 pub struct ReportOptions {
-    pub shows_everything: bool,
+    pub extent: Extent,
     /// Even of a case that is AC.
     pub shows_stderr: bool,
     pub fails_fast: bool,
@@ -61,21 +61,17 @@ impl<'a> JudgeRun<'a> {
         if self.report_options.fails_fast && self.failed > 0 {
             return Ok(None);
         }
-        let answer = case.answer.as_ref().and_then(|it| it.canonicalize().ok());
+        let answer = case.answer.as_ref().and_then(|path| path.canonicalize().ok());
         let identity = (case.input.canonicalize().ok(), answer, case.flags.clone());
-        let summary = match self.known.get(&identity).filter(|_| identity.0.is_some()) {
-            Some(&known) => {
+        let summary = match self.known.get(&identity) {
+            Some(&known) if identity.0.is_some() => {
+                let Summary { verdict, time, peak_bytes, .. } = known;
                 if lists_all {
-                    terminal::say(report::row(
-                        known.verdict,
-                        known.time,
-                        known.peak_bytes,
-                        &case.name,
-                    ));
+                    terminal::say(report::row(verdict, time, peak_bytes, &case.name));
                 }
                 known
             }
-            None => self.run(case, lists_all)?,
+            _ => self.run(case, lists_all)?,
         };
         self.known.insert(identity, summary);
         match summary.verdict {
@@ -94,22 +90,12 @@ impl<'a> JudgeRun<'a> {
         let is_first_failure = is_failure && !std::mem::replace(&mut self.has_told_a_failure, true);
 
         let row = report::row(verdict, run.time, run.peak_bytes, &case.name);
-        if self.report_options.shows_everything || is_first_failure || verdict == Verdict::Unjudged
-        {
-            let extent = if self.report_options.shows_everything {
-                Extent::Everything
-            } else {
-                Extent::Excerpts
-            };
+        let ReportOptions { extent, shows_stderr, .. } = self.report_options;
+        if extent == Extent::Everything || is_first_failure || verdict == Verdict::Unjudged {
             terminal::say(row);
             let culprit = self.submission.culprit(&outcome, self.referee, case.trial());
-            terminal::say(indent(&report::story(
-                &outcome,
-                case.trial(),
-                culprit,
-                "answer",
-                extent,
-            )?));
+            let story = report::story(&outcome, case.trial(), culprit, "answer", extent)?;
+            terminal::say(indent(&story));
         } else {
             match report::headline(&outcome) {
                 Some(cause) => terminal::say(format_args!("{row}  {cause}")),
@@ -124,7 +110,7 @@ impl<'a> JudgeRun<'a> {
                 },
                 None => {}
             }
-            if self.report_options.shows_stderr && !run.stderr.is_empty() {
+            if shows_stderr && !run.stderr.is_empty() {
                 terminal::say(indent(&report::stderr(&run.stderr)));
             }
         }
@@ -139,10 +125,8 @@ impl<'a> JudgeRun<'a> {
             count => format!(", {count} not run"),
         };
         let is_flawless = self.accepted == total;
-        terminal::say(paint(
-            format_args!("{problem}: {} of {total} AC{skipped}{score}", self.accepted),
-            is_flawless,
-        ));
+        let line = format!("{problem}: {} of {total} AC{skipped}{score}", self.accepted);
+        terminal::say(paint(line, is_flawless));
         is_flawless
     }
 }

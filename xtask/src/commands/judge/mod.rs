@@ -12,6 +12,7 @@ use crate::error::{Error, Result, fail};
 use crate::files::{self, Scratch};
 use crate::judging::cases::{self, Case};
 use crate::judging::package::Package;
+use crate::judging::report::Extent;
 use crate::judging::testkit::Testkit;
 use crate::judging::{Incremental, Referee, Submission};
 use crate::project::settings::{BuildSettings, JudgeSettings, SubmitSettings};
@@ -159,14 +160,14 @@ fn judge(
     }
 
     let report_options = ReportOptions {
-        shows_everything: args.has(CASE),
+        extent: if args.has(CASE) { Extent::Everything } else { Extent::Excerpts },
         shows_stderr: args.has(DEBUG),
         fails_fast: args.has(FAIL_FAST),
     };
     let mut judge_run = JudgeRun::new(&submission, &referee, report_options);
-    let is_accepted = match package.filter(|_| !args.has(CASE)) {
-        Some(package) => groups::judge(&package, judge_run, &problem.label())?,
-        None => {
+    let is_accepted = match package {
+        Some(package) if !args.has(CASE) => groups::judge(&package, judge_run, &problem.label())?,
+        _ => {
             for case in &cases {
                 judge_run.judge(case, true)?;
             }
@@ -175,17 +176,17 @@ fn judge(
     };
     let Some(bundle) = &submission.bundle else { return Ok(is_accepted) };
     let (text, limit) = (bundle.text()?, options.settings.source_limit_bytes);
-    match submit.filter(|_| is_accepted) {
-        Some(_) if !options.minify && limit.is_some_and(|limit| text.len() > limit) => {
+    let size = text.len();
+    match submit {
+        Some(_) if is_accepted && !options.minify && limit.is_some_and(|limit| size > limit) => {
             terminal::note(format_args!(
-                "{} bytes are too many, so the bundle is minified and judged again",
-                text.len()
+                "{size} bytes are too many, so the bundle is minified and judged again"
             ));
             return judge(problem, Some(folder), args, Options { minify: true, ..options.clone() });
         }
-        Some(submit) => submit::submit(problem, bundle, &options.settings, &submit)?,
-        None if limit.is_some() => warn_of_size(&text, &options),
-        None => {}
+        Some(submit) if is_accepted => submit::submit(problem, bundle, &options.settings, &submit)?,
+        _ if limit.is_some() => warn_of_size(&text, &options),
+        _ => {}
     }
     Ok(is_accepted)
 }

@@ -5,9 +5,10 @@
 use crate::error::Result;
 use crate::files::Scratch;
 use crate::judging::cases::Case;
-use crate::judging::{Incremental, Referee, Submission, Verdict, report};
-use crate::process::{Limits, Program};
+use crate::judging::{Incremental, Outcome, Referee, Submission, Verdict, report};
+use crate::process::Limits;
 use crate::{parallel, terminal};
+use std::path::Path;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc;
 use std::time::Duration;
@@ -36,14 +37,18 @@ pub fn while_building<'a>(
         let build = move || aside.checked(false, &loaded.recv().ok()?).ok();
         let (referee, program) = parallel::both(build_referee, build);
         if let (Ok(referee), Some(program)) = (&referee, program) {
-            let cases = cases.iter().take_while(|_| !is_bundled.load(Ordering::Relaxed));
-            show_first_failure(
-                &program,
-                aside,
-                referee,
-                Limits { time: limits.time.min(PATIENCE), ..limits },
-                cases,
-            );
+            let limits = Limits { time: limits.time.min(PATIENCE), ..limits };
+            for case in cases.iter().filter(|case| referee.takes(case)) {
+                if is_bundled.load(Ordering::Relaxed) {
+                    break;
+                }
+                let Ok(outcome) = referee.judge(&program, limits, case.trial(), &scratch) else {
+                    break;
+                };
+                if show_failure(outcome, case, &incremental.problem.workspace.root) {
+                    break;
+                }
+            }
         }
         referee
     };
@@ -51,28 +56,16 @@ pub fn while_building<'a>(
     Ok((referee?, submission?))
 }
 
-fn show_first_failure<'a>(
-    program: &Program,
-    build: Incremental,
-    referee: &Referee,
-    limits: Limits,
-    cases: impl Iterator<Item = &'a Case>,
-) {
-    for case in cases.filter(|case| referee.takes(case)) {
-        let Ok(mut outcome) = referee.judge(program, limits, case.trial(), build.scratch) else {
-            return;
-        };
-        // Without optimisation, time, memory and stack say nothing about the bundle.
-        let verdict = outcome.verdict();
-        if matches!(verdict, Verdict::WrongAnswer | Verdict::RuntimeError)
-            && !outcome.run.has_overflowed_its_stack()
-        {
-            outcome.panic = report::panic_in(&outcome.run.stderr, &build.problem.workspace.root);
-            let cause = report::headline(&outcome).unwrap_or_default();
-            return terminal::note(format_args!(
-                "quick build: {verdict} on {}: {cause}",
-                case.name
-            ));
-        }
+/// Returns whether there was one. Without optimisation, time, memory and stack say nothing
+/// about the bundle.
+fn show_failure(mut outcome: Outcome, case: &Case, root: &Path) -> bool {
+    let verdict = outcome.verdict();
+    let is_failure = matches!(verdict, Verdict::WrongAnswer | Verdict::RuntimeError)
+        && !outcome.run.has_overflowed_its_stack();
+    if is_failure {
+        outcome.panic = report::panic_in(&outcome.run.stderr, root);
+        let cause = report::headline(&outcome).unwrap_or_default();
+        terminal::note(format_args!("quick build: {verdict} on {}: {cause}", case.name));
     }
+    is_failure
 }

@@ -86,8 +86,9 @@ impl Change {
     }
 
     pub fn add_folder(&mut self, path: &Path) -> Result<()> {
-        let outermost_new = path.ancestors().take_while(|it| it.symlink_metadata().is_err()).last();
-        self.undo.extend(outermost_new.map(|it| Undo::Remove(it.into())));
+        let outermost_new =
+            path.ancestors().take_while(|step| step.symlink_metadata().is_err()).last();
+        self.undo.extend(outermost_new.map(|step| Undo::Remove(step.into())));
         files::create_folder(path)
     }
 

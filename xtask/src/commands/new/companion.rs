@@ -61,7 +61,7 @@ fn add(change: &mut Change, contest: &str, message: &Message) -> Result<()> {
     if !scaffold::has_problem(change, contest, &name) {
         let lines = [&message.title, &message.url]
             .into_iter()
-            .filter(|it| !it.is_empty())
+            .filter(|line| !line.is_empty())
             .cloned()
             .collect();
         scaffold::add_problem(

@@ -172,7 +172,7 @@ fn check_head(head: &str) -> std::result::Result<usize, Refusal> {
         let all = head.lines().skip(1).filter_map(|line| line.split_once(':'));
         Vec::from_iter(
             all.filter(|(key, _)| key.eq_ignore_ascii_case(name))
-                .map(|(_, it)| it.trim().to_lowercase()),
+                .map(|(_, value)| value.trim().to_lowercase()),
         )
     };
     let is_local = |host: &str| {
@@ -183,7 +183,7 @@ fn check_head(head: &str) -> std::result::Result<usize, Refusal> {
         ["localhost", "127.0.0.1", "[::1]"].contains(&name)
     };
     let is_extension = |origin: &String| {
-        origin.split_once("://").is_some_and(|(it, _)| it.ends_with("-extension"))
+        origin.split_once("://").is_some_and(|(scheme, _)| scheme.ends_with("-extension"))
     };
     if !matches!(&headers("host")[..], [host] if is_local(host)) {
         Err((Status::Forbidden, "its `Host` is not this machine"))
@@ -195,7 +195,9 @@ fn check_head(head: &str) -> std::result::Result<usize, Refusal> {
     {
         Err((Status::WrongType, "expected application/json"))
     } else {
-        match Vec::from_iter(headers("content-length").iter().map(|it| it.parse::<u128>()))[..] {
+        match Vec::from_iter(headers("content-length").iter().map(|length| length.parse::<u128>()))
+            [..]
+        {
             [Ok(len)] if len <= MAX_BODY_BYTES as u128 => Ok(len as usize),
             [Ok(_)] => Err((Status::TooLarge, "the message is over 16 MiB")),
             _ => Err((Status::BadRequest, "expected one `Content-Length`")),

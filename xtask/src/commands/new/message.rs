@@ -33,8 +33,8 @@ impl Message {
         let limit = |key| {
             json[key]
                 .as_number()
-                .filter(|it| (1.0..=u32::MAX.into()).contains(it))
-                .map(|it| it as u32)
+                .filter(|limit| (1.0..=u32::MAX.into()).contains(limit))
+                .map(|limit| limit as u32)
         };
         let sample =
             |test: &Json| Some((test["input"].as_str()?.into(), test["output"].as_str()?.into()));
@@ -54,7 +54,7 @@ impl Message {
             title: json["name"]
                 .as_str()
                 .map(line)
-                .filter(|it| !it.is_empty())
+                .filter(|title| !title.is_empty())
                 .ok_or("the message has no `name`")?,
             url: line(json["url"].text()),
             time_limit_ms: limit("timeLimit"),

@@ -119,7 +119,9 @@ fn has_binary(package: &Package, name: &str) -> bool {
 }
 
 pub fn has_problem(change: &Change, contest: &str, name: &str) -> bool {
-    change.package(contest).is_some_and(|package| package.binaries().any(|it| it.name == name))
+    change
+        .package(contest)
+        .is_some_and(|package| package.binaries().any(|binary| binary.name == name))
 }
 
 pub fn add_problem(

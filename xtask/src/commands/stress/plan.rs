@@ -37,7 +37,7 @@ impl Plan {
         let size = match (self.has_climbed(step), self.full_size) {
             (false, _) if step + 1 == climb => max,
             (false, None) => max - (max - 1) * (climb - 1 - step) / (climb - 1),
-            // Equal factors show early, and cheaply, where the brute force becomes too slow.
+            // Sizes grow geometrically, so we learn cheaply where the brute force becomes too slow.
             (false, Some(_)) => (max as f64).powf(step as f64 / (climb - 1) as f64) as u64,
             // Every third size is spread evenly by its logarithm, so that small ones keep coming.
             (true, _) if step.is_multiple_of(3) => (max as f64 + 1.0).powf(fraction) as u64,

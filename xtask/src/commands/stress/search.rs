@@ -59,7 +59,7 @@ pub fn search<'a>(setup: &'a Setup<'a>) -> Result<Finding<'a>> {
             }
         }
     });
-    // What failed may only have been stopped by Ctrl-C.
+    // A run that Ctrl-C has killed looks like a failure, and must not be reported as one.
     interrupts::obey();
     if let Some((_, failure)) = failures.into_iter().flatten().min_by_key(|(step, _)| *step) {
         return failure.map(Finding::Failure);

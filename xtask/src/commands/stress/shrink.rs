@@ -15,7 +15,7 @@ use crate::{os, terminal};
 use std::collections::HashSet;
 use std::time::{Duration, Instant};
 
-/// A run that has begun may take longer.
+/// How long shrinking goes on. A run that has begun is still finished.
 const TIME: Duration = Duration::from_secs(15);
 /// How many seeds a size gets: a few while bisecting, and more just below the best size.
 const FEW_SEEDS: u64 = 12;
@@ -56,7 +56,7 @@ fn has_broken_a_limit(Attempt { outcome, .. }: &Attempt) -> bool {
         || outcome.run.has_overflowed_its_stack()
 }
 
-/// The first size that breaks a limit may barely do so.
+/// The first size that breaks a limit may barely do so, so the largest makes a surer case.
 fn largest<'a>(first: Attempt<'a>, tester: &mut Tester<'a>) -> Attempt<'a> {
     let recipe = Recipe { size: tester.setup.plan.max_size(), ..first.recipe };
     if first.recipe.size == recipe.size {
@@ -145,7 +145,7 @@ impl<'a> Shrinker<'_, 'a> {
     }
 }
 
-/// Where it panics, or else the verdict. An overflow thus stays one whatever comes of it.
+/// Where it panics, or else the verdict. Shrinking keeps this the same, so it keeps the bug.
 fn kind_of(Attempt { outcome, .. }: &Attempt) -> String {
     match outcome.panic.as_ref().and_then(|panic| panic.rsplit_once(" at ")) {
         Some((_, place)) => place.into(),

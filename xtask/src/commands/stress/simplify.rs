@@ -62,8 +62,8 @@ impl Search<'_> {
         }
     }
 
-    /// Takes the choice `at` for a list's length if lowering it spares later choices.
-    /// Then it deletes elements from anywhere in that list, many at a time first.
+    /// If lowering the choice `at` makes the generator draw fewer choices, it is a list's length.
+    /// Then this deletes elements from anywhere in that list, many at a time first.
     fn shorten_list(&mut self, at: usize) {
         let Some(width) = self.width_of_element(at) else { return };
         let mut count = self.choice(at).min(self.best.choices.len() as u128) as usize;
@@ -115,7 +115,7 @@ impl Search<'_> {
                 .any(|width| self.try_exactly(&without(&|offset| offset < width)))
     }
 
-    /// For lists that have no length, but go on by chance.
+    /// For a list whose length is not drawn first, as in `while rng.chance(..) { .. }`.
     fn delete_run(&mut self, at: usize) {
         for width in 1..=4 {
             let choices = &self.best.choices;
@@ -137,7 +137,7 @@ impl Search<'_> {
         }
     }
 
-    /// Keeps values equal, or keeps the difference or the sum of two.
+    /// A failure may need equal values, or a fixed difference or sum. This lowers and keeps those.
     fn lower_with_others(&mut self, at: usize) {
         let equals =
             (at..self.best.choices.len()).filter(|&other| self.choice(other) == self.choice(at));
@@ -181,7 +181,8 @@ impl Search<'_> {
         self.try_if(script, |_| true)
     }
 
-    /// If the generator does not use up just these choices, the deletion was out of line.
+    /// Accepts the script only if the generator consumes all of it. Otherwise we deleted half of
+    /// an element.
     fn try_exactly(&mut self, script: &[u128]) -> bool {
         self.try_if(script, |candidate| candidate.choices.len() == script.len())
     }

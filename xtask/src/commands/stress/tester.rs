@@ -49,7 +49,7 @@ pub struct Tester<'a> {
     input: PathBuf,
     answer: PathBuf,
     server: Option<Server>,
-    /// Otherwise the kit is started afresh for each task but a replay.
+    /// If false, only replays use `server`, and every other task starts the kit afresh.
     trusts_server: bool,
 }
 

@@ -82,31 +82,26 @@ impl Search<'_> {
         if !has_crashed && (self.comparison.is_none() || whole.output != failed_output) {
             return None;
         }
-        let number = first(
-            1..=self.count,
-            |tests| tests..tests + 1,
-            |tests| {
-                let attempt = self.run(tests, 0..input_end)?;
-                if has_crashed || attempt.crash.is_some() {
-                    return Some(attempt.crash.is_some());
-                }
-                // If the output varies from run to run, as a `HashMap`'s order does, no test is to blame.
-                whole
-                    .output
-                    .starts_with(&attempt.output)
-                    .then(|| self.right_lines(&attempt.output).is_none())
-            },
-        )?;
+        let fails = |tests| {
+            let attempt = self.run(tests, 0..input_end)?;
+            if has_crashed || attempt.crash.is_some() {
+                return Some(attempt.crash.is_some());
+            }
+            // If the output varies from run to run, as a `HashMap`'s order does, no test is to blame.
+            let is_repeatable = whole.output.starts_with(&attempt.output);
+            is_repeatable.then(|| self.right_lines(&attempt.output).is_none())
+        };
+        let number = first(1..=self.count, |tests| tests..tests + 1, fails)?;
         let (before, after) =
             (self.run(number - 1, 0..input_end)?, self.run(number, 0..input_end)?);
         let output = if has_crashed {
             after.output.strip_prefix(&before.output[..]).unwrap_or_default()
         } else {
             let rest = whole.output.strip_prefix(&after.output[..])?;
-            after
-                .output
-                .strip_prefix(&before.output[..])
-                .filter(|_| rest.is_empty() == (number == self.count))?
+            if rest.is_empty() != (number == self.count) {
+                return None;
+            }
+            after.output.strip_prefix(&before.output[..])?
         };
         if after.crash != whole.crash || count_lines(&before.output) < number - 1 {
             return None;
@@ -160,8 +155,8 @@ impl Search<'_> {
         (self.run)(&[format!("{tests}\n").as_bytes(), &self.input[part]].concat())
     }
 
-    /// The first line from `least` on that the program does not need in order to do
-    /// what is `expected`, on so many tests from the line `start`.
+    /// Where the input of so many `tests` ends, if it begins at `start`: the shortest run of
+    /// lines, reaching at least `least`, on which the program does what is `expected`.
     fn end_of(
         &self,
         tests: usize,
@@ -221,11 +216,8 @@ impl Search<'_> {
     /// How many tokens agree, from the first on.
     fn matching<'t>(&self, wanted: impl IntoIterator<Item = &'t [u8]>, given: &[&[u8]]) -> usize {
         let comparison = self.comparison.unwrap_or_default();
-        wanted
-            .into_iter()
-            .zip(given)
-            .take_while(|(wanted, given)| comparison.accepts(wanted, given))
-            .count()
+        let pairs = wanted.into_iter().zip(given);
+        pairs.take_while(|(wanted, given)| comparison.accepts(wanted, given)).count()
     }
 
     /// Whether `answer` is `output` after some more lines.
@@ -299,19 +291,19 @@ fn label_in<'a>(answer: &[&'a [u8]], count: usize) -> Option<&'a [u8]> {
     (is_numbered && is_set_apart).then_some(label)
 }
 
-/// The first place in `range` that `is_it`. The last is taken to be one. Only the start of
-/// the `unit` around a place is tried. The search gallops, since early places are likelier
-/// and quicker to try.
+/// Binary search for the first place in `range` that passes `test`, assuming that the last does.
+/// Only the start of the `unit` around a place is tried. It gallops from the low end, since
+/// early places are likelier and quicker to try.
 fn first(
     range: RangeInclusive<usize>,
     unit: impl Fn(usize) -> Range<usize>,
-    is_it: impl Fn(usize) -> Option<bool>,
+    test: impl Fn(usize) -> Option<bool>,
 ) -> Option<usize> {
     let (mut low, mut high) = range.into_inner();
     let mut step = 1;
     while low < high {
         let probe = unit(low + step.min((high - low) / 2));
-        if is_it(probe.start)? {
+        if test(probe.start)? {
             high = probe.start
         } else {
             low = probe.end
@@ -324,8 +316,8 @@ fn first(
 /// With its line feed.
 fn line_around(text: &[u8], at: usize) -> Range<usize> {
     let start = text[..at].iter().rposition(|&byte| byte == b'\n').map_or(0, |feed| feed + 1);
-    start
-        ..text[at..].iter().position(|&byte| byte == b'\n').map_or(text.len(), |feed| at + feed + 1)
+    let feed = text[at..].iter().position(|&byte| byte == b'\n');
+    start..feed.map_or(text.len(), |feed| at + feed + 1)
 }
 
 fn lines(text: &[u8]) -> Vec<&[u8]> {

@@ -64,7 +64,7 @@ fn the_first_and_the_last_test_are_found() {
 
 #[test]
 fn a_crash_is_placed() {
-    let culprit = culprit_of(|test, _| right(test, 0).filter(|_| test[0] != 200));
+    let culprit = culprit_of(|test, _| if test[0] == 200 { None } else { right(test, 0) });
     assert_eq!((culprit.numbers, culprit.input), (200..=200, text([3, 200, 201, 202])));
     assert_eq!(culprit.answer, Answer::Exact(text([400, 402, 404])));
 }

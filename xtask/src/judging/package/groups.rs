@@ -83,7 +83,7 @@ pub fn read(
 ) -> Result<Group> {
     // Drafts of the newer version kept the legacy files.
     let is_legacy = is_legacy
-        || [data, &data.join("secret")].iter().any(|it| it.join("testdata.yaml").exists());
+        || [data, &data.join("secret")].iter().any(|dir| dir.join("testdata.yaml").exists());
     let group =
         Reader { data, is_legacy, is_scored, flags, constants }.group(data, &Json::Null, 0)?;
     if group.cases().is_empty() {
@@ -96,7 +96,7 @@ pub fn read(
     Ok(group)
 }
 
-/// A group that requires none of the `earlier` ones could never run.
+/// A group can require only `earlier` groups. Otherwise it could never run.
 fn check_requirements(group: &Group, earlier: &mut Vec<String>, data: &Path) -> Result<()> {
     if let Some(missing) = group.scoring.requires.iter().find(|name| !earlier.contains(name)) {
         return fail(format_args!(
@@ -126,13 +126,16 @@ impl Reader<'_> {
         let file = if self.is_legacy { "testdata.yaml" } else { "test_group.yaml" };
         let config =
             inherit(Config::read(folder.join(file), self.constants)?, inherited, self.is_legacy);
-        let parts =
-            folder.strip_prefix(self.data).unwrap_or(folder).iter().map(|it| it.to_string_lossy());
+        let parts = folder
+            .strip_prefix(self.data)
+            .unwrap_or(folder)
+            .iter()
+            .map(|part| part.to_string_lossy());
         let name = crate::terminal::printable(&Vec::from_iter(parts).join("/"));
         let mut entries = Vec::new();
         for path in files::list(folder)? {
             let is_data = depth > 0 || ["sample", "secret"].contains(&files::name(&path));
-            if is_data && path.extension().is_some_and(|it| it == "files") {
+            if is_data && path.extension().is_some_and(|end| end == "files") {
                 return config.unsupported(format_args!(
                     "a case with files of its own, as in {},",
                     files::name(&path)
@@ -145,7 +148,7 @@ impl Reader<'_> {
                 } else {
                     entries.extend(group.entries);
                 }
-            } else if is_data && path.extension().is_some_and(|it| it == "in") {
+            } else if is_data && path.extension().is_some_and(|end| end == "in") {
                 entries.extend(self.case(&path, &config)?.map(Entry::Case));
             }
         }

@@ -27,7 +27,7 @@ pub struct Package {
     pub memory_limit_mb: u64,
     pub is_interactive: bool,
     pub is_scored: bool,
-    /// None stands for the default validator.
+    /// If there are none, the default validator judges.
     pub validators: Vec<PathBuf>,
     pub data: Group,
 }
@@ -59,10 +59,12 @@ impl Package {
         }
         let has = |mode: &str| modes.iter().any(|own| own == mode);
 
-        let mut validators =
-            Vec::from_iter([folder.join("output_validator")].into_iter().filter(|it| it.exists()));
+        let mut validators = Vec::from_iter(
+            [folder.join("output_validator")].into_iter().filter(|path| path.exists()),
+        );
         validators.extend(files::list(&folder.join("output_validators")).unwrap_or_default());
-        validators.retain(|it| (has("custom") || !is_legacy) && !files::name(it).starts_with('.'));
+        validators
+            .retain(|path| (has("custom") || !is_legacy) && !files::name(path).starts_with('.'));
         if has("interactive") && validators.len() != 1 || has("custom") && validators.is_empty() {
             return config
                 .error(format_args!("expected an output validator, found {}", validators.len()));
@@ -95,7 +97,9 @@ impl Package {
             }
         }
         Ok(Some(Package {
-            time_limit: seconds.filter(|it| (0.001..1e6).contains(it)).map(Duration::from_secs_f64),
+            time_limit: seconds
+                .filter(|limit| (0.001..1e6).contains(limit))
+                .map(Duration::from_secs_f64),
             memory_limit_mb: limits
                 .number("memory")?
                 .map_or(MEMORY_MB, |mb| mb.clamp(1.0, 1e9) as u64),

@@ -41,7 +41,8 @@ impl Group {
             Graded { is_accepted: false, is_flawless: false, score: scoring.reject_score };
         let may_run = scoring.requires.iter().all(|name| passed.contains(name));
         let (mut parts, mut is_flawless) = (Vec::new(), may_run);
-        for entry in self.entries.iter().filter(|_| may_run) {
+        let entries = if may_run { &self.entries[..] } else { &[] };
+        for entry in entries {
             let part = match entry {
                 Entry::Group(group) => group.grade_after(passed, grader)?,
                 Entry::Case(case) => match grader.judge(self, case)? {
@@ -62,10 +63,8 @@ impl Group {
             }
         }
 
-        let graded = Graded {
-            is_flawless,
-            ..self.aggregate(&parts).filter(|_| may_run).unwrap_or(rejected)
-        };
+        let total = if may_run { self.aggregate(&parts) } else { None };
+        let graded = Graded { is_flawless, ..total.unwrap_or(rejected) };
         passed.extend(is_flawless.then(|| self.name.clone()));
         if self.own_cases() > 0 {
             grader.report(self, graded);

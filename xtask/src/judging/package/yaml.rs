@@ -18,8 +18,9 @@ pub fn parse(text: &str) -> Result<Json, Error> {
     });
     let is_marker =
         |line: &Line| line.indent == 0 && ["---", "..."].contains(&without_comment(line.text));
-    let mut lines =
-        Vec::from_iter(lines.filter(|it| !without_comment(it.text).is_empty() && !is_marker(it)));
+    let mut lines = Vec::from_iter(
+        lines.filter(|line| !without_comment(line.text).is_empty() && !is_marker(line)),
+    );
     lines.reverse();
     let mut reader = Reader { lines };
     let value = reader.block(0, 0)?;
@@ -40,23 +41,17 @@ impl<'a> Line<'a> {
 
     /// What follows the dash of a list's item.
     fn item(&self) -> Option<&'a str> {
-        self.text
-            .strip_prefix('-')
-            .filter(|rest| rest.is_empty() || rest.starts_with(' '))
-            .map(str::trim_start)
+        let rest = self.text.strip_prefix('-')?;
+        (rest.is_empty() || rest.starts_with(' ')).then(|| rest.trim_start())
     }
 
     /// The key and the rest of `key: value`.
     fn entry(&self) -> Option<(String, &'a str)> {
-        let code = Some(without_comment(self.text)).filter(|it| !it.starts_with(['[', '{']))?;
+        let code = Some(without_comment(self.text)).filter(|code| !code.starts_with(['[', '{']))?;
         let mut flow = Flow(code);
         let key = flow.quoted().unwrap_or_else(|| flow.plain(&[':']));
-        let rest = flow
-            .0
-            .trim_start()
-            .strip_prefix(':')
-            .filter(|it| it.is_empty() || it.starts_with([' ', '\t']))?;
-        Some((key, rest.trim_start()))
+        let rest = flow.0.trim_start().strip_prefix(':')?;
+        (rest.is_empty() || rest.starts_with([' ', '\t'])).then(|| (key, rest.trim_start()))
     }
 }
 
@@ -116,23 +111,24 @@ impl Reader<'_> {
 
     /// The value that starts with `start`, and goes on over the lines indented this far.
     fn inline(&mut self, line: Line, start: &str, least_indent: usize) -> Result<Json, Error> {
-        let closes = |it: &Line| start.starts_with(['[', '{']) && it.text.starts_with([']', '}']);
-        let more =
-            std::iter::from_fn(|| self.lines.pop_if(|it| it.indent >= least_indent || closes(it)));
+        let closes =
+            |line: &Line| start.starts_with(['[', '{']) && line.text.starts_with([']', '}']);
+        let more = std::iter::from_fn(|| {
+            self.lines.pop_if(|line| line.indent >= least_indent || closes(line))
+        });
         let more = more.map(|line| line.text);
         if start.starts_with(['|', '>']) {
-            return Ok(Json::String(Vec::from_iter(more).join(if start.starts_with('|') {
-                "\n"
-            } else {
-                " "
-            })));
+            let separator = if start.starts_with('|') { "\n" } else { " " };
+            return Ok(Json::String(Vec::from_iter(more).join(separator)));
         } else if start.starts_with(['&', '*', '!']) {
             return Err(line.error("anchors, aliases and tags are not supported"));
         }
         let text = Vec::from_iter([start].into_iter().chain(more).map(without_comment)).join(" ");
         let mut flow = Flow(&text);
-        let value = flow.value(&[], 0).filter(|_| flow.0.trim().is_empty());
-        value.ok_or(line.error("a quote or a bracket is not closed, or text follows it"))
+        match flow.value(&[], 0) {
+            Some(value) if flow.0.trim().is_empty() => Ok(value),
+            _ => Err(line.error("a quote or a bracket is not closed, or text follows it")),
+        }
     }
 }
 
@@ -169,9 +165,10 @@ impl Flow<'_> {
         } else if self.eat('{') {
             let member = |flow: &mut Self| {
                 let key = flow.value(&[',', '}', ':'], depth + 1)?.text().to_string();
+                let has_value = flow.eat(':');
                 Some((
                     key,
-                    if flow.eat(':') { flow.value(&[',', '}'], depth + 1)? } else { Json::Null },
+                    if has_value { flow.value(&[',', '}'], depth + 1)? } else { Json::Null },
                 ))
             };
             self.list('}', member).map(Json::Object)

@@ -91,7 +91,7 @@ impl<'a> Testkit<'a> {
         let source = problem.kit().and_then(|kit| files::read_text(&kit.target.root).ok());
         let adds_one = |line: &str| {
             !line.trim_start().starts_with("//")
-                && [".checker(", ".interactor("].iter().any(|it| line.contains(it))
+                && [".checker(", ".interactor("].iter().any(|call| line.contains(call))
         };
         if !source.is_some_and(|source| source.lines().any(adds_one)) {
             return Ok(None);
@@ -126,7 +126,7 @@ impl<'a> Testkit<'a> {
         self.parts.iter().any(|own| own == part)
     }
 
-    /// Never none.
+    /// There is at least one.
     pub fn generators(&self) -> Result<Vec<String>> {
         let run = self.program.with(["list"]).run(Stdio::null(), Limits::GENEROUS, self.scratch)?;
         let names = output_of(run, Limits::GENEROUS, &self.source_map);

@@ -3,7 +3,7 @@
 use super::{Recipe, message};
 use crate::error::Result;
 use crate::os::{self, Watched};
-use crate::process::janitor::Ward;
+use crate::process::janitor::GroupGuard;
 use crate::process::{Limits, Program, pipe};
 use std::io::{BufReader, PipeWriter};
 use std::process::Stdio;
@@ -15,7 +15,7 @@ const TICK: Duration = Duration::from_millis(20);
 
 pub struct Server {
     kit: Watched,
-    _ward: Ward,
+    _guard: GroupGuard,
     requests: PipeWriter,
     replies: Receiver<Vec<Vec<u8>>>,
 }
@@ -39,7 +39,7 @@ impl Server {
             let mut stream = BufReader::new(stream);
             while message::receive(&mut stream).is_some_and(|reply| sender.send(reply).is_ok()) {}
         });
-        Ok(Server { _ward: Ward::new(kit.id()), kit, requests, replies })
+        Ok(Server { _guard: GroupGuard::new(kit.id()), kit, requests, replies })
     }
 
     /// An input. With a `script` for the generator's first choices, also all that it made.

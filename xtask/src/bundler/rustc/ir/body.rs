@@ -133,14 +133,14 @@ impl<'t> Reader<'_, 't> {
 
     fn add_symbol(&mut self, id: SymbolId) {
         let Symbol { is_constant, definition, krate, .. } = self.ir.symbols[id];
-        match definition.filter(|_| is_constant) {
-            Some(constant) => {
+        match definition {
+            Some(constant) if is_constant => {
                 let words = Vec::from_iter(lex(constant).skip(1));
                 if !self.ir.is_panic_location(&words, krate) {
                     self.add(&words, krate);
                 }
             }
-            None => self.tokens.push(Token::Symbol(id)),
+            _ => self.tokens.push(Token::Symbol(id)),
         }
     }
 }
@@ -152,16 +152,15 @@ pub fn lex(mut rest: &str) -> impl Iterator<Item = &str> {
         rest = rest.trim_ascii_start();
         let first = rest.chars().next().filter(|&c| c != ';')?;
         let after_first = &rest[first.len_utf8()..];
-        let has_prefix = "@%!c".contains(first);
-        let after =
-            match rest.strip_prefix('"').or(after_first.strip_prefix('"').filter(|_| has_prefix)) {
-                // A quote within a string is written as `\22`.
-                Some(string) => string.split_once('"').map_or("", |(_, after)| after),
-                None if is_name(first) || "@%!#".contains(first) => {
-                    after_first.trim_start_matches(is_name)
-                }
-                None => after_first,
-            };
+        let after_prefix = if "@%!c".contains(first) { after_first } else { rest };
+        let after = match after_prefix.strip_prefix('"') {
+            // A quote within a string is written as `\22`.
+            Some(string) => string.split_once('"').map_or("", |(_, after)| after),
+            None if is_name(first) || "@%!#".contains(first) => {
+                after_first.trim_start_matches(is_name)
+            }
+            None => after_first,
+        };
         let token;
         (token, rest) = rest.split_at(rest.len() - after.len());
         Some(token)

@@ -115,7 +115,7 @@ impl<'t> Ir<'t> {
         }
         self.symbols.push(Symbol {
             link_name,
-            name: name.filter(|_| is_function).unwrap_or(link_name),
+            name: if is_function { name.unwrap_or(link_name) } else { link_name },
             is_function,
             is_constant: !is_function && linkage == "private",
             definition: is_defined.then_some(entry),
@@ -127,11 +127,8 @@ impl<'t> Ir<'t> {
     /// What `link_name` means in a crate: its definition, wherever that is.
     fn resolve(&self, krate: usize, link_name: &str) -> Option<SymbolId> {
         let own = *self.crates[krate].symbols.get(link_name)?;
-        if self.is_defined(own) {
-            Some(own)
-        } else {
-            Some(*self.exports.get(link_name).unwrap_or(&own))
-        }
+        let exported = if self.is_defined(own) { None } else { self.exports.get(link_name) };
+        Some(*exported.unwrap_or(&own))
     }
 
     pub fn is_defined(&self, id: SymbolId) -> bool {
@@ -150,9 +147,8 @@ impl<'t> Ir<'t> {
         for (id, symbol) in self.symbols.iter().enumerate() {
             let is_exported = self.exports.get(symbol.link_name) == Some(&id);
             // On Windows, a library also exports a pointer to each of its statics.
-            let is_internal = ["@_R", "@\"\\01__imp_", "@__rustc_debug", "@llvm."]
-                .iter()
-                .any(|it| symbol.link_name.starts_with(it));
+            let prefixes = ["@_R", "@\"\\01__imp_", "@__rustc_debug", "@llvm."];
+            let is_internal = prefixes.iter().any(|prefix| symbol.link_name.starts_with(prefix));
             if ["@llvm.used", "@llvm.compiler.used"].contains(&symbol.link_name) {
                 roots.extend(self.references(id));
             } else if is_exported && (!is_internal || symbol.name.starts_with("__rustc::")) {
