@@ -3,6 +3,7 @@
 //! Each write goes straight into std's buffer for standard output. So it keeps its
 //! order with `println!`, and `process::exit` sends it.
 
+use super::output::write_now;
 use super::{Output, Scanner};
 use std::io::{self, Read, Write};
 
@@ -24,15 +25,5 @@ impl Read for SendFirst {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         write_now(&[])?;
         io::stdin().read(buffer)
-    }
-}
-
-/// Writes to standard output and flushes. A closed pipe is no fault: the other
-/// side has heard enough, and may have had a last word.
-pub fn write_now(text: &[u8]) -> io::Result<()> {
-    let mut stdout = io::stdout();
-    match stdout.write_all(text).and_then(|()| stdout.flush()) {
-        Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
-        result => result,
     }
 }

@@ -1,7 +1,7 @@
 //! The behaviour that all programs share: arguments, messages and exit codes.
 
-use super::dialogue::{self, write_now};
-use super::{Output, Result, Scanner};
+use super::output::write_now;
+use super::{dialogue, Output, Result, Scanner};
 use std::cell::RefCell;
 use std::fmt::Display;
 use std::io::{self, Write};
@@ -94,24 +94,21 @@ fn solve(
     answer: impl FnOnce(&mut Scanner, &mut Output) -> Result<()>,
 ) -> ExitCode {
     HELD.with(|held| {
-        let mut held = match held.try_borrow_mut() {
-            Ok(held) => held,
-            Err(_) => {
-                return fail(name, &"`run` is running already; call the inner `answer` yourself")
-            }
-        };
+        if held.try_borrow().is_err() {
+            return fail(name, &"`run` is running already; call `answer` directly");
+        }
+        let held = &mut *held.borrow_mut();
         held.file = output_file;
         if let Err(error) = answer(&mut input, &mut held.output) {
             held.output.text.clear();
             return fail(name, &error);
         }
         let written = held.send();
+        let mut warnings = take(&mut held.output.warnings);
         if !reads_a_terminal() {
-            if let Err(leftover) = input.end() {
-                held.output.warn(leftover);
-            }
+            warnings.extend(input.end().err().map(|leftover| leftover.0));
         }
-        finish(name, written, &take(&mut held.output.warnings))
+        finish(name, written, &warnings)
     })
 }
 

@@ -8,7 +8,7 @@ pub use self::writable::{Fixed, Text, Writable};
 
 use super::{Error, Result};
 use std::fmt::{self, Display};
-use std::io::Write;
+use std::io::{self, Write};
 
 /// Collects the answer, so that bad input prints nothing and good input costs
 /// one write.
@@ -82,5 +82,15 @@ impl Output {
         if let Some(after_write) = self.after_write {
             after_write(&mut self.text);
         }
+    }
+}
+
+/// Writes to standard output and flushes. A closed pipe is no fault: the other
+/// side has heard enough, and may have had a last word.
+pub fn write_now(text: &[u8]) -> io::Result<()> {
+    let mut stdout = io::stdout();
+    match stdout.write_all(text).and_then(|()| stdout.flush()) {
+        Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
+        result => result,
     }
 }

@@ -1,5 +1,6 @@
 //! The program that `cargo xtask` runs to get at a problem's test kit.
 
+use super::super::output::write_now;
 use super::super::{dialogue, Output, Scanner};
 use super::serve::serve;
 use super::{Generator, Rng};
@@ -107,7 +108,7 @@ impl<'a> Kit<'a> {
             ([task, input, ..], _, Some(interactor)) if task == "interact" => {
                 let (mut solution, mut replies) = dialogue::open();
                 let verdict = interactor(&text(input)?, &mut solution, &mut replies);
-                dialogue::write_now(&replies.text)?;
+                write_now(&replies.text)?;
                 Some(verdict)
             }
             _ => None,

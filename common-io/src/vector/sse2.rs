@@ -17,12 +17,12 @@ const MASKS: [u8; 32] = unsafe { transmute([[0u8; 16], [0xff; 16]]) };
 /// fits. To spare a check of the sum, it declines the last few values that do.
 #[inline(always)]
 pub fn number(window: &[u8], len: usize) -> Option<u64> {
+    let digits = |at: usize, len| last_digits(load(&window[at..]), len);
     if let 1..=16 = len {
-        let digits = last_digits(load(&window[16..]), len);
-        Some(sixteen(join(digits, digits)?[0]))
+        let all = digits(16, len);
+        Some(sixteen(join(all, all)?[0]))
     } else if let 17..=24 = len {
-        let [high, low] =
-            join(last_digits(load(window), len - 16), last_digits(load(&window[16..]), 16))?;
+        let [high, low] = join(digits(0, len - 16), digits(16, 16))?;
         (high >> 32 < u64::MAX / TEN_TO_16).then(|| (high >> 32) * TEN_TO_16 + sixteen(low))
     } else {
         None
@@ -50,21 +50,21 @@ pub fn decimal(window: &[u8], len: usize) -> Option<(u64, usize)> {
     Some((sixteen(join(digits, digits)?[0]), decimals))
 }
 
-#[inline(always)]
+#[inline]
 fn load(bytes: &[u8]) -> __m128i {
-    // SAFETY: every x86-64 has SSE2, and the slice has the size of the load.
+    // SAFETY: every x86-64 has SSE2, and the slice has 16 bytes.
     unsafe { _mm_loadu_si128(bytes[..16].as_ptr().cast()) }
 }
 
 /// The values of the last `len` characters as digits, after zeros.
-#[inline(always)]
+#[inline]
 fn last_digits(text: __m128i, len: usize) -> __m128i {
     // SAFETY: every x86-64 has SSE2.
     unsafe { _mm_and_si128(_mm_xor_si128(text, _mm_set1_epi8(b'0' as i8)), load(&MASKS[len..])) }
 }
 
 /// The value of the two halves that [`join`] gives.
-#[inline(always)]
+#[inline]
 fn sixteen(eights: u64) -> u64 {
     (eights as u32 as u64) * 100_000_000 + (eights >> 32)
 }

@@ -43,7 +43,7 @@ fn digits_with_every_byte_at_every_offset() {
                 let mut window = *b"77777777000018446744073709551615";
                 window[at] = byte;
                 let text = String::from_utf8_lossy(&window[32 - len..]);
-                let expected = text.parse().ok().filter(|_| !text.starts_with('+'));
+                let expected = if text.starts_with('+') { None } else { text.parse().ok() };
                 let may_decline = expected >= Some(1844 * 10u64.pow(16));
                 assert!(
                     number(&window, len) == expected
@@ -64,8 +64,8 @@ fn decimals_with_every_byte_at_every_offset() {
                 let text = String::from_utf8_lossy(&window[32 - len..]);
                 let digits = text.replacen('.', "", 1);
                 let decimals = text.split_once('.').map_or(0, |(_, after)| after.len());
-                let value =
-                    digits.parse().ok().filter(|_| digits.len() <= 15 && !digits.starts_with('+'));
+                let is_usual = digits.len() <= 15 && !digits.starts_with('+');
+                let value = if is_usual { digits.parse().ok() } else { None };
                 let expected = value.map(|value| (value, decimals));
                 assert_eq!([decimal(&window, len), portable::decimal(&window, len)], [expected; 2]);
             }
