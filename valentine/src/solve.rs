@@ -39,7 +39,8 @@ pub fn best_schedule(cages: &[Cage]) -> Vec<u32> {
             break;
         }
         let next = queue.remove(biggest_before_tight(&queue, minute));
-        // It stands in for a planned cage of its size: the one due first.
+        // It stands in for a planned cage of its size: the one due first. Dropping the
+        // first planned cage also keeps the planned ones last among equal deadlines.
         if !next.planned {
             if let Some(displaced) = queue.iter_mut().find(|waiting| waiting.planned) {
                 displaced.planned = false;
@@ -50,7 +51,8 @@ pub fn best_schedule(cages: &[Cage]) -> Vec<u32> {
     schedule
 }
 
-/// The cages by deadline. Among equal deadlines, the planned ones come last.
+/// The cages by deadline. Among equal deadlines the planned ones come last, because the
+/// heap drops the smallest first, and of equal sizes the one that stands first.
 fn plan(cages: &[Cage]) -> Vec<Waiting> {
     let waiting = |(index, &cage)| Waiting { cage, index, planned: true };
     let mut queue: Vec<_> = (0..).zip(cages).map(waiting).collect();
@@ -81,6 +83,8 @@ fn biggest_before_tight(queue: &[Waiting], minute: u32) -> usize {
             (chosen, top_rank) = (at, rank);
         }
         busy_until += waiting.planned as u32;
+        // This deadline is tight, so no later cage with it is planned. The planned ones
+        // come last among equal deadlines, so we have now seen every cage due by then.
         if busy_until == waiting.cage.deadline {
             break;
         }
