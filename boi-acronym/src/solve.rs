@@ -72,13 +72,19 @@ pub fn positions_of_b(hints: &Hints) -> Option<Vec<usize>> {
         let after = positions.len() as Count;
         let up_to = total.checked_sub(after)?;
         let is_b = if to_last_b[i] > before_last_b[i] {
+            // Step 1: B alone leads i..r, so that hint counts its Bs.
             to_last_b[i] > after
         } else if prefix[i - 1] < up_to {
+            // Step 2: the Bs that are left do not fit before i.
             true
+        } else if hints.leader(i - 1) == b {
+            // Step 2: they all lie before i.
+            false
         } else {
-            let adds_left = prefix[i] > prefix[i - 1];
-            let adds_right = before_last_b[i] > before_last_b[i + 1];
-            hints.leader(i - 1) != b && !adds_left && !adds_right
+            // Step 3: one other letter leads on each side, and i is B if it is neither.
+            let is_left_leader = prefix[i] > prefix[i - 1];
+            let is_right_leader = before_last_b[i] > before_last_b[i + 1];
+            !is_left_leader && !is_right_leader
         };
         if is_b {
             positions.push(i);
