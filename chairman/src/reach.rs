@@ -25,18 +25,19 @@ impl<'a, const W: usize> Reach<'a, W> {
         reach
     }
 
-    /// The tasks that would be out of reach if `task` were sent.
-    pub fn try_without(&mut self, task: usize) -> Set<W> {
+    /// Takes `task` out, if all the `needed` tasks stay in reach without it. Otherwise the
+    /// error holds every task that would be out of reach.
+    pub fn try_remove(&mut self, task: usize, needed: Set<W>) -> Result<(), Set<W>> {
         let layers_up_to_task = self.beyond.partition_point(|tasks| tasks.has(task));
         // A task that is out of reach is in every entry.
         self.kept = layers_up_to_task.min(self.beyond.len() - 1);
-        self.resume(self.unsent.without(task))
-    }
-
-    /// Sends `task`, which must be the one tried last.
-    pub fn send(&mut self, task: usize) {
+        let out_of_reach = self.resume(self.unsent.without(task));
+        if !(needed & out_of_reach).is_empty() {
+            return Err(out_of_reach);
+        }
         self.unsent = self.unsent.without(task);
         self.adopt();
+        Ok(())
     }
 
     /// Makes the last trial the real state.
@@ -58,8 +59,11 @@ impl<'a, const W: usize> Reach<'a, W> {
             }
             let before = rest;
             // The next layer is whatever this one beats. Stop early once that is everything.
-            while let Some(task) = layer.pop().filter(|_| !rest.is_empty()) {
+            while let Some(task) = layer.pop() {
                 rest = rest - self.beats[task];
+                if rest.is_empty() {
+                    break;
+                }
             }
             layer = before - rest;
         }

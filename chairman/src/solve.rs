@@ -31,9 +31,8 @@ pub fn first_order<const W: usize>(contest: &Contest<W>) -> Option<Vec<usize>> {
         cut_off: vec![Set::EMPTY; unsent.len()],
     };
     while game.best != Some(contest.favourite) {
-        let task = unsent.remove(unsent.iter().position(|&task| game.may_send(task))?);
-        game.send(task);
-        order.push(task);
+        let sent = unsent.iter().position(|&task| game.try_send(task))?;
+        order.push(unsent.remove(sent));
     }
     // The favourite beats all the rest.
     order.extend(unsent);
@@ -58,8 +57,8 @@ impl<const W: usize> Game<'_, W> {
         }
     }
 
-    /// Whether the favourite can still win if `task` goes next.
-    fn may_send(&mut self, task: usize) -> bool {
+    /// Sends `task` if the favourite can still win after that, and returns whether it did.
+    fn try_send(&mut self, task: usize) -> bool {
         let best = self.best_after(task);
         // Unsent tasks that `best` does not beat. `task` is never in `cut_off[task]`.
         let unbeaten = self.reach.unsent - self.contest.beats[best];
@@ -68,19 +67,16 @@ impl<const W: usize> Game<'_, W> {
         }
         let threats = unbeaten.without(task);
         if task == self.contest.favourite {
-            return best == task && threats.is_empty();
+            if best != task || !threats.is_empty() {
+                return false;
+            }
         } else if threats.is_empty() {
             return false;
+        } else if let Err(cut_off) = self.reach.try_remove(task, threats) {
+            self.cut_off[task] = cut_off;
+            return false;
         }
-        self.cut_off[task] = self.reach.try_without(task);
-        (threats & self.cut_off[task]).is_empty()
-    }
-
-    /// Sends the task that `may_send` has just allowed.
-    fn send(&mut self, task: usize) {
-        self.best = Some(self.best_after(task));
-        if task != self.contest.favourite {
-            self.reach.send(task);
-        }
+        self.best = Some(best);
+        true
     }
 }
