@@ -11,7 +11,7 @@ use crate::bundler::Options;
 use crate::cli::{Args, Command, Flag};
 use crate::error::Result;
 use crate::files::Scratch;
-use crate::judging::{Incremental, Submission};
+use crate::judging::{Builder, Submission};
 use crate::process::{Limits, MEGABYTE};
 use crate::project::settings::{BuildSettings, JudgeSettings};
 use crate::project::{FeatureFlags, Problem};
@@ -78,9 +78,6 @@ fn bundled<'a>(
     scratch: &'a Scratch,
 ) -> Result<Submission<'a>> {
     let limits = limits(settings);
-    Submission::of_bundle(
-        Incremental { problem, options, stack_bytes: limits.stack_bytes, scratch },
-        limits,
-        None,
-    )
+    let builder = Builder { problem, options, stack_bytes: limits.stack_bytes, scratch };
+    Submission::of_bundle(builder, limits, None)
 }

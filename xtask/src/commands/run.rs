@@ -5,8 +5,8 @@ use crate::bundler::SourceMap;
 use crate::cli::{Args, Command, Flag, Names};
 use crate::error::{Context, Error, Result};
 use crate::files::{self, Scratch, interrupts};
+use crate::judging::Builder;
 use crate::judging::named_files::RunFolder;
-use crate::judging::{Built, Incremental};
 use crate::project::Workspace;
 use crate::project::settings::JudgeSettings;
 use crate::{os, terminal};
@@ -34,12 +34,13 @@ fn run(args: &Args) -> Result<()> {
     let (options, settings) = (build_options(args, problem), JudgeSettings::of(problem)?);
     let (stack_bytes, scratch) =
         (limits(&settings).stack_bytes, Scratch::new(&workspace.target_dir)?);
+    let builder = Builder { problem, options: &options, stack_bytes, scratch: &scratch };
     let (mut program, source_map) = if args.has(RELEASE) {
-        let built = Built::fetch(problem, &options, stack_bytes, &scratch, None)?;
+        let built = builder.bundle(None)?;
         terminal::clear_progress();
-        (built.program(), Some(built.source_map))
+        (built.program, Some(built.source_map))
     } else {
-        (Incremental { problem, options: &options, stack_bytes, scratch: &scratch }.debug()?, None)
+        (builder.debug()?, None)
     };
 
     let folder = RunFolder::new(&settings.files, &scratch)?;

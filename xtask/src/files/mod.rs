@@ -7,8 +7,9 @@ mod scratch;
 pub use inputs::{Inputs, digest};
 pub use scratch::Scratch;
 
-use crate::error::{Context, Result};
+use crate::error::{Context, Result, fail};
 use crate::{os, terminal};
+use std::fmt::Display;
 use std::fs::{self, File};
 use std::io::Write;
 use std::path::{Path, PathBuf};
@@ -16,6 +17,11 @@ use std::{env, process};
 
 /// More links in a row than this are taken for a circle.
 const MAX_LINKS: usize = 40;
+
+/// An error about the file at `path`.
+pub fn fail_at<T>(path: &Path, cause: impl Display) -> Result<T> {
+    fail(format_args!("{}: {cause}", shown(path)))
+}
 
 pub fn read(path: &Path) -> Result<Vec<u8>> {
     fs::read(path).context(format_args!("cannot read {}", shown(path)))

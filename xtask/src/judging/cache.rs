@@ -9,47 +9,44 @@ use std::path::{Path, PathBuf};
 /// Lists what went into the files beside it.
 const STAMP: &str = "stamp";
 
-pub struct Cache<'a> {
-    pub target_dir: &'a Path,
-    pub scratch: &'a Scratch,
+pub fn folder(scratch: &Scratch) -> PathBuf {
+    scratch.folder().with_file_name("cache")
 }
 
-impl Cache<'_> {
-    /// A folder of this run's own with what `build` puts into its folder.
-    ///
-    /// Each `slot` holds one build. That is used again if it had the same `key`,
-    /// by the same xtask, and the files that it noted are as they were.
-    pub fn fetch(
-        &self,
-        slot: impl Hash,
-        key: impl Hash,
-        build: impl FnOnce(&Path, &Inputs) -> Result<()>,
-    ) -> Result<PathBuf> {
-        let name = format!("{:016x}", digest(slot));
-        let folder = self.target_dir.join("xtask").join("cache").join(&name);
-        let (_only_us, built) = (files::lock(&folder)?, folder.join("built"));
-        let xtask = std::env::current_exe().and_then(|path| path.metadata()?.modified()).ok();
-        let key = format!("{}\n", digest((key, xtask)));
+/// A folder of this run's own with what `build` puts into its folder.
+///
+/// Each `slot` holds one build. That is used again if it had the same `key`,
+/// by the same xtask, and the files that it noted are as they were.
+pub fn fetch(
+    scratch: &Scratch,
+    slot: impl Hash,
+    key: impl Hash,
+    build: impl FnOnce(&Path, &Inputs) -> Result<()>,
+) -> Result<PathBuf> {
+    let name = format!("{:016x}", digest(slot));
+    let folder = folder(scratch).join(&name);
+    let (_only_us, built) = (files::lock(&folder)?, folder.join("built"));
+    let xtask = std::env::current_exe().and_then(|path| path.metadata()?.modified()).ok();
+    let key = format!("{}\n", digest((key, xtask)));
 
-        let stamp = fs::read_to_string(built.join(STAMP)).unwrap_or_default();
-        if !stamp.strip_prefix(&key).is_some_and(Inputs::are_unchanged) {
-            // A compiler that has outlived its run can then only write to that run's own folder.
-            let draft = self.scratch.file(&format!("{name}-draft"));
-            files::create_folder(&draft)?;
-            let inputs = Inputs::default();
-            build(&draft, &inputs)?;
-            if let Some(record) = inputs.record() {
-                files::write(&draft.join(STAMP), key + &record)?;
-            }
-            let _ = fs::remove_file(built.join(STAMP));
-            let _ = fs::remove_dir_all(&built);
-            fs::rename(&draft, &built)
-                .context(format_args!("cannot write {}", files::shown(&built)))?;
+    let stamp = fs::read_to_string(built.join(STAMP)).unwrap_or_default();
+    if !stamp.strip_prefix(&key).is_some_and(Inputs::are_unchanged) {
+        // A compiler that has outlived its run can then only write to that run's own folder.
+        let draft = scratch.file(&format!("{name}-draft"));
+        files::create_folder(&draft)?;
+        let inputs = Inputs::default();
+        build(&draft, &inputs)?;
+        if let Some(record) = inputs.record() {
+            files::write(&draft.join(STAMP), key + &record)?;
         }
-        // Another run may replace the build while this one uses it.
-        let own = self.scratch.file(&name);
-        let _ = fs::remove_dir_all(&own);
-        files::mirror(&built, &own, &files::link_or_copy)?;
-        Ok(own)
+        let _ = fs::remove_file(built.join(STAMP));
+        let _ = fs::remove_dir_all(&built);
+        fs::rename(&draft, &built)
+            .context(format_args!("cannot write {}", files::shown(&built)))?;
     }
+    // Another run may replace the build while this one uses it.
+    let own = scratch.file(&name);
+    let _ = fs::remove_dir_all(&own);
+    files::mirror(&built, &own, &files::link_or_copy)?;
+    Ok(own)
 }

@@ -67,28 +67,19 @@ impl Case {
         {
             let outputs = parent.with_file_name(format!("out{rest}"));
             let twins = [outputs.join(name), outputs.join(name.replacen("input", "output", 1))];
-            let is_cms = name
-                .strip_prefix("input")
-                .and_then(|rest| rest.strip_suffix(".txt"))
-                .is_some_and(is_number);
+            let cms_number = name.strip_prefix("input").and_then(|rest| rest.strip_suffix(".txt"));
             if has_extension("in")
                 || has_extension("txt") && rest.is_empty()
-                || is_cms
+                || cms_number.is_some_and(is_number)
                 || twins.iter().any(|twin| twin.is_file()) && !name.starts_with('.')
             {
                 answers.extend(with_endings(&twins[0]).into_iter().chain(twins));
             }
         }
         answers.first()?;
-        let parts = path.strip_prefix(folder).unwrap_or(path).with_extension("");
-        let name = Vec::from_iter(parts.iter().map(|part| part.to_string_lossy())).join("/");
+        let name = name_within(&path.with_extension(""), folder);
         let answer = answers.into_iter().find(|answer| answer.symlink_metadata().is_ok());
-        Some(Case {
-            name: terminal::printable(&name),
-            input: path.into(),
-            answer,
-            flags: Vec::new(),
-        })
+        Some(Case { name, input: path.into(), answer, flags: Vec::new() })
     }
 
     pub fn is_transcript(&self) -> bool {
@@ -96,14 +87,16 @@ impl Case {
     }
 
     pub fn trial(&self) -> Trial<'_> {
-        Trial {
-            input: &self.input,
-            answer: self.answer.as_deref(),
-            flags: &self.flags,
-            records_all: false,
-            needs_no_answer: self.input.with_extension(ANY_OUTPUT).is_file(),
-        }
+        let (input, answer, flags) = (&self.input, self.answer.as_deref(), &self.flags);
+        let needs_no_answer = input.with_extension(ANY_OUTPUT).is_file();
+        Trial { input, answer, flags, records_all: false, needs_no_answer }
     }
+}
+
+/// The same on every system, and safe to show.
+pub fn name_within(path: &Path, folder: &Path) -> String {
+    let parts = path.strip_prefix(folder).unwrap_or(path).iter();
+    terminal::printable(&Vec::from_iter(parts.map(|part| part.to_string_lossy())).join("/"))
 }
 
 /// The cases in a folder and below it, with 2 before 10. There is at least one.
@@ -127,14 +120,15 @@ pub fn find(CaseFolder { path: folder, is_shared }: &CaseFolder) -> Result<Vec<C
                 .is_none_or(|top| !["files", "statements", "statement-sections"].contains(&&*top))
         });
     }
-    if cases.is_empty() && library_checker::is_problem(folder) {
-        return fail(format_args!(
-            "no cases: {} has no in/ yet; the repository's generate.py makes it",
-            shown(folder)
-        ));
-    } else if cases.is_empty() {
-        let own = if *is_shared { " outside the folders of other problems" } else { "" };
-        return fail(format_args!("no cases: {} has no file that ends in .in{own}", shown(folder)));
+    if cases.is_empty() {
+        let missing = match is_shared {
+            _ if library_checker::is_problem(folder) => {
+                "in/ yet; the repository's generate.py makes it"
+            }
+            true => "file that ends in .in outside the folders of other problems",
+            false => "file that ends in .in",
+        };
+        return fail(format_args!("no cases: {} has no {missing}", shown(folder)));
     }
     cases.sort_by_cached_key(|case| natural_key(&case.name));
     Ok(cases)

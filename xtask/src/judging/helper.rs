@@ -1,10 +1,10 @@
 //! Checkers and interactors: calling them, and reading their verdicts.
 
-use super::cache::Cache;
+use super::tool::Tool;
 use super::verdict::{Fault, Judged, Points, Verdict};
 use super::{compare, languages, report};
-use crate::bundler::SourceMap;
 use crate::error::Result;
+use crate::files::Scratch;
 use crate::process::{End, Limits, Program, Run};
 use crate::project::settings::Convention;
 use std::fs;
@@ -15,13 +15,13 @@ const PYTHON_CRASH: &str = "Traceback (most recent call last)";
 
 const KATTIS_MESSAGES: [&str; 3] = ["judgemessage.txt", "judgeerror.txt", "teammessage.txt"];
 
+/// "checker" or "interactor".
+pub type Role = &'static str;
+
 pub struct Helper {
-    pub program: Program,
+    pub tool: Tool,
     pub convention: Convention,
-    /// "checker" or "interactor".
-    pub role: &'static str,
-    /// For a test kit's panics.
-    pub source_map: SourceMap,
+    pub role: Role,
 }
 
 /// The files of one run, as a helper gets them.
@@ -38,21 +38,19 @@ impl Helper {
     pub fn build(
         path: &Path,
         convention: Convention,
-        role: &'static str,
-        cache: &Cache,
+        role: Role,
+        scratch: &Scratch,
     ) -> Result<Helper> {
         let program =
-            languages::build(path, role, cache).map_err(|cause| format!("JE: {cause}"))?;
-        Ok(Helper { program, convention, role, source_map: SourceMap::default() })
+            languages::build(path, role, scratch).map_err(|cause| format!("JE: {cause}"))?;
+        Ok(Helper { tool: Tool::new(program), convention, role })
     }
 
     pub fn call(&self, paths: &Paths, flags: &[String]) -> Program {
-        let Paths { input, answer, output, feedback } = paths;
+        let (program, Paths { input, answer, output, feedback }) = (&self.tool.program, paths);
         match self.convention {
-            Convention::Testlib => self.program.with([input, output, answer]),
-            Convention::Kattis => {
-                self.program.with([input, answer, &feedback.join("")]).with(flags)
-            }
+            Convention::Testlib => program.with([input, output, answer]),
+            Convention::Kattis => program.with([input, answer, &feedback.join("")]).with(flags),
         }
     }
 
@@ -101,7 +99,7 @@ impl Helper {
                     }
                     _ => "",
                 };
-                let said = self.source_map.translate(&said);
+                let said = self.tool.source_map.translate(&said);
                 Err(error(format!("the {role} failed: {cause}{hint}\n{said}").trim_end().into()))
             }
         }

@@ -1,9 +1,9 @@
 //! Turns the user's source in C, C++, Python or Rust into a program, for a checker,
 //! an interactor, a generator or a brute force.
 
-use super::cache::Cache;
+use super::cache;
 use crate::error::{Context, Result, fail};
-use crate::files;
+use crate::files::{self, Scratch};
 use crate::process::Program;
 use crate::project::{library_checker, toolchain};
 use crate::terminal;
@@ -16,15 +16,16 @@ use std::process::Command;
 const CPP_EXTENSIONS: &[&str] = &["cc", "cpp", "cxx", "c++", "C"];
 
 /// From a source file, an executable, or a folder as a problem package has.
-pub fn build(path: &Path, role: &str, cache: &Cache) -> Result<Program> {
+pub fn build(path: &Path, role: &str, scratch: &Scratch) -> Result<Program> {
     terminal::progress(format_args!("building {}", files::shown(path)));
-    match path.canonicalize().context("cannot read it").and_then(|path| program(&path, cache)) {
-        Ok(program) => Ok(program.unmeasured()),
-        Err(cause) => fail(format_args!("cannot build the {role} {}: {cause}", files::shown(path))),
-    }
+    let built =
+        path.canonicalize().context("cannot read it").and_then(|path| program(&path, scratch));
+    built.or_else(|cause| {
+        fail(format_args!("cannot build the {role} {}: {cause}", files::shown(path)))
+    })
 }
 
-fn program(path: &Path, cache: &Cache) -> Result<Program> {
+fn program(path: &Path, scratch: &Scratch) -> Result<Program> {
     let all = if path.is_dir() { files::list(path)? } else { vec![path.into()] };
     let named = |names: &[&str]| all.iter().find(|file| names.contains(&files::name(file)));
     let ending_in = |extensions: &[&str]| {
@@ -33,25 +34,19 @@ fn program(path: &Path, cache: &Cache) -> Result<Program> {
         };
         Vec::from_iter(all.iter().filter(has_one).cloned())
     };
-    let main_of = |sources: Vec<PathBuf>| match &sources[..] {
-        [only] => Some(only.clone()),
-        _ => sources
-            .iter()
-            .find(|file| file.file_stem().is_some_and(|stem| stem == "main" || stem == "__main__"))
-            .cloned(),
+    let is_main =
+        |file: &PathBuf| file.file_stem().is_some_and(|stem| stem == "main" || stem == "__main__");
+    let main_of = |mut sources: Vec<PathBuf>| {
+        if sources.len() == 1 { sources.pop() } else { sources.into_iter().find(is_main) }
     };
     let (cpp, c) = (ending_in(CPP_EXTENSIONS), ending_in(&["c"]));
     if path.is_dir() && named(&["build", "run"]).is_some() {
-        by_script(path, cache)
+        by_script(path, scratch)
     } else if !cpp.is_empty() {
-        compile_c(
-            &cpp,
-            &tool("a C++ compiler", "CXX", &["c++", "g++", "clang++"])?,
-            "-std=gnu++2a",
-            cache,
-        )
+        let compiler = tool("a C++ compiler", "CXX", &["c++", "g++", "clang++"])?;
+        compile_c(&cpp, &compiler, "-std=gnu++2a", scratch)
     } else if !c.is_empty() {
-        compile_c(&c, &tool("a C compiler", "CC", &["cc", "gcc", "clang"])?, "-std=gnu11", cache)
+        compile_c(&c, &tool("a C compiler", "CC", &["cc", "gcc", "clang"])?, "-std=gnu11", scratch)
     } else if let Some(main) = main_of(ending_in(&["py", "py3"])) {
         let (python, _) = tool("Python", "PYTHON", &["python3", "python"])?;
         // A syntax error would exit with 1, like a wrong answer.
@@ -59,9 +54,9 @@ fn program(path: &Path, cache: &Cache) -> Result<Program> {
         toolchain::stdout_of(Command::new(&python).args(["-c", parse]).arg(&main))?;
         Ok(Program::new(python).with(["-B".as_ref(), main.as_os_str()]))
     } else if let Some(main) = main_of(ending_in(&["rs"])) {
-        compile_rust(&main, cache)
+        compile_rust(&main, scratch)
     } else if let [only] = &all[..] {
-        if only.is_dir() { program(only, cache) } else { Ok(Program::new(only)) }
+        if only.is_dir() { program(only, scratch) } else { Ok(Program::new(only)) }
     } else {
         fail("expected C, C++, Python or Rust, an executable, or a `build` or `run` script")
     }
@@ -84,7 +79,7 @@ fn compile_c(
     sources: &[PathBuf],
     compiler: &(OsString, String),
     standard: &str,
-    cache: &Cache,
+    scratch: &Scratch,
 ) -> Result<Program> {
     let headers = library_checker::headers_for(&sources[0]);
     let run = |flags: &[&OsStr]| {
@@ -96,25 +91,19 @@ fn compile_c(
     };
     // The preprocessed text is all that the compiler sees, wherever the headers are.
     let text = run(&["-E".as_ref()])?;
-    let folder = cache.fetch(sources, (compiler, text), |folder, _| {
+    let folder = cache::fetch(scratch, sources, (compiler, text), |folder, _| {
         run(&["-O2".as_ref(), "-lm".as_ref(), "-o".as_ref(), helper_in(folder).as_ref()]).map(drop)
     });
     Ok(Program::new(helper_in(&folder?)))
 }
 
-fn compile_rust(source: &Path, cache: &Cache) -> Result<Program> {
+fn compile_rust(source: &Path, scratch: &Scratch) -> Result<Program> {
     let version = toolchain::version()?;
-    let folder = cache.fetch(source, version, |folder, inputs| {
+    let folder = cache::fetch(scratch, source, version, |folder, inputs| {
         inputs.note(source);
         let mut rustc = toolchain::rustc();
-        rustc.args([
-            "--crate-name=helper",
-            "--edition=2021",
-            "-O",
-            "--emit=link,dep-info",
-            "--out-dir",
-        ]);
-        toolchain::stdout_of(rustc.args([folder, source]))?;
+        rustc.args(["--crate-name=helper", "--edition=2021", "-O", "--emit=link,dep-info"]);
+        toolchain::stdout_of(rustc.arg("--out-dir").args([folder, source]))?;
         let rules = files::read_text(&folder.join("helper.d"))?;
         toolchain::prerequisites(&rules).iter().for_each(|path| inputs.note(path));
         Ok(())
@@ -123,8 +112,8 @@ fn compile_rust(source: &Path, cache: &Cache) -> Result<Program> {
 }
 
 /// Runs `build` in a copy of the folder, which must then have `run`.
-fn by_script(home: &Path, cache: &Cache) -> Result<Program> {
-    let folder = cache.fetch(home, files::digest_of_tree(home)?, |folder, _| {
+fn by_script(home: &Path, scratch: &Scratch) -> Result<Program> {
+    let folder = cache::fetch(scratch, home, files::digest_of_tree(home)?, |folder, _| {
         files::mirror(home, folder, &|from, to| fs::copy(from, to).map(drop))?;
         if folder.join("build").exists() {
             toolchain::stdout_of(Command::new(folder.join("build")).current_dir(folder))?;

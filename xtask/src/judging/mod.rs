@@ -1,13 +1,12 @@
 //! Verdicts: what is run, on which cases, and who decides whether it was right.
 
-mod built;
+mod builder;
 mod cache;
 pub mod cases;
 mod compare;
 mod culprit;
 mod helper;
-mod incremental;
-pub mod languages;
+mod languages;
 pub mod named_files;
 pub mod package;
 mod referee;
@@ -16,11 +15,11 @@ mod saved;
 mod stack;
 mod submission;
 pub mod testkit;
+mod tool;
 mod verdict;
 
-pub use built::Built;
-pub use cache::Cache;
-pub use incremental::Incremental;
+pub use builder::{Builder, Built};
 pub use referee::Referee;
 pub use submission::{RunSetup, Submission};
+pub use tool::Tool;
 pub use verdict::{Fault, Outcome, Points, Verdict};

@@ -1,6 +1,5 @@
 //! Runs a program on a case, and decides whether it was right.
 
-use super::cache::Cache;
 use super::cases::{Case, Trial};
 use super::compare::Comparison;
 use super::helper::{Helper, Paths};
@@ -12,7 +11,6 @@ use crate::error::Result;
 use crate::files::{self, Scratch};
 use crate::process::dialogue::{Dialogue, Pair, Side};
 use crate::process::{End, Limits, Program, Run};
-use crate::project::Problem;
 use crate::project::settings::{Convention, JudgeSettings, NamedFiles};
 use crate::terminal::printable;
 use std::path::{Path, PathBuf};
@@ -33,14 +31,12 @@ pub struct Referee {
 impl Referee {
     /// The helpers that the settings name come before those of the test kit.
     pub fn of_problem(
-        problem: Problem,
         settings: &JudgeSettings,
         kit: Option<&Testkit>,
         scratch: &Scratch,
     ) -> Result<Referee> {
-        let cache = Cache { target_dir: &problem.workspace.target_dir, scratch };
         let helper = |path: &Option<PathBuf>, role| match path {
-            Some(path) => Helper::build(path, settings.convention, role, &cache).map(Some),
+            Some(path) => Helper::build(path, settings.convention, role, scratch).map(Some),
             None => Ok(kit.and_then(|kit| kit.helper(role))),
         };
         Ok(Referee {
@@ -52,14 +48,10 @@ impl Referee {
         })
     }
 
-    pub fn of_package(package: &Package, target_dir: &Path, scratch: &Scratch) -> Result<Referee> {
-        let cache = Cache { target_dir, scratch };
+    pub fn of_package(package: &Package, scratch: &Scratch) -> Result<Referee> {
         let role = if package.is_interactive { "interactor" } else { "checker" };
-        let validators = package
-            .validators
-            .iter()
-            .map(|path| Helper::build(path, Convention::Kattis, role, &cache));
-        let mut checkers: Vec<Helper> = validators.collect::<Result<_>>()?;
+        let build = |path: &PathBuf| Helper::build(path, Convention::Kattis, role, scratch);
+        let mut checkers: Vec<_> = package.validators.iter().map(build).collect::<Result<_>>()?;
         Ok(Referee {
             interactor: checkers.pop_if(|_| package.is_interactive),
             checkers,

@@ -1,8 +1,8 @@
 //! Linker flags for a large stack, where the supervisor cannot set one.
 
-use super::cache::Cache;
+use super::cache;
 use crate::error::Result;
-use crate::files;
+use crate::files::{self, Scratch};
 use crate::os;
 use crate::process::MEGABYTE;
 use crate::project::toolchain;
@@ -11,7 +11,7 @@ use crate::project::toolchain;
 const APPLE_MAX_BYTES: u64 = 512 * MEGABYTE;
 
 /// `compiler_version` is what `rustc -vV` prints.
-pub fn flags(bytes: u64, compiler_version: &str, cache: &Cache) -> Result<Vec<String>> {
+pub fn flags(bytes: u64, compiler_version: &str, scratch: &Scratch) -> Result<Vec<String>> {
     let arguments = if cfg!(target_vendor = "apple") {
         vec![format!("-Wl,-stack_size,{:#x}", bytes.min(APPLE_MAX_BYTES))]
     } else if compiler_version.contains("windows-msvc") {
@@ -19,7 +19,7 @@ pub fn flags(bytes: u64, compiler_version: &str, cache: &Cache) -> Result<Vec<St
     } else if cfg!(windows) {
         vec![format!("-Wl,--stack,{bytes}")]
     } else if os::max_stack_bytes() < bytes {
-        vec![launcher(bytes, cache)?, "-Wl,--wrap=main".into()]
+        vec![launcher(bytes, scratch)?, "-Wl,--wrap=main".into()]
     } else {
         Vec::new()
     };
@@ -28,24 +28,15 @@ pub fn flags(bytes: u64, compiler_version: &str, cache: &Cache) -> Result<Vec<St
 
 /// The path of an object file that runs `main` on a thread. It is the same for
 /// every run, so that it does not make builds stale.
-fn launcher(bytes: u64, cache: &Cache) -> Result<String> {
+fn launcher(bytes: u64, scratch: &Scratch) -> Result<String> {
     let text = include_str!("launcher.rs");
-    let path =
-        cache.target_dir.join(format!("xtask/cache/stack-{:x}.o", files::digest((text, bytes))));
+    let path = cache::folder(scratch).join(format!("stack-{:x}.o", files::digest((text, bytes))));
     if !path.exists() {
-        let (source, object) =
-            (cache.scratch.file("launcher.rs"), cache.scratch.file("launcher.o"));
+        let (source, object) = (scratch.file("launcher.rs"), scratch.file("launcher.o"));
         files::write(&source, format!("{text}\nconst STACK_BYTES: usize = {bytes};\n"))?;
         let mut rustc = toolchain::rustc();
-        rustc.args([
-            "--edition=2021",
-            "--crate-type=lib",
-            "--emit=obj",
-            "-O",
-            "-Cpanic=abort",
-            "-o",
-        ]);
-        toolchain::stdout_of(rustc.args([object.as_path(), &source]))?;
+        rustc.args(["--edition=2021", "--crate-type=lib", "--emit=obj", "-O", "-Cpanic=abort"]);
+        toolchain::stdout_of(rustc.arg("-o").args([object.as_path(), &source]))?;
         files::write(&path, files::read(&object)?)?;
     }
     Ok(path.display().to_string())

@@ -1,9 +1,8 @@
 //! A problem as a judge sees it: its bundle, compiled, and a verdict on each run.
 
-use super::built::Built;
+use super::builder::{Builder, Built};
 use super::cases::Trial;
 use super::culprit::{self, Attempt, Culprit};
-use super::incremental::Incremental;
 use super::referee::Referee;
 use super::verdict::{Fault, Outcome, Verdict};
 use super::{named_files, report, saved};
@@ -15,8 +14,6 @@ use std::sync::OnceLock;
 use std::sync::mpsc::Sender;
 use std::time::{Duration, Instant};
 
-/// How many times the time limit a build with checks, or without optimisation, gets.
-const SLOW_BUILD_ALLOWANCE: u32 = 10;
 /// A run that is this short is quick enough without optimisation too.
 const SHORT_RUN: Duration = Duration::from_millis(30);
 /// How long the search for the failing test of a file may take.
@@ -25,14 +22,14 @@ const SEARCH_TIME: Duration = Duration::from_secs(5);
 const LEAST_SEARCH_RUNS: u32 = 10;
 
 pub struct Submission<'a> {
-    incremental: Incremental<'a>,
+    builder: Builder<'a>,
     pub program: Program,
     pub limits: Limits,
     /// `None` for cargo's own build.
     pub bundle: Option<Built>,
     /// Cargo's builds with backtraces, unoptimised and optimised. Each is made when first needed.
     checked: [OnceLock<Option<Program>>; 2],
-    bundle_with_overflow_checks: OnceLock<Result<Program>>,
+    with_overflow_checks: OnceLock<Result<Program>>,
 }
 
 /// All that one run of a solution needs.
@@ -48,38 +45,26 @@ pub struct RunSetup<'a> {
 impl<'a> Submission<'a> {
     /// Also saves the bundle where `bundle` does, so that what is submitted is what was tried.
     pub fn of_bundle(
-        incremental: Incremental<'a>,
+        builder: Builder<'a>,
         limits: Limits,
         on_load: Option<Sender<Vec<PathBuf>>>,
     ) -> Result<Self> {
-        let Incremental { problem, options, stack_bytes, scratch } = incremental;
-        let built = Built::fetch(problem, options, stack_bytes, scratch, on_load)?;
-        problem.save_bundle(&built.text()?)?;
-        Ok(Submission {
-            incremental,
-            program: built.program(),
-            limits,
-            bundle: Some(built),
-            checked: Default::default(),
-            bundle_with_overflow_checks: OnceLock::new(),
-        })
+        let bundle = builder.bundle(on_load)?;
+        builder.problem.save_bundle(&bundle.text)?;
+        Ok(Submission::new(builder, bundle.program.clone(), limits, Some(bundle)))
     }
 
-    pub fn of_debug_build(incremental: Incremental<'a>, limits: Limits) -> Result<Self> {
-        let limits = Limits { time: limits.time * SLOW_BUILD_ALLOWANCE, ..limits };
-        Ok(Submission {
-            program: incremental.debug()?,
-            incremental,
-            limits,
-            bundle: None,
-            checked: Default::default(),
-            bundle_with_overflow_checks: OnceLock::new(),
-        })
+    pub fn of_debug_build(builder: Builder<'a>, limits: Limits) -> Result<Self> {
+        Ok(Submission::new(builder, builder.debug()?, for_slow_build(limits), None))
+    }
+
+    fn new(builder: Builder<'a>, program: Program, limits: Limits, bundle: Option<Built>) -> Self {
+        let (checked, with_overflow_checks) = Default::default();
+        Submission { builder, program, limits, bundle, checked, with_overflow_checks }
     }
 
     pub fn judge(&self, referee: &Referee, trial: Trial) -> Result<Outcome> {
-        let setup =
-            RunSetup { referee, trial, limits: self.limits, scratch: self.incremental.scratch };
+        let setup = RunSetup { referee, trial, limits: self.limits, scratch: self.builder.scratch };
         if trial.needs_no_answer {
             self.judge_strictly(setup)
         } else {
@@ -91,9 +76,8 @@ impl<'a> Submission<'a> {
     pub fn judge_strictly(&self, setup: RunSetup) -> Result<Outcome> {
         let mut outcome = self.judge_as(&self.program, setup)?;
         if outcome.result.is_ok() {
-            let limits = Limits { time: setup.limits.time * SLOW_BUILD_ALLOWANCE, ..setup.limits };
-            let checked =
-                self.judge_as(&self.with_overflow_checks()?, RunSetup { limits, ..setup })?;
+            let setup = RunSetup { limits: for_slow_build(setup.limits), ..setup };
+            let checked = self.judge_as(&self.with_overflow_checks()?, setup)?;
             if checked.has_overflowed() {
                 let details = "an overflow, which wraps silently on the judge";
                 outcome.result = Err(Fault::new(Verdict::RuntimeError, details));
@@ -114,10 +98,8 @@ impl<'a> Submission<'a> {
     }
 
     fn with_overflow_checks(&self) -> Result<Program> {
-        let Incremental { problem, options, scratch, .. } = self.incremental;
         let Some(bundle) = &self.bundle else { return Ok(self.program.unmeasured()) };
-        let build = || Ok(bundle.with_overflow_checks(problem, options, scratch)?.unmeasured());
-        self.bundle_with_overflow_checks.get_or_init(build).clone()
+        self.with_overflow_checks.get_or_init(|| self.builder.with_overflow_checks(bundle)).clone()
     }
 
     fn judge_as(&self, program: &Program, setup: RunSetup) -> Result<Outcome> {
@@ -127,7 +109,7 @@ impl<'a> Submission<'a> {
                 bundle.source_map.translate(&String::from_utf8_lossy(&outcome.run.stderr)).into();
         }
         if is_explicable(&outcome) {
-            let root = &self.incremental.problem.workspace.root;
+            let root = &self.builder.problem.workspace.root;
             outcome.panic = report::panic_in(&outcome.run.stderr, root);
         }
         Ok(outcome)
@@ -139,18 +121,14 @@ impl<'a> Submission<'a> {
         if !is_explicable(outcome) {
             return Ok(());
         }
-        let root = &self.incremental.problem.workspace.root;
+        let root = &self.builder.problem.workspace.root;
         let Some(bundle) = &self.bundle else { return Ok(()) };
         let is_long = outcome.run.time > SHORT_RUN;
-        let build = || self.incremental.checked(is_long, &bundle.unused_roots).ok();
+        let build = || self.builder.checked(is_long, &bundle.unused_roots).ok();
         if let Some(checked) = self.checked[usize::from(is_long)].get_or_init(build) {
-            let limits = Limits { time: self.limits.time * SLOW_BUILD_ALLOWANCE, ..self.limits };
-            let again = referee.judge(
-                checked,
-                limits,
-                Trial { records_all: true, ..trial },
-                self.incremental.scratch,
-            )?;
+            let (limits, trial) =
+                (for_slow_build(self.limits), Trial { records_all: true, ..trial });
+            let again = referee.judge(checked, limits, trial, self.builder.scratch)?;
             if outcome.exchange.is_none() && again.verdict() == outcome.verdict() {
                 outcome.exchange = again.exchange;
             }
@@ -171,7 +149,7 @@ impl<'a> Submission<'a> {
         {
             return None;
         }
-        let (scratch, start) = (self.incremental.scratch, Instant::now());
+        let (scratch, start) = (self.builder.scratch, Instant::now());
         let run = |input: &[u8]| {
             let time = SEARCH_TIME.checked_sub(start.elapsed())?.min(self.limits.time);
             let path = scratch.file("shortened");
@@ -187,7 +165,7 @@ impl<'a> Submission<'a> {
     }
 
     fn attempt(&self, run: Run) -> Attempt {
-        let root = &self.incremental.problem.workspace.root;
+        let root = &self.builder.problem.workspace.root;
         let crash = Fault::of(&run, self.limits).map(|fault| {
             let last_words = || report::ending(&run.stderr).lines().last().map(String::from);
             fault.details
@@ -195,6 +173,11 @@ impl<'a> Submission<'a> {
         });
         Attempt { output: run.stdout, crash }
     }
+}
+
+/// For a build with checks, or without optimisation.
+fn for_slow_build(limits: Limits) -> Limits {
+    Limits { time: limits.time * 10, ..limits }
 }
 
 /// If we closed its pipe, its panic is only a symptom.

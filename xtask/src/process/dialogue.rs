@@ -93,37 +93,28 @@ impl Pair<'_> {
         let start = |side, program, limits, stdin: PipeReader, listener: PipeWriter| -> Result<_> {
             let report =
                 self.scratch.file(if side == Side::Solution { "report" } else { "interactor" });
-            let (supervised, tap) = match max_turns {
-                None => (
-                    Supervised::start(program, [stdin.into(), listener.into()], limits, report)?,
-                    None,
-                ),
+            let start = |stdout: PipeWriter| {
+                Supervised::start(program, [stdin.into(), stdout.into()], limits, report)
+            };
+            let supervised = match max_turns {
+                None => start(listener)?,
                 Some(max_turns) => {
                     let (said, stdout) = pipe()?;
-                    let supervised =
-                        Supervised::start(program, [stdin.into(), stdout.into()], limits, report)?;
-                    let tap = supervised.tap(
-                        said,
-                        OUTPUT_LIMIT,
-                        relay(side, listener, exchange.clone(), max_turns, supervised.stopper()),
-                    );
-                    (supervised, Some(tap))
+                    let supervised = start(stdout)?;
+                    let sink =
+                        relay(side, listener, exchange.clone(), max_turns, supervised.stopper());
+                    supervised.tapped(said, OUTPUT_LIMIT, sink)
                 }
             };
             let (stop, sender) = (supervised.stopper(), sender.clone());
-            thread::spawn(move || drop(sender.send(Event::Ended(side, supervised.finish(tap)))));
+            thread::spawn(move || drop(sender.send(Event::Ended(side, supervised.finish()))));
             Ok(stop)
         };
         let patient = Limits { time: time + GRACE, ..Limits::GENEROUS };
         let stop_interactor =
             start(Side::Interactor, self.interactor, patient, questions, to_solution)?;
-        let stop_solution = start(
-            Side::Solution,
-            self.solution,
-            Limits { time, ..self.limits },
-            replies,
-            to_interactor,
-        )?;
+        let limits = Limits { time, ..self.limits };
+        let stop_solution = start(Side::Solution, self.solution, limits, replies, to_interactor)?;
 
         let is_abandoned =
             || max_turns.is_some_and(|max| exchange.lock().is_ok_and(|turns| turns.len() > max));

@@ -20,7 +20,7 @@ use std::process::{Command, Stdio};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
-use streams::{Capture, Tap};
+use streams::{Capture, Sink, Tap};
 use supervisor::Supervised;
 
 pub const MEGABYTE: u64 = 1 << 20;
@@ -148,13 +148,22 @@ impl Program {
         if !self.is_measured {
             return self.run_directly(stdin, limits);
         }
-        let (stdout, stdout_end) = pipe()?;
-        let supervised =
-            Supervised::start(self, [stdin, stdout_end.into()], limits, scratch.file("report"))?;
         let capture = Capture::default();
-        let tap = supervised.tap(stdout, OUTPUT_LIMIT, capture.sink());
-        let run = supervised.finish(Some(tap))?;
+        let run = self.supervise(stdin, limits, scratch, OUTPUT_LIMIT, capture.sink())?;
         Ok(Run { stdout: capture.take(), ..run })
+    }
+
+    fn supervise(
+        &self,
+        stdin: Stdio,
+        limits: Limits,
+        scratch: &Scratch,
+        max_bytes: u64,
+        sink: impl Sink,
+    ) -> Result<Run> {
+        let ((stdout, stdout_end), report) = (pipe()?, scratch.file("report"));
+        let supervised = Supervised::start(self, [stdin, stdout_end.into()], limits, report)?;
+        supervised.tapped(stdout, max_bytes, sink).finish()
     }
 
     /// [`Program::run`] in half the time, without a supervisor. Its peak memory may
@@ -193,15 +202,7 @@ impl Program {
     ) -> Result<Run> {
         let (mut file, doing) =
             (files::create(path)?, format!("cannot write {}", files::shown(path)));
-        let (stdout, stdout_end) = pipe()?;
-        let supervised = Supervised::start(
-            self,
-            [Stdio::null(), stdout_end.into()],
-            limits,
-            scratch.file("report"),
-        )?;
-        let tap =
-            supervised.tap(stdout, max_bytes, move |piece| file.write_all(piece).context(&doing));
-        supervised.finish(Some(tap))
+        let sink = move |piece: &[u8]| file.write_all(piece).context(&doing);
+        self.supervise(Stdio::null(), limits, scratch, max_bytes, sink)
     }
 }

@@ -1,7 +1,7 @@
 //! Reads what a program prints while it runs, up to a limit.
 
 use crate::error::Result;
-use std::io::Read;
+use std::io::{PipeReader, Read};
 use std::sync::mpsc::{self, Receiver};
 use std::sync::{Arc, Mutex, PoisonError};
 use std::thread;
@@ -15,6 +15,10 @@ const FREE_PIECES: usize = 20;
 /// that has left the process group can hold it.
 const LINGER: Duration = Duration::from_secs(2);
 
+/// Takes each piece of a stream.
+pub trait Sink: FnMut(&[u8]) -> Result<()> + Send + 'static {}
+impl<F: FnMut(&[u8]) -> Result<()> + Send + 'static> Sink for F {}
+
 /// A thread that passes a stream on to a sink.
 pub struct Tap {
     limit: u64,
@@ -24,11 +28,13 @@ pub struct Tap {
 impl Tap {
     /// If the stream passes `limit` or the sink fails, it calls `stop`.
     pub fn start(
-        mut stream: impl Read + Send + 'static,
+        mut stream: PipeReader,
         limit: u64,
         stop: impl FnOnce() + Send + 'static,
-        mut sink: impl FnMut(&[u8]) -> Result<()> + Send + 'static,
+        sink: impl Sink,
     ) -> Tap {
+        let (stop, mut sink): (Box<dyn FnOnce() + Send>, Box<dyn Sink>) =
+            (Box::new(stop), Box::new(sink));
         let (sender, is_flooded) = mpsc::channel();
         thread::spawn(move || {
             let (mut piece, mut total, mut outcome) = (vec![0; PIECE], 0, Ok(false));
@@ -57,7 +63,7 @@ impl Tap {
 pub struct Capture(Arc<Mutex<Vec<u8>>>);
 
 impl Capture {
-    pub fn sink(&self) -> impl FnMut(&[u8]) -> Result<()> + use<> {
+    pub fn sink(&self) -> impl Sink + use<> {
         let (bytes, mut pieces) = (self.0.clone(), 0);
         move |piece| {
             bytes.lock().unwrap_or_else(PoisonError::into_inner).extend_from_slice(piece);

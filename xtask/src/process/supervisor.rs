@@ -1,7 +1,7 @@
 //! The hidden command that watches one program and stops it at a limit, and our
 //! end of it.
 
-use super::streams::{Capture, Tap};
+use super::streams::{Capture, Sink, Tap};
 use super::watch::watch;
 use super::{End, Limits, OUTPUT_LIMIT, Program, Run, pipe};
 use crate::error::{Context, Error, Result, fail};
@@ -23,6 +23,7 @@ const GROUP: &str = "group";
 pub struct Supervised {
     supervisor: Watched,
     report: PathBuf,
+    stdout: Option<Tap>,
     stderr: (Capture, Tap),
 }
 
@@ -46,7 +47,7 @@ impl Supervised {
             .context("cannot run xtask itself")?;
         let capture = Capture::default();
         let tap = Tap::start(stderr, OUTPUT_LIMIT, stopper(&report), capture.sink());
-        Ok(Supervised { supervisor, report, stderr: (capture, tap) })
+        Ok(Supervised { supervisor, report, stdout: None, stderr: (capture, tap) })
     }
 
     /// Calling this ends the program.
@@ -54,17 +55,13 @@ impl Supervised {
         stopper(&self.report)
     }
 
-    pub fn tap(
-        &self,
-        stdout: PipeReader,
-        limit: u64,
-        sink: impl FnMut(&[u8]) -> Result<()> + Send + 'static,
-    ) -> Tap {
-        Tap::start(stdout, limit, self.stopper(), sink)
+    /// Passes the program's `stdout` to `sink`, and stops the program if that exceeds `limit`.
+    pub fn tapped(self, stdout: PipeReader, limit: u64, sink: impl Sink) -> Supervised {
+        Supervised { stdout: Some(Tap::start(stdout, limit, self.stopper(), sink)), ..self }
     }
 
     /// Waits for the program's end. The run has no standard output.
-    pub fn finish(self, stdout: Option<Tap>) -> Result<Run> {
+    pub fn finish(self) -> Result<Run> {
         let status = self.supervisor.wait().context("cannot wait for the program")?.status;
         // A supervisor that was killed has left its program running.
         if let Ok(leader) = fs::read_to_string(self.report.with_extension(GROUP)) {
@@ -72,13 +69,12 @@ impl Supervised {
             leader.parse().into_iter().for_each(os::kill_group);
         }
         let (capture, tap) = self.stderr;
-        let flood = stdout.map_or(Ok(None), Tap::finish)?.or(tap.finish()?);
+        let flood = self.stdout.map_or(Ok(None), Tap::finish)?.or(tap.finish()?);
         let stderr = capture.take();
         if !status.success() {
             let said = String::from_utf8_lossy(&stderr);
-            let last_words = said
-                .rsplit_once("xtask: ")
-                .map_or("the supervisor of the program failed", |(_, words)| words);
+            let last_words = said.rsplit_once("xtask: ").map(|(_, words)| words);
+            let last_words = last_words.unwrap_or("the supervisor of the program failed");
             return fail(format_args!("{} ({status})", last_words.trim_end()));
         }
         let Some(run) = read_report(&files::read_text(&self.report)?) else {
@@ -134,8 +130,7 @@ pub fn supervise(words: &[OsString]) -> Result<()> {
     let numbers = numbers.into_iter().chain([run.peak_bytes]);
     let lines = numbers.map(|number| number.map_or("\n".into(), |number| format!("{number}\n")));
     let text = String::from_iter(lines) + &end;
-    fs::write(report, text)
-        .context(format_args!("cannot write {}", files::shown(Path::new(report))))
+    files::replace(report.as_ref(), text)
 }
 
 fn read_report(report: &str) -> Option<Run> {

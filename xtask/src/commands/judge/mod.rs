@@ -14,7 +14,7 @@ use crate::judging::cases::{self, Case};
 use crate::judging::package::Package;
 use crate::judging::report::Extent;
 use crate::judging::testkit::Testkit;
-use crate::judging::{Incremental, Referee, Submission};
+use crate::judging::{Builder, Referee, Submission};
 use crate::project::settings::{BuildSettings, JudgeSettings, SubmitSettings};
 use crate::project::{CaseFolder, Edition, Problem, Workspace, library_checker};
 use crate::{spelling, terminal};
@@ -95,12 +95,8 @@ fn announce(problem: Problem, settings: &BuildSettings) {
         ways.insert(0, format!("edition {}", editions.join(" or ")));
     }
     ways.extend(settings.source_limit_bytes.map(|bytes| format!("up to {bytes} bytes")));
-    terminal::note(format_args!(
-        "{}: building as for {}: {}",
-        problem.label(),
-        judge.name,
-        ways.join(", ")
-    ));
+    let (label, ways) = (problem.label(), ways.join(", "));
+    terminal::note(format_args!("{label}: building as for {}: {ways}", judge.name));
 }
 
 /// Returns whether every case is AC.
@@ -130,25 +126,20 @@ fn judge(
     }
     settings.time_limit = time_limit.unwrap_or(settings.time_limit);
 
-    let (limits, target_dir) = (limits(&settings), &problem.workspace.target_dir);
-    let scratch = Scratch::new(target_dir)?;
+    let (limits, scratch) = (limits(&settings), Scratch::new(&problem.workspace.target_dir)?);
     let build_referee = || match &package {
-        Some(package) => Referee::of_package(package, target_dir, &scratch),
+        Some(package) => Referee::of_package(package, &scratch),
         None => {
             let kit = Testkit::for_judging(problem, &options.features, &scratch)?;
-            Referee::of_problem(problem, &settings, kit.as_ref(), &scratch)
+            Referee::of_problem(&settings, kit.as_ref(), &scratch)
         }
     };
-    let incremental = Incremental {
-        problem,
-        options: &options,
-        stack_bytes: limits.stack_bytes,
-        scratch: &scratch,
-    };
+    let stack_bytes = limits.stack_bytes;
+    let builder = Builder { problem, options: &options, stack_bytes, scratch: &scratch };
     let (referee, submission) = if args.has(DEBUG) {
-        (build_referee()?, Submission::of_debug_build(incremental, limits)?)
+        (build_referee()?, Submission::of_debug_build(builder, limits)?)
     } else {
-        preview::while_building(incremental, limits, &cases, build_referee)?
+        preview::while_building(builder, limits, &cases, build_referee)?
     };
 
     cases.retain(|case| referee.takes(case));
@@ -175,8 +166,7 @@ fn judge(
         }
     };
     let Some(bundle) = &submission.bundle else { return Ok(is_accepted) };
-    let (text, limit) = (bundle.text()?, options.settings.source_limit_bytes);
-    let size = text.len();
+    let (size, limit) = (bundle.text.len(), options.settings.source_limit_bytes);
     match submit {
         Some(_) if is_accepted && !options.minify && limit.is_some_and(|limit| size > limit) => {
             terminal::note(format_args!(
@@ -185,7 +175,7 @@ fn judge(
             return judge(problem, Some(folder), args, Options { minify: true, ..options.clone() });
         }
         Some(submit) if is_accepted => submit::submit(problem, bundle, &options.settings, &submit)?,
-        _ if limit.is_some() => warn_of_size(&text, &options),
+        _ if limit.is_some() => warn_of_size(&bundle.text, &options),
         _ => {}
     }
     Ok(is_accepted)

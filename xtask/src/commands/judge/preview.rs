@@ -5,7 +5,7 @@
 use crate::error::Result;
 use crate::files::Scratch;
 use crate::judging::cases::Case;
-use crate::judging::{Incremental, Outcome, Referee, Submission, Verdict, report};
+use crate::judging::{Builder, Outcome, Referee, Submission, Verdict, report};
 use crate::process::Limits;
 use crate::{parallel, terminal};
 use std::path::Path;
@@ -18,7 +18,7 @@ const PATIENCE: Duration = Duration::from_millis(300);
 
 /// Makes the referee, the bundle and the quick build all at once.
 pub fn while_building<'a>(
-    incremental: Incremental<'a>,
+    builder: Builder<'a>,
     limits: Limits,
     cases: &[Case],
     build_referee: impl FnOnce() -> Result<Referee> + Send,
@@ -26,13 +26,13 @@ pub fn while_building<'a>(
     let (on_load, loaded) = mpsc::channel();
     let is_bundled = AtomicBool::new(false);
     let bundle = || {
-        let submission = Submission::of_bundle(incremental, limits, Some(on_load));
+        let submission = Submission::of_bundle(builder, limits, Some(on_load));
         is_bundled.store(true, Ordering::Relaxed);
         submission
     };
     let preview = || {
-        let scratch = Scratch::new(&incremental.problem.workspace.target_dir)?;
-        let aside = Incremental { scratch: &scratch, ..incremental };
+        let scratch = Scratch::new(&builder.problem.workspace.target_dir)?;
+        let aside = Builder { scratch: &scratch, ..builder };
         // Nothing is sent if the bundle is in the cache, and then nobody needs a preview.
         let build = move || aside.checked(false, &loaded.recv().ok()?).ok();
         let (referee, program) = parallel::both(build_referee, build);
@@ -45,7 +45,7 @@ pub fn while_building<'a>(
                 let Ok(outcome) = referee.judge(&program, limits, case.trial(), &scratch) else {
                     break;
                 };
-                if show_failure(outcome, case, &incremental.problem.workspace.root) {
+                if show_failure(outcome, case, &builder.problem.workspace.root) {
                     break;
                 }
             }

@@ -15,7 +15,7 @@ pub fn submit(
     build: &BuildSettings,
     settings: &SubmitSettings,
 ) -> Result<()> {
-    let (SubmitSettings { program, arguments, url }, text) = (settings, bundle.text()?);
+    let (SubmitSettings { program, arguments, url }, text) = (settings, &bundle.text);
     let judge = build.judge_name();
     if let Some(limit) = build.source_limit_bytes.filter(|&limit| text.len() > limit) {
         return fail(format_args!(
@@ -28,7 +28,7 @@ pub fn submit(
         ));
     }
     // Another run may replace the usual file at any time, but never one that is named by its text.
-    let name = format!("bundle/.submitted/{:x}/{}.rs", files::digest(&text), problem.name);
+    let name = format!("bundle/.submitted/{:x}/{}.rs", files::digest(text), problem.name);
     let path = problem.workspace.target_dir.join(name);
     files::write(&path, text)?;
     let (url, file) = (url.as_deref().unwrap_or_default(), path.to_string_lossy());

@@ -1,20 +1,18 @@
 //! Builds all that a stress test runs.
 
 use super::plan::Plan;
-use crate::bundler::{Options, SourceMap};
+use crate::bundler::Options;
 use crate::commands::bundled;
 use crate::error::{Result, fail};
-use crate::files::{self, Scratch};
-use crate::judging::testkit::{self, Recipe, Testkit};
-use crate::judging::{Built, Cache, Referee, Submission, languages, named_files};
+use crate::files::Scratch;
+use crate::judging::testkit::{Recipe, Testkit};
+use crate::judging::{Referee, Submission, Tool};
 use crate::parallel;
-use crate::process::{Limits, Program};
 use crate::project::Problem;
-use crate::project::settings::{BuildSettings, JudgeSettings, NamedFiles};
+use crate::project::settings::JudgeSettings;
 use crate::terminal::printable;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::atomic::AtomicUsize;
-use std::time::Duration;
 
 /// What the command line names in place of the kit's parts.
 pub struct Replacements {
@@ -34,14 +32,6 @@ pub struct Setup<'a> {
     generator_names: Vec<String>,
     pub referee: Referee,
     pub submission: Submission<'a>,
-}
-
-/// A generator or a brute force.
-#[derive(Clone)]
-pub struct Tool {
-    program: Program,
-    source_map: SourceMap,
-    files: NamedFiles,
 }
 
 impl<'a> Setup<'a> {
@@ -64,7 +54,9 @@ impl<'a> Setup<'a> {
         }
         let build_others = || -> Result<_> {
             let build = |path: &Option<PathBuf>, role| {
-                path.as_ref().map(|path| Tool::build(path, role, problem, scratch)).transpose()
+                path.as_ref()
+                    .map(|path| Tool::build(path, role, problem.workspace, scratch))
+                    .transpose()
             };
             let generator = build(&replacements.generator, "generator")?;
             let brute = build(&replacements.brute, "brute force")?;
@@ -73,7 +65,7 @@ impl<'a> Setup<'a> {
             } else {
                 Testkit::for_judging(problem, &options.features, scratch)?
             };
-            let referee = Referee::of_problem(problem, &settings, kit.as_ref(), scratch)?;
+            let referee = Referee::of_problem(&settings, kit.as_ref(), scratch)?;
             Ok((generator, brute, kit, referee))
         };
         let (others, submission) =
@@ -113,46 +105,13 @@ impl<'a> Setup<'a> {
     }
 
     pub fn generator_for(&self, recipe: Recipe) -> Option<Tool> {
-        let Some(own) = &self.generator else {
-            return self.kit.as_ref().map(|kit| Tool::of_kit(kit, kit.generator(recipe)));
-        };
-        let program = own.program.with([recipe.seed.to_string(), recipe.size.to_string()]);
-        Some(Tool { program, ..own.clone() })
+        match &self.generator {
+            Some(own) => Some(own.with([recipe.seed.to_string(), recipe.size.to_string()])),
+            None => Some(self.kit.as_ref()?.generator(recipe)),
+        }
     }
 
     pub fn brute_force(&self) -> Option<Tool> {
-        let kit = self.kit.as_ref();
-        self.brute.clone().or_else(|| Some(Tool::of_kit(kit?, kit?.brute_force()?)))
-    }
-}
-
-impl Tool {
-    /// `path` is a problem in the workspace of `tested`, or else a program in any language.
-    fn build(path: &Path, role: &str, tested: Problem, scratch: &Scratch) -> Result<Tool> {
-        let Some(problem) = tested.workspace.problem_at(path) else {
-            let cache = Cache { target_dir: &tested.workspace.target_dir, scratch };
-            let program = languages::build(path, role, &cache)?;
-            return Ok(Tool {
-                program,
-                source_map: SourceMap::default(),
-                files: NamedFiles::default(),
-            });
-        };
-        let options = Options::new(BuildSettings::of(problem));
-        let built = Built::fetch(problem, &options, Limits::GENEROUS.stack_bytes, scratch, None)
-            .map_err(|cause| format!("cannot build the {role} {}: {cause}", files::shown(path)))?;
-        let files = JudgeSettings::of(problem)?.files;
-        Ok(Tool { program: built.program().unmeasured(), source_map: built.source_map, files })
-    }
-
-    fn of_kit(kit: &Testkit, program: Program) -> Tool {
-        Tool { program, source_map: kit.source_map.clone(), files: NamedFiles::default() }
-    }
-
-    /// An error says only how it failed.
-    pub fn output(&self, input: &Path, time: Duration, scratch: &Scratch) -> Result<Vec<u8>> {
-        let limits = Limits { time, ..Limits::GENEROUS };
-        let run = named_files::run(&self.program, &self.files, input, limits, scratch)?;
-        testkit::output_of(run, limits, &self.source_map)
+        self.brute.clone().or_else(|| self.kit.as_ref()?.brute_force())
     }
 }

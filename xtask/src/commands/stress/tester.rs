@@ -1,11 +1,11 @@
 //! Tries one input: generates it, has the brute force answer it, and judges the solution.
 
-use super::setup::{Setup, Tool};
+use super::setup::Setup;
 use crate::error::{Error, Result, fail};
 use crate::files::{self, Scratch};
 use crate::judging::cases::Trial;
 use crate::judging::testkit::{NoReply, Recipe, Server};
-use crate::judging::{Outcome, RunSetup, Verdict, report};
+use crate::judging::{Outcome, RunSetup, Tool, Verdict, report};
 use crate::process::Limits;
 use crate::{os, terminal};
 use std::path::PathBuf;
@@ -145,14 +145,8 @@ impl<'a> Tester<'a> {
 
     fn trial(&self, answer: Option<&[u8]>) -> Result<Trial<'_>> {
         files::replace(&self.answer, answer.unwrap_or_default())?;
-        let answer = answer.and(Some(&*self.answer));
-        Ok(Trial {
-            input: &self.input,
-            answer,
-            flags: &[],
-            records_all: false,
-            needs_no_answer: true,
-        })
+        let (input, answer) = (&self.input, answer.and(Some(&*self.answer)));
+        Ok(Trial { input, answer, flags: &[], records_all: false, needs_no_answer: true })
     }
 
     pub fn run_solution(&self, trial: Trial) -> Result<Outcome> {

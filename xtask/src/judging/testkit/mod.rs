@@ -8,17 +8,15 @@ mod server;
 
 pub use server::{NoReply, Server};
 
-use super::built::Built;
-use super::helper::Helper;
-use super::report;
-use super::verdict::Fault;
-use crate::bundler::{Options, SourceMap};
+use super::builder::Builder;
+use super::helper::{Helper, Role};
+use super::tool::Tool;
+use crate::bundler::Options;
 use crate::error::{Result, fail};
 use crate::files::{self, Scratch};
-use crate::process::{Limits, MEGABYTE, Program, Run};
+use crate::process::{Limits, MEGABYTE};
 use crate::project::settings::{BuildSettings, Convention};
-use crate::project::{Build, FeatureFlags, Problem};
-use crate::terminal;
+use crate::project::{FeatureFlags, Problem};
 use std::fmt::{self, Display};
 use std::path::Path;
 use std::process::Stdio;
@@ -29,8 +27,7 @@ const MAX_INPUT_BYTES: u64 = 2048 * MEGABYTE;
 const MAX_WRITING: Duration = Duration::from_secs(120);
 
 pub struct Testkit<'a> {
-    program: Program,
-    pub source_map: SourceMap,
+    tool: Tool,
     scratch: &'a Scratch,
     /// Those of "brute", "checker" and "interactor" that it has.
     parts: Vec<String>,
@@ -53,13 +50,14 @@ impl Display for Recipe<'_> {
 impl<'a> Testkit<'a> {
     pub fn build(problem: Problem, features: &FeatureFlags, scratch: &'a Scratch) -> Result<Self> {
         let Some(kit) = problem.kit() else {
-            return fail(format_args!(
-                "{}: expected an example `{}` with the generators and the brute force; `cargo xtask \
-                 new {} --testkit` adds one",
-                files::shown(&problem.package.manifest),
-                problem.kit_name(),
-                problem.full_name()
-            ));
+            let (example, name) = (problem.kit_name(), problem.full_name());
+            return files::fail_at(
+                &problem.package.manifest,
+                format_args!(
+                    "expected an example `{example}` with the generators and the brute force; \
+                `cargo xtask new {name} --testkit` adds one"
+                ),
+            );
         };
         // Cargo builds every dev-dependency for an example, and may have to download
         // them. A bundle needs none, so cargo gets only the kits that fail as one.
@@ -69,16 +67,19 @@ impl<'a> Testkit<'a> {
             has_dev_dependencies: false,
             ..Options::new(BuildSettings::default())
         };
-        let (program, source_map) = match Built::fetch(kit, &options, 0, scratch, None) {
-            Ok(built) => (built.program(), built.source_map),
-            Err(_) => (build_with_cargo(kit, features)?, SourceMap::default()),
+        let builder = Builder {
+            problem: kit,
+            options: &options,
+            stack_bytes: Limits::GENEROUS.stack_bytes,
+            scratch,
         };
-        let program = program.unmeasured();
+        let tool = builder
+            .bundle(None)
+            .map(Tool::of_bundle)
+            .or_else(|_| builder.release().map(Tool::new))?;
         // A kit on an older common-io has a brute force, and knows no `parts`.
-        let parts = program.with(["parts"]).run(Stdio::null(), Limits::GENEROUS, scratch)?;
-        let parts = Fault::of(&parts, Limits::GENEROUS)
-            .map_or(lines(&parts.stdout), |_| vec!["brute".into()]);
-        Ok(Testkit { program, source_map, scratch, parts })
+        let parts = lines_of(&tool.with(["parts"]), scratch).unwrap_or(vec!["brute".into()]);
+        Ok(Testkit { tool, scratch, parts })
     }
 
     /// The kit, if it may have a checker or an interactor. Reading its source
@@ -101,25 +102,18 @@ impl<'a> Testkit<'a> {
             .or_else(|cause| fail(format_args!("JE: cannot build {}: {cause}", problem.kit_name())))
     }
 
-    /// Its "checker" or its "interactor".
-    pub(super) fn helper(&self, role: &'static str) -> Option<Helper> {
-        let program = self.program.with([if role == "checker" { "check" } else { "interact" }]);
-        let source_map = self.source_map.clone();
-        self.has(role).then_some(Helper {
-            program,
-            convention: Convention::Testlib,
-            role,
-            source_map,
-        })
+    pub(super) fn helper(&self, role: Role) -> Option<Helper> {
+        let tool = self.tool.with([if role == "checker" { "check" } else { "interact" }]);
+        self.has(role).then_some(Helper { tool, convention: Convention::Testlib, role })
     }
 
     /// It reads an input, and prints the answer.
-    pub fn brute_force(&self) -> Option<Program> {
-        self.has("brute").then(|| self.program.with(["brute"]))
+    pub fn brute_force(&self) -> Option<Tool> {
+        self.has("brute").then(|| self.tool.with(["brute"]))
     }
 
     pub fn serve(&self) -> Result<Server> {
-        Server::start(&self.program.with(["serve"]))
+        Server::start(&self.tool.program.with(["serve"]))
     }
 
     fn has(&self, part: &str) -> bool {
@@ -128,46 +122,31 @@ impl<'a> Testkit<'a> {
 
     /// There is at least one.
     pub fn generators(&self) -> Result<Vec<String>> {
-        let run = self.program.with(["list"]).run(Stdio::null(), Limits::GENEROUS, self.scratch)?;
-        let names = output_of(run, Limits::GENEROUS, &self.source_map);
-        match lines(&names.map_err(|cause| format!("the test kit failed: {cause}"))?) {
-            none if none.is_empty() => fail("the test kit has no generator"),
-            names => Ok(names),
+        match lines_of(&self.tool.with(["list"]), self.scratch) {
+            Err(cause) => fail(format_args!("the test kit failed: {cause}")),
+            Ok(none) if none.is_empty() => fail("the test kit has no generator"),
+            names => names,
         }
     }
 
     /// Writes an input that may be large to `path`.
     pub fn generate_file(&self, recipe: Recipe, path: &Path) -> Result<()> {
-        let limits = Limits { time: MAX_WRITING, ..Limits::GENEROUS };
-        let run = self.generator(recipe).run_into(path, MAX_INPUT_BYTES, limits, self.scratch)?;
-        match output_of(run, limits, &self.source_map) {
+        let (generator, limits) =
+            (self.generator(recipe), Limits { time: MAX_WRITING, ..Limits::GENEROUS });
+        let run = generator.program.run_into(path, MAX_INPUT_BYTES, limits, self.scratch)?;
+        match generator.output_of(run, limits) {
             Ok(_) => Ok(()),
             Err(cause) => fail(format_args!("the generator failed on {recipe}: {cause}")),
         }
     }
 
-    pub fn generator(&self, Recipe { generator, size, seed }: Recipe) -> Program {
-        self.program.with(["generate", generator, &size.to_string(), &seed.to_string()])
+    pub fn generator(&self, Recipe { generator, size, seed }: Recipe) -> Tool {
+        self.tool.with(["generate", generator, &size.to_string(), &seed.to_string()])
     }
 }
 
-/// What a trusted program printed. An error says how it failed.
-pub fn output_of(run: Run, limits: Limits, source_map: &SourceMap) -> Result<Vec<u8>> {
-    let Some(fault) = Fault::of(&run, limits) else { return Ok(run.stdout) };
-    let said = source_map.translate(&report::ending(&run.stderr));
-    fail(format!("{}\n{said}", fault.details).trim_end())
-}
-
-fn lines(text: &[u8]) -> Vec<String> {
-    String::from_utf8_lossy(text).lines().map(String::from).collect()
-}
-
-fn build_with_cargo(kit: Problem, features: &FeatureFlags) -> Result<Program> {
-    terminal::progress(format_args!("compiling {}", kit.name));
-    let mut cargo = Build::command("build");
-    let build = Build::run(kit.select(cargo.arg("--release").args(kit.target_flags()), features))?;
-    match build.executable(kit.target) {
-        Some(path) => Ok(Program::new(path)),
-        None => fail(format_args!("cargo failed ({}):\n{}", build.status, build.stderr)),
-    }
+fn lines_of(tool: &Tool, scratch: &Scratch) -> Result<Vec<String>> {
+    let run = tool.program.run(Stdio::null(), Limits::GENEROUS, scratch)?;
+    let text = tool.output_of(run, Limits::GENEROUS)?;
+    Ok(String::from_utf8_lossy(&text).lines().map(String::from).collect())
 }

@@ -1,0 +1,139 @@
+//! Every build of a problem: its bundle as a judge compiles it, and cargo's incremental
+//! builds, which are ready much sooner.
+
+use super::{cache, stack};
+use crate::bundler::{self, Options, Product, SOURCE_NAME, SourceMap, rustc_on, wrapper};
+use crate::error::{Context, Result, fail};
+use crate::files::{self, Scratch, digest};
+use crate::process::Program;
+use crate::project::{Build, Problem, toolchain};
+use crate::terminal;
+use std::env::consts::EXE_SUFFIX;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+use std::sync::mpsc::Sender;
+
+const CHECKS: [&str; 4] = [
+    "-Cdebug-assertions",
+    "-Coverflow-checks",
+    "-Cdebuginfo=line-tables-only",
+    "--cap-lints=allow",
+];
+
+#[derive(Clone, Copy)]
+pub struct Builder<'a> {
+    pub problem: Problem<'a>,
+    pub options: &'a Options,
+    pub stack_bytes: u64,
+    pub scratch: &'a Scratch,
+}
+
+/// A compiled bundle.
+pub struct Built {
+    pub text: String,
+    pub program: Program,
+    pub source_map: SourceMap,
+    pub loses_output: bool,
+    pub unused_roots: Vec<PathBuf>,
+    folder: PathBuf,
+}
+
+impl Builder<'_> {
+    /// The judge's build. On a cache hit, `on_load` is told nothing.
+    pub fn bundle(self, on_load: Option<Sender<Vec<PathBuf>>>) -> Result<Built> {
+        let Builder { problem, options, stack_bytes, scratch } = self;
+        let (workspace, version) = (problem.workspace, options.settings.compiler.version()?);
+        let mut flags = stack::flags(stack_bytes, &version, scratch)?;
+        flags.push("-O".into());
+        let slot = ("bundle", &problem.package.id, problem.name, options.minify);
+        let key = (workspace.digest, options, &version, &flags, toolchain::configured_cfgs());
+        let folder = cache::fetch(scratch, slot, key, |folder, inputs| {
+            let product = Product { flags: &flags, path: program_in(folder), on_load };
+            inputs.note(&workspace.manifest());
+            toolchain::configuration_files().iter().for_each(|path| inputs.note(path));
+            let bundle = bundler::bundle(problem, options, inputs, Some(&product))?;
+            // Cargo may have brought it up to date along the way.
+            inputs.note(&workspace.root.join("Cargo.lock"));
+            let roots = bundle.unused_roots.iter().map(|root| format!("{}\n", root.display()));
+            let save = |name, text: String| files::write(&folder.join(name), text);
+            save(SOURCE_NAME, bundle.text)?;
+            save("flags", [&bundle.flags[..], &flags].concat().join("\n"))?;
+            save("warnings", bundle.warnings.join("\n"))?;
+            save("loses-output", bundle.loses_output.to_string())?;
+            save("origins", bundle.source_map.0)?;
+            save("unused", roots.collect())
+        })?;
+        let read = |name| files::read_text(&folder.join(name));
+        read("warnings")?.lines().for_each(terminal::warn);
+        Ok(Built {
+            text: read(SOURCE_NAME)?,
+            program: Program::new(program_in(&folder)),
+            source_map: SourceMap(read("origins")?),
+            loses_output: read("loses-output")? == "true",
+            unused_roots: read("unused")?.lines().map(PathBuf::from).collect(),
+            folder,
+        })
+    }
+
+    /// The same build, except that it panics where the judge's would wrap.
+    pub fn with_overflow_checks(self, bundle: &Built) -> Result<Program> {
+        let slot = ("overflow checks", &self.problem.package.id, self.problem.name);
+        // The judge's build changes with everything that this one depends on.
+        let key = (files::read(&bundle.program.path)?, &bundle.text);
+        let folder = cache::fetch(self.scratch, slot, key, |folder, _| {
+            let mut rustc = rustc_on(self.options.settings.compiler.command(), &bundle.folder);
+            rustc.args(files::read_text(&bundle.folder.join("flags"))?.lines());
+            rustc.args(["-Coverflow-checks", "-o"]).arg(program_in(folder));
+            toolchain::stdout_of(&mut rustc).map(drop)
+        })?;
+        Ok(Program::new(program_in(&folder)).unmeasured())
+    }
+
+    /// As `cargo build` makes it, with its warnings on standard error.
+    pub fn debug(self) -> Result<Program> {
+        terminal::clear_progress();
+        self.with_cargo(&mut Build::command("rustc"), "debug", Stdio::inherit())
+    }
+
+    /// As `cargo build --release` makes it.
+    pub fn release(self) -> Result<Program> {
+        terminal::progress(format_args!("compiling {}", self.problem.name));
+        let program =
+            self.with_cargo(Build::command("rustc").arg("--release"), "release", Stdio::piped())?;
+        Ok(Program::new(program.path))
+    }
+
+    /// With the judge's `cfg`s, overflow checks, debug assertions and line numbers.
+    pub fn checked(self, is_optimised: bool, unused_roots: &[PathBuf]) -> Result<Program> {
+        let mut flags = self.options.settings.compiler.cfg_flags();
+        flags.push(format!("-Copt-level={}", u8::from(is_optimised)));
+        flags.extend(CHECKS.map(String::from));
+        let name = format!("checked-{:x}", digest(&flags));
+        let mut cargo = Build::command("rustc");
+        let orders = wrapper::Orders { flags: &flags, unused: unused_roots, lift: None };
+        let _folder = wrapper::instruct(&mut cargo, self.problem, &orders)?;
+        self.with_cargo(cargo.env("CARGO_INCREMENTAL", "1"), &name, Stdio::piped())
+    }
+
+    fn with_cargo(self, cargo: &mut Command, name: &str, stderr: Stdio) -> Result<Program> {
+        let Builder { problem, options, stack_bytes, scratch } = self;
+        problem.select(cargo.args(problem.target_flags()), &options.features).arg("--");
+        // The judge's `cfg`s are no mistakes, whether they are set or not.
+        let cfgs = options.settings.compiler.cfg_names();
+        cargo.args(cfgs.map(|name| format!("--check-cfg=cfg({name}, values(any()))")));
+        cargo.args(stack::flags(stack_bytes, toolchain::version()?, scratch)?);
+        let build = Build::run_with(cargo, stderr)?;
+        let Some(built) = build.executable(problem.target) else {
+            return fail(format!("{} does not compile\n{}", problem.name, build.stderr).trim_end());
+        };
+        // Another run may replace cargo's file while this one uses it.
+        let own = scratch.file(&format!("{name}-{}", files::name(built)));
+        files::link_or_copy(built, &own)
+            .context(format_args!("cannot copy {}", files::shown(built)))?;
+        Ok(Program { shows_backtraces: true, ..Program::new(own) })
+    }
+}
+
+fn program_in(folder: &Path) -> PathBuf {
+    folder.join(format!("solution{EXE_SUFFIX}"))
+}

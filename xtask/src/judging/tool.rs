@@ -1,0 +1,74 @@
+//! A program that we trust: a generator, a brute force, a checker or an interactor.
+
+use super::builder::{Builder, Built};
+use super::verdict::Fault;
+use super::{languages, named_files, report};
+use crate::bundler::{Options, SourceMap};
+use crate::error::{Result, fail};
+use crate::files::{self, Scratch};
+use crate::process::{Limits, Program, Run};
+use crate::project::Workspace;
+use crate::project::settings::{BuildSettings, JudgeSettings, NamedFiles};
+use std::ffi::OsStr;
+use std::path::Path;
+use std::time::Duration;
+
+#[derive(Clone)]
+pub struct Tool {
+    pub program: Program,
+    /// For its panics, if it is a bundle.
+    pub source_map: SourceMap,
+    files: NamedFiles,
+}
+
+impl Tool {
+    pub fn new(program: Program) -> Tool {
+        Tool {
+            program: program.unmeasured(),
+            source_map: SourceMap::default(),
+            files: NamedFiles::default(),
+        }
+    }
+
+    pub fn of_bundle(bundle: Built) -> Tool {
+        Tool { source_map: bundle.source_map, ..Tool::new(bundle.program) }
+    }
+
+    /// `path` is a problem of the workspace, or else a program in any language.
+    pub fn build(
+        path: &Path,
+        role: &str,
+        workspace: &Workspace,
+        scratch: &Scratch,
+    ) -> Result<Tool> {
+        let Some(problem) = workspace.problem_at(path) else {
+            return languages::build(path, role, scratch).map(Tool::new);
+        };
+        let (options, stack_bytes) =
+            (&Options::new(BuildSettings::of(problem)), Limits::GENEROUS.stack_bytes);
+        let bundle = Builder { problem, options, stack_bytes, scratch }.bundle(None);
+        let bundle = bundle
+            .map_err(|cause| format!("cannot build the {role} {}: {cause}", files::shown(path)))?;
+        Ok(Tool { files: JudgeSettings::of(problem)?.files, ..Tool::of_bundle(bundle) })
+    }
+
+    /// The same tool with more arguments.
+    pub fn with(&self, args: impl IntoIterator<Item = impl AsRef<OsStr>>) -> Tool {
+        Tool { program: self.program.with(args), ..self.clone() }
+    }
+
+    /// What it prints for `input`. An error says only how it failed.
+    pub fn output(&self, input: &Path, time: Duration, scratch: &Scratch) -> Result<Vec<u8>> {
+        let limits = Limits { time, ..Limits::GENEROUS };
+        self.output_of(
+            named_files::run(&self.program, &self.files, input, limits, scratch)?,
+            limits,
+        )
+    }
+
+    pub fn output_of(&self, run: Run, limits: Limits) -> Result<Vec<u8>> {
+        let Some(fault) = Fault::of(&run, limits) else { return Ok(run.stdout) };
+        let said = self.source_map.translate(&report::ending(&run.stderr));
+        fail(format!("{}\n{said}", fault.details).trim_end())
+    }
+}
