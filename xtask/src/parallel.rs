@@ -1,39 +1,43 @@
 //! Doing several things at once.
 
-use std::panic;
-use std::thread::{self, Scope, ScopedJoinHandle};
+use std::{panic, thread};
 
 /// The bundler recurses on brackets, so it needs more stack than a thread usually has.
 const STACK_BYTES: usize = 32 << 20;
 
+/// Boxed, because a copy of std's thread code for each closure makes xtask slow to build.
+type Job<'a> = Box<dyn FnOnce() + Send + 'a>;
+
 /// `work` on each item, each on a thread of its own.
 pub fn map<T: Send, R: Send>(items: &mut [T], work: impl Fn(&mut T) -> R + Sync) -> Vec<R> {
-    thread::scope(|scope| {
-        let threads = Vec::from_iter(items.iter_mut().map(|item| spawn(scope, || work(item))));
-        threads.into_iter().map(join).collect()
-    })
+    let mut results = Vec::from_iter(items.iter().map(|_| None));
+    let mut jobs: Vec<Job> = Vec::new();
+    for (item, result) in items.iter_mut().zip(&mut results) {
+        jobs.push(Box::new(|| *result = Some(work(item))));
+    }
+    run(Box::new(|| ()), jobs);
+    results.into_iter().map(|result| result.expect("every job has ended")).collect()
 }
 
 /// `here` on this thread, and `aside` on another.
 pub fn both<A, B: Send>(here: impl FnOnce() -> A, aside: impl FnOnce() -> B + Send) -> (A, B) {
-    thread::scope(|scope| {
-        let thread = spawn(scope, aside);
-        (here(), join(thread))
-    })
+    let (mut first, mut second) = (None, None);
+    run(Box::new(|| first = Some(here())), vec![Box::new(|| second = Some(aside()))]);
+    first.zip(second).expect("every job has ended")
 }
 
 pub fn on_large_stack<R: Send>(work: impl FnOnce() -> R + Send) -> R {
-    thread::scope(|scope| join(spawn(scope, work)))
+    both(|| (), work).1
 }
 
-fn spawn<'s, R: Send + 's>(
-    scope: &'s Scope<'s, '_>,
-    work: impl FnOnce() -> R + Send + 's,
-) -> ScopedJoinHandle<'s, R> {
-    let builder = thread::Builder::new().stack_size(STACK_BYTES);
-    builder.spawn_scoped(scope, work).expect("the system gives no more threads")
-}
-
-fn join<R>(thread: ScopedJoinHandle<R>) -> R {
-    thread.join().unwrap_or_else(|cause| panic::resume_unwind(cause))
+fn run(here: Box<dyn FnOnce() + '_>, jobs: Vec<Job>) {
+    thread::scope(|scope| {
+        let spawn = |job| thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, job);
+        let threads = Vec::from_iter(jobs.into_iter().map(spawn));
+        here();
+        for thread in threads {
+            let ended = thread.expect("the system gives no more threads").join();
+            ended.unwrap_or_else(|cause| panic::resume_unwind(cause));
+        }
+    });
 }

@@ -1,7 +1,7 @@
 //! The files that a build has read, to tell later whether it is stale.
 
 use std::cell::{Cell, RefCell};
-use std::collections::BTreeMap;
+use std::collections::HashMap;
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::{Path, PathBuf};
 use std::{fs, io};
@@ -9,7 +9,7 @@ use std::{fs, io};
 #[derive(Default)]
 pub struct Inputs {
     /// A digest of what each file held, or of its absence.
-    files: RefCell<BTreeMap<PathBuf, u64>>,
+    files: RefCell<HashMap<PathBuf, u64>>,
     is_incomplete: Cell<bool>,
 }
 

@@ -2,7 +2,7 @@
 
 use super::Edition;
 use crate::json::Json;
-use std::collections::BTreeMap;
+use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
 #[derive(Clone, Default)]
@@ -18,7 +18,7 @@ pub struct Package {
     pub default_run: Option<String>,
     pub dependencies: Vec<Dependency>,
     /// Each feature, with what it turns on.
-    pub features: BTreeMap<String, Vec<String>>,
+    pub features: HashMap<String, Vec<String>>,
     pub authors: Vec<String>,
     pub license: Option<String>,
     pub license_file: Option<String>,

@@ -7,7 +7,7 @@ use crate::bundler::model::Job;
 use crate::error::Result;
 use crate::graph::reachable;
 use crate::project::{Dependency, Package, TargetKind, Workspace, toolchain};
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
 
 type Features = BTreeSet<String>;
@@ -27,7 +27,7 @@ pub struct Cargo<'a> {
 struct Resolved {
     packages: Vec<Package>,
     /// By the id of their user.
-    edges: BTreeMap<String, Vec<Edge>>,
+    edges: HashMap<String, Vec<Edge>>,
 }
 
 struct Edge {
@@ -171,7 +171,7 @@ fn resolve(job: &Job) -> Result<Resolved> {
         metadata.arg("--all-features");
     }
     let json = toolchain::parse_metadata(&toolchain::stdout_of(&mut metadata)?)?;
-    let mut edges = BTreeMap::new();
+    let mut edges = HashMap::new();
     for node in json["resolve"]["nodes"].items() {
         let own = node["deps"].items().iter().map(|edge| Edge {
             name: edge["name"].text().into(),

@@ -3,14 +3,14 @@
 use super::{ModuleId, Names};
 use crate::bundler::syntax::tree::Node;
 use crate::graph::reachable;
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeSet, HashMap};
 
 /// A crate goes by its root module. The binary's is 0.
 #[derive(Default)]
 pub struct Crates {
     /// For each module. The module around the libraries is a root of its own.
     roots: Vec<ModuleId>,
-    visible: BTreeMap<ModuleId, BTreeSet<ModuleId>>,
+    visible: HashMap<ModuleId, BTreeSet<ModuleId>>,
 }
 
 impl Crates {
@@ -28,7 +28,7 @@ impl Crates {
         );
         let all = BTreeSet::from_iter(roots.iter().copied());
         // Linking has spelt each use of another crate as `deps::name`.
-        let mut used = BTreeMap::from_iter(all.iter().map(|&root| (root, Vec::new())));
+        let mut used: HashMap<_, _> = all.iter().map(|&root| (root, Vec::new())).collect();
         for (&root, used) in &mut used {
             names.modules[root].body.visit(&mut |Node { inner: nodes, .. }| {
                 for path in nodes.windows(3).filter(|path| path[0].is(wrapper)) {

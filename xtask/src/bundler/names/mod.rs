@@ -18,7 +18,7 @@ use crate::bundler::syntax::imports::Leaf;
 use crate::bundler::syntax::items::ItemKind;
 use crate::bundler::syntax::tree::{Node, NodeId};
 use preludes::Prelude;
-use std::collections::{BTreeMap, HashMap};
+use std::collections::HashMap;
 
 /// Each round follows one more step of a chain of imports.
 const MAX_ROUNDS: usize = 32;
@@ -79,7 +79,7 @@ pub struct Module<'a> {
     pub body: &'a Node,
     pub parent: Option<ModuleId>,
     /// At the root of an original crate: the crates that it can name.
-    prelude: Option<BTreeMap<String, Target>>,
+    prelude: Option<HashMap<String, Target>>,
     pub imports: Vec<ImportId>,
     imports_by_name: HashMap<String, Vec<ImportId>>,
     globs: Vec<ImportId>,

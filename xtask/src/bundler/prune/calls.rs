@@ -4,7 +4,7 @@ use super::facts::{Fact, Facts};
 use super::units::{UnitId, Units};
 use crate::bundler::syntax::items::ItemKind;
 use crate::bundler::syntax::tree::count_tokens;
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::{HashMap, HashSet};
 
 /// A call stays if all that it makes is needed. It also stays if anything is, where the
 /// check cannot vouch for our expansion.
@@ -41,7 +41,7 @@ pub fn add_rules(units: &Units, facts: &mut Facts) {
 /// these calls make must be needed, or keeping them could bring in much more.
 pub fn shorter_than_their_products(units: &Units, facts: &Facts) -> Vec<UnitId> {
     // For each call, the tokens of its needed products and of all of them.
-    let mut sizes = BTreeMap::<UnitId, (usize, usize)>::new();
+    let mut sizes = HashMap::<UnitId, (usize, usize)>::new();
     for (id, unit) in units.all.iter().enumerate() {
         if let Some(call) = unit.maker.filter(|&call| !facts.holds(&Fact::Needed(call))) {
             let ((needed, all), size) =
@@ -50,12 +50,11 @@ pub fn shorter_than_their_products(units: &Units, facts: &Facts) -> Vec<UnitId> 
             *needed += if facts.holds(&Fact::Needed(id)) { size } else { 0 };
         }
     }
-    sizes.retain(|&call, (needed, all)| {
-        3 * *needed > 2 * *all && units.all[call].call.is_some_and(|call| !call.has_waste)
-    });
-    let mut by_macro = BTreeMap::<&str, Vec<UnitId>>::new();
-    for &call in sizes.keys() {
-        by_macro.entry(units.all[call].item.name()).or_default().push(call);
+    let mut by_macro = HashMap::<&str, Vec<UnitId>>::new();
+    for (&call, &(needed, all)) in &sizes {
+        if 3 * needed > 2 * all && units.all[call].call.is_some_and(|call| !call.has_waste) {
+            by_macro.entry(units.all[call].item.name()).or_default().push(call);
+        }
     }
     by_macro.retain(|name, calls| {
         let rules = units.all.iter().filter(|unit| unit.item.kind == ItemKind::MacroRules);

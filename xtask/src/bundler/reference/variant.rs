@@ -10,7 +10,7 @@ use crate::bundler::syntax::tree::{Node, arguments_of};
 use crate::error::{Result, fail};
 use crate::project::{Build, Edition};
 use crate::{files, parallel};
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 pub struct Variant {
@@ -88,10 +88,10 @@ impl Variant {
             }
         }
         let provided =
-            BTreeSet::from_iter(loaded.crates.iter().flat_map(|krate| krate.provided.values()));
+            Vec::from_iter(loaded.crates.iter().flat_map(|krate| krate.provided.values()));
         for library in &build.artifacts {
             let is_for_target = library.files.iter().any(|file| stem_with_ir(file).is_some());
-            if provided.contains(&library.target.crate_name())
+            if provided.contains(&&library.target.crate_name())
                 && (is_for_target || library.target.is_proc_macro())
             {
                 self.options.flags.extend(library.extern_flag());
@@ -130,11 +130,12 @@ fn optional_variables(trees: &[Node]) -> BTreeMap<String, Option<String>> {
         tree.scan(&mut |nodes, at| {
             if arguments_of(nodes, at) == Some("option_env") {
                 let name = nodes[at].inner.first().and_then(literals::value);
+                // The tools themselves need these two.
+                let name = name.filter(|name| name != "PATH" && name != "HOME");
                 names.extend(name.map(|name| (name, None)));
             }
         });
     }
-    // The tools themselves need these.
-    names.retain(|name, _| !["PATH", "HOME"].contains(&&**name));
+
     names
 }

@@ -5,7 +5,7 @@ use crate::bundler::model::{Job, Layout};
 use crate::bundler::names::macros::{Macros, called_or_renamed};
 use crate::bundler::names::preludes::Prelude;
 use crate::bundler::syntax::tree::{Node, Place, rules_of};
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeSet, HashMap};
 use std::rc::Rc;
 
 /// A module of the original program.
@@ -43,7 +43,7 @@ pub struct Context<'a> {
     /// The macros that may turn their arguments into text that a judge reads.
     pub showing_macros: BTreeSet<String>,
     /// Each macro, with its calls outside of any rules.
-    calls: BTreeMap<String, Vec<(Site, Place)>>,
+    calls: HashMap<String, Vec<(Site, Place)>>,
 }
 
 impl<'a> Context<'a> {
@@ -53,7 +53,7 @@ impl<'a> Context<'a> {
         preludes: &'a [Prelude],
         trees: &[Node],
     ) -> Self {
-        let (macros, mut calls) = (Macros::of(trees), BTreeMap::new());
+        let (macros, mut calls) = (Macros::of(trees), HashMap::new());
         for (krate, tree) in trees.iter().enumerate() {
             note_calls(tree, &Site::root(krate), &mut calls);
         }
@@ -70,7 +70,7 @@ impl<'a> Context<'a> {
     }
 }
 
-fn note_calls(group: &Node, site: &Site, calls: &mut BTreeMap<String, Vec<(Site, Place)>>) {
+fn note_calls(group: &Node, site: &Site, calls: &mut HashMap<String, Vec<(Site, Place)>>) {
     let nodes = &group.inner;
     for (at, node) in nodes.iter().enumerate() {
         if let Some(callee) = called_or_renamed(nodes, at) {
