@@ -1,7 +1,7 @@
 //! The layout of Library Checker's repository. A problem is `CATEGORY/NAME/`, with its
 //! `info.toml`, its `checker.cpp`, and its cases in `in/` and `out/` once they are generated.
 
-use crate::error::{Result, fail};
+use crate::error::Result;
 use crate::{files, toml};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
@@ -24,15 +24,14 @@ pub fn read(folder: &Path) -> Result<Info> {
         return Ok(Info::default());
     }
     let path = folder.join(INFO);
-    let time_limit = match toml::value(&files::read_text(&path)?, "timelimit")
-        .map(|text| text.parse())
-    {
-        None => None,
-        Some(Ok(seconds @ 0.001..1e6)) => Some(Duration::from_secs_f64(seconds)),
-        Some(_) => {
-            return fail(format_args!("{}: expected seconds for `timelimit`", files::shown(&path)));
-        }
-    };
+    let time_limit =
+        match toml::value(&files::read_text(&path)?, "timelimit").map(|text| text.parse()) {
+            None => None,
+            Some(Ok(seconds @ 0.001..1e6)) => Some(Duration::from_secs_f64(seconds)),
+            Some(_) => {
+                return files::fail_at(&path, "expected seconds for `timelimit`");
+            }
+        };
     Ok(Info { time_limit, checker: Some(folder.join("checker.cpp")).filter(|path| path.is_file()) })
 }
 

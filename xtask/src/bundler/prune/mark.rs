@@ -102,10 +102,9 @@ impl Marker<'_, '_> {
             }
             Fact::Module(module) => {
                 self.add(Fact::Offers(module));
-                names.modules[module]
-                    .parent
-                    .into_iter()
-                    .for_each(|parent| self.add(Fact::Module(parent)));
+                if let Some(parent) = names.modules[module].parent {
+                    self.add(Fact::Module(parent));
+                }
             }
             Fact::Scope(module) => self.enter(module),
             Fact::Import(id) => self.follow_import(id),
@@ -260,18 +259,13 @@ impl Marker<'_, '_> {
         self.word(name, scope);
         self.member(name, scope, Unseen);
         for (id, unit) in units.all.iter().enumerate().filter(|(_, unit)| is_visible(unit.module)) {
+            let is_pinned = |word: &&String| units.pinned.contains(&(scope, word));
             if unit.owner.is_none() && unit.item.name() == name {
                 self.add(Fact::Needed(id));
                 self.add(Fact::Named(id, Unseen));
             } else if unit.header.trait_name.is_some()
                 && unit.header.words.iter().any(|word| word == name)
-                && unit
-                    .header
-                    .words
-                    .iter()
-                    .filter(|word| units.pinned.contains(&(scope, word)))
-                    .count()
-                    > 1
+                && unit.header.words.iter().filter(is_pinned).count() > 1
             {
                 let base = self.rules.base_of(&unit.header);
                 self.rules.facts.rule(Fact::Needed(id), base);
@@ -336,11 +330,9 @@ impl Marker<'_, '_> {
     fn follow_import(&mut self, id: ImportId) {
         let names = self.rules.names;
         let (import, trace) = (&names.imports[id], names.trace_import(id));
-        trace
-            .modules
-            .iter()
-            .chain([&import.module])
-            .for_each(|&module| self.add(Fact::Module(module)));
+        for &module in trace.modules.iter().chain([&import.module]) {
+            self.add(Fact::Module(module));
+        }
         trace.imports.iter().for_each(|&inner| self.rules.keep_import(inner));
         // It has to resolve under every `cfg`, so all of its meanings stay.
         for &target in &trace.targets {

@@ -77,10 +77,8 @@ impl Change {
             self.edit(&manifest, |text| members::add(text, name).unwrap_or(text.into()))?;
         }
         if self.package(name).is_none() {
-            return fail(format_args!(
-                "{}: cannot add `{name}` to the `members` of [workspace]",
-                files::shown(&manifest)
-            ));
+            let cause = format!("cannot add `{name}` to the `members` of [workspace]");
+            return files::fail_at(&manifest, cause);
         }
         Ok(())
     }

@@ -6,7 +6,7 @@ use super::constants::Constants;
 use crate::error::{Result, fail};
 use crate::files;
 use crate::json::Json;
-use crate::judging::cases::Case;
+use crate::judging::cases::{Case, name_within};
 use std::path::Path;
 
 /// Deeper folders are taken for a circle of links.
@@ -99,10 +99,9 @@ pub fn read(
 /// A group can require only `earlier` groups. Otherwise it could never run.
 fn check_requirements(group: &Group, earlier: &mut Vec<String>, data: &Path) -> Result<()> {
     if let Some(missing) = group.scoring.requires.iter().find(|name| !earlier.contains(name)) {
-        return fail(format_args!(
-            "{}: `require_pass` names {missing:?}, but no group of that name with cases comes before it",
-            files::shown(&data.join(&group.name).join("test_group.yaml"))
-        ));
+        let cause = "but no group of that name with cases comes before it";
+        let file = data.join(&group.name).join("test_group.yaml");
+        return files::fail_at(&file, format_args!("`require_pass` names {missing:?}, {cause}"));
     }
     for entry in &group.entries {
         if let Entry::Group(inner) = entry {
@@ -126,12 +125,7 @@ impl Reader<'_> {
         let file = if self.is_legacy { "testdata.yaml" } else { "test_group.yaml" };
         let config =
             inherit(Config::read(folder.join(file), self.constants)?, inherited, self.is_legacy);
-        let parts = folder
-            .strip_prefix(self.data)
-            .unwrap_or(folder)
-            .iter()
-            .map(|part| part.to_string_lossy());
-        let name = crate::terminal::printable(&Vec::from_iter(parts).join("/"));
+        let name = name_within(folder, self.data);
         let mut entries = Vec::new();
         for path in files::list(folder)? {
             let is_data = depth > 0 || ["sample", "secret"].contains(&files::name(&path));

@@ -127,9 +127,10 @@ fn time_limit_file(folder: &Path) -> Result<Option<f64>> {
     let path = folder.join(".timelimit");
     match text_of(&path)?.trim() {
         "" => Ok(None),
-        text => text.parse().map(Some).or_else(|_| {
-            fail(format_args!("{}: expected a number of seconds", files::shown(&path)))
-        }),
+        text => text
+            .parse()
+            .map(Some)
+            .or_else(|_| files::fail_at(&path, "expected a number of seconds")),
     }
 }
 
@@ -148,7 +149,7 @@ impl Config {
     fn read(path: PathBuf, constants: &Constants) -> Result<Config> {
         match yaml::parse(&constants.put_into(&text_of(&path)?)) {
             Ok(values @ (Json::Object(_) | Json::Null)) => Ok(Config { path, values }),
-            Ok(_) => fail(format_args!("{}: expected keys with values", files::shown(&path))),
+            Ok(_) => files::fail_at(&path, "expected keys with values"),
             Err(yaml::Error { line, cause }) => {
                 fail(format_args!("{}:{line}: {cause}", files::shown(&path)))
             }
@@ -179,10 +180,6 @@ impl Config {
     }
 
     fn error<T>(&self, cause: impl Display) -> Result<T> {
-        fail(format_args!(
-            "{}: {}",
-            files::shown(&self.path),
-            terminal::printable(&cause.to_string())
-        ))
+        files::fail_at(&self.path, terminal::printable(&cause.to_string()))
     }
 }
