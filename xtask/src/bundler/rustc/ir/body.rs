@@ -76,13 +76,13 @@ impl<'t> Ir<'t> {
         body
     }
 
-    /// On Windows, another crate's thread-local is reached through a small function. For a
-    /// call of one, this gives the direct access that a single crate has, and that access's crate.
+    /// For a call of a thread-local's shim, the direct access that a single crate has, and
+    /// that access's crate.
     fn without_tls_shim(&self, words: &[&'t str], krate: usize) -> Option<(Vec<&'t str>, usize)> {
         let [result, "=", "call", ..] = *words else { return None };
         let callee = words.iter().find(|word| word.starts_with("@_RNS"))?;
         let shim = &self.symbols[self.resolve(krate, callee)?];
-        if !shim.name.ends_with("{shim:tls#0}") {
+        if !shim.is_tls_shim() {
             return None;
         }
         let access = shim.definition?.lines().find(|line| line.contains("@llvm.threadlocal"))?;
@@ -177,6 +177,20 @@ mod tests {
         let line = r#"  %a.0 = call i8 @"f g"(ptr c"x; \22", i8 -1) #7, !dbg !9 ; preds"#;
         let expected = r#"%a.0|=|call|i8|@"f g"|(|ptr|c"x; \22"|,|i8|-1|)|#7|,|!dbg|!9"#;
         assert_eq!(Vec::from_iter(lex(line)).join("|"), expected);
+    }
+
+    #[test]
+    fn a_thread_local_behind_a_windows_shim_is_used_directly() {
+        let access = "call ptr @llvm.threadlocal.address(ptr @HELD)";
+        let function = |name, code| format!("define ptr {name}() {{\n  %0 = {code}\n}}\n");
+        let data = "@HELD = thread_local global i8 0\ndeclare ptr @llvm.threadlocal.address(ptr)\n";
+        let texts = [
+            format!("{data}; HELD::{{shim:tls#0}}\n{}", function("@_RNS", access)),
+            function("@main", "call ptr @_RNS()") + "declare ptr @_RNS()\n",
+        ];
+        let ir = Ir::read(&texts);
+        let names = |id| Vec::from_iter(ir.uses(id).into_iter().map(|used| ir.symbols[used].name));
+        assert_eq!(names(ir.main().unwrap()), ["@llvm.threadlocal.address", "@HELD"]);
     }
 
     proptest! {

@@ -62,6 +62,13 @@ pub struct Symbol<'t> {
     krate: usize,
 }
 
+impl Symbol<'_> {
+    /// On Windows, another crate's thread-local is reached through such a small function.
+    fn is_tls_shim(&self) -> bool {
+        self.name.ends_with("{shim:tls#0}") && self.definition.is_some()
+    }
+}
+
 /// Each map goes from a name, with its `@`, `%` or `!`, to what that stands for.
 #[derive(Default)]
 struct CrateIr<'t> {
@@ -168,10 +175,11 @@ impl<'t> Ir<'t> {
         names.filter_map(|name| self.resolve(krate, name)).filter(|&other| other != id).collect()
     }
 
-    /// The functions and statics that `id` refers to, directly or through constants.
+    /// The functions and statics that `id` refers to, directly or through constants and shims.
     pub fn uses(&self, id: SymbolId) -> Vec<SymbolId> {
         let through = |other: SymbolId| {
-            if self.symbols[other].is_constant { self.uses(other) } else { vec![other] }
+            let symbol = &self.symbols[other];
+            if symbol.is_constant || symbol.is_tls_shim() { self.uses(other) } else { vec![other] }
         };
         self.references(id).into_iter().flat_map(through).collect()
     }
