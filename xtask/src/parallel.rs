@@ -32,12 +32,14 @@ pub fn on_large_stack<R: Send>(work: impl FnOnce() -> R + Send) -> R {
 
 fn run(here: Box<dyn FnOnce() + '_>, jobs: Vec<Job>) {
     thread::scope(|scope| {
-        let spawn = |job| thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, job);
+        let spawn = |job| {
+            let builder = thread::Builder::new().stack_size(STACK_BYTES);
+            builder.spawn_scoped(scope, job).expect("the system gives no more threads")
+        };
         let threads = Vec::from_iter(jobs.into_iter().map(spawn));
         here();
         for thread in threads {
-            let ended = thread.expect("the system gives no more threads").join();
-            ended.unwrap_or_else(|cause| panic::resume_unwind(cause));
+            thread.join().unwrap_or_else(|cause| panic::resume_unwind(cause));
         }
     });
 }

@@ -14,7 +14,7 @@ use super::tool::Tool;
 use crate::bundler::Options;
 use crate::error::{Result, fail};
 use crate::files::{self, Scratch};
-use crate::process::{Limits, MEGABYTE};
+use crate::process::{Limits, MEGABYTE, Run};
 use crate::project::settings::{BuildSettings, Convention};
 use crate::project::{FeatureFlags, Problem};
 use std::fmt::{self, Display};
@@ -55,7 +55,7 @@ impl<'a> Testkit<'a> {
                 &problem.package.manifest,
                 format_args!(
                     "expected an example `{example}` with the generators and the brute force; \
-                `cargo xtask new {name} --testkit` adds one"
+                     `cargo xtask new {name} --testkit` adds one"
                 ),
             );
         };
@@ -78,7 +78,8 @@ impl<'a> Testkit<'a> {
             .map(Tool::of_bundle)
             .or_else(|_| builder.release().map(Tool::new))?;
         // A kit on an older common-io has a brute force, and knows no `parts`.
-        let parts = lines_of(&tool.with(["parts"]), scratch).unwrap_or(vec!["brute".into()]);
+        let run = tool.program.with(["parts"]).run(Stdio::null(), Limits::GENEROUS, scratch)?;
+        let parts = lines_of(&tool, run).unwrap_or(vec!["brute".into()]);
         Ok(Testkit { tool, scratch, parts })
     }
 
@@ -122,7 +123,9 @@ impl<'a> Testkit<'a> {
 
     /// There is at least one.
     pub fn generators(&self) -> Result<Vec<String>> {
-        match lines_of(&self.tool.with(["list"]), self.scratch) {
+        let run =
+            self.tool.program.with(["list"]).run(Stdio::null(), Limits::GENEROUS, self.scratch)?;
+        match lines_of(&self.tool, run) {
             Err(cause) => fail(format_args!("the test kit failed: {cause}")),
             Ok(none) if none.is_empty() => fail("the test kit has no generator"),
             names => names,
@@ -145,8 +148,7 @@ impl<'a> Testkit<'a> {
     }
 }
 
-fn lines_of(tool: &Tool, scratch: &Scratch) -> Result<Vec<String>> {
-    let run = tool.program.run(Stdio::null(), Limits::GENEROUS, scratch)?;
+fn lines_of(tool: &Tool, run: Run) -> Result<Vec<String>> {
     let text = tool.output_of(run, Limits::GENEROUS)?;
     Ok(String::from_utf8_lossy(&text).lines().map(String::from).collect())
 }
