@@ -95,7 +95,7 @@ impl Builder<'_> {
         self.with_cargo(&mut Build::command("rustc"), "debug", Stdio::inherit())
     }
 
-    /// As `cargo build --release` makes it.
+    /// As `cargo build --release` makes it. Unlike cargo's other builds here, it prints no backtraces.
     pub fn release(self) -> Result<Program> {
         terminal::progress(format_args!("compiling {}", self.problem.name));
         let program =

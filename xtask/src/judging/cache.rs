@@ -9,6 +9,7 @@ use std::path::{Path, PathBuf};
 /// Lists what went into the files beside it.
 const STAMP: &str = "stamp";
 
+/// `target/xtask/cache`, beside the scratch folders.
 pub fn folder(scratch: &Scratch) -> PathBuf {
     scratch.folder().with_file_name("cache")
 }

@@ -93,7 +93,7 @@ impl Case {
     }
 }
 
-/// The same on every system, and safe to show.
+/// `path` relative to `folder`, with `/` on every system, and safe to print.
 pub fn name_within(path: &Path, folder: &Path) -> String {
     let parts = path.strip_prefix(folder).unwrap_or(path).iter();
     terminal::printable(&Vec::from_iter(parts.map(|part| part.to_string_lossy())).join("/"))
@@ -121,12 +121,12 @@ pub fn find(CaseFolder { path: folder, is_shared }: &CaseFolder) -> Result<Vec<C
         });
     }
     if cases.is_empty() {
-        let missing = match is_shared {
-            _ if library_checker::is_problem(folder) => {
-                "in/ yet; the repository's generate.py makes it"
-            }
-            true => "file that ends in .in outside the folders of other problems",
-            false => "file that ends in .in",
+        let missing = if library_checker::is_problem(folder) {
+            "in/ yet; the repository's generate.py makes it"
+        } else if *is_shared {
+            "file that ends in .in outside the folders of other problems"
+        } else {
+            "file that ends in .in"
         };
         return fail(format_args!("no cases: {} has no {missing}", shown(folder)));
     }

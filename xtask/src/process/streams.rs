@@ -33,6 +33,7 @@ impl Tap {
         stop: impl FnOnce() + Send + 'static,
         sink: impl Sink,
     ) -> Tap {
+        // Boxed, so that std's thread code is compiled once and not for each closure.
         let (stop, mut sink): (Box<dyn FnOnce() + Send>, Box<dyn Sink>) =
             (Box::new(stop), Box::new(sink));
         let (sender, is_flooded) = mpsc::channel();

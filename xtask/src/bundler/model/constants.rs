@@ -44,8 +44,10 @@ pub fn constant(nodes: &[Node], krate: &Crate) -> Option<String> {
 
 /// A variable that cargo or the build script sets, unless it is a path on this machine.
 pub fn cargo_variable(variable: &str, krate: &Crate) -> Option<String> {
-    if variable != "OUT_DIR" && krate.variables.contains_key(variable) {
-        return krate.variables.get(variable).cloned();
+    if variable != "OUT_DIR"
+        && let Some(value) = krate.variables.get(variable)
+    {
+        return Some(value.clone());
     }
     let package = &krate.package;
     let version_part = |index| package.version.split(['.', '-', '+']).nth(index);

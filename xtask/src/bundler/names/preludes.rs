@@ -47,7 +47,9 @@ pub fn read(layout: &Layout, krate: usize, tree: &Node) -> Prelude {
         let is_provided = layout.crates[krate].provided.contains_key(item.name());
         let is_known_everywhere = is_provided || ["_", "std", "core"].contains(&item.name());
         let path = bundled.map(|index| layout.path(index)).or(standard);
-        if let (Some(path), false) = (path, is_known_everywhere) {
+        if let Some(path) = path
+            && !is_known_everywhere
+        {
             prelude.crates.entry(item.name().into()).or_insert((path, cfgs));
         }
     }

@@ -9,8 +9,7 @@ use std::ops::Range;
 
 /// A module goes by its body, and any other item by its name or its keyword.
 pub fn id_of(item: &Item) -> NodeId {
-    let body = if item.kind == ItemKind::Module { item.body() } else { None };
-    body.or(item.name_node()).unwrap_or(&item.rest[0]).id
+    item.module().or(item.name_node()).unwrap_or(&item.rest[0]).id
 }
 
 enum Edit {

@@ -50,7 +50,8 @@ impl<'r, 'a> Rules<'r, 'a> {
         if is_solution || unit.is_live {
             self.facts.add(needed.clone());
         } else if is_linked(unit.own_nodes()) {
-            // One for another platform, such as an allocator, stays only if its crate does.
+            // An item that only the linker uses, such as an allocator, always stays. If it is
+            // for another platform, it stays only if its crate does.
             let condition = unit.is_conditional.then(|| self.crate_stays(unit));
             self.facts.rule(needed.clone(), condition);
         }

@@ -155,9 +155,14 @@ impl<'a> Item<'a> {
         &self.rest[1..self.rest.len() - 1]
     }
 
+    /// The body, if this is a module.
+    pub fn module(&self) -> Option<&'a Node> {
+        if self.kind == ItemKind::Module { self.body() } else { None }
+    }
+
     /// Where an inline module's body stands among the item's siblings.
     pub fn module_body(&self) -> Option<usize> {
-        (self.kind == ItemKind::Module && self.body().is_some()).then_some(self.range.end - 1)
+        self.module().map(|_| self.range.end - 1)
     }
 
     pub fn attribute(&self, name: &str) -> Option<Attribute<'a>> {
@@ -194,8 +199,7 @@ impl<'a> Item<'a> {
 
     /// The predicates of its `cfg` attributes, outer and inner.
     pub fn conditions(&self) -> impl Iterator<Item = &'a [Node]> + use<'a> {
-        let body = if self.kind == ItemKind::Module { self.body() } else { None };
-        let inner = attributes::inner(body.map_or(&[], |body| &body.inner));
+        let inner = attributes::inner(self.module().map_or(&[], |body| &body.inner));
         let all = attributes::outer(self.nodes, 0).chain(inner);
         all.filter(|attribute| attribute.name() == "cfg").map(|cfg| cfg.arguments())
     }

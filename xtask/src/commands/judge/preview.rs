@@ -56,8 +56,8 @@ pub fn while_building<'a>(
     Ok((referee?, submission?))
 }
 
-/// Returns whether there was one. Without optimisation, time, memory and stack say nothing
-/// about the bundle.
+/// Reports a WA or a crash, and returns whether it did. Broken limits are ignored, since an
+/// unoptimised build's time, memory and stack say nothing about the bundle's.
 fn show_failure(mut outcome: Outcome, case: &Case, root: &Path) -> bool {
     let verdict = outcome.verdict();
     let is_failure = matches!(verdict, Verdict::WrongAnswer | Verdict::RuntimeError)
