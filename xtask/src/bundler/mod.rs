@@ -29,7 +29,7 @@ use crate::error::{Error, Result, fail};
 use crate::files::Inputs;
 use crate::project::Problem;
 use crate::terminal;
-use check::{Checker, Finding};
+use check::{Checker, Finding, Warning};
 use link::Linked;
 use model::Job;
 use prune::Plan;
@@ -47,8 +47,6 @@ pub struct Bundle {
     pub source_map: SourceMap,
     /// One line each.
     pub warnings: Vec<String>,
-    /// One of them is that `exit` may lose the answer on the judge.
-    pub loses_output: bool,
     /// The root files of the crates that cargo would build, and that the program does not use.
     pub unused_roots: Vec<PathBuf>,
     /// With these, the judge's compiler builds the text.
@@ -83,32 +81,24 @@ fn run_stages(job: &Job, product: Option<&Product>) -> Result<Bundle> {
     }
     let reference = reference::build(job, &loaded);
     let advice = reference.advice(job, loaded.crates.len());
-    let (lifted, mut doubts) = editions::lift(loaded, reference.edition, &advice, job)?;
+    let lifted = editions::lift(loaded, reference.edition, &advice, job)?;
     let (expanded, proc_macros) = expand::expand(lifted, &reference, job);
     let linked = link::link(relocate::relocate(expanded, job));
 
     let layout = &linked.layout;
-    doubts.unlinted.extend(proc_macros.iter().map(|call| (call.place.clone(), call.edition)));
-    linking_flags.extend(reference.variants.first().and_then(|variant| variant.linker.clone()));
+    linking_flags.extend(reference.variants().first().and_then(|variant| variant.linker.clone()));
     let compiler = Compiler { job, edition: layout.edition, linking_flags, product };
-    let checker = Checker { layout, compiler, reference: &reference, doubts };
-    let (program, printed, mut warnings) = cut_and_check(&linked, &checker, job)
-        .map_err(|error| blame_proc_macros(error, &proc_macros))?;
+    let checker = Checker { job, layout, compiler, reference: &reference };
+    let (program, printed, warnings) = cut_and_check(&linked, &checker, &proc_macros)?;
 
-    warnings.extend(emit::warnings(&program, layout, &reference, job));
-    let held = emit::held_output(&program, &linked, &reference, job);
-    if !job.problem.is_kit() {
-        warnings.extend(held.overtaking.into_iter().chain(held.loss.clone()));
-    }
-    // A build that has failed may work next time, and `option_env!` reads each compiler's environment.
-    if reference.failure.is_some() || program.holds(&["option_env"]) {
+    // `option_env!` reads each compiler's environment.
+    if program.holds(&["option_env"]) {
         job.inputs.note_unknown();
     }
     Ok(Bundle {
         source_map: SourceMap::of(&printed),
         text: printed.text,
-        warnings,
-        loses_output: held.loss.is_some(),
+        warnings: warnings.iter().map(Warning::to_string).collect(),
         unused_roots,
         flags: checker.compiler.judges_flags(),
     })
@@ -118,55 +108,62 @@ fn run_stages(job: &Job, product: Option<&Product>) -> Result<Bundle> {
 fn cut_and_check(
     linked: &Linked,
     checker: &Checker,
-    job: &Job,
-) -> Result<(Node, Printed, Vec<String>)> {
-    let (Linked { layout, program, refusals }, reference) = (linked, checker.reference);
-    let mut plan = Plan::new(program, &layout.wrapper, reference.live.as_ref());
+    proc_macros: &BTreeSet<String>,
+) -> Result<(Node, Printed, Vec<Warning>)> {
+    let Linked { layout, program, refusals } = linked;
+    let Checker { job, reference, .. } = checker;
+    let mut plan = Plan::new(program, &layout.wrapper, reference.live());
     let mut cut = plan.cut();
     // Only code that the program uses is a reason to refuse.
     let root = &job.problem.workspace.root;
     if let Some(error) =
-        reference::trail::refusal(&cut, refusals, layout, &reference.variants, root)
+        reference::trail::refusal(&cut, refusals, layout, reference.variants(), root)
     {
         // Without cargo's build, no proc macro is expanded.
         let has_proc_macros = layout.crates.iter().any(|krate| krate.target.is_proc_macro());
-        return match &reference.failure {
+        return match reference.failure() {
             Some(cause) if has_proc_macros => fail(format_args!("{cause}\n{error}")),
             _ => Err(error),
         };
     }
+    if !job.options.no_check
+        && let Some(cause) = reference.failure()
+    {
+        return Err(cause.clone());
+    }
     if job.options.keep_unused || job.options.no_check {
         (plan.keeps_all, cut) = (true, program.clone());
     }
-    let mut failures = Vec::new();
+    let mut findings = Vec::new();
     loop {
         let (laid_out, printed) = emit::print(cut, layout, job);
-        let finding = match job.options.no_check {
-            true => Finding::Same(Vec::new()),
-            false => checker.check(&laid_out, &printed)?,
+        if job.options.no_check {
+            return Ok((laid_out, printed, Vec::new()));
+        }
+        let finding = checker.check(&laid_out, &printed)?;
+        let has_put_back = match finding {
+            Finding::Passed(warnings) => return Ok((laid_out, printed, warnings)),
+            Finding::DoesNotCompile(ref flaws) | Finding::Differs(ref flaws) => {
+                plan.put_back(flaws, &printed)
+            }
         };
-        let flaws = match finding {
-            Finding::Same(warnings) => return Ok((laid_out, printed, warnings)),
-            Finding::Flawed(flaws) => flaws,
-        };
-        let has_put_back = plan.put_back(&flaws, &printed);
-        failures.push(flaws);
+        findings.push(finding);
         if !has_put_back {
-            return Err(check::refusal(&failures));
+            return Err(blame_proc_macros(checker.refusal(&findings), proc_macros));
         }
         cut = plan.cut();
     }
 }
 
 /// Cargo builds the program, so whatever is wrong may come from an expansion.
-fn blame_proc_macros(error: Error, calls: &[expand::Call]) -> Error {
-    if calls.is_empty() {
+fn blame_proc_macros(error: Error, proc_macros: &BTreeSet<String>) -> Error {
+    if proc_macros.is_empty() {
         return error;
     }
-    let names =
-        Vec::from_iter(BTreeSet::from_iter(calls.iter().map(|call| &*call.name))).join("`, `");
+    let names: Vec<&str> = proc_macros.iter().map(String::as_str).collect();
     Error::Failed(format!(
-        "{error}\nthe bundle holds the output of the proc macro `{names}` as plain text, which loses \
-         its hygiene. If the judge has the crate that you take it from, name that in --provided"
+        "{error}\nthe bundle holds the output of the proc macro `{}` as plain text, which loses \
+         its hygiene. If the judge has the crate that you take it from, name that in --provided",
+        names.join("`, `")
     ))
 }

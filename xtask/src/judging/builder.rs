@@ -6,11 +6,12 @@ use crate::bundler::{self, Options, Product, SOURCE_NAME, SourceMap, rustc_on, w
 use crate::error::{Context, Result, fail};
 use crate::files::{self, Scratch, digest};
 use crate::process::Program;
+use crate::project::diagnostic::Diagnostic;
 use crate::project::{Build, Problem, toolchain};
 use crate::terminal;
 use std::env::consts::EXE_SUFFIX;
 use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
+use std::process::Command;
 use std::sync::mpsc::Sender;
 
 const CHECKS: [&str; 4] = [
@@ -33,7 +34,6 @@ pub struct Built {
     pub text: String,
     pub program: Program,
     pub source_map: SourceMap,
-    pub loses_output: bool,
     pub unused_roots: Vec<PathBuf>,
     folder: PathBuf,
 }
@@ -59,7 +59,6 @@ impl Builder<'_> {
             save(SOURCE_NAME, bundle.text)?;
             save("flags", [&bundle.flags[..], &flags].concat().join("\n"))?;
             save("warnings", bundle.warnings.join("\n"))?;
-            save("loses-output", bundle.loses_output.to_string())?;
             save("origins", bundle.source_map.0)?;
             save("unused", roots.collect())
         })?;
@@ -69,7 +68,6 @@ impl Builder<'_> {
             text: read(SOURCE_NAME)?,
             program: Program::new(program_in(&folder)),
             source_map: SourceMap(read("origins")?),
-            loses_output: read("loses-output")? == "true",
             unused_roots: read("unused")?.lines().map(PathBuf::from).collect(),
             folder,
         })
@@ -91,15 +89,19 @@ impl Builder<'_> {
 
     /// As `cargo build` makes it, with its warnings on standard error.
     pub fn debug(self) -> Result<Program> {
+        terminal::progress(format_args!("compiling {}", self.problem.name));
+        let (program, warnings) = self.with_cargo(&mut Build::command("rustc"), "debug")?;
+        for warning in warnings {
+            terminal::warn(warning.text);
+        }
         terminal::clear_progress();
-        self.with_cargo(&mut Build::command("rustc"), "debug", Stdio::inherit())
+        Ok(program)
     }
 
     /// As `cargo build --release` makes it. Unlike cargo's other builds here, it prints no backtraces.
     pub fn release(self) -> Result<Program> {
         terminal::progress(format_args!("compiling {}", self.problem.name));
-        let program =
-            self.with_cargo(Build::command("rustc").arg("--release"), "release", Stdio::piped())?;
+        let (program, _) = self.with_cargo(Build::command("rustc").arg("--release"), "release")?;
         Ok(Program::new(program.path))
     }
 
@@ -110,27 +112,32 @@ impl Builder<'_> {
         flags.extend(CHECKS.map(String::from));
         let name = format!("checked-{:x}", digest(&flags));
         let mut cargo = Build::command("rustc");
-        let orders = wrapper::Orders { flags: &flags, unused: unused_roots, lift: None };
+        let orders =
+            wrapper::Orders { flags: &flags, unused: unused_roots, goal: wrapper::Goal::Program };
         let _folder = wrapper::instruct(&mut cargo, self.problem, &orders)?;
-        self.with_cargo(cargo.env("CARGO_INCREMENTAL", "1"), &name, Stdio::piped())
+        Ok(self.with_cargo(cargo.env("CARGO_INCREMENTAL", "1"), &name)?.0)
     }
 
-    fn with_cargo(self, cargo: &mut Command, name: &str, stderr: Stdio) -> Result<Program> {
+    fn with_cargo(self, cargo: &mut Command, name: &str) -> Result<(Program, Vec<Diagnostic>)> {
         let Builder { problem, options, stack_bytes, scratch } = self;
         problem.select(cargo.args(problem.target_flags()), &options.features).arg("--");
         // The judge's `cfg`s are no mistakes, whether they are set or not.
         let cfgs = options.settings.compiler.cfg_names();
         cargo.args(cfgs.map(|name| format!("--check-cfg=cfg({name}, values(any()))")));
         cargo.args(stack::flags(stack_bytes, toolchain::version()?, scratch)?);
-        let build = Build::run_with(cargo, stderr)?;
+        let build = Build::run(cargo)?;
         let Some(built) = build.executable(problem.target) else {
-            return fail(format!("{} does not compile\n{}", problem.name, build.stderr).trim_end());
+            return fail(format_args!(
+                "cargo cannot build {}\n{}",
+                problem.label(),
+                build.errors()
+            ));
         };
         // Another run may replace cargo's file while this one uses it.
         let own = scratch.file(&format!("{name}-{}", files::name(built)));
         files::link_or_copy(built, &own)
             .context(format_args!("cannot copy {}", files::shown(built)))?;
-        Ok(Program { shows_backtraces: true, ..Program::new(own) })
+        Ok((Program { shows_backtraces: true, ..Program::new(own) }, build.diagnostics))
     }
 }
 

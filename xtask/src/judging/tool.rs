@@ -45,7 +45,7 @@ impl Tool {
             return languages::build(path, role, scratch).map(Tool::new);
         };
         let (options, stack_bytes) =
-            (&Options::new(BuildSettings::of(problem)), Limits::GENEROUS.stack_bytes);
+            (&Options::new(BuildSettings::for_this_machine(problem)), Limits::GENEROUS.stack_bytes);
         let bundle = Builder { problem, options, stack_bytes, scratch }.bundle(None);
         let bundle = bundle
             .map_err(|cause| format!("cannot build the {role} {}: {cause}", files::shown(path)))?;

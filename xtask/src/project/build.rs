@@ -1,17 +1,20 @@
 //! Runs one of cargo's building commands, and reads what it reports.
 
+use super::diagnostic::{self, Diagnostic};
 use super::{Package, Target, TargetKind, toolchain};
 use crate::error::Result;
 use crate::json::Json;
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
-use std::process::{Command, ExitStatus, Stdio};
+use std::process::{Command, ExitStatus};
 
 pub struct Build {
     pub status: ExitStatus,
     pub artifacts: Vec<Artifact>,
     pub scripts: Vec<ScriptOutput>,
-    /// Cargo's and rustc's own words, unless the command inherits standard error.
+    /// Rustc's errors and warnings.
+    pub diagnostics: Vec<Diagnostic>,
+    /// Cargo's own words.
     pub stderr: String,
 }
 
@@ -39,26 +42,33 @@ impl Build {
     /// The start of a command for [`Build::run`].
     pub fn command(subcommand: &str) -> Command {
         let mut cargo = toolchain::cargo();
-        cargo.args([subcommand, "--quiet", "--message-format=json-render-diagnostics"]);
+        cargo.args([subcommand, "--quiet", "--message-format=json"]);
         cargo
     }
 
+    /// Runs a command from [`Build::command`]. A build that fails is no error.
     pub fn run(cargo: &mut Command) -> Result<Build> {
-        Build::run_with(cargo, Stdio::piped())
-    }
-
-    pub fn run_with(cargo: &mut Command, stderr: Stdio) -> Result<Build> {
-        let output = toolchain::run(cargo, stderr)?;
+        let output = toolchain::output_of(cargo)?;
         let stderr = String::from_utf8_lossy(&output.stderr).trim_end().into();
-        let (mut artifacts, mut scripts) = (Vec::new(), Vec::new());
+        let mut artifacts = Vec::new();
+        let mut scripts = Vec::new();
+        let mut diagnostics = Vec::new();
         for message in String::from_utf8_lossy(&output.stdout).lines().filter_map(Json::parse) {
             match message["reason"].text() {
                 "compiler-artifact" => artifacts.push(Artifact::read(&message)),
                 "build-script-executed" => scripts.push(ScriptOutput::read(&message)),
+                "compiler-message" => diagnostics.extend(Diagnostic::read(&message["message"])),
                 _ => {}
             }
         }
-        Ok(Build { status: output.status, artifacts, scripts, stderr })
+        Ok(Build { status: output.status, artifacts, scripts, diagnostics, stderr })
+    }
+
+    /// Why the build has failed: rustc's errors, or if there are none, cargo's.
+    pub fn errors(&self) -> String {
+        let errors = self.diagnostics.iter().filter(|diagnostic| diagnostic.is_error);
+        let errors: Vec<&str> = errors.map(|error| error.text.as_str()).collect();
+        if errors.is_empty() { self.stderr.clone() } else { diagnostic::first_few(&errors) }
     }
 
     /// The program that `target` became, if the build succeeded.

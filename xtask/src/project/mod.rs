@@ -1,6 +1,7 @@
 //! The workspace, its problems and their settings, and the tools that build them.
 
 mod build;
+pub mod diagnostic;
 mod edition;
 mod judges;
 pub mod library_checker;

@@ -47,6 +47,8 @@ pub struct BuildSettings {
     pub compiler: JudgeCompiler,
     /// The crates that the judge has, where `all` is every one from a registry.
     pub provided: Vec<String>,
+    /// The judge talks with the program, so no output may be held back.
+    pub is_interactive: bool,
 }
 
 pub struct JudgeSettings {
@@ -114,7 +116,15 @@ impl BuildSettings {
             provided: table
                 .get("provided", "a list of crates, or \"all\"", texts)
                 .unwrap_or_default(),
+            is_interactive: table.value("interactive").is_some_and(Json::is_true),
         }
+    }
+
+    /// For a problem that only runs here, as another's brute force or generator. What its judge
+    /// would refuse does not matter then.
+    pub fn for_this_machine(problem: Problem) -> BuildSettings {
+        let BuildSettings { compiler, provided, .. } = BuildSettings::of(problem);
+        BuildSettings { compiler, provided, ..BuildSettings::default() }
     }
 
     /// The edition to pick on the judge for code in this one: the oldest that is not older, or

@@ -144,19 +144,16 @@ pub fn prerequisites(rules: &str) -> Vec<PathBuf> {
     targets.filter_map(|line| Some(line.strip_suffix(':')?.replace("\\ ", " ").into())).collect()
 }
 
+/// Runs `command` to its end. No compiler outlives xtask, to overwrite a newer build.
 pub fn output_of(command: &mut Command) -> Result<Output> {
-    run(command, Stdio::piped())
-}
-
-/// No compiler outlives xtask, to overwrite a newer build.
-pub fn run(command: &mut Command, stderr: Stdio) -> Result<Output> {
     let doing = format!("cannot run {}", command.get_program().display());
     // A download may ask for a password, which it could not do in the background.
     if command.get_args().next().is_some_and(|word| word == "metadata") {
         return command.output().context(doing);
     }
-    let child = Watched::spawn(command.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(stderr))
-        .context(&doing)?;
+    let child =
+        Watched::spawn(command.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped()))
+            .context(&doing)?;
     let _guard = GroupGuard::new(child.id());
     child.output().context(doing)
 }

@@ -9,8 +9,7 @@
 //! | `has`, `lacks` | Text that the plain bundle must, or must not, contain. |
 //! | `cfg` | Also compare with this `--cfg` on both sides. |
 //! | `refuses` | Part of the error, when there must be no bundle. |
-//! | `warns` | Part of the warning, when the bundle may differ. Others get none. |
-//! | `prints` | A line that such a bundle prints. It must differ from cargo's build. |
+//! | `prints` | A line that the refused bundle would print. It must differ from cargo's build. |
 
 use crate::sandbox::{Sandbox, manifest, run};
 use std::process::Command;
@@ -39,7 +38,7 @@ fixtures! {
     proc_macro_attribute proc_macro_derive proc_macro_function refused_lost_hygiene
     unreached_crate refused_reached_crate pruning_inside_macros
     pruning_shadows pruning_elsewhere pruning_instances pruning_hygiene
-    edition_harmless_drops edition_of_unused_crate macro_use_inner warned_variable warned_count
+    edition_harmless_drops edition_of_unused_crate macro_use_inner refused_variable refused_count
     refused_missing_module refused_module_with_two_files refused_module_cycle
     refused_mismatched_bracket refused_unclosed_bracket refused_unclosed_string
     refused_error_in_library refused_missing_crate
@@ -52,8 +51,8 @@ fixtures! {
     edition_into_iter edition_fixes edition_of_the_program edition_of_unreached_crate
     edition_quiet_lints no_std proc_macro_fragments proc_macro_made
     pruning_constants pruning_optimised pruning_parts pruning_beside_variable
-    warned_macro_drop warned_tail_drop warned_operand_drop warned_macro_capture
-    warned_macro_into_iter warned_payload
+    refused_macro_drop refused_tail_drop refused_operand_drop refused_macro_capture
+    refused_macro_into_iter refused_payload
 }
 
 /// In each of these the first cut or the expansion is wrong, and only the check can tell.
@@ -75,16 +74,16 @@ fn check(name: &str, fixture: &str, edition: &str) {
     if let [message] = values("refuses")[..] {
         let refusal = sandbox.xtask("bundle app");
         assert!(refusal.stdout.is_empty() && !sandbox.root.join("target/bundle").exists());
-        return refusal.fails(1, &message.replace('/', std::path::MAIN_SEPARATOR_STR));
+        refusal.fails(1, &message.replace('/', std::path::MAIN_SEPARATOR_STR));
+        if !values("prints").is_empty() {
+            let unchecked = sandbox.xtask("bundle app --no-check").ok();
+            let printed = output_of_bundle(&sandbox, &unchecked, "app_cfg");
+            assert_eq!(printed.lines().collect::<Vec<_>>(), values("prints"));
+            assert_ne!(printed, output_of_cargo(&sandbox, "app_cfg"), "a needless refusal");
+        }
+        return;
     }
 
-    if let [message] = values("warns")[..] {
-        let bundle = sandbox.xtask("bundle app");
-        bundle.fails(0, &message.replace('/', std::path::MAIN_SEPARATOR_STR));
-        let printed = output_of_bundle(&sandbox, &bundle.stdout, "app_cfg");
-        assert_eq!(Vec::from_iter(printed.lines()), values("prints"));
-        return assert_ne!(printed, output_of_cargo(&sandbox, "app_cfg"), "a false alarm");
-    }
     let [plain, minified] =
         ["", "--minify"].map(|flag| sandbox.xtask(&format!("bundle app {flag}")).quietly_ok());
     values("has").iter().for_each(|text| assert!(plain.contains(text), "no {text} in\n{plain}"));

@@ -66,8 +66,11 @@ fn an_older_judge_gets_the_same_program_or_none() {
     sandbox.set_judge("edition = 2015");
     for (code, error) in [
         ("usize::try_from(1).ok()", Some("use std::convert::TryFrom")),
-        ("[1].into_iter().count()", Some("this method call resolves to")),
-        ("if let Some(n) = *cell.borrow() { n } else { cell.replace(None); 1 }", Some("`if let`")),
+        ("[1].into_iter().count()", Some("this calls another function")),
+        (
+            "if let Some(n) = *cell.borrow() { n } else { cell.replace(None); 1 }",
+            Some("dropped at another moment"),
+        ),
         ("if let Some(n) = vec![1].clone().pop() { n } else { cell.replace(None); 1 }", None),
     ] {
         let cell = "let cell = std::cell::RefCell::new(None::<u8>);";
@@ -80,7 +83,8 @@ fn an_older_judge_gets_the_same_program_or_none() {
             judged.quietly_ok();
             continue;
         };
-        judged.fails(1, "the judge compiles edition 2015, in which the bundle fails or acts differently\nsrc/main.rs:2:");
+        judged.fails(1, "written in edition 2024 and the judge compiles 2015");
+        judged.fails(1, "src/main.rs:2:");
         judged.fails(1, error);
     }
 }
@@ -136,7 +140,7 @@ fn only_an_exit_that_can_lose_the_answer_stops_a_windows_judge() {
         "round/Cargo.toml",
         &format!("[package.metadata.judge]\n{CODEFORCES}\nsubmit = [\"true\"]"),
     );
-    sandbox.xtask("judge a --submit").fails(1, "not submitted: Codeforces runs Windows");
+    sandbox.xtask("judge a --submit").fails(1, "a.rs:4: cannot bundle: Codeforces runs Windows");
     for (body, line) in [
         ("output.print(n); if n > 1 { exit(0) }", Some(4)),
         ("(0..n).for_each(|k| { if k > 1 { stop() } output.print(k) });", Some(2)),
@@ -146,7 +150,9 @@ fn only_an_exit_that_can_lose_the_answer_stops_a_windows_judge() {
         write(body);
         let bundled = sandbox.xtask("bundle a");
         match line {
-            Some(line) => bundled.fails(0, &format!("a.rs:{line}: on Windows, `exit` may lose")),
+            Some(line) => {
+                bundled.fails(1, &format!("a.rs:{line}: cannot bundle: Codeforces runs Windows"))
+            }
             None => _ = bundled.quietly_ok(),
         }
     }

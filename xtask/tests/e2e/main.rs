@@ -3,6 +3,7 @@
 mod bundling;
 mod commands;
 mod contests;
+mod editions;
 mod helpers;
 mod judges;
 mod judging;

@@ -1,4 +1,4 @@
-//! Nothing that a solution prints is lost, and if it comes out of order there is a warning.
+//! Nothing that a solution prints is lost or comes out of order. Otherwise it is refused.
 
 use crate::sandbox::{Outcome, Sandbox};
 
@@ -44,13 +44,65 @@ fn println_alone_earns_no_warning() {
 }
 
 #[test]
-fn println_beside_output_earns_a_warning_every_time() {
-    let (sandbox, first) =
-        judged("overtaking", "run", "output.println(1); println!(\"2\"); Ok(())");
-    let warning = "a.rs:2: this is printed before all that goes to `output`";
-    first.fails(1, warning);
-    sandbox.xtask("judge a").fails(1, warning);
-    sandbox.xtask("bundle a").fails(0, "write `output.println(...)`");
+fn println_before_any_write_is_right() {
+    judged("println-first", "run", "println!(\"1\"); output.println(2); Ok(())").1.quietly_ok();
+}
+
+#[test]
+fn println_that_can_follow_a_write_is_refused_though_the_case_passes() {
+    for (name, late_print) in [
+        ("overtaking", "if std::env::args().count() > 5 { println!(\"3\") }"),
+        ("overtaking-boxed", "if std::env::args().count() > 5 { show() }"),
+    ] {
+        let body = format!(
+            "let show: Box<dyn Fn()> = Box::new(|| println!(\"3\")); output.println(\"1\\n2\"); {late_print} Ok(())"
+        );
+        let (sandbox, judged) = judged(name, "run", &body);
+        judged.fails(1, "a.rs:2: cannot bundle: this can follow a write to `output`");
+        sandbox.xtask("bundle a").fails(1, "write `output.println(...)`");
+        assert!(!sandbox.has("target/bundle"));
+    }
+}
+
+#[test]
+fn exit_on_another_thread_is_refused_if_it_can_follow_a_write() {
+    let (sandbox, _) = judged("thread-exit", "run", "output.println(1); Ok(())");
+    let write = "output.println(1);";
+    let exit = "std::process::exit(0);";
+    for (body, is_refused) in [
+        (format!("{write} spawn(|| {{ {exit} }}).join().unwrap();"), true),
+        (format!("scope(|all| {{ all.spawn(|| {{ {write} {exit} }}); }});"), true),
+        (format!("spawn(|| {{ {exit} }}); {write}"), true),
+        (format!("let _ = spawn(|| if args().count() > 1 {{ {exit} }}).join(); {write}"), false),
+    ] {
+        let main = format!("common_io::run(\"a\", \"\", |_, output| {{\n{body} Ok(()) }})");
+        let imports = "use std::{env::*, thread::{scope, spawn}};";
+        sandbox.write("round/src/bin/a.rs", format!("{imports} fn main() {{ {main}; }}"));
+        let bundled = sandbox.xtask("bundle a");
+        if is_refused {
+            bundled.fails(1, "a.rs:2: cannot bundle: `exit` on another thread loses");
+        } else {
+            bundled.quietly_ok();
+        }
+    }
+}
+
+#[test]
+fn run_may_be_on_a_thread_that_exits() {
+    let (sandbox, _) = judged("run-on-thread", "run", "let _ = output; Ok(())");
+    let answer = "|_, output| { output.println(\"1\\n2\"); std::process::exit(0) }";
+    let thread = format!("std::thread::spawn(|| common_io::run(\"a\", \"\", {answer}))");
+    sandbox.write("round/src/bin/a.rs", format!("fn main() {{ {thread}.join().unwrap(); }}"));
+    sandbox.xtask("judge a").quietly_ok();
+}
+
+#[test]
+fn an_interactive_problem_needs_interact() {
+    let (sandbox, _) = judged("needs-interact", "run", "output.println(\"1\\n2\"); Ok(())");
+    sandbox.append("round/Cargo.toml", "[package.metadata.judge]\ninteractive = true\n");
+    let refusal = sandbox.xtask("judge a");
+    refusal.fails(1, "a.rs:1: cannot bundle: the problem is interactive");
+    refusal.fails(1, "call `common_io::interact` in place of `run`");
 }
 
 #[test]

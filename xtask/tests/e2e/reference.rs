@@ -57,7 +57,7 @@ fn a_failed_build_is_tried_again() {
     sandbox.write_script("flaky", &format!("{fail}\nexec rustc \"$@\""));
     let judge =
         || run(sandbox.xtask_command("judge").env("RUSTC", sandbox.root.join("flaky")), b"");
-    judge().fails(0, "the bundle was not compared with cargo's build");
+    judge().fails(1, "cargo cannot build app");
     fs::remove_file(sandbox.root.join("broken")).unwrap();
     judge().quietly_ok();
 }

@@ -1,97 +1,175 @@
-//! Checks a bundle against the program that it came from.
+//! Decides whether a bundle is right for its judge. It passes, or it is refused.
 //!
-//! "It compiles" is too weak a test. Without a constant, a pattern that named it
-//! matches everything. Without a method, another of its name is called. So the bundle
-//! is compiled to IR in each way that the [`Reference`] was, and the two are compared.
+//! "It compiles" is too weak a test. Without a constant, a pattern that named it matches
+//! everything. Without a method, another of its name is called. So rustc compiles the bundle to
+//! unoptimised LLVM IR, in which every name is resolved, and we check that:
+//!
+//! 1. `compare`: it is the same code as the [`Reference`], which is cargo's build in the bundle's
+//!    edition. If not, pruning may have cut too much, and gets another try.
+//! 2. `editions`: in the judge's edition it acts as cargo's own build does.
+//! 3. `buffered_output`: nothing overtakes or loses what `common_io::run` buffers.
+//! 4. `surroundings`: it needs nothing from cargo's configuration.
 
+mod buffered_output;
+mod call_graph;
 mod compare;
-mod doubts;
-mod older_edition;
+mod editions;
 mod source;
+mod surroundings;
 #[cfg(test)]
 mod tests;
+mod warnings;
 
-use super::editions::Doubts;
-use super::model::Layout;
+pub use editions::Change;
+pub use warnings::Warning;
+
+use super::model::{Job, Layout, loaded_as};
 use super::reference::Reference;
 use super::rustc::ir::{Ir, SymbolId};
-use super::rustc::{self, Compiled, Compiler, Message};
+use super::rustc::{self, Compiled, Compiler, Message, SOURCE_NAME};
 use super::syntax::print::Printed;
 use super::syntax::tree::Node;
 use super::syntax::words_in;
 use crate::error::{Error, Result};
+use call_graph::CallGraph;
 use source::Source;
+use std::collections::HashMap;
+use std::path::Path;
 
-const MAX_WARNINGS: usize = 3;
-
+/// Checks the cuts of one program.
 pub struct Checker<'a> {
+    pub job: &'a Job<'a>,
     pub layout: &'a Layout,
     pub compiler: Compiler<'a>,
-    /// If it has no variants, a bundle is only compiled.
     pub reference: &'a Reference,
-    pub doubts: Doubts,
 }
 
+/// What the check has found in a cut that it does not refuse outright.
 pub enum Finding {
-    /// With these warnings.
-    Same(Vec<String>),
-    Flawed(Flaws),
-}
-
-pub struct Flaws {
-    pub messages: Vec<Message>,
-    /// If so, the messages are differences, and otherwise rustc's errors.
-    pub compiles: bool,
+    Passed(Vec<Warning>),
+    /// A larger cut may be without these errors.
+    DoesNotCompile(Vec<Message>),
+    /// A larger cut may be without these differences from cargo's build.
+    Differs(Vec<Message>),
 }
 
 impl Checker<'_> {
+    /// Checks `program`, whose text is `printed`. An error is a refusal that no cut can mend.
     pub fn check(&self, program: &Node, printed: &Printed) -> Result<Finding> {
-        let variants = &self.reference.variants;
-        let ways = Vec::from_iter(variants.iter().map(|variant| &variant.options));
-        let Compiled { errors, texts, in_older_edition } = self.compiler.build(printed, &ways)?;
-        if !errors.is_empty() {
-            return Ok(Finding::Flawed(Flaws { messages: errors, compiles: false }));
+        let variants = self.reference.variants();
+        let ways: Vec<_> = variants.iter().map(|variant| &variant.options).collect();
+        let (texts, judges_text) = match self.compiler.build(printed, &ways)? {
+            Compiled::Done { texts, judges_text } => (texts, judges_text),
+            Compiled::Failed(errors) => return Ok(Finding::DoesNotCompile(errors)),
+            Compiled::FailedInOlderEdition(errors) => {
+                return Err(self.compile_error(&errors.iter().collect::<Vec<_>>()));
+            }
+        };
+        if self.job.problem.is_kit() {
+            return Ok(Finding::Passed(Vec::new()));
         }
-        let settings = &self.compiler.job.options.settings;
+
         let source = Source::new(printed, program, self.layout);
-        older_edition::check(&in_older_edition, &texts, &source, settings)?;
-        let (mut messages, mut warnings) = (Vec::new(), Vec::new());
+        let mut warnings = surroundings::warnings(program, self.layout, self.job);
+        let mut differences = Vec::new();
         for (variant, text) in variants.iter().zip(texts.chunks(1)) {
-            let (expected, found) = (Ir::read(&variant.texts), Ir::read(text));
-            let Some(differences) = compare::differences(&expected, &found, &source) else {
-                let cause = "xtask cannot read the IR of this rustc";
-                warnings.push(format!("the bundle was not compared with cargo's build: {cause}"));
-                continue;
+            let found = Ir::read(text);
+            let Some(sites) = compare::differences(&Ir::read(&variant.texts), &found, &source)
+            else {
+                warnings.push(Warning::UnreadableIr);
+                return Ok(Finding::Passed(warnings));
             };
-            for site in differences {
-                let place = printed.place_at(site.offset).unwrap_or(&program.place);
-                let name = short_name(&found, site.function, &source);
-                let text = format!(
-                    "{place}: cannot bundle: `{name}` compiles to other code than under cargo"
-                );
-                let names = words_in(source.line_at(site.offset)).map(String::from).collect();
-                messages.push(Message { text, lint: None, offset: Some(site.offset), names });
-            }
-            let edition = settings.edition_for(self.layout.edition);
-            if self.layout.crates.iter().any(|krate| krate.edition() < edition) {
-                for (function, place, cause) in
-                    doubts::warnings(&found, &source, &self.doubts, edition)
-                {
-                    let name = short_name(&found, function, &source);
-                    warnings.push(format!(
-                        "{place}: the bundle may differ: in edition {edition}, `{name}` {cause}"
-                    ));
-                }
+            differences.extend(sites.into_iter().map(|site| describe(site, &found, &source)));
+        }
+        if !differences.is_empty() {
+            return Ok(Finding::Differs(differences));
+        }
+
+        if let Some(text) = judges_text.as_ref().or(texts.first()) {
+            warnings.extend(self.check_behaviour(text, program, &source)?);
+        }
+        surroundings::check_variables(program, self.reference)?;
+        Ok(Finding::Passed(warnings))
+    }
+
+    /// Checks what the bundle does on the judge, from the IR of the judge's build.
+    fn check_behaviour(
+        &self,
+        text: &String,
+        program: &Node,
+        source: &Source,
+    ) -> Result<Option<Warning>> {
+        let ir = Ir::read(std::slice::from_ref(text));
+        let rename = |name: &str| source.original_name(name);
+        let bundle = CallGraph::new(&ir, &rename, &mut |file| file.ends_with(SOURCE_NAME));
+
+        let edition = self.job.options.settings.edition_for(self.layout.edition);
+        let changes_edition = self.layout.crates.iter().any(|krate| krate.edition() != edition);
+        if changes_edition && let Some(original) = self.reference.original() {
+            let ir = Ir::read(&original.texts);
+            editions::check(&self.call_graph_of_cargos_build(&ir), &bundle, source, self.job)?;
+        }
+        Ok(buffered_output::check(&bundle, program, source, self.job)?)
+    }
+
+    fn call_graph_of_cargos_build<'i>(&self, ir: &'i Ir) -> CallGraph<'i> {
+        let root = &self.job.problem.workspace.root;
+        let mut known = HashMap::new();
+        let mut is_own_file = |file: &Path| {
+            let is_loaded = || !loaded_as(&self.layout.crates, &root.join(file)).is_empty();
+            *known.entry(file.to_path_buf()).or_insert_with(is_loaded)
+        };
+        CallGraph::new(ir, &str::to_string, &mut is_own_file)
+    }
+
+    /// The error for a program of which no cut has passed. The last cut is the largest.
+    pub fn refusal(&self, findings: &[Finding]) -> Error {
+        let mut failures = Vec::new();
+        for finding in findings.iter().rev() {
+            match finding {
+                Finding::Differs(differences) => return Error::Failed(differences[0].text.clone()),
+                Finding::DoesNotCompile(errors) => failures.push(errors),
+                Finding::Passed(_) => {}
             }
         }
-        warnings.sort();
-        warnings.dedup();
-        warnings.truncate(MAX_WARNINGS);
-        Ok(if messages.is_empty() {
-            Finding::Same(warnings)
-        } else {
-            Finding::Flawed(Flaws { messages, compiles: true })
-        })
+
+        // An error that every cut has is in code that the program uses.
+        let is_in_every_cut = |error: &Message| {
+            failures.iter().all(|errors| errors.iter().any(|own| own.text == error.text))
+        };
+        let mut errors: Vec<&Message> = failures.first().copied().into_iter().flatten().collect();
+        if errors.iter().any(|error| is_in_every_cut(error)) {
+            errors.retain(|error| is_in_every_cut(error));
+        }
+        self.compile_error(&errors)
+    }
+
+    /// Rustc's `errors`. If cargo compiles their code in another edition, that is named too.
+    fn compile_error(&self, errors: &[&Message]) -> Error {
+        let edition = self.job.options.settings.edition_for(self.layout.edition);
+        let mut places = errors.iter().filter_map(|error| error.place.as_ref());
+        let changed =
+            places.find_map(|place| editions::crate_of_other_edition(self.layout, place, edition));
+        let details = rustc::summary(errors);
+        let Some(krate) = changed.filter(|_| self.reference.original().is_some()) else {
+            return Error::Failed(format!("the bundle does not compile\n{details}"));
+        };
+        let Change { cause, cure } = Change::of(krate, edition, self.job);
+        Error::Failed(format!(
+            "the bundle does not compile, where {cause}\n{details}\n\nmend that for both editions, or {cure}"
+        ))
+    }
+}
+
+/// The message for a difference between the bundle's IR and cargo's.
+fn describe(site: compare::Site, ir: &Ir, source: &Source) -> Message {
+    let place = source.place_at(site.offset);
+    let name = short_name(ir, site.function, source);
+    Message {
+        text: format!("{place}: cannot bundle: `{name}` compiles to other code than under cargo"),
+        place: Some(place.clone()),
+        offset: Some(site.offset),
+        names: words_in(source.line_at(site.offset)).map(String::from).collect(),
     }
 }
 
@@ -100,21 +178,4 @@ fn short_name(ir: &Ir, function: SymbolId, source: &Source) -> String {
     let name = source.original_name(ir.symbols[function].name);
     let end = ["::<", "::{"].iter().filter_map(|mark| name.find(mark)).min();
     name[..end.unwrap_or(name.len())].into()
-}
-
-/// The error for a program of which every cut was flawed. The last cut is the largest.
-pub fn refusal(cuts: &[Flaws]) -> Error {
-    if let Some(flaws) = cuts.iter().rfind(|flaws| flaws.compiles) {
-        return Error::Failed(flaws.messages[0].text.clone());
-    }
-    // An error that every cut has is in code that the program uses.
-    let is_lasting = |error: &&Message| {
-        cuts.iter().all(|cut| cut.messages.iter().any(|own| own.text == error.text))
-    };
-    let errors = cuts.last().into_iter().flat_map(|largest| &largest.messages);
-    let has_lasting = errors.clone().any(|error| is_lasting(&error));
-    rustc::refusal(
-        "the bundle does not compile",
-        errors.filter(|error| !has_lasting || is_lasting(error)),
-    )
 }

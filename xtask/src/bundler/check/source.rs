@@ -1,11 +1,10 @@
 //! The bundle's text, as the comparison needs to know it.
 
-use crate::bundler::model::{Layout, crate_at};
+use crate::bundler::model::Layout;
 use crate::bundler::rustc::ir::{Instruction, Ir, Position, SymbolId};
 use crate::bundler::rustc::{CRATE_NAME, SOURCE_NAME};
 use crate::bundler::syntax::print::Printed;
 use crate::bundler::syntax::tree::{Node, NodeId, Place, follows, macro_call, writes_to_stderr};
-use crate::project::Edition;
 use std::collections::HashSet;
 
 /// The messages of these macros quote their arguments, which bundling may respell.
@@ -14,6 +13,8 @@ const QUOTING: [&str; 3] = ["assert", "debug_assert", "dbg"];
 pub struct Source<'a> {
     printed: &'a Printed,
     layout: &'a Layout,
+    /// The start of the program's main file.
+    start: Place,
     line_starts: Vec<usize>,
     diagnostic_tokens: HashSet<NodeId>,
     /// How the paths of each crate start in the bundle, and in cargo's build. The binary is last.
@@ -38,6 +39,7 @@ impl<'a> Source<'a> {
         Source {
             printed,
             layout,
+            start: program.place.clone(),
             line_starts: [0]
                 .into_iter()
                 .chain(printed.text.match_indices('\n').map(|(at, _)| at + 1))
@@ -98,22 +100,22 @@ impl<'a> Source<'a> {
         self.printed.text[start..].lines().next().unwrap_or_default()
     }
 
-    pub fn place_at(&self, offset: usize) -> Option<&Place> {
-        self.printed.place_at(offset)
+    /// Where the code at `offset` came from.
+    pub fn place_at(&self, offset: usize) -> &Place {
+        self.printed.place_at(offset).unwrap_or(&self.start)
     }
 
-    /// Whether the text at `offset` starts with `token`.
-    pub fn starts(&self, offset: usize, token: &str) -> bool {
-        self.printed.text.get(offset..).is_some_and(|rest| rest.starts_with(token))
+    /// Where the instruction with this index came from, or without one, the `function` itself.
+    pub fn place_of(&self, ir: &Ir, function: SymbolId, instruction: Option<usize>) -> &Place {
+        let of_instruction =
+            instruction.and_then(|at| self.offset_in(ir, function, &ir.body(function)[at]));
+        let offset = of_instruction.or_else(|| self.offset_of(ir, function));
+        offset.map_or(&self.start, |offset| self.place_at(offset))
     }
 
-    pub fn edition(&self) -> Edition {
-        self.layout.edition
-    }
-
-    /// The edition that the code at `place` was written in.
-    pub fn edition_at(&self, place: &Place) -> Option<Edition> {
-        Some(self.layout.crates[crate_at(&self.layout.crates, place)?].edition())
+    /// The crates of the bundle.
+    pub fn layout(&self) -> &'a Layout {
+        self.layout
     }
 }
 

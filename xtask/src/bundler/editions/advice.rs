@@ -1,14 +1,11 @@
 //! What rustc's migration lints say about a crate: the fixes that `cargo fix --edition`
-//! would apply, and the warnings that come without one.
+//! would apply.
 
 use crate::bundler::syntax::lexer::{self, Kind};
 use crate::json::Json;
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-/// Without a fix, code that earns one of these still compiles, and drops at another moment.
-pub const DROP_LINTS: [&str; 3] =
-    ["if_let_rescope", "tail_expr_drop_order", "rust_2021_incompatible_closure_captures"];
 /// This lint's fix would also change what `stringify!(gen)` shows, so we leave `gen` to `respell`.
 const KEYWORD_LINT: &str = "keyword_idents_2024";
 
@@ -17,8 +14,6 @@ const KEYWORD_LINT: &str = "keyword_idents_2024";
 pub struct Advice {
     /// A set, because rustc repeats a fix for each call of a macro and for each build.
     fixes: BTreeSet<Vec<Edit>>,
-    /// The lines with one of the [`DROP_LINTS`] and no fix.
-    pub moved_drops: BTreeSet<Line>,
 }
 
 /// A file, and a line of it.
@@ -52,9 +47,6 @@ impl Advice {
                         text: "dyn ".into(),
                         ..place
                     }]);
-                }
-                None if DROP_LINTS.contains(&lint) => {
-                    _ = self.moved_drops.insert((place.file, place.start.0))
                 }
                 None => {}
             }

@@ -1,15 +1,13 @@
 //! Lifts every older crate to the bundle's edition, since a file has only one.
 //!
 //! Rustc knows what each edition changes, so its own fixes do the work: for edition 2021,
-//! `array.into_iter()` becomes `array.iter()`. The reference is built from the same text.
-//! So the check never compares across editions, and any difference that it finds is real.
+//! `array.into_iter()` becomes `array.iter()`. Where rustc has no fix, the
+//! meaning may change. The check finds that in the compiled code.
 
 mod advice;
-mod doubts;
 mod respell;
 
-pub use advice::{Advice, DROP_LINTS};
-pub use doubts::Doubts;
+pub use advice::Advice;
 pub use respell::respell;
 
 use super::load::{self, Loaded};
@@ -33,8 +31,8 @@ pub fn lift(
     edition: Edition,
     advice: &[Advice],
     job: &Job,
-) -> Result<(Lifted, Doubts)> {
-    let (mut doubts, none) = (Doubts::default(), Advice::default());
+) -> Result<Lifted> {
+    let none = Advice::default();
     for (index, (krate, tree)) in crates.iter_mut().zip(&mut trees).enumerate() {
         let (own, advice) = (krate.edition(), advice.get(index).unwrap_or(&none));
         if own >= edition || krate.target.is_proc_macro() {
@@ -51,10 +49,8 @@ pub fn lift(
         let place = |(file, line): &Line| {
             Some(Place { file: krate.files.get(file)?.clone(), line: *line, column: 0 })
         };
-        doubts.moved_drops.extend(advice.moved_drops.iter().filter_map(place));
         krate.fixed_lines = fixed_lines.iter().filter_map(place).collect();
-        doubts.add_unlinted(tree, own, index > 0);
     }
     let layout = Layout::new(crates, &trees[0], edition);
-    Ok((Lifted { layout, trees, refusals }, doubts))
+    Ok(Lifted { layout, trees, refusals })
 }

@@ -2,15 +2,11 @@
 //!
 //! The text is a header, `fn main() {}` with all that it uses, then the licences.
 
-mod held_output;
 mod licences;
 mod source_map;
 mod spacing;
-mod warnings;
 
-pub use held_output::held_output;
 pub use source_map::SourceMap;
-pub use warnings::warnings;
 
 use super::model::{Job, Layout, Options};
 use super::syntax::print::{self, Printed, minify};

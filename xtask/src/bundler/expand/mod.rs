@@ -14,9 +14,8 @@ use super::model::{Job, Layout, Refusals, conditions};
 use super::names::macros::Macros;
 use super::reference::Reference;
 use super::syntax::tree::{Node, Place};
-use crate::project::Edition;
 use records::{Reader, Record};
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
 use substitute::Substitution;
 
 pub struct Expanded {
@@ -26,27 +25,19 @@ pub struct Expanded {
     pub refusals: Refusals,
 }
 
-/// A call of a proc macro that was expanded.
-pub struct Call {
-    pub name: String,
-    /// All tokens that the macro has made up have this place.
-    pub place: Place,
-    /// That of the macro's crate.
-    pub edition: Edition,
-}
-
+/// Also returns the names of the proc macros that were expanded.
 pub fn expand(
     Lifted { layout, mut trees, mut refusals }: Lifted,
     reference: &Reference,
     job: &Job,
-) -> (Expanded, Vec<Call>) {
+) -> (Expanded, BTreeSet<String>) {
     let mut records = Vec::from_iter(trees.iter().map(|_| Vec::<Record>::new()));
     let mut reader = Reader::new(&layout.crates, &job.problem.workspace.root);
-    for notes in reference.variants.iter().flat_map(|variant| &variant.notes) {
+    for notes in reference.variants().iter().flat_map(|variant| &variant.notes) {
         records[notes.krate].extend(reader.records(&notes.expansions));
     }
     let places = HashSet::<&Place>::from_iter(records.iter().flatten().map(|record| &record.call));
-    let mut calls = Vec::new();
+    let mut names = BTreeSet::new();
     if !places.is_empty() {
         let macros = Macros::of(&trees);
         let direct = macros
@@ -57,15 +48,11 @@ pub fn expand(
             let mut substitution =
                 Substitution::new(&layout.crates, krate, records, macros, &callers);
             substitution.walk(tree, 0);
-            calls.extend(substitution.used().map(|record| Call {
-                name: record.name.clone(),
-                place: record.call.clone(),
-                edition: layout.crates[record.home].edition(),
-            }));
+            names.extend(substitution.used().map(|record| record.name.clone()));
             if !records.is_empty() {
                 conditions::decide(tree, &layout.crates[krate].switches, &mut refusals);
             }
         }
     }
-    (Expanded { layout, trees, refusals }, calls)
+    (Expanded { layout, trees, refusals }, names)
 }

@@ -17,8 +17,6 @@ pub enum Sort {
 
 /// One call of a proc macro.
 pub struct Record {
-    /// The crate that defines the macro.
-    pub home: usize,
     pub sort: Sort,
     pub name: String,
     /// The attributes that belong to a derive.
@@ -57,7 +55,7 @@ impl<'a> Reader<'a> {
         let mut words = about.split(' ').map(String::from);
         let home = words.next()?;
         let is_home = |krate: &Crate| krate.target.is_proc_macro() && krate.name() == home;
-        let home = self.crates.iter().position(is_home)?;
+        self.crates.iter().find(|krate| is_home(krate))?;
         let sort = match &*words.next()? {
             "attribute" => Sort::Attribute,
             "derive" => Sort::Derive,
@@ -65,7 +63,6 @@ impl<'a> Reader<'a> {
         };
         let input = self.tokens(lines.by_ref().take_while(|line| *line != "="))?;
         Some(Record {
-            home,
             sort,
             name: words.next()?,
             helpers: words.collect(),

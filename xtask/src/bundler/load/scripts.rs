@@ -19,13 +19,14 @@ pub fn run(job: &Job, krate: &mut Crate) -> Result<Vec<String>> {
         let artifact = build.artifacts.iter().find(|artifact| artifact.package_id == package.id);
         artifact.is_some_and(|artifact| artifact.features == krate.switches.features)
     };
-    let Build { scripts, artifacts, stderr, .. } =
-        build(job, "check", &[], &[package], has_our_features)?;
+    let build = build(job, "check", &[], &[package], has_our_features)?;
+    let errors = build.errors();
+    let Build { scripts, artifacts, stderr, .. } = build;
     let Some(script) = scripts.into_iter().rfind(|script| script.package_id == package.id) else {
         // Unless it failed, it is a dependency for another platform.
 
         if stderr.contains(&format!("`{} v", package.name)) || artifacts.is_empty() {
-            return fail(format_args!("the build script of `{}` failed:\n{stderr}", package.name));
+            return fail(format_args!("the build script of `{}` failed:\n{errors}", package.name));
         }
         return Ok(Vec::new());
     };
@@ -51,7 +52,7 @@ pub fn build_provided(job: &Job, packages: &[Package]) -> Result<Vec<String>> {
         let Some(library) = library else {
             // It may be for another platform. If not, rustc will miss it.
             if build.stderr.contains(&format!("`{}`", package.name)) {
-                return fail(format_args!("cannot build `{}`:\n{}", package.name, build.stderr));
+                return fail(format_args!("cannot build `{}`:\n{}", package.name, build.errors()));
             }
             continue;
         };

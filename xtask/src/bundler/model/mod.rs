@@ -12,4 +12,4 @@ pub use crates::{Crate, Role, Switches, crate_at, loaded_as};
 pub use job::{Job, Options};
 pub use layout::Layout;
 pub use live::Live;
-pub use refusals::Refusals;
+pub use refusals::{Refusal, Refusals};

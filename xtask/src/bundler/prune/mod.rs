@@ -24,10 +24,10 @@ mod rules;
 mod tests;
 mod units;
 
-use super::check::Flaws;
 use super::model::Live;
 use super::names::macros::Macros;
 use super::names::{Names, Unknowns};
+use super::rustc::Message;
 use super::syntax::print::Printed;
 use super::syntax::tree::Node;
 use units::Suspects;
@@ -70,13 +70,13 @@ impl<'a> Plan<'a> {
     }
 
     /// Makes the next cut keep more. Returns false if the last one kept everything.
-    pub fn put_back(&mut self, flaws: &Flaws, printed: &Printed) -> bool {
+    pub fn put_back(&mut self, flaws: &[Message], printed: &Printed) -> bool {
         if self.keeps_all {
             return false;
         }
         self.rounds += 1;
         let (earlier, Suspects { names, distrusted }) = (self.suspects.clone(), &mut self.suspects);
-        for flaw in &flaws.messages {
+        for flaw in flaws {
             let Some(token) = flaw.offset.and_then(|offset| printed.id_at(offset)) else {
                 continue;
             };

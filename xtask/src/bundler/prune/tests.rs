@@ -125,7 +125,8 @@ fn each_failure_puts_more_back_until_all_is_there() {
         names: ["g".into()].into(),
         ..Message::default()
     };
-    let (flaws, mut kept) = (Flaws { messages: vec![error], compiles: false }, Vec::new());
+    let flaws = [error];
+    let mut kept = Vec::new();
     while plan.put_back(&flaws, &printed) {
         let cut = plan.cut();
         kept.push(String::from_iter(["f", "g", "h"].into_iter().filter(|name| cut.holds(&[name]))));

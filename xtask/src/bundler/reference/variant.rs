@@ -1,7 +1,7 @@
 //! One of cargo's builds for the reference, with one setting of the `cfg`s.
 
 use super::call::{DEP_INFO, EXPANSIONS, IR, LINTS};
-use super::wrapper::{self, Orders};
+use super::wrapper::{self, Goal, Orders};
 use crate::bundler::load::Loaded;
 use crate::bundler::model::Job;
 use crate::bundler::rustc::{IrOptions, ir};
@@ -33,36 +33,47 @@ pub struct Notes {
     pub expansions: String,
 }
 
-/// Builds one for each set of flags, all at once.
-pub fn build_all(
-    flag_sets: Vec<Vec<String>>,
-    edition: Edition,
-    job: &Job,
-    loaded: &Loaded,
-) -> Result<Vec<Variant>> {
+/// A build to ask of cargo.
+pub struct Request<'a> {
+    /// Rustc's `--cfg` flags.
+    pub cfgs: &'a [String],
+    /// The edition for all crates that are older. Without it, each keeps its own.
+    pub migrate_to: Option<Edition>,
+}
+
+/// Runs the builds all at once. An inner error holds cargo's complaints about the code.
+pub fn build_all(requests: &[Request], job: &Job, loaded: &Loaded) -> Result<Vec<Result<Variant>>> {
     let Job { problem, options, .. } = job;
-    let older = loaded.crates.iter().filter(|krate| krate.edition() < edition);
-    let older = Vec::from_iter(older.map(|krate| krate.target.root.clone()));
     let variables = optional_variables(&loaded.trees);
-    let mut runs = Vec::new();
-    for cfgs in flag_sets {
-        let flags = [ir::FLAGS.map(String::from).into(), cfgs].concat();
+    let mut commands = Vec::new();
+    let mut setups = Vec::new();
+    for Request { cfgs, migrate_to } in requests {
+        let flags = [&ir::FLAGS.map(String::from), *cfgs].concat();
+        let older = loaded.crates.iter().filter(|krate| Some(krate.edition()) < *migrate_to);
+        let older: Vec<PathBuf> = older.map(|krate| krate.target.root.clone()).collect();
+        let goal = match migrate_to {
+            Some(edition) => Goal::MigratedIr { edition: *edition, older: &older },
+            None => Goal::Ir,
+        };
+
         let mut cargo = Build::command("build");
         problem.select(cargo.args(problem.target_flags()), &options.features);
-        let orders =
-            Orders { flags: &flags, unused: &loaded.unused_roots, lift: Some((edition, &older)) };
+        let orders = Orders { flags: &flags, unused: &loaded.unused_roots, goal };
         let folder = wrapper::instruct(&mut cargo, *problem, &orders)?;
         cargo.env("CARGO_INCREMENTAL", "0");
-        variables.keys().for_each(|name| _ = cargo.env_remove(name));
-        runs.push((cargo, flags, folder));
+        for name in variables.keys() {
+            cargo.env_remove(name);
+        }
+        commands.push(cargo);
+        setups.push((IrOptions { flags, variables: variables.clone() }, folder));
     }
-    let builds = parallel::map(&mut runs, |(cargo, ..)| Build::run(cargo));
+
+    let builds = parallel::map(&mut commands, Build::run);
     let mut variants = Vec::new();
-    for (build, (_, flags, folder)) in builds.into_iter().zip(runs) {
-        let options = IrOptions { flags, variables: variables.clone() };
-        let mut variant = Variant { options, linker: None, texts: vec![], notes: vec![] };
-        variant.read(&build?, loaded, &folder.path)?;
-        variants.push(variant);
+    for (build, (options, folder)) in builds.into_iter().zip(setups) {
+        let mut variant = Variant { options, linker: None, texts: Vec::new(), notes: Vec::new() };
+        let outcome = variant.read(&build?, loaded, &folder.path);
+        variants.push(outcome.map(|()| variant));
     }
     Ok(variants)
 }
@@ -74,8 +85,7 @@ impl Variant {
 
     fn read(&mut self, build: &Build, loaded: &Loaded, folder: &Path) -> Result<()> {
         if !build.status.success() {
-            let errors = &build.stderr[build.stderr.find("error").unwrap_or(0)..];
-            return fail(format_args!("cargo cannot build the program: {errors}"));
+            return fail(build.errors());
         }
         let program = files::read_text(&folder.join(wrapper::PROGRAM))?;
         let mut lines = program.lines();

@@ -18,11 +18,13 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, ExitCode};
 
 /// Cargo cannot see what a wrapper does, so a change to that needs a new number here.
-const VERSION: u32 = 3;
+const VERSION: u32 = 4;
 
 /// Tells xtask that it is the wrapper, and names the build folder.
 const FOLDER_VARIABLE: &str = "XTASK_WRAPPER_FOLDER";
-/// Asks for a reference in this edition.
+/// Asks for IR in place of a program.
+const IR_VARIABLE: &str = "XTASK_WRAPPER_IR";
+/// The edition that crates are migrated to.
 const EDITION_VARIABLE: &str = "XTASK_WRAPPER_EDITION";
 /// Tells `recorder.rs` where to log.
 const LOG_VARIABLE: &str = "XTASK_EXPANSIONS";
@@ -34,8 +36,18 @@ pub struct Orders<'a> {
     /// For rustc.
     pub flags: &'a [String],
     pub unused: &'a [PathBuf],
-    /// For a reference: the bundle's edition, and the crates to lift to it.
-    pub lift: Option<(Edition, &'a [PathBuf])>,
+    pub goal: Goal<'a>,
+}
+
+/// What a build through the wrapper is to make.
+#[derive(Clone, Copy)]
+pub enum Goal<'a> {
+    /// A program to run.
+    Program,
+    /// IR, with each crate in its own edition.
+    Ir,
+    /// IR, with the `older` crates migrated to `edition`.
+    MigratedIr { edition: Edition, older: &'a [PathBuf] },
 }
 
 /// No other run of xtask builds here until this is dropped.
@@ -46,7 +58,10 @@ pub struct BuildFolder {
 
 /// Makes `cargo` build through the wrapper, in a folder for these orders.
 pub fn instruct(cargo: &mut Command, problem: Problem, orders: &Orders) -> Result<BuildFolder> {
-    let (edition, lifted) = orders.lift.unzip();
+    let (edition, lifted) = match orders.goal {
+        Goal::MigratedIr { edition, older } => (Some(edition), older),
+        Goal::Program | Goal::Ir => (None, &[][..]),
+    };
     let name = format!("xtask/build-{:x}", digest((orders.flags, edition, VERSION)));
     let path = problem.workspace.target_dir.join(name);
     let lock = files::lock(&path)?;
@@ -61,8 +76,11 @@ pub fn instruct(cargo: &mut Command, problem: Problem, orders: &Orders) -> Resul
     cargo.env("CARGO_PROFILE_DEV_LTO", "false").env("RUSTC_WORKSPACE_WRAPPER", "");
     cargo.env("RUSTC_WRAPPER", env::current_exe().context("cannot find xtask itself")?);
     cargo.env(FOLDER_VARIABLE, &path);
+    if !matches!(orders.goal, Goal::Program) {
+        cargo.env(IR_VARIABLE, "1");
+    }
     cargo.envs(edition.map(|edition| (EDITION_VARIABLE, edition.to_string())));
-    for (roots, word) in [(orders.unused, "skip"), (lifted.unwrap_or_default(), "lift")] {
+    for (roots, word) in [(orders.unused, "skip"), (lifted, "lift")] {
         cargo.envs(roots.iter().map(|root| (variable_of(root), word)));
     }
     let lookup = |name: &str| Some(cargo.get_envs().find(|(own, _)| *own == name)?.1?.into());
@@ -99,13 +117,11 @@ fn wrap(mut call: Call, folder: &Path) -> Result<bool> {
     };
     let treatment = treatment(env::var_os(variable_of(&root)));
     let edition = env::var(EDITION_VARIABLE).ok().and_then(|year| Edition::parse(&year));
-    let has_compiled = match (treatment, edition) {
-        (Treatment::Skip, _) => compile_empty(call.clone(), &stem)?,
-        (Treatment::Lift, edition @ Some(_)) => {
-            compile_reference(call.clone(), folder, &stem, edition)?
-        }
-        (_, Some(_)) => compile_reference(call.clone(), folder, &stem, None)?,
-        (_, None) => run(call.command()?)?,
+    let has_compiled = match treatment {
+        Treatment::Skip => compile_empty(call.clone(), &stem)?,
+        _ if env::var_os(IR_VARIABLE).is_none() => run(call.command()?)?,
+        Treatment::Keep => compile_reference(call.clone(), folder, &stem, None)?,
+        Treatment::Lift => compile_reference(call.clone(), folder, &stem, edition)?,
     };
     let mut sources = Vec::new();
     // Cargo caps the lints of just the crates that it has downloaded, which never change.

@@ -3,7 +3,7 @@
 pub mod ir;
 mod report;
 
-pub use report::{Message, SOURCE_NAME, refusal};
+pub use report::{Message, SOURCE_NAME, summary};
 
 use super::model::Job;
 use super::syntax::print::Printed;
@@ -14,7 +14,7 @@ use crate::project::{Edition, toolchain};
 use std::collections::BTreeMap;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
-use std::process::{Command, Output};
+use std::process::Command;
 use std::sync::mpsc::Sender;
 
 pub const CRATE_NAME: &str = "main";
@@ -52,15 +52,16 @@ pub struct Compiler<'a> {
 }
 
 /// What came of compiling a bundle.
-#[derive(Default)]
-pub struct Compiled {
-    /// If there are any, the rest is empty.
-    pub errors: Vec<Message>,
-    /// The IR, for each way that was asked for.
-    pub texts: Vec<String>,
-    /// If the judge's edition is older than the code's: its errors there, or else the warnings
-    /// of the migration lints.
-    pub in_older_edition: Vec<Message>,
+pub enum Compiled {
+    Done {
+        /// The IR, for each way that was asked for.
+        texts: Vec<String>,
+        /// The IR of the first way in the judge's edition, if that is older than the bundle's.
+        judges_text: Option<String>,
+    },
+    Failed(Vec<Message>),
+    /// It compiles in its own edition, and not in the judge's older one.
+    FailedInOlderEdition(Vec<Message>),
 }
 
 impl Compiler<'_> {
@@ -74,52 +75,74 @@ impl Compiler<'_> {
     /// Compiles and links the bundle as the judge does, and at the same time makes its IR
     /// in each of these ways.
     pub fn build(&self, printed: &Printed, ways: &[&IrOptions]) -> Result<Compiled> {
-        let settings = &self.job.options.settings;
-        let (judge, judges_edition) = (&settings.compiler, settings.edition_for(self.edition));
+        let judges_edition = self.job.options.settings.edition_for(self.edition);
+        let is_judge_older = judges_edition < self.edition;
         let scratch = Scratch::new(&self.job.problem.workspace.target_dir)?;
         files::write(&scratch.file(SOURCE_NAME), &printed.text)?;
-        let on_bundle = |rustc: Command, output: &Path| {
-            let mut rustc = rustc_on(rustc, scratch.folder());
-            // Judges optimise, which turns debug assertions off.
-            rustc.args(["--error-format=json", "-Awarnings", "-Cdebug-assertions=off"]);
-            rustc.arg("-o").arg(output);
-            rustc
-        };
-        let own_edition = format!("--edition={}", self.edition);
-        let mut commands = Vec::new();
-        let paths = Vec::from_iter((0..ways.len()).map(|at| scratch.file(&format!("way{at}.ll"))));
-        for (IrOptions { flags, variables }, path) in ways.iter().zip(&paths) {
-            let mut rustc = on_bundle(toolchain::rustc(), path);
-            for (name, value) in variables {
-                rustc.env_remove(name).envs(value.as_ref().map(|value| (name, value)));
-            }
-            rustc.arg(&own_edition).args(flags);
-            commands.push(rustc);
-        }
-        // With no IR to make, this shows the errors that the code has in its own edition.
-        let has_cfgs = judge.cfg_names().any(|name| printed.text.contains(name));
-        if ways.is_empty() && (has_cfgs || judges_edition != self.edition) {
-            let mut rustc = on_bundle(judge.command(), &scratch.file("plain.rmeta"));
-            rustc.args(&self.linking_flags).args([&own_edition, "--emit=metadata"]);
-            commands.push(rustc);
-        }
-        let program = self.product.map_or(scratch.file("program"), |product| product.path.clone());
-        let mut as_judge = on_bundle(judge.command(), &program);
-        as_judge.args(self.judges_flags()).args(judges_edition.migration_lints(self.edition));
-        as_judge.args(self.product.iter().flat_map(|product| product.flags));
-        commands.push(as_judge);
 
-        let outputs = parallel::map(&mut commands, toolchain::output_of);
-        let mut outputs: Vec<Output> = outputs.into_iter().collect::<Result<_>>()?;
-        let read = |output: &Output| report::messages(output, printed);
-        let in_older_edition = outputs.pop_if(|_| judges_edition < self.edition);
-        if let Some(failure) = outputs.iter().find(|output| !output.status.success()) {
-            return Ok(Compiled { errors: read(failure), ..Compiled::default() });
+        let mut commands = Vec::new();
+        let mut ir_files = Vec::new();
+        for (at, way) in ways.iter().enumerate() {
+            let path = scratch.file(&format!("way{at}.ll"));
+            commands.push(ir_command(way, self.edition, &scratch, &path));
+            ir_files.push(path);
         }
-        Ok(Compiled {
-            errors: Vec::new(),
-            texts: paths.iter().map(|path| files::read_text(path)).collect::<Result<_>>()?,
-            in_older_edition: in_older_edition.iter().flat_map(read).collect(),
+        let own_edition_count = commands.len();
+        commands.push(self.judges_command(&scratch));
+        let judges_way = ways.first().filter(|_| is_judge_older);
+        let judges_ir_file = scratch.file("judge.ll");
+        if let Some(way) = judges_way {
+            commands.push(ir_command(way, judges_edition, &scratch, &judges_ir_file));
+        }
+
+        for (at, output) in
+            parallel::map(&mut commands, toolchain::output_of).into_iter().enumerate()
+        {
+            let output = output?;
+            if !output.status.success() {
+                let errors = report::errors(&output, printed);
+                let is_edition_to_blame = judges_way.is_some() && at >= own_edition_count;
+                return Ok(if is_edition_to_blame {
+                    Compiled::FailedInOlderEdition(errors)
+                } else {
+                    Compiled::Failed(errors)
+                });
+            }
+        }
+        Ok(Compiled::Done {
+            texts: ir_files.iter().map(|path| files::read_text(path)).collect::<Result<_>>()?,
+            judges_text: judges_way.map(|_| files::read_text(&judges_ir_file)).transpose()?,
         })
     }
+
+    /// The command that compiles and links the bundle as the judge does.
+    fn judges_command(&self, scratch: &Scratch) -> Command {
+        let program = self.product.map_or(scratch.file("program"), |product| product.path.clone());
+        let mut rustc = on_bundle(self.job.options.settings.compiler.command(), scratch, &program);
+        rustc.args(self.judges_flags());
+        rustc.args(self.product.iter().flat_map(|product| product.flags));
+        rustc
+    }
+}
+
+/// The command that writes the bundle's IR to `output`, with cargo's compiler.
+fn ir_command(way: &IrOptions, edition: Edition, scratch: &Scratch, output: &Path) -> Command {
+    let mut rustc = on_bundle(toolchain::rustc(), scratch, output);
+    for (name, value) in &way.variables {
+        match value {
+            Some(value) => rustc.env(name, value),
+            None => rustc.env_remove(name),
+        };
+    }
+    rustc.arg(format!("--edition={edition}")).args(&way.flags);
+    rustc
+}
+
+/// `rustc` on the bundle in `scratch`, with its errors as JSON.
+fn on_bundle(rustc: Command, scratch: &Scratch, output: &Path) -> Command {
+    let mut rustc = rustc_on(rustc, scratch.folder());
+    // Judges optimise, which turns debug assertions off.
+    rustc.args(["--error-format=json", "-Awarnings", "-Cdebug-assertions=off"]);
+    rustc.arg("-o").arg(output);
+    rustc
 }

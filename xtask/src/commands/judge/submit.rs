@@ -22,10 +22,6 @@ pub fn submit(
             "not submitted: even minified it has {} bytes, and {judge} takes {limit}",
             text.len()
         ));
-    } else if bundle.loses_output && build.judge.is_some_and(|judge| judge.is_windows) {
-        return fail(format_args!(
-            "not submitted: {judge} runs Windows, where `exit` may lose the answer"
-        ));
     }
     // Another run may replace the usual file at any time, but never one that is named by its text.
     let name = format!("bundle/.submitted/{:x}/{}.rs", files::digest(text), problem.name);

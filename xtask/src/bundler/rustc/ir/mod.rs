@@ -5,9 +5,11 @@
 //! symbol starts and ends, its tokens, and the source lines that it came from.
 
 mod body;
+mod flow;
 mod positions;
 
 pub use body::{Instruction, Token};
+pub use flow::Flow;
 pub use positions::Position;
 
 use crate::graph::reachable;
@@ -37,6 +39,11 @@ pub fn is_mangled(name: &str) -> bool {
     name.starts_with("@_R")
 }
 
+/// Whether some IR has a call such as `call void %4(ptr %x)`, whose callee is a value.
+pub fn has_call_through_pointer(text: &str) -> bool {
+    text.match_indices(" %").any(|(at, _)| body::lex(&text[at..]).nth(1) == Some("("))
+}
+
 /// An index into [`Ir::symbols`].
 pub type SymbolId = usize;
 
@@ -63,6 +70,12 @@ pub struct Symbol<'t> {
 }
 
 impl Symbol<'_> {
+    /// Whether it is a static that the program can change.
+    pub fn is_mutable_static(&self) -> bool {
+        let is_global = |text: &str| body::lex(text).take(8).any(|word| word == "global");
+        !self.is_function && self.definition.is_some_and(is_global)
+    }
+
     /// On Windows, another crate's thread-local is reached through such a small function.
     fn is_tls_shim(&self) -> bool {
         self.name.ends_with("{shim:tls#0}") && self.definition.is_some()
@@ -184,6 +197,35 @@ impl<'t> Ir<'t> {
         self.references(id).into_iter().flat_map(through).collect()
     }
 
+    /// Whether the function `id` makes a call through a pointer or a vtable.
+    pub fn calls_through_pointer(&self, id: SymbolId) -> bool {
+        self.symbols[id].definition.is_some_and(has_call_through_pointer)
+    }
+
+    /// The functions that `id` refers to without calling them. Those of one vtable come together.
+    pub fn addresses_taken_by(&self, id: SymbolId) -> Vec<Vec<SymbolId>> {
+        let Symbol { definition, krate, .. } = self.symbols[id];
+        let text = definition.unwrap_or_default();
+        let mut groups = Vec::new();
+        for (at, _) in text.match_indices('@') {
+            let mut tokens = body::lex(&text[at..]);
+            let Some(used) = tokens.next().and_then(|name| self.resolve(krate, name)) else {
+                continue;
+            };
+            if tokens.next() == Some("(") {
+                continue;
+            }
+            let mut functions =
+                if self.symbols[used].is_function { vec![used] } else { self.uses(used) };
+            functions.retain(|&function| self.symbols[function].is_function);
+            if !functions.is_empty() {
+                groups.push(functions);
+            }
+        }
+        groups
+    }
+
+    /// The `starts`, and all symbols that they refer to through any others.
     pub fn reachable(&self, starts: impl IntoIterator<Item = SymbolId>) -> BTreeSet<SymbolId> {
         reachable(starts, |&id| self.references(id))
     }

@@ -1,0 +1,148 @@
+//! Finds the drops that an edition has moved past something that can notice them.
+//!
+//! For each value whose drop has an effect, we count the calls that can notice it and that come
+//! after the drop. If a count differs between the builds, the drop has moved past such a call:
+//!
+//! ```text
+//! if let Some(x) = memo.borrow().get(&n) { *x } else { memo.borrow_mut().insert(n, 1); 1 }
+//! ```
+//!
+//! In edition 2024, one `borrow_mut` comes after the drop of the `Ref`. In 2021, none does.
+
+use super::effects::{Effects, Notice};
+use super::{Difference, Function, Kind, comparable_name};
+use crate::bundler::check::call_graph::dropped_type;
+use crate::bundler::rustc::ir::{Flow, Instruction, SymbolId, Token};
+use std::collections::{BTreeMap, BTreeSet};
+
+/// What identifies a value in both builds. Values that agree in this are counted together.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct Value {
+    /// `None` for a temporary. Those are what editions move, so they sort first.
+    variable: Option<String>,
+    type_name: String,
+}
+
+/// What can notice the drop of a value, and comes after it.
+struct Followers {
+    /// The calls for which the order always matters, such as a print after a flush.
+    order_sensitive: usize,
+    /// The calls that would panic or hang if a guard were still held.
+    blocked: usize,
+    /// Some call anywhere in the program is order-sensitive to this drop.
+    is_noticeable: bool,
+    /// The function that has the value, and the index of the instruction that makes it.
+    origin: (SymbolId, usize),
+}
+
+/// The values that the bundle's function drops at another moment than cargo's.
+pub fn differences(
+    expected: &Function,
+    expected_effects: &Effects,
+    found: &Function,
+    found_effects: &Effects,
+) -> Vec<Difference> {
+    let expected_values = count_followers(expected, expected_effects);
+    let found_values = count_followers(found, found_effects);
+    let values: BTreeSet<&Value> = expected_values.keys().chain(found_values.keys()).collect();
+
+    let mut differences = Vec::new();
+    for value in values {
+        let in_bundle = found_values.get(value);
+        if has_moved(expected_values.get(value), in_bundle) {
+            differences.push(Difference {
+                kind: Kind::Drop,
+                function: in_bundle.map_or(found.instances[0], |followers| followers.origin.0),
+                instruction: in_bundle.map(|followers| followers.origin.1),
+            });
+        }
+    }
+    differences
+}
+
+/// A guard that the judge releases sooner than cargo does can only spare the program a panic,
+/// so fewer blocked calls matter and more do not.
+fn has_moved(expected: Option<&Followers>, found: Option<&Followers>) -> bool {
+    match (expected, found) {
+        (Some(expected), Some(found)) => {
+            found.order_sensitive != expected.order_sensitive || found.blocked < expected.blocked
+        }
+        // Another function drops it, as when a closure captures one field and not all.
+        (Some(expected), None) => expected.is_noticeable || expected.blocked > 0,
+        (None, Some(found)) => found.is_noticeable,
+        (None, None) => false,
+    }
+}
+
+fn count_followers(function: &Function, effects: &Effects) -> BTreeMap<Value, Followers> {
+    let graph = function.graph;
+    let mut values = BTreeMap::new();
+    for &instance in &function.instances {
+        let has_effect =
+            |callee| dropped_type(graph.name(callee)).is_some() && effects.has_any(callee);
+        if !graph.ir.references(instance).into_iter().any(has_effect) {
+            continue;
+        }
+        let body = graph.ir.body(instance);
+        let flow = Flow::of(&body).without_back_edges();
+
+        // A value is dropped once on each path out of its scope, by the same function.
+        let mut drops: BTreeMap<(usize, SymbolId), Vec<usize>> = BTreeMap::new();
+        for (at, instruction) in body.iter().enumerate() {
+            if let Some((slot, dropper)) =
+                call_on_slot(instruction).filter(|call| has_effect(call.1))
+            {
+                drops.entry((slot, dropper)).or_default().push(at);
+            }
+        }
+
+        for ((slot, dropper), places) in drops {
+            let value = Value {
+                variable: variable_in(&body[places[0]]),
+                type_name: comparable_name(graph.name(dropper)),
+            };
+            let first_use = body.iter().position(|line| line.tokens.contains(&Token::Local(slot)));
+            let followers = values.entry(value).or_insert_with(|| Followers {
+                order_sensitive: 0,
+                blocked: 0,
+                is_noticeable: effects.is_noticeable(dropper),
+                origin: (instance, first_use.unwrap_or(places[0])),
+            });
+            let mut counted_drops = BTreeSet::new();
+            for at in flow.after(&places) {
+                // Editions differ in how many paths have their own copy of another value's drop.
+                let other_drop = call_on_slot(&body[at]).filter(|call| has_effect(call.1));
+                if other_drop.is_some_and(|call| call.0 == slot || !counted_drops.insert(call)) {
+                    continue;
+                }
+                match effects.notice(dropper, &graph.callees(instance, &body[at])) {
+                    Notice::Order => followers.order_sensitive += 1,
+                    Notice::Blocking => followers.blocked += 1,
+                    Notice::Nothing => {}
+                }
+            }
+        }
+    }
+    values
+}
+
+/// The local and the function of a call such as `call void @drop_in_place(ptr %_7)`.
+fn call_on_slot(instruction: &Instruction) -> Option<(usize, SymbolId)> {
+    if instruction.operation() != "call" {
+        return None;
+    }
+    let slot = instruction.tokens.iter().find_map(|token| match token {
+        Token::Local(slot) => Some(*slot),
+        _ => None,
+    });
+    slot.zip(instruction.symbols().next())
+}
+
+/// The variable that a call drops. In IR a variable keeps its name, with a number after it if
+/// the name is taken, and a temporary has a name such as `%_7` or `%7`.
+fn variable_in(call: &Instruction) -> Option<String> {
+    let (_, operand) = call.text.split_once('%')?;
+    let name = operand.split([')', ',', '.']).next()?;
+    let name = name.trim_end_matches(|c: char| c.is_ascii_digit());
+    (!["", "_"].contains(&name)).then(|| name.to_string())
+}

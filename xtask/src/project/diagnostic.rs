@@ -1,0 +1,74 @@
+//! Rustc's errors and warnings, as cargo passes them on in JSON.
+
+use crate::json::Json;
+use std::path::PathBuf;
+
+/// More errors than this would push the first one off the screen.
+const SHOWN: usize = 3;
+
+/// One error or warning.
+pub struct Diagnostic {
+    pub is_error: bool,
+    /// Its place and its message on one line, then rustc's snippet and help.
+    pub text: String,
+}
+
+impl Diagnostic {
+    /// Reads one of rustc's messages. Those that only count the others give `None`.
+    pub fn read(json: &Json) -> Option<Diagnostic> {
+        let message = json["message"].text();
+        let level = json["level"].text();
+        if !["error", "warning"].contains(&level) || message.starts_with("aborting due to") {
+            return None;
+        }
+
+        let span = primary_span(json).map(outermost_call);
+        let place = span.map(|span| {
+            let number = |key: &str| span[key].as_count().unwrap_or(0);
+            format!(
+                "{}:{}:{}: ",
+                span["file_name"].text(),
+                number("line_start"),
+                number("column_start")
+            )
+        });
+        let mut text = format!("{}{message}", place.unwrap_or_default());
+        for line in snippet(json) {
+            text.push('\n');
+            text.push_str(line);
+        }
+        Some(Diagnostic { is_error: level == "error", text })
+    }
+}
+
+/// The span that a message is about.
+pub fn primary_span(json: &Json) -> Option<&Json> {
+    json["spans"].items().iter().find(|span| span["is_primary"].is_true())
+}
+
+/// For a span in a macro from outside the workspace, such as `println!`, the call of that macro.
+fn outermost_call(mut span: &Json) -> &Json {
+    while PathBuf::from(span["file_name"].text()).has_root() && span["expansion"] != Json::Null {
+        span = &span["expansion"]["span"];
+    }
+    span
+}
+
+/// The lines that rustc shows below a message and its place.
+pub fn snippet(json: &Json) -> impl Iterator<Item = &str> {
+    let message_lines = json["message"].text().lines().count();
+    let mut lines = json["rendered"].text().trim_end().lines().skip(message_lines).peekable();
+    lines.next_if(|line| line.contains("--> "));
+    lines
+}
+
+/// The first few `errors`, and how many more there are.
+pub fn first_few(errors: &[&str]) -> String {
+    let mut text = errors[..errors.len().min(SHOWN)].join("\n\n");
+    match errors.len().saturating_sub(SHOWN) {
+        0 => {}
+        1 => text += "\n\nand 1 more error",
+        more => text += &format!("\n\nand {more} more errors"),
+    }
+    text
+}
