@@ -44,11 +44,6 @@ impl Inputs {
         files.len() < count
     }
 
-    /// Whether it has the file with this canonical path.
-    pub fn has(&self, canonical: &Path) -> bool {
-        self.files.borrow().keys().any(|path| path.canonicalize().is_ok_and(|own| own == canonical))
-    }
-
     /// The list as text, unless it is incomplete.
     pub fn record(&self) -> Option<String> {
         if self.is_incomplete.get() {

@@ -11,7 +11,7 @@ pub mod named_files;
 pub mod package;
 mod referee;
 pub mod report;
-mod saved;
+pub mod saved;
 mod stack;
 mod submission;
 pub mod testkit;

@@ -44,7 +44,7 @@ fn a_bundle_goes_where_it_should_or_nowhere() {
     assert_eq!(sandbox.xtask("bundle --all").ok(), "");
     assert_eq!(sandbox.xtask_in("src", "bundle app -o ../out/a.rs").ok(), "");
     assert_eq!(sandbox.read("out/a.rs"), bundle);
-    sandbox.xtask("bundle app -o src/main.rs").fails(1, "one of the bundle's own sources");
+    sandbox.xtask("bundle app -o src/main.rs").fails(1, "is not a bundle, so it is left as it is");
 
     sandbox.write("src/main.rs", "fn main() {\n    let x: u8 = \"\";\n}\n");
     let refusal = sandbox.xtask("bundle app");
@@ -68,7 +68,7 @@ fn a_large_bundle_earns_a_warning() {
 }
 
 #[test]
-fn a_bundle_replaces_nothing_that_the_workspace_is_made_of() {
+fn a_bundle_replaces_only_a_bundle_or_an_empty_file() {
     let sandbox = Sandbox::with_program(
         "guard",
         "[dependencies]\nkit = { path = \"kit\" }\n",
@@ -87,11 +87,13 @@ fn a_bundle_replaces_nothing_that_the_workspace_is_made_of() {
         "kit/src/unused.rs",
         "cases/a.in",
         "cases/a.out",
+        "main.rs",
     ] {
         let before = sandbox.read(path);
         sandbox.xtask(&format!("bundle app -o {path}")).fails(1, "is left as it is");
         assert_eq!(sandbox.read(path), before);
     }
+    sandbox.write("main.rs", "");
     for path in ["main.rs", "src/submit.rs", "src/submit.rs"] {
         sandbox.xtask(&format!("bundle app -o {path}")).ok();
     }

@@ -1,15 +1,15 @@
 //! `cargo xtask bundle`: one problem as one file.
 
-mod guard;
-
 use super::{BUILD_FLAGS, build_options, warn_of_size};
-use crate::bundler::{Bundle, Options, bundle};
+use crate::bundler::{Bundle, Options, bundle, is_bundle};
 use crate::cli::{Args, Command, Flag, Names};
-use crate::error::{Context, Error, Result};
+use crate::error::{Context, Error, Result, fail};
 use crate::files::{self, Inputs};
+use crate::judging::saved;
 use crate::project::Workspace;
 use crate::terminal;
 use std::io::{self, IsTerminal, Write};
+use std::path::Path;
 
 const ALL: Flag = Flag::new("--all", "Bundle every problem");
 const OUTPUT: Flag = Flag::new("-o FILE", "Write to FILE and nowhere else");
@@ -34,6 +34,9 @@ fn run(args: &Args) -> Result<()> {
     if all && (args.name().is_some() || chosen_path.is_some()) {
         return Err(Error::Usage("--all takes neither a name nor -o".into()));
     }
+    if let Some(path) = &chosen_path {
+        check_replaceable(path)?;
+    }
     let workspace = Workspace::current()?;
     let problems = match all {
         true => workspace.problems(None)?,
@@ -47,7 +50,6 @@ fn run(args: &Args) -> Result<()> {
         let Bundle { text, warnings, .. } = bundle(problem, &options, &inputs, None)?;
         warnings.iter().for_each(terminal::warn);
         let path = chosen_path.clone().unwrap_or(problem.bundle_path());
-        guard::check(&path, &workspace, &inputs)?;
         if chosen_path.is_some() {
             files::write(&path, &text)?;
         } else {
@@ -63,4 +65,19 @@ fn run(args: &Args) -> Result<()> {
         warn_of_size(&text, &options);
     }
     Ok(())
+}
+
+/// `-o` overwrites only a bundle or an empty file, so that it never destroys anyone's work.
+fn check_replaceable(path: &Path) -> Result<()> {
+    if !path.exists() || files::is_stream(path) {
+        return Ok(());
+    }
+    let text = saved::read(path)?;
+    if text.trim_ascii().is_empty() || is_bundle(&text) {
+        return Ok(());
+    }
+    fail(format_args!(
+        "{} is not a bundle, so it is left as it is; delete it, or give -o another name",
+        files::shown(path)
+    ))
 }
