@@ -33,6 +33,13 @@ impl Edition {
         }
     }
 
+    /// The edition to pick for code in this one, among those `offered` in ascending order: the
+    /// oldest that is not older, or else the newest.
+    pub fn nearest_of(self, offered: &[Edition]) -> Edition {
+        let fitting = offered.iter().find(|&&edition| edition >= self);
+        *fitting.or(offered.last()).unwrap_or(&self)
+    }
+
     /// Rustc's flags for warning of all that changes on the way to a `newer` edition.
     pub fn migration_lints(self, newer: Edition) -> impl Iterator<Item = String> {
         let years = (self.year()..=newer.year()).step_by(3).skip(1);

@@ -13,6 +13,7 @@ mod workspace;
 
 pub use build::Build;
 pub use edition::Edition;
+pub use judges::Judge;
 pub use package::{Dependency, DependencyKind, Package, Source, Target, TargetKind};
 pub use problem::{CaseFolder, FeatureFlags, LAYOUT_FOLDERS, Problem};
 pub use workspace::Workspace;

@@ -127,11 +127,9 @@ impl BuildSettings {
         BuildSettings { compiler, provided, ..BuildSettings::default() }
     }
 
-    /// The edition to pick on the judge for code in this one: the oldest that is not older, or
-    /// else the newest.
+    /// The edition to pick on the judge for code in this one.
     pub fn edition_for(&self, own: Edition) -> Edition {
-        let fitting = self.editions.iter().find(|&&offered| offered >= own);
-        *fitting.or(self.editions.last()).unwrap_or(&own)
+        own.nearest_of(&self.editions)
     }
 
     pub fn judge_name(&self) -> &str {

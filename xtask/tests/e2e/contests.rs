@@ -320,6 +320,18 @@ fn programs(sandbox: &Sandbox) -> usize {
 }
 
 #[test]
+fn a_new_contest_gets_its_judges_edition_if_that_lacks_the_workspaces() {
+    for (host, line) in
+        [("atcoder.jp", "edition = \"2024\""), ("codeforces.com", "edition.workspace")]
+    {
+        let sandbox = Sandbox::with_members("judges-edition", &["common-io"]);
+        send_all(&sandbox, &[message("A. Sum", &format!("https://{host}/a"), "", 1)]);
+        assert!(sandbox.read("round/Cargo.toml").contains(line), "{host}");
+        sandbox.xtask("judge a").quietly_ok();
+    }
+}
+
+#[test]
 fn one_problem_at_two_addresses_stays_one() {
     let sandbox = Sandbox::with_members("two-addresses", &["common-io"]);
     for url in ["https://judge.example/7", "https://judge.example/7/B?locale=en"] {

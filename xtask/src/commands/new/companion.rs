@@ -7,7 +7,7 @@ use super::scaffold::{self, Heading};
 use super::{kit, names};
 use crate::error::{Result, fail};
 use crate::files::{self, shown};
-use crate::project::{Package, Target};
+use crate::project::{Judge, Package, Target};
 use crate::terminal;
 use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
@@ -57,6 +57,7 @@ pub fn receive(root: &Path, contest: &str, port: Option<u16>) -> Result<()> {
 
 /// What the user has already stays as it is: the solution, the settings and every case.
 fn add(change: &mut Change, contest: &str, message: &Message) -> Result<()> {
+    let is_new_contest = change.package(contest).is_none();
     let name = name_for(message, change.package(contest).as_ref());
     if !scaffold::has_problem(change, contest, &name) {
         let lines = [&message.title, &message.url]
@@ -80,6 +81,9 @@ fn add(change: &mut Change, contest: &str, message: &Message) -> Result<()> {
         .problem(Some(&format!("{contest}/{name}")), "one problem")?
         .package
         .clone();
+    if is_new_contest {
+        adopt_judges_edition(change, &package, message)?;
+    }
     if package.metadata["judge"].get(&name).is_none() {
         change.edit(&package.manifest, |text| {
             format!("{}\n{}", text.trim_end(), message.settings(&name))
@@ -108,6 +112,25 @@ fn add(change: &mut Change, contest: &str, message: &Message) -> Result<()> {
             "{contest}/{name} uses a file with no plain, fixed name; set `input-file` or `output-file` yourself"
         ));
     }
+    Ok(())
+}
+
+/// Gives a new contest its judge's edition, if the judge does not offer the workspace's. Cargo's
+/// build is then the judge's build.
+fn adopt_judges_edition(change: &mut Change, package: &Package, message: &Message) -> Result<()> {
+    let Some(judge) = Judge::at(&message.url) else { return Ok(()) };
+    let Some(own) = package.binaries().next().map(|binary| binary.edition) else { return Ok(()) };
+    let edition = own.nearest_of(judge.editions);
+    if edition == own {
+        return Ok(());
+    }
+    let line = format!("edition = \"{edition}\"");
+    change.edit(&package.manifest, |text| text.replace("edition.workspace = true", &line))?;
+    change.tell(format!(
+        "{} has edition {edition}, which {} compiles",
+        package.title(),
+        judge.name
+    ));
     Ok(())
 }
 
