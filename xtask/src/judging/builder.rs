@@ -66,7 +66,7 @@ impl Builder<'_> {
         read("warnings")?.lines().for_each(terminal::warn);
         Ok(Built {
             text: read(SOURCE_NAME)?,
-            program: Program::new(program_in(&folder)),
+            program: self.program(program_in(&folder)),
             source_map: SourceMap(read("origins")?),
             unused_roots: read("unused")?.lines().map(PathBuf::from).collect(),
             folder,
@@ -84,7 +84,7 @@ impl Builder<'_> {
             rustc.args(["-Coverflow-checks", "-o"]).arg(program_in(folder));
             toolchain::stdout_of(&mut rustc).map(drop)
         })?;
-        Ok(Program::new(program_in(&folder)).unmeasured())
+        Ok(self.program(program_in(&folder)).unmeasured())
     }
 
     /// As `cargo build` makes it, with its warnings on standard error.
@@ -118,6 +118,12 @@ impl Builder<'_> {
         Ok(self.with_cargo(cargo.env("CARGO_INCREMENTAL", "1"), &name)?.0)
     }
 
+    /// The program at `path`, in the judge's environment.
+    fn program(self, path: PathBuf) -> Program {
+        let variables = self.options.settings.judge.map_or(&[][..], |judge| judge.variables);
+        Program { variables, ..Program::new(path) }
+    }
+
     fn with_cargo(self, cargo: &mut Command, name: &str) -> Result<(Program, Vec<Diagnostic>)> {
         let Builder { problem, options, stack_bytes, scratch } = self;
         problem.select(cargo.args(problem.target_flags()), &options.features).arg("--");
@@ -137,7 +143,7 @@ impl Builder<'_> {
         let own = scratch.file(&format!("{name}-{}", files::name(built)));
         files::link_or_copy(built, &own)
             .context(format_args!("cannot copy {}", files::shown(built)))?;
-        Ok((Program { shows_backtraces: true, ..Program::new(own) }, build.diagnostics))
+        Ok((Program { shows_backtraces: true, ..self.program(own) }, build.diagnostics))
     }
 }
 

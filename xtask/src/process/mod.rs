@@ -49,6 +49,8 @@ impl Limits {
 pub struct Program {
     pub path: PathBuf,
     pub args: Vec<OsString>,
+    /// Environment variables to set for it.
+    pub variables: &'static [(&'static str, &'static str)],
     pub shows_backtraces: bool,
     /// Where it runs, if not in the current folder.
     pub folder: Option<PathBuf>,
@@ -114,6 +116,7 @@ impl Program {
         Program {
             path: path.into(),
             args: Vec::new(),
+            variables: &[],
             shows_backtraces: false,
             folder: None,
             is_measured: true,
@@ -136,6 +139,7 @@ impl Program {
         let mut command = command(&self.path);
         command
             .args(&self.args)
+            .envs(self.variables.iter().copied())
             .env("RUST_BACKTRACE", if self.shows_backtraces { "1" } else { "0" });
         if let Some(folder) = &self.folder {
             command.current_dir(folder);

@@ -1,54 +1,121 @@
-//! The online judges that we know by their address. `docs/judges.md` shows the same table.
+//! The online judges that we know by their address. To add one, add a row to [`JUDGES`], and the
+//! same row to `docs/judges.md`. A test compares the two, and prints the row that it expects.
 
 use super::Edition::{self, E2018, E2021, E2024};
+use super::RustVersion;
 
+/// How one online judge builds and runs Rust. What we do not know is empty or `None`.
 #[derive(Clone, Copy, Hash)]
 pub struct Judge {
     pub name: &'static str,
-    /// Its subdomains count too.
-    pub host: &'static str,
-    /// Oldest first. Empty if they are not known.
+    /// Its own host and its mirrors. Their subdomains count too.
+    hosts: &'static [&'static str],
+    /// Oldest first.
     pub editions: &'static [Edition],
+    /// Only a version that is known well enough to refuse a program on.
+    pub rust_version: Option<RustVersion>,
     pub cfgs: &'static [&'static str],
+    /// The environment variables that a solution finds when it runs.
+    pub variables: &'static [(&'static str, &'static str)],
     pub source_limit_bytes: Option<usize>,
+    /// A memory limit that is the same for every problem.
+    pub memory_limit_mb: Option<u64>,
+    /// Without it, the stack may be as large as the memory limit.
+    pub stack_limit_mb: Option<u64>,
     pub is_windows: bool,
 }
 
-const fn judge(
-    name: &'static str,
-    host: &'static str,
-    editions: &'static [Edition],
-    source_limit_bytes: Option<usize>,
-) -> Judge {
-    Judge { name, host, editions, cfgs: &[], source_limit_bytes, is_windows: false }
-}
+/// The columns that a row leaves out.
+const UNKNOWN: Judge = Judge {
+    name: "",
+    hosts: &[],
+    editions: &[],
+    rust_version: None,
+    cfgs: &[],
+    variables: &[],
+    source_limit_bytes: None,
+    memory_limit_mb: None,
+    stack_limit_mb: None,
+    is_windows: false,
+};
 
-const JUDGES: [Judge; 11] = [
-    Judge { cfgs: &["atcoder"], ..judge("AtCoder", "atcoder.jp", &[E2024], Some(512 << 10)) },
-    judge("Baekjoon", "acmicpc.net", &[E2021, E2024], None),
+/// Its problems can also be judged from a clone of its repository, with no address.
+pub const LIBRARY_CHECKER: Judge = Judge {
+    name: "Library Checker",
+    hosts: &["judge.yosupo.jp", "old.yosupo.jp"],
+    editions: &[E2024],
+    rust_version: Some(RustVersion::minor(94)),
+    source_limit_bytes: Some(1 << 20),
+    memory_limit_mb: Some(1024),
+    ..UNKNOWN
+};
+
+const JUDGES: &[Judge] = &[
     Judge {
-        cfgs: &["ONLINE_JUDGE"],
-        is_windows: true,
-        ..judge("Codeforces", "codeforces.com", &[E2021, E2024], Some(64_000))
+        name: "AtCoder",
+        hosts: &["atcoder.jp"],
+        editions: &[E2024],
+        rust_version: Some(RustVersion::minor(89)),
+        cfgs: &["atcoder"],
+        variables: &[("ATCODER", "1")],
+        source_limit_bytes: Some(512 << 10),
+        ..UNKNOWN
     },
-    judge("CodinGame", "codingame.com", &[], Some(100_000)),
-    judge("CSES", "cses.fi", &[E2018, E2021], None),
-    judge("DMOJ", "dmoj.ca", &[E2021], Some(64 << 10)),
-    judge("Kattis", "kattis.com", &[E2021], Some(128 << 10)),
-    judge("Library Checker", "judge.yosupo.jp", &[E2024], Some(1 << 20)),
-    judge("Luogu", "luogu.com.cn", &[E2024], None),
-    judge("QOJ", "qoj.ac", &[E2021], None),
-    judge("yukicoder", "yukicoder.me", &[E2024], None),
+    Judge { name: "Baekjoon", hosts: &["acmicpc.net"], editions: &[E2021, E2024], ..UNKNOWN },
+    Judge {
+        name: "Codeforces",
+        hosts: &["codeforces.com", "codeforces.net", "codeforces.ml", "codeforc.es"],
+        editions: &[E2021, E2024],
+        rust_version: Some(RustVersion::minor(89)),
+        cfgs: &["ONLINE_JUDGE"],
+        source_limit_bytes: Some(64_000),
+        stack_limit_mb: Some(256),
+        is_windows: true,
+        ..UNKNOWN
+    },
+    Judge {
+        name: "CodinGame",
+        hosts: &["codingame.com"],
+        source_limit_bytes: Some(100_000),
+        ..UNKNOWN
+    },
+    Judge { name: "CSES", hosts: &["cses.fi"], editions: &[E2018, E2021], ..UNKNOWN },
+    Judge {
+        name: "DMOJ",
+        hosts: &["dmoj.ca"],
+        editions: &[E2021],
+        source_limit_bytes: Some(64 << 10),
+        ..UNKNOWN
+    },
+    Judge {
+        name: "Kattis",
+        hosts: &["kattis.com"],
+        editions: &[E2021],
+        source_limit_bytes: Some(128 << 10),
+        ..UNKNOWN
+    },
+    LIBRARY_CHECKER,
+    Judge {
+        name: "Luogu",
+        hosts: &["luogu.com.cn"],
+        editions: &[E2024],
+        rust_version: Some(RustVersion::minor(88)),
+        variables: &[("ONLINE_JUDGE", "luogu")],
+        ..UNKNOWN
+    },
+    Judge { name: "QOJ", hosts: &["qoj.ac"], editions: &[E2021], ..UNKNOWN },
+    Judge { name: "yukicoder", hosts: &["yukicoder.me"], editions: &[E2024], ..UNKNOWN },
 ];
 
 impl Judge {
-    /// The address is only text. Nothing is contacted.
+    /// The judge that has a problem at `url`. The address is only text: nothing is contacted.
     pub fn at(url: &str) -> Option<Judge> {
         let url = url.trim().to_lowercase();
         let without_scheme = url.strip_prefix("https://").or(url.strip_prefix("http://"));
         let authority = without_scheme.unwrap_or(&url).split(['/', '?', '#']).next()?;
         let host = authority.rsplit('@').next()?.split(':').next()?;
-        JUDGES.into_iter().find(|judge| format!(".{host}").ends_with(&format!(".{}", judge.host)))
+        let is_at = |known: &&str| host == *known || host.ends_with(&format!(".{known}"));
+        JUDGES.iter().find(|judge| judge.hosts.iter().any(is_at)).copied()
     }
 }
 
@@ -62,6 +129,8 @@ mod tests {
             ("https://atcoder.jp/contests/abc1/tasks/abc1_a", Some("AtCoder")),
             ("HTTP://M1.Codeforces.com:443?from=atcoder.jp", Some("Codeforces")),
             ("open.kattis.com/problems/hello", Some("Kattis")),
+            ("https://codeforc.es/contest/1", Some("Codeforces")),
+            ("https://old.yosupo.jp/problem/aplusb", Some("Library Checker")),
             ("https://notatcoder.jp/", None),
             ("https://atcoder.jp.example/atcoder.jp", None),
         ] {
@@ -69,19 +138,30 @@ mod tests {
         }
     }
 
+    /// The judge's row in the manual's table.
+    fn row(judge: &Judge) -> String {
+        let editions: Vec<String> = judge.editions.iter().map(Edition::to_string).collect();
+        let mut others: Vec<String> =
+            judge.cfgs.iter().map(|cfg| format!("`--cfg {cfg}`")).collect();
+        others.extend(judge.variables.iter().map(|(name, value)| format!("`{name}={value}`")));
+        others.extend(judge.memory_limit_mb.map(|mb| format!("{mb} MB of memory")));
+        others.extend(judge.stack_limit_mb.map(|mb| format!("{mb} MB of stack")));
+        others.extend(judge.is_windows.then(|| "Windows".into()));
+        let cells = [
+            judge.name.into(),
+            judge.hosts.join(", "),
+            judge.rust_version.map(|version| version.to_string()).unwrap_or_default(),
+            editions.join(", "),
+            judge.source_limit_bytes.map(|bytes| bytes.to_string()).unwrap_or_default(),
+            others.join(", "),
+        ];
+        format!("| {} |\n", cells.join(" | "))
+    }
+
     #[test]
     fn the_manual_shows_the_same_table() {
-        let rows =
-            JUDGES.map(|Judge { name, host, editions, cfgs, source_limit_bytes, is_windows }| {
-                let editions = Vec::from_iter(editions.iter().map(Edition::to_string)).join(", ");
-                let limit = source_limit_bytes.map(|bytes| bytes.to_string()).unwrap_or_default();
-                let system = if is_windows { "Windows" } else { "Linux" };
-                format!(
-                    "| {name} | {host} | {editions} | {} | {limit} | {system} |\n",
-                    cfgs.join(", ")
-                )
-            });
+        let rows: String = JUDGES.iter().map(row).collect();
         let manual = include_str!("../../../docs/judges.md");
-        assert!(manual.contains(&format!("---|\n{}\n", rows.concat())), "{}", rows.concat());
+        assert!(manual.contains(&format!("---|\n{rows}\n")), "{rows}");
     }
 }

@@ -2,7 +2,7 @@
 //! A subtable with a problem's name overrides them for that problem, and the same
 //! tables under `[workspace.metadata]` give defaults.
 
-use super::judges::Judge;
+use super::judges::{Judge, LIBRARY_CHECKER};
 use super::toolchain::JudgeCompiler;
 use super::{CaseFolder, Edition, Problem, library_checker};
 use crate::error::{Result, fail};
@@ -171,8 +171,16 @@ impl JudgeSettings {
             Some(path) => problem.own_part_of(path),
         });
         let (checker, packaged) = (path("checker"), library_checker::read(&cases.path)?);
-        let time_limit =
-            Duration::from_millis(table.count("time-limit-ms")?.unwrap_or(2000) as u64);
+        let time_limit = table.count("time-limit-ms")?.map(|ms| Duration::from_millis(ms as u64));
+        let is_time_limit_own =
+            table.is_own("time-limit-ms") || is_alone && !table.is_default("time-limit-ms");
+        let time_limit = if is_time_limit_own {
+            time_limit.or(packaged.time_limit)
+        } else {
+            packaged.time_limit.or(time_limit)
+        };
+        let judge = table.value("url").and_then(|url| Judge::at(url.text()));
+        let judge = judge.or(library_checker::is_problem(&cases.path).then_some(LIBRARY_CHECKER));
         let convention = match (&checker, &packaged.checker) {
             (None, Some(_)) => Convention::Testlib,
             _ => table.choice("convention", conventions),
@@ -183,11 +191,16 @@ impl JudgeSettings {
                 "package.metadata.judge{}",
                 if is_alone { String::new() } else { format!(".{}", problem.name) }
             ),
-            time_limit: packaged.time_limit.unwrap_or(time_limit),
-            memory_limit_mb: table.count("memory-limit-mb")?.unwrap_or(256) as u64,
+            time_limit: time_limit.unwrap_or(Duration::from_secs(2)),
+            memory_limit_mb: table
+                .count("memory-limit-mb")?
+                .map(|mb| mb as u64)
+                .or(judge.and_then(|judge| judge.memory_limit_mb))
+                .unwrap_or(256),
             stack_limit_mb: table
                 .get("stack-limit-mb", "a whole number from 1 up", count)
-                .map(|mb| mb as u64),
+                .map(|mb| mb as u64)
+                .or(judge.and_then(|judge| judge.stack_limit_mb)),
             by_tokens: table.choice("compare", [("lines", false), ("tokens", true)]),
             ignores_case: table.get("ignore-case", "true or false", Json::as_bool).unwrap_or(false),
             tolerance,

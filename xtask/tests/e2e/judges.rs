@@ -157,3 +157,28 @@ fn only_an_exit_that_can_lose_the_answer_stops_a_windows_judge() {
         }
     }
 }
+
+#[test]
+fn a_solution_finds_the_judges_variables() {
+    let source = "fn main() { println!(\"{}\", std::env::var(\"ATCODER\").unwrap_or_default()) }";
+    let sandbox = with_program("variables", ATCODER, source);
+    assert_eq!(sandbox.xtask("judge").verdicts(), "AC a");
+    assert_eq!(sandbox.xtask("run app").ok(), "1\n");
+    sandbox.set_judge(CODEFORCES);
+    assert_eq!(sandbox.xtask("judge").verdicts(), "WA a");
+}
+
+#[test]
+fn codeforces_has_256_mb_of_stack_whatever_the_memory_limit() {
+    let source = "fn down(n: u32) -> u8 {
+        let frame = std::hint::black_box([1u8; 10_000]);
+        if n > 0 { down(n - 1); }
+        std::hint::black_box(&frame)[0]
+    }
+    fn main() { println!(\"{}\", down(30_000)) }";
+    let limits = "memory-limit-mb = 1024\ntime-limit-ms = 20000";
+    let sandbox = with_program("judges-stack", limits, source);
+    assert_eq!(sandbox.xtask("judge").verdicts(), "AC a");
+    sandbox.set_judge(&format!("{limits}\n{CODEFORCES}"));
+    assert_eq!(sandbox.xtask("judge").says(&["overflowed its stack"]).verdicts(), "RE a");
+}

@@ -202,3 +202,17 @@ fn library_checkers_repository_gives_cases_limit_and_checker() {
         assert_eq!(sandbox.xtask("judge").verdicts(), "AC in/a, TLE in/b");
     }
 }
+
+#[test]
+fn library_checker_has_1024_mb_and_a_problems_own_time_limit_wins() {
+    let source = "fn main() {
+        std::thread::sleep(std::time::Duration::from_millis(100));
+        print!(\"{}\", std::hint::black_box(vec![1u8; 300 << 20])[7])
+    }";
+    let settings = "[workspace.metadata.judge]\ncases = \"problems\"\n";
+    let sandbox = Sandbox::with_program("library-checker-limits", settings, source);
+    sandbox.write("problems/math/app/info.toml", "timelimit = 0.05");
+    sandbox.write_case("problems/math/app/a", "", "1");
+    sandbox.set_judge("[package.metadata.judge.app]\ntime-limit-ms = 20000");
+    assert_eq!(sandbox.xtask("judge").verdicts(), "AC a");
+}
