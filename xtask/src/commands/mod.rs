@@ -12,7 +12,7 @@ use crate::cli::{Args, Command, Flag};
 use crate::error::Result;
 use crate::files::Scratch;
 use crate::judging::{Builder, Submission};
-use crate::process::{Limits, MEGABYTE};
+use crate::process::{Limits, MEGABYTE, OUTPUT_LIMIT};
 use crate::project::settings::{BuildSettings, JudgeSettings};
 use crate::project::{FeatureFlags, Problem};
 use crate::terminal;
@@ -68,6 +68,7 @@ fn limits(settings: &JudgeSettings) -> Limits {
         time: settings.time_limit,
         memory_bytes: settings.memory_limit_mb * MEGABYTE,
         stack_bytes: settings.stack_limit_mb.unwrap_or(settings.memory_limit_mb) * MEGABYTE,
+        output_bytes: OUTPUT_LIMIT,
     }
 }
 

@@ -2,7 +2,7 @@
 
 use crate::error::{Context, Result};
 use crate::files::{self, Scratch};
-use crate::process::{End, Limits, OUTPUT_LIMIT, Program, Run};
+use crate::process::{End, Limits, Program, Run};
 use crate::project::settings::NamedFiles;
 use std::fs::{self, File};
 use std::io::{self, Read};
@@ -23,8 +23,12 @@ pub fn run(
     };
     let stdin = if folder.supply(&mut input)? { Stdio::null() } else { input.into() };
     let run = folder.enter(program).run(stdin, limits, scratch)?;
-    let Some(output) = folder.output(OUTPUT_LIMIT + 1) else { return Ok(run) };
-    let end = if output.len() as u64 > OUTPUT_LIMIT { End::Flood(OUTPUT_LIMIT) } else { run.end };
+    let Some(output) = folder.output(limits.output_bytes + 1) else { return Ok(run) };
+    let end = if output.len() as u64 > limits.output_bytes {
+        End::Flood(limits.output_bytes)
+    } else {
+        run.end
+    };
     Ok(Run { stdout: output, end, ..run })
 }
 

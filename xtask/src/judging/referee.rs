@@ -84,6 +84,10 @@ impl Referee {
         if let Some(interactor) = &self.interactor {
             return self.converse(program, limits, interactor, trial, scratch);
         }
+        // A right output may be spaced more widely than the answer, or have more decimals.
+        let answer_bytes =
+            trial.answer.and_then(|path| path.metadata().ok()).map_or(0, |file| file.len());
+        let limits = Limits { output_bytes: limits.output_bytes.max(2 * answer_bytes), ..limits };
         let run = named_files::run(program, &self.files, trial.input, limits, scratch)?;
         let mut result = match (Fault::of(&run, limits), trial.answer) {
             (Some(fault), _) => Err(fault),

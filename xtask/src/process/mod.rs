@@ -25,7 +25,7 @@ use supervisor::Supervised;
 
 pub const MEGABYTE: u64 = 1 << 20;
 
-/// The most that a program may print on one stream.
+/// The most that a program may print on one stream, unless its [`Limits`] allow more.
 pub const OUTPUT_LIMIT: u64 = 64 * MEGABYTE;
 
 #[derive(Clone, Copy)]
@@ -34,6 +34,8 @@ pub struct Limits {
     pub time: Duration,
     pub memory_bytes: u64,
     pub stack_bytes: u64,
+    /// For standard output, or the output file.
+    pub output_bytes: u64,
 }
 
 impl Limits {
@@ -42,6 +44,7 @@ impl Limits {
         time: Duration::from_secs(20),
         memory_bytes: 4096 * MEGABYTE,
         stack_bytes: 1024 * MEGABYTE,
+        output_bytes: OUTPUT_LIMIT,
     };
 }
 
@@ -153,7 +156,7 @@ impl Program {
             return self.run_directly(stdin, limits);
         }
         let capture = Capture::default();
-        let run = self.supervise(stdin, limits, scratch, OUTPUT_LIMIT, capture.sink())?;
+        let run = self.supervise(stdin, limits, scratch, capture.sink())?;
         Ok(Run { stdout: capture.take(), ..run })
     }
 
@@ -162,12 +165,11 @@ impl Program {
         stdin: Stdio,
         limits: Limits,
         scratch: &Scratch,
-        max_bytes: u64,
         sink: impl Sink,
     ) -> Result<Run> {
         let ((stdout, stdout_end), report) = (pipe()?, scratch.file("report"));
         let supervised = Supervised::start(self, [stdin, stdout_end.into()], limits, report)?;
-        supervised.tapped(stdout, max_bytes, sink).finish()
+        supervised.tapped(stdout, limits.output_bytes, sink).finish()
     }
 
     /// [`Program::run`] in half the time, without a supervisor. Its peak memory may
@@ -181,7 +183,7 @@ impl Program {
         let [(stdout, stdout_tap), (stderr, stderr_tap)] = [stdout, stderr].map(|stream| {
             let (capture, is_flooded) = (Capture::default(), is_flooded.clone());
             let stop = move || is_flooded.store(true, Ordering::Relaxed);
-            let tap = Tap::start(stream, OUTPUT_LIMIT, stop, capture.sink());
+            let tap = Tap::start(stream, limits.output_bytes, stop, capture.sink());
             (capture, tap)
         });
         let run = watch::watch(&child, start, limits, || is_flooded.load(Ordering::Relaxed))?;
@@ -196,17 +198,11 @@ impl Program {
             .context(format_args!("cannot run {}", self.path.display()))
     }
 
-    /// Runs it on no input, and saves at most `max_bytes` of its output at `path`.
-    pub fn run_into(
-        &self,
-        path: &Path,
-        max_bytes: u64,
-        limits: Limits,
-        scratch: &Scratch,
-    ) -> Result<Run> {
+    /// Runs it on no input, and saves its output at `path`.
+    pub fn run_into(&self, path: &Path, limits: Limits, scratch: &Scratch) -> Result<Run> {
         let (mut file, doing) =
             (files::create(path)?, format!("cannot write {}", files::shown(path)));
         let sink = move |piece: &[u8]| file.write_all(piece).context(&doing);
-        self.supervise(Stdio::null(), limits, scratch, max_bytes, sink)
+        self.supervise(Stdio::null(), limits, scratch, sink)
     }
 }

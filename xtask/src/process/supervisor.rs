@@ -35,7 +35,7 @@ impl Supervised {
         report: PathBuf,
     ) -> Result<Supervised> {
         let (stderr, stderr_end) = pipe()?;
-        let Limits { time, memory_bytes, stack_bytes } = limits;
+        let Limits { time, memory_bytes, stack_bytes, .. } = limits;
         let numbers =
             [std::process::id().into(), time.as_millis() as u64, memory_bytes, stack_bytes];
         let path = std::env::current_exe().context("cannot find xtask itself")?;
@@ -100,6 +100,7 @@ pub fn supervise(words: &[OsString]) -> Result<()> {
         time: Duration::from_millis(number(millis)?),
         memory_bytes: memory_limit,
         stack_bytes: number(stack)?,
+        ..Limits::GENEROUS
     };
 
     os::catch_interrupts();

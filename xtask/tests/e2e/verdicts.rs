@@ -214,3 +214,12 @@ fn a_wrong_answer_on_a_huge_input_takes_little_memory() {
     let peak = sandbox.read("peak-kb").parse::<usize>().unwrap() << 10;
     assert!(peak < 3 * input.len(), "{peak}");
 }
+
+#[test]
+fn the_cap_on_output_grows_with_the_answer() {
+    let source = "fn main() { print!(\"{}\", \"7\".repeat(70 << 20)) }";
+    let sandbox = Sandbox::with_program("long-answer", "", source);
+    sandbox.set_judge("time-limit-ms = 20000");
+    sandbox.write_case("cases/long", "", &"7".repeat(70 << 20));
+    assert_eq!(sandbox.xtask("judge").verdicts(), "AC long");
+}

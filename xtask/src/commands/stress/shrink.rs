@@ -36,6 +36,7 @@ pub fn clearest<'a>(first: Attempt<'a>, tester: &mut Tester<'a>) -> Result<Attem
             time: limits.time * 2,
             memory_bytes: limits.memory_bytes * 2,
             stack_bytes: limits.stack_bytes * 2,
+            ..limits
         };
     }
     tester.measures = false;

@@ -134,9 +134,11 @@ impl<'a> Testkit<'a> {
 
     /// Writes an input that may be large to `path`.
     pub fn generate_file(&self, recipe: Recipe, path: &Path) -> Result<()> {
-        let (generator, limits) =
-            (self.generator(recipe), Limits { time: MAX_WRITING, ..Limits::GENEROUS });
-        let run = generator.program.run_into(path, MAX_INPUT_BYTES, limits, self.scratch)?;
+        let (generator, limits) = (
+            self.generator(recipe),
+            Limits { time: MAX_WRITING, output_bytes: MAX_INPUT_BYTES, ..Limits::GENEROUS },
+        );
+        let run = generator.program.run_into(path, limits, self.scratch)?;
         match generator.output_of(run, limits) {
             Ok(_) => Ok(()),
             Err(cause) => fail(format_args!("the generator failed on {recipe}: {cause}")),
