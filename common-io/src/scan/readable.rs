@@ -49,12 +49,17 @@ impl Scanner<'_> {
         T::read(self)
     }
 
-    /// Reads `count` values.
+    /// Reads `count` values, into a vector that has room for just those.
     pub fn vec<T: Readable>(&mut self, count: usize) -> Result<Vec<T>> {
-        let affordable = MAX_RESERVED_BYTES / std::mem::size_of::<T>().max(1);
-        let mut values = Vec::with_capacity(count.min(affordable));
-        for _ in 0..count {
-            values.push(T::read(self)?);
+        let affordable = 1 + MAX_RESERVED_BYTES / std::mem::size_of::<T>().max(1);
+        let mut values = Vec::new();
+        while values.len() < count {
+            // The count may be false, so the vector at most doubles at a time.
+            let more = affordable.max(values.len()).min(count - values.len());
+            values.reserve_exact(more);
+            for _ in 0..more {
+                values.push(T::read(self)?);
+            }
         }
         Ok(values)
     }

@@ -104,3 +104,12 @@ fn more_remains_before_each_line_of_a_long_blank_run() {
         assert_eq!(lines, 300_001);
     }
 }
+
+#[test]
+fn a_long_vector_has_no_spare_room_and_a_false_count_claims_none() {
+    let count = 2_500_000;
+    let text = "7 ".repeat(count);
+    let values: Vec<u64> = Scanner::new(text.as_bytes()).vec(count).unwrap();
+    assert_eq!((values.len(), values.capacity()), (count, count));
+    assert!(Scanner::new(text.as_bytes()).vec::<u64>(usize::MAX).is_err());
+}
