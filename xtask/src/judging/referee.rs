@@ -2,7 +2,7 @@
 
 use super::cases::{Case, Trial};
 use super::compare::Comparison;
-use super::helper::{Helper, Paths};
+use super::helper::{Helper, Paths, Role};
 use super::package::Package;
 use super::testkit::Testkit;
 use super::verdict::{Fault, Judged, Outcome, Verdict};
@@ -40,8 +40,8 @@ impl Referee {
             None => Ok(kit.and_then(|kit| kit.helper(role))),
         };
         Ok(Referee {
-            interactor: helper(&settings.interactor, "interactor")?,
-            checkers: Vec::from_iter(helper(&settings.checker, "checker")?),
+            interactor: helper(&settings.interactor, Role::Interactor)?,
+            checkers: Vec::from_iter(helper(&settings.checker, Role::Checker)?),
             comparison: Some((Comparison::of(settings), settings.table.clone())),
             files: settings.files.clone(),
             is_marked_interactive: settings.is_interactive,
@@ -49,7 +49,7 @@ impl Referee {
     }
 
     pub fn of_package(package: &Package, scratch: &Scratch) -> Result<Referee> {
-        let role = if package.is_interactive { "interactor" } else { "checker" };
+        let role = if package.is_interactive { Role::Interactor } else { Role::Checker };
         let build = |path: &PathBuf| Helper::build(path, Convention::Kattis, role, scratch);
         let mut checkers: Vec<_> = package.validators.iter().map(build).collect::<Result<_>>()?;
         Ok(Referee {
@@ -166,7 +166,7 @@ impl Referee {
         for checker in &self.checkers {
             let stdin = match checker.convention {
                 Convention::Kattis => files::open(&paths.output)?.into(),
-                Convention::Testlib => Stdio::null(),
+                Convention::Testlib | Convention::Cms => Stdio::null(),
             };
             let judged = match checker.call(paths, flags).run(stdin, Limits::GENEROUS, scratch) {
                 Ok(run) => checker.verdict(&run, paths, Limits::GENEROUS),

@@ -87,6 +87,8 @@ pub struct SubmitSettings {
 pub enum Convention {
     Testlib,
     Kattis,
+    /// That of the IOI and most national olympiads. It is for checkers only.
+    Cms,
 }
 
 pub struct KitSettings {
@@ -160,7 +162,11 @@ impl JudgeSettings {
                 &format!("is {large:e}, which accepts nearly anything; is {meant:.0e} meant?"),
             );
         }
-        let conventions = [("testlib", Convention::Testlib), ("kattis", Convention::Kattis)];
+        let conventions = [
+            ("testlib", Convention::Testlib),
+            ("kattis", Convention::Kattis),
+            ("cms", Convention::Cms),
+        ];
         let is_alone =
             problem.name == problem.package.name && problem.package.binaries().count() == 1;
         let cases = cases.unwrap_or_else(|| match path("cases") {
@@ -183,7 +189,7 @@ impl JudgeSettings {
         let judge = judge.or(library_checker::is_problem(&cases.path).then_some(LIBRARY_CHECKER));
         let convention = match (&checker, &packaged.checker) {
             (None, Some(_)) => Convention::Testlib,
-            _ => table.choice("convention", conventions),
+            _ => table.choice("convention", &conventions),
         };
         Ok(JudgeSettings {
             cases,
@@ -201,7 +207,7 @@ impl JudgeSettings {
                 .get("stack-limit-mb", "a whole number from 1 up", count)
                 .map(|mb| mb as u64)
                 .or(judge.and_then(|judge| judge.stack_limit_mb)),
-            by_tokens: table.choice("compare", [("lines", false), ("tokens", true)]),
+            by_tokens: table.choice("compare", &[("lines", false), ("tokens", true)]),
             ignores_case: table.get("ignore-case", "true or false", Json::as_bool).unwrap_or(false),
             tolerance,
             checker: checker.or(packaged.checker),
@@ -332,8 +338,9 @@ impl Table<'_> {
     }
 
     /// The value for the name that `key` holds. The first is the default.
-    fn choice<T: Copy>(&self, key: &str, choices: [(&str, T); 2]) -> T {
-        let expected = format!("{:?} or {:?}", choices[0].0, choices[1].0);
+    fn choice<T: Copy>(&self, key: &str, choices: &[(&str, T)]) -> T {
+        let names: Vec<String> = choices.iter().map(|(name, _)| format!("{name:?}")).collect();
+        let expected = names.join(" or ");
         let pick = |value: &Json| choices.iter().find(|(name, _)| *name == value.text());
         self.get(key, &expected, pick).unwrap_or(&choices[0]).1
     }

@@ -223,3 +223,21 @@ fn the_cap_on_output_grows_with_the_answer() {
     sandbox.write_case("cases/long", "", &"7".repeat(70 << 20));
     assert_eq!(sandbox.xtask("judge").verdicts(), "AC long");
 }
+
+#[test]
+fn a_cms_checker_gives_its_score_and_is_never_taken_for_testlibs() {
+    // Its second argument is the answer, which holds the score to give.
+    let body = "print!(\"{}\", std::fs::read_to_string(std::env::args().nth(2).unwrap()).unwrap());
+        eprint!(\"translate:wrong\")";
+    let sandbox = obedient("cms", "checker = \"check.rs\"\nconvention = \"cms\"");
+    sandbox.write("check.rs", format!("fn main() {{ {body} }}"));
+    for (name, score) in [("a", "1.0"), ("b", "0.0"), ("c", "0.5"), ("d", "fine")] {
+        sandbox.write_case(&format!("cases/{name}"), "0", score);
+    }
+    let judged = sandbox.xtask("judge");
+    assert_eq!(judged.says(&["translate:wrong"]).verdicts(), "AC a, WA b, PC c, JE d");
+
+    sandbox.set_judge("checker = \"check.rs\"");
+    let judged = sandbox.xtask("judge --case b");
+    assert_eq!(judged.says(&["set convention = \"cms\""]).verdicts(), "JE b");
+}

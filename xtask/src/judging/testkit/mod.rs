@@ -104,8 +104,12 @@ impl<'a> Testkit<'a> {
     }
 
     pub(super) fn helper(&self, role: Role) -> Option<Helper> {
-        let tool = self.tool.with([if role == "checker" { "check" } else { "interact" }]);
-        self.has(role).then_some(Helper { tool, convention: Convention::Testlib, role })
+        let tool = self.tool.with([if role == Role::Checker { "check" } else { "interact" }]);
+        self.has(&role.to_string()).then_some(Helper {
+            tool,
+            convention: Convention::Testlib,
+            role,
+        })
     }
 
     /// It reads an input, and prints the answer.
