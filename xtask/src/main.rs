@@ -27,7 +27,8 @@ use std::process::ExitCode;
 
 fn main() -> ExitCode {
     let words = Vec::from_iter(std::env::args_os().skip(1));
-    let result = bundler::wrapper::intercept(&words)
+    let result = project::probe::intercept(&words)
+        .or_else(|| bundler::wrapper::intercept(&words))
         .unwrap_or_else(|| dispatch(&words).map(|()| ExitCode::SUCCESS));
     let (message, code) = match result {
         Ok(code) => return code,

@@ -5,6 +5,7 @@ use super::{Package, Target, TargetKind, toolchain};
 use crate::error::Result;
 use crate::json::Json;
 use std::collections::BTreeSet;
+use std::env::consts::DLL_EXTENSION;
 use std::path::{Path, PathBuf};
 use std::process::{Command, ExitStatus};
 
@@ -108,11 +109,16 @@ impl Artifact {
         }
     }
 
-    /// Rustc's flag for linking to it.
-    pub fn extern_flag(&self) -> Option<String> {
-        let file =
-            self.files.iter().find(|file| file.extension().is_some_and(|end| end != "rmeta"))?;
-        Some(format!("--extern={}={}", self.target.crate_name(), file.display()))
+    /// Rustc's flags for linking to it. Cargo may keep the metadata in a file of its own, and then
+    /// rustc needs both files.
+    pub fn extern_flags(&self) -> Vec<String> {
+        let is_library = |file: &&PathBuf| {
+            let extension = file.extension().unwrap_or_default();
+            extension == "rlib" || extension == "rmeta" || extension == DLL_EXTENSION
+        };
+        let name = self.target.crate_name();
+        let files = self.files.iter().filter(is_library);
+        files.map(|file| format!("--extern={name}={}", file.display())).collect()
     }
 }
 

@@ -6,6 +6,7 @@ mod edition;
 mod judges;
 pub mod library_checker;
 mod package;
+pub mod probe;
 mod problem;
 mod rust_version;
 pub mod settings;

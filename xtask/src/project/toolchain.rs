@@ -1,10 +1,10 @@
 //! Runs cargo and rustc, and reads what they report.
 
+use super::probe;
 use crate::error::{Context, Result, fail};
 use crate::json::Json;
 use crate::os::Watched;
 use crate::process::janitor::GroupGuard;
-use crate::toml;
 use std::env;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
@@ -26,19 +26,25 @@ pub fn parse_metadata(text: &str) -> Result<Json> {
         .ok_or_else(|| "cannot understand what `cargo metadata` printed".to_string().into())
 }
 
-/// The compiler that cargo uses.
-pub fn rustc() -> Command {
-    let chosen = env::var_os("RUSTC").or(env::var_os("CARGO_BUILD_RUSTC"));
-    Command::new(chosen.or_else(configured_rustc).unwrap_or("rustc".into()))
+/// Where [`cargos_command`] may build. It is known once the workspace has been read.
+static PROBE_FOLDER: OnceLock<PathBuf> = OnceLock::new();
+
+/// Lets this module keep files in the workspace's `target_dir`.
+pub fn set_target_dir(target_dir: &Path) {
+    let _ = PROBE_FOLDER.set(target_dir.join("xtask/probe"));
 }
 
-/// Cargo's `build.rustc`. A path there starts at the folder that holds `.cargo`.
-fn configured_rustc() -> Option<OsString> {
-    configuration_files().into_iter().find_map(|file| {
-        let program = toml::value(&std::fs::read_to_string(&file).ok()?, "build.rustc")?;
-        let is_path = program.contains(std::path::is_separator);
-        Some(if is_path { file.ancestors().nth(2)?.join(program).into() } else { program.into() })
-    })
+/// The compiler that cargo runs, then its arguments. It is empty if cargo cannot build anything,
+/// which its next build will explain.
+fn cargos_command() -> &'static [String] {
+    static COMMAND: OnceLock<Vec<String>> = OnceLock::new();
+    let Some(folder) = PROBE_FOLDER.get() else { return &[] };
+    COMMAND.get_or_init(|| probe::command_of(cargo(), folder).unwrap_or_default())
+}
+
+/// The compiler that cargo uses.
+pub fn rustc() -> Command {
+    Command::new(cargos_command().first().map_or("rustc", String::as_str))
 }
 
 /// What `rustc -vV` prints.
@@ -93,7 +99,7 @@ impl JudgeCompiler {
 
     /// The `cfg`s without their values.
     pub fn cfg_names(&self) -> impl Iterator<Item = &str> {
-        self.cfgs.iter().map(|cfg| cfg.split('=').next().unwrap_or(cfg).trim())
+        self.cfgs.iter().map(|cfg| name_of_cfg(cfg))
     }
 
     pub fn cfg_flags(&self) -> Vec<String> {
@@ -110,7 +116,7 @@ impl JudgeCompiler {
     }
 }
 
-/// The files from which cargo may take its configuration.
+/// The files from which cargo may take its configuration. A change to one makes a build stale.
 pub fn configuration_files() -> Vec<PathBuf> {
     let here = env::current_dir().unwrap_or_default();
     let home = env::var_os("CARGO_HOME")
@@ -120,21 +126,21 @@ pub fn configuration_files() -> Vec<PathBuf> {
     folders.flat_map(|folder| ["config.toml", "config"].map(|name| folder.join(name))).collect()
 }
 
-/// The names that follow `--cfg` in cargo's configuration and in the variables for rustc's flags.
+/// The names of the `cfg`s that cargo's rustflags set.
 pub fn configured_cfgs() -> Vec<String> {
-    let variables = ["RUSTFLAGS", "CARGO_ENCODED_RUSTFLAGS", "CARGO_BUILD_RUSTFLAGS"].map(env::var);
-    let files =
-        configuration_files().into_iter().filter_map(|path| std::fs::read_to_string(path).ok());
-    let is_word = |c: char| c.is_alphanumeric() || c == '_';
     let mut names = Vec::new();
-    for text in files.chain(variables.into_iter().flatten()) {
-        let code = Vec::from_iter(text.lines().filter_map(|line| line.split('#').next())).join(" ");
-        let after_flags = code.split("--cfg").skip(1);
-        let words = after_flags
-            .filter_map(|rest| rest.split(|c| !is_word(c)).find(|word| !word.is_empty()));
-        names.extend(words.map(String::from));
+    let mut arguments = cargos_command().iter().map(String::as_str);
+    while let Some(argument) = arguments.next() {
+        let cfg =
+            if argument == "--cfg" { arguments.next() } else { argument.strip_prefix("--cfg=") };
+        names.extend(cfg.map(|cfg| name_of_cfg(cfg).to_string()));
     }
     names
+}
+
+/// The `name` of `name="value"`.
+fn name_of_cfg(cfg: &str) -> &str {
+    cfg.split('=').next().unwrap_or(cfg).trim()
 }
 
 /// The files that rustc has read, by the Makefile `rules` that it writes as `dep-info`.

@@ -19,7 +19,9 @@ pub struct Workspace {
 
 impl Workspace {
     pub fn current() -> Result<Workspace> {
-        Workspace::load(&mut toolchain::metadata())
+        let workspace = Workspace::load(&mut toolchain::metadata())?;
+        toolchain::set_target_dir(&workspace.target_dir);
+        Ok(workspace)
     }
 
     pub fn of_manifest(manifest: &Path) -> Result<Workspace> {

@@ -160,8 +160,10 @@ fn the_compiler_in_cargos_configuration_builds_the_bundle() {
     let source = "fn main() { #[cfg(not(chosen))] compile_error!(\"another rustc\"); }";
     let sandbox = Sandbox::with_program("configured-rustc", "", source);
     sandbox.write_script("chosen", "exec rustc --cfg chosen \"$@\"");
-    sandbox.write(".cargo/config.toml", "[build]\nrustc = './chosen' # ours");
-    run(sandbox.xtask_command("bundle app").env_remove("RUSTC"), b"").quietly_ok();
+    for configuration in ["[build]\nrustc = './chosen' # ours", "build = { rustc = './chosen' }"] {
+        sandbox.write(".cargo/config.toml", configuration);
+        run(sandbox.xtask_command("bundle app").env_remove("RUSTC"), b"").quietly_ok();
+    }
 }
 
 #[test]

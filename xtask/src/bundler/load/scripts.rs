@@ -56,7 +56,7 @@ pub fn build_provided(job: &Job, packages: &[Package]) -> Result<Vec<String>> {
             }
             continue;
         };
-        flags.extend(library.extern_flag());
+        flags.extend(library.extern_flags());
         library.files.iter().for_each(|file| job.inputs.note(file));
     }
     Ok(flags)

@@ -104,7 +104,7 @@ impl Variant {
             if provided.contains(&&library.target.crate_name())
                 && (is_for_target || library.target.is_proc_macro())
             {
-                self.options.flags.extend(library.extern_flag());
+                self.options.flags.extend(library.extern_flags());
             }
         }
         self.options.flags.extend(build.search_flags());
