@@ -31,22 +31,41 @@ fn main() {
         stress(&sandbox);
         dialogue();
     }
-    edit_to_failure(&sandbox);
+    let blank = sandbox.read("round/src/bin/a.rs");
+    sandbox.write_case("round/cases/a/sample", "3\n1 2 3\n", "6\n");
+    edit_to_failure(&sandbox, &blank);
+    version_check(&sandbox, &blank);
 }
 
-fn edit_to_failure(sandbox: &Sandbox) {
-    let blank = sandbox.read("round/src/bin/a.rs");
-    let edit = |number: usize| {
-        let solution = SOLUTION.replace("NUMBER", &(100 + number).to_string());
-        sandbox.write("round/src/bin/a.rs", blank.replace("output.println(n);", &solution));
+/// Saves the `blank` program with a solution that differs for each `number`.
+fn edit(sandbox: &Sandbox, blank: &str, number: usize) {
+    let solution = SOLUTION.replace("NUMBER", &(100 + number).to_string());
+    sandbox.write("round/src/bin/a.rs", blank.replace("output.println(n);", &solution));
+}
+
+fn version_check(sandbox: &Sandbox, blank: &str) {
+    let manifest = sandbox.read("round/Cargo.toml");
+    let judge_after_edit = |settings: &str, number: usize| {
+        sandbox
+            .write("round/Cargo.toml", format!("{manifest}[package.metadata.judge]\n{settings}"));
+        edit(sandbox, blank, number);
+        seconds(|| assert_eq!(sandbox.xtask("judge a").verdicts(), "WA sample"))
     };
-    sandbox.write_case("round/cases/a/sample", "3\n1 2 3\n", "6\n");
+    compare("judge after an edit, for an older Rust", "without that check", |round| {
+        [
+            judge_after_edit("rust-version = \"1.80\"", 2 * round),
+            judge_after_edit("", 2 * round + 1),
+        ]
+    });
+}
+
+fn edit_to_failure(sandbox: &Sandbox, blank: &str) {
     compare("edit to WA", "cargo build", |round| {
-        edit(2 * round);
+        edit(sandbox, blank, 2 * round);
         let plain = seconds(|| {
             drop(run(sandbox.command(env!("CARGO")).args(["build", "--bin", "a"]), b"").ok())
         });
-        edit(2 * round + 1);
+        edit(sandbox, blank, 2 * round + 1);
         let start = Instant::now();
         let mut judge = sandbox
             .xtask_command("judge a")

@@ -3,8 +3,8 @@
 //! tables under `[workspace.metadata]` give defaults.
 
 use super::judges::{Judge, LIBRARY_CHECKER};
-use super::toolchain::JudgeCompiler;
-use super::{CaseFolder, Edition, Problem, library_checker};
+use super::toolchain::{self, JudgeCompiler};
+use super::{CaseFolder, Edition, Problem, RustVersion, library_checker};
 use crate::error::{Result, fail};
 use crate::json::Json;
 use crate::{files, spelling, terminal};
@@ -24,6 +24,7 @@ const JUDGE_KEYS: &[&str] = &[
     "convention",
     "cfg",
     "rustc",
+    "rust-version",
     "provided",
     "input-file",
     "output-file",
@@ -45,10 +46,23 @@ pub struct BuildSettings {
     pub editions: Vec<Edition>,
     pub source_limit_bytes: Option<usize>,
     pub compiler: JudgeCompiler,
+    pub version_check: VersionCheck,
     /// The crates that the judge has, where `all` is every one from a registry.
     pub provided: Vec<String>,
     /// The judge talks with the program, so no output may be held back.
     pub is_interactive: bool,
+}
+
+/// How we make sure that the judge's version of Rust can compile a bundle.
+#[derive(Clone, Copy, Default, Hash)]
+pub enum VersionCheck {
+    /// Its version is unknown or no older than ours, or the user has named its compiler.
+    #[default]
+    NotNeeded,
+    /// Rustup has that version, and it is the [`BuildSettings::compiler`].
+    ByToolchain(RustVersion),
+    /// Clippy knows since when each item of std is stable.
+    ByClippy(RustVersion),
 }
 
 pub struct JudgeSettings {
@@ -109,12 +123,27 @@ impl BuildSettings {
         let cfgs = cfgs.unwrap_or(usual_cfgs.iter().map(|cfg| cfg.to_string()).collect());
         let editions = table.get("edition", "2015, 2018, 2021 or 2024", editions);
         let limit = table.get("source-limit-bytes", "a whole number from 1 up", count);
-        let rustc = table.get("rustc", "a toolchain's name or a compiler's path", text);
+        let mut rustc = table.get("rustc", "a toolchain's name or a compiler's path", text);
+        let version = table.get("rust-version", "a version in quotes, such as \"1.89\"", |value| {
+            RustVersion::parse(value.text())
+        });
+        let version = version.or(judge.and_then(|judge| judge.rust_version));
+        let mut version_check = VersionCheck::NotNeeded;
+        if let (Some(version), None) = (version, &rustc)
+            && Some(version) < toolchain::rust_version()
+        {
+            rustc = toolchain::installed_toolchain(version);
+            version_check = match rustc {
+                Some(_) => VersionCheck::ByToolchain(version),
+                None => VersionCheck::ByClippy(version),
+            };
+        }
         BuildSettings {
             judge,
             editions: editions.or(judge.map(|judge| judge.editions.into())).unwrap_or_default(),
             source_limit_bytes: limit.or(judge.and_then(|judge| judge.source_limit_bytes)),
             compiler: JudgeCompiler::new(cfgs, rustc, table.folder_of("rustc")),
+            version_check,
             provided: table
                 .get("provided", "a list of crates, or \"all\"", texts)
                 .unwrap_or_default(),

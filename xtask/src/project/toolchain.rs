@@ -1,6 +1,6 @@
 //! Runs cargo and rustc, and reads what they report.
 
-use super::probe;
+use super::{RustVersion, probe};
 use crate::error::{Context, Result, fail};
 use crate::json::Json;
 use crate::os::Watched;
@@ -57,6 +57,20 @@ pub fn version() -> Result<&'static str> {
 pub fn host() -> Result<&'static str> {
     let host = version()?.lines().find_map(|line| line.strip_prefix("host: "));
     host.map_or_else(|| fail("`rustc -vV` names no host"), Ok)
+}
+
+/// The version of the compiler that cargo uses.
+pub fn rust_version() -> Option<RustVersion> {
+    RustVersion::parse(version().ok()?.lines().find_map(|line| line.strip_prefix("release: "))?)
+}
+
+/// The name of a toolchain of this `version`, if rustup has one already.
+pub fn installed_toolchain(version: RustVersion) -> Option<String> {
+    let mut rustup = Command::new("rustup");
+    let list =
+        stdout_of(rustup.args(["toolchain", "list"]).env("RUSTUP_AUTO_INSTALL", "0")).ok()?;
+    let mut names = list.lines().filter_map(|line| line.split(' ').next());
+    names.find(|name| RustVersion::parse(name) == Some(version)).map(String::from)
 }
 
 /// How the judge compiles. The default is cargo's own compiler, with no `cfg`.

@@ -1,6 +1,6 @@
 //! A problem is built as the judge at its address would build it.
 
-use crate::sandbox::{Sandbox, manifest};
+use crate::sandbox::{Sandbox, is_installed, manifest, run};
 
 const ATCODER: &str = "url = \"https://atcoder.jp/contests/abc1/tasks/abc1_a\"";
 const CODEFORCES: &str = "url = \"https://codeforces.com/contest/1/problem/A/?locale=en\"";
@@ -181,4 +181,43 @@ fn codeforces_has_256_mb_of_stack_whatever_the_memory_limit() {
     assert_eq!(sandbox.xtask("judge").verdicts(), "AC a");
     sandbox.set_judge(&format!("{limits}\n{CODEFORCES}"));
     assert_eq!(sandbox.xtask("judge").says(&["overflowed its stack"]).verdicts(), "RE a");
+}
+
+/// `isqrt` is stable since Rust 1.84.
+const NEEDS_1_84: &str = "fn main() {\nprintln!(\"{}\", 3u8.isqrt()) }";
+
+#[test]
+fn a_function_that_the_judges_rust_lacks_is_refused() {
+    if !is_installed("clippy-driver") {
+        return;
+    }
+    let sandbox = with_program("too-new", "rust-version = \"1.83\"", NEEDS_1_84);
+    let refusal = sandbox.xtask("judge");
+    refusal.fails(1, "src/main.rs:2:");
+    refusal.fails(1, "the judge has Rust 1.83");
+    refusal.fails(1, "set `rust-version` under [package.metadata.judge]");
+    sandbox.set_judge("rust-version = \"1.84\"");
+    sandbox.xtask("judge").quietly_ok();
+}
+
+#[cfg(unix)]
+#[test]
+fn the_judges_toolchain_comes_before_clippy_and_with_neither_we_say_so() {
+    let sandbox = with_program("toolchains", "rust-version = \"1.70\"", NEEDS_1_84);
+    sandbox.write("tools/README", "");
+    sandbox.write_script("tools/clippy-driver", "exit 1");
+    let path =
+        format!("{}:{}", sandbox.root.join("tools").display(), std::env::var("PATH").unwrap());
+    let bundle = || run(sandbox.xtask_command("bundle app").env("PATH", &path), b"");
+
+    sandbox.write_script("tools/rustup", "echo 1.7.0-host");
+    let unchecked = bundle();
+    unchecked.fails(0, "the judge's version of Rust was not checked");
+    assert_eq!(unchecked.stderr.matches("warning").count(), 1);
+
+    let rustup = "[ $1 = toolchain ] && echo '1.70.0-host (default)' && exit; echo \"$2 is too old\" >&2; exit 1";
+    sandbox.write_script("tools/rustup", rustup);
+    let refusal = bundle();
+    refusal.fails(1, "1.70.0-host is too old");
+    refusal.fails(1, "the judge has Rust 1.70; if the judge has upgraded, set `rust-version`");
 }

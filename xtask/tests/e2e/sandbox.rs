@@ -27,7 +27,11 @@ impl Outcome {
     /// Likewise, without a warning.
     #[track_caller]
     pub fn quietly_ok(self) -> String {
-        assert!(!self.stderr.contains("warning"), "{}", self.stderr);
+        let mut warnings = self.stderr.lines().filter(|line| line.contains("warning"));
+        // Without clippy, which the tests do not require, this one is due.
+        let is_due =
+            |line: &str| line.contains("Rust was not checked") && !is_installed("clippy-driver");
+        assert!(warnings.all(is_due), "{}", self.stderr);
         self.ok()
     }
 
@@ -199,7 +203,15 @@ pub fn copy(from: &Path, to: &Path) {
     }
 }
 
-/// The tests need only Rust. `.ci/run` installs the other languages that some use.
+/// Whether an optional tool is there. The tests need only Rust, but `.ci/run` installs every
+/// such tool, so there a missing one fails the test.
 pub fn is_installed(program: &str) -> bool {
-    Command::new(program).arg("--version").output().is_ok()
+    let output = Command::new(program).arg("--version").output();
+    let is_installed = output.is_ok_and(|output| output.status.success());
+    if !is_installed {
+        assert!(std::env::var_os("CI").is_none(), "{program} is missing");
+        // This passes by the capture of a test's output.
+        let _ = writeln!(std::io::stderr(), "skipping a check, since {program} is missing");
+    }
+    is_installed
 }

@@ -9,11 +9,13 @@
 //! 2. `editions`: in the judge's edition it acts as cargo's own build does.
 //! 3. `buffered_output`: nothing overtakes or loses what `common_io::run` buffers.
 //! 4. `surroundings`: it needs nothing from cargo's configuration.
+//! 5. `rust_version`: it needs no newer Rust than the judge has.
 
 mod buffered_output;
 mod call_graph;
 mod compare;
 mod editions;
+mod rust_version;
 mod source;
 mod surroundings;
 #[cfg(test)]
@@ -58,8 +60,8 @@ impl Checker<'_> {
     pub fn check(&self, program: &Node, printed: &Printed) -> Result<Finding> {
         let variants = self.reference.variants();
         let ways: Vec<_> = variants.iter().map(|variant| &variant.options).collect();
-        let (texts, judges_text) = match self.compiler.build(printed, &ways)? {
-            Compiled::Done { texts, judges_text } => (texts, judges_text),
+        let (texts, judges_text, too_new) = match self.compiler.build(printed, &ways)? {
+            Compiled::Done { texts, judges_text, too_new } => (texts, judges_text, too_new),
             Compiled::Failed(errors) => return Ok(Finding::DoesNotCompile(errors)),
             Compiled::FailedInOlderEdition(errors) => {
                 return Err(self.compile_error(&errors.iter().collect::<Vec<_>>()));
@@ -71,6 +73,7 @@ impl Checker<'_> {
 
         let source = Source::new(printed, program, self.layout);
         let mut warnings = surroundings::warnings(program, self.layout, self.job);
+        warnings.extend(rust_version::check(too_new.as_deref(), &program.place, self.job)?);
         let mut differences = Vec::new();
         for (variant, text) in variants.iter().zip(texts.chunks(1)) {
             let found = Ir::read(text);
@@ -150,7 +153,7 @@ impl Checker<'_> {
         let mut places = errors.iter().filter_map(|error| error.place.as_ref());
         let changed =
             places.find_map(|place| editions::crate_of_other_edition(self.layout, place, edition));
-        let details = rustc::summary(errors);
+        let details = rustc::summary(errors) + &rust_version::hint(self.job);
         let Some(krate) = changed.filter(|_| self.reference.original().is_some()) else {
             return Error::Failed(format!("the bundle does not compile\n{details}"));
         };

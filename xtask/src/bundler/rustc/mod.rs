@@ -10,6 +10,7 @@ use super::syntax::print::Printed;
 use crate::error::Result;
 use crate::files::{self, Scratch};
 use crate::parallel;
+use crate::project::settings::VersionCheck;
 use crate::project::{Edition, toolchain};
 use std::collections::BTreeMap;
 use std::ffi::OsString;
@@ -18,6 +19,8 @@ use std::process::Command;
 use std::sync::mpsc::Sender;
 
 pub const CRATE_NAME: &str = "main";
+/// Clippy's lint for an item of std that is newer than a given version of Rust.
+const TOO_NEW: &str = "clippy::incompatible_msrv";
 
 /// A program to build from the finished bundle.
 pub struct Product<'a> {
@@ -58,6 +61,8 @@ pub enum Compiled {
         texts: Vec<String>,
         /// The IR of the first way in the judge's edition, if that is older than the bundle's.
         judges_text: Option<String>,
+        /// Its uses of std that the judge's Rust lacks, if clippy has looked for them.
+        too_new: Option<Vec<Message>>,
     },
     Failed(Vec<Message>),
     /// It compiles in its own edition, and not in the judge's older one.
@@ -95,9 +100,12 @@ impl Compiler<'_> {
             commands.push(ir_command(way, judges_edition, &scratch, &judges_ir_file));
         }
 
-        for (at, output) in
-            parallel::map(&mut commands, toolchain::output_of).into_iter().enumerate()
-        {
+        let clippy = self.clippy_command(&scratch)?;
+        let (outputs, clippys_output) = parallel::both(
+            || parallel::map(&mut commands, toolchain::output_of),
+            || clippy.and_then(|mut clippy| toolchain::output_of(&mut clippy).ok()),
+        );
+        for (at, output) in outputs.into_iter().enumerate() {
             let output = output?;
             if !output.status.success() {
                 let errors = report::errors(&output, printed);
@@ -112,7 +120,28 @@ impl Compiler<'_> {
         Ok(Compiled::Done {
             texts: ir_files.iter().map(|path| files::read_text(path)).collect::<Result<_>>()?,
             judges_text: judges_way.map(|_| files::read_text(&judges_ir_file)).transpose()?,
+            too_new: clippys_output.and_then(|output| report::lints(&output, TOO_NEW, printed)),
         })
+    }
+
+    /// The command that finds uses of std that are newer than the judge's Rust, if one is needed.
+    fn clippy_command(&self, scratch: &Scratch) -> Result<Option<Command>> {
+        let VersionCheck::ByClippy(version) = self.job.options.settings.version_check else {
+            return Ok(None);
+        };
+        files::write(&scratch.file("clippy.toml"), format!("msrv = \"{version}\""))?;
+        let mut clippy =
+            on_bundle(Command::new("clippy-driver"), scratch, &scratch.file("clippy.rmeta"));
+        clippy.env("CLIPPY_CONF_DIR", scratch.folder());
+        clippy.args(self.judges_flags());
+        clippy.args([
+            "--emit=metadata",
+            "--cap-lints=allow",
+            "-Aclippy::all",
+            "--force-warn",
+            TOO_NEW,
+        ]);
+        Ok(Some(clippy))
     }
 
     /// The command that compiles and links the bundle as the judge does.

@@ -41,6 +41,18 @@ pub fn errors(output: &Output, printed: &Printed) -> Vec<Message> {
     errors
 }
 
+/// The warnings of one `lint` about a bundle, unless the compiler has failed.
+pub fn lints(output: &Output, lint: &str, printed: &Printed) -> Option<Vec<Message>> {
+    if !output.status.success() {
+        return None;
+    }
+    let reader = Reader { printed, origins: printed.line_origins() };
+    let stderr = String::from_utf8_lossy(&output.stderr);
+    let warnings =
+        stderr.lines().filter_map(Json::parse).filter(|json| json["code"]["code"].text() == lint);
+    Some(warnings.map(|json| reader.message(&json)).collect())
+}
+
 /// The text of the first few `errors`.
 pub fn summary(errors: &[&Message]) -> String {
     let texts: Vec<&str> = errors.iter().map(|error| error.text.as_str()).collect();
