@@ -2,6 +2,7 @@
 //! pipeline, and the folders are its stages. Each stage takes what the one before
 //! returns, and all of them share `syntax` and `model`.
 
+mod bundle;
 mod check;
 mod editions;
 mod emit;
@@ -18,6 +19,7 @@ mod syntax;
 #[cfg(test)]
 mod testing;
 
+pub use bundle::Bundle;
 pub use emit::{SourceMap, is_bundle};
 pub use model::Options;
 pub use names::uses::crates_named_in;
@@ -35,23 +37,11 @@ use model::Job;
 use prune::Plan;
 use rustc::Compiler;
 use std::collections::BTreeSet;
-use std::path::PathBuf;
 use syntax::print::Printed;
 use syntax::tree::Node;
 
 /// How often to start again because a source was saved meanwhile.
 const MAX_RESTARTS: usize = 3;
-
-pub struct Bundle {
-    pub text: String,
-    pub source_map: SourceMap,
-    /// One line each.
-    pub warnings: Vec<String>,
-    /// The root files of the crates that cargo would build, and that the program does not use.
-    pub unused_roots: Vec<PathBuf>,
-    /// With these, the judge's compiler builds the text.
-    pub flags: Vec<String>,
-}
 
 /// Bundles `problem`, and notes each file that it reads among the `inputs`. The
 /// bundle is checked by compiling it, into a `product` if one is wanted.
@@ -97,6 +87,7 @@ fn run_stages(job: &Job, product: Option<&Product>) -> Result<Bundle> {
     }
     Ok(Bundle {
         source_map: SourceMap::of(&printed),
+        largest_crates: emit::largest_crates(&program, layout),
         text: printed.text,
         warnings: warnings.iter().map(Warning::to_string).collect(),
         unused_roots,

@@ -1,12 +1,12 @@
 //! `cargo xtask bundle`: one problem as one file.
 
-use super::{BUILD_FLAGS, build_options, warn_of_size};
+use super::{BUILD_FLAGS, build_options, size_limit};
 use crate::bundler::{Bundle, Options, bundle, is_bundle};
 use crate::cli::{Args, Command, Flag, Names};
 use crate::error::{Context, Error, Result, fail};
 use crate::files::{self, Inputs};
 use crate::judging::saved;
-use crate::project::Workspace;
+use crate::project::{Problem, Workspace};
 use crate::terminal;
 use std::io::{self, IsTerminal, Write};
 use std::path::Path;
@@ -30,7 +30,8 @@ pub const COMMAND: Command = Command {
 };
 
 fn run(args: &Args) -> Result<()> {
-    let (all, chosen_path) = (args.has(ALL), args.path(OUTPUT));
+    let all = args.has(ALL);
+    let chosen_path = args.path(OUTPUT);
     if all && (args.name().is_some() || chosen_path.is_some()) {
         return Err(Error::Usage("--all takes neither a name nor -o".into()));
     }
@@ -38,33 +39,56 @@ fn run(args: &Args) -> Result<()> {
         check_replaceable(path)?;
     }
     let workspace = Workspace::current()?;
-    let problems = match all {
-        true => workspace.problems(None)?,
-        false => vec![workspace.problem(args.name(), "--all or a problem's name")?],
+    let problems = if all {
+        workspace.problems(None)?
+    } else {
+        vec![workspace.problem(args.name(), "--all or a problem's name")?]
     };
+
     for problem in problems {
-        let (keep_unused, minify, no_check) =
-            (args.has(KEEP_UNUSED), args.has(MINIFY), args.has(NO_CHECK));
-        let options = Options { keep_unused, minify, no_check, ..build_options(args, problem) };
-        let inputs = Inputs::default();
-        let Bundle { text, warnings, .. } = bundle(problem, &options, &inputs, None)?;
-        warnings.iter().for_each(terminal::warn);
+        let options = Options {
+            keep_unused: args.has(KEEP_UNUSED),
+            minify: args.has(MINIFY),
+            no_check: args.has(NO_CHECK),
+            ..build_options(args, problem)
+        };
+        let bundle = bundle_within_limit(problem, &options)?;
+        match &chosen_path {
+            Some(path) => files::write(path, &bundle.text)?,
+            None => problem.save_bundle(&bundle.text)?,
+        }
+        if !all && chosen_path.is_none() {
+            print_unless_on_terminal(&bundle.text)?;
+        }
+
         let path = chosen_path.clone().unwrap_or(problem.bundle_path());
-        if chosen_path.is_some() {
-            files::write(&path, &text)?;
-        } else {
-            problem.save_bundle(&text)?;
+        terminal::note(format_args!("{}: {} bytes", files::shown(&path), bundle.text.len()));
+        for warning in &bundle.warnings {
+            terminal::warn(warning);
         }
-        if !all && chosen_path.is_none() && !io::stdout().is_terminal() {
-            match io::stdout().write_all(text.as_bytes()) {
-                Err(error) if error.kind() == io::ErrorKind::BrokenPipe => {}
-                result => result.context("cannot write to standard output")?,
-            }
-        }
-        terminal::note(format_args!("{}: {} bytes", files::shown(&path), text.len()));
-        warn_of_size(&text, &options);
+        size_limit::warn_if_large(&bundle, &options);
     }
     Ok(())
+}
+
+/// Bundles `problem`, and minifies it if its judge's limit calls for that.
+fn bundle_within_limit(problem: Problem, options: &Options) -> Result<Bundle> {
+    let bundle = bundle(problem, options, &Inputs::default(), None)?;
+    if let Some(minifying) = size_limit::minified(&bundle, options) {
+        return bundle_within_limit(problem, &minifying);
+    }
+    size_limit::check(&bundle, options)?;
+    Ok(bundle)
+}
+
+fn print_unless_on_terminal(text: &str) -> Result<()> {
+    if io::stdout().is_terminal() {
+        return Ok(());
+    }
+    match io::stdout().write_all(text.as_bytes()) {
+        Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
+        result => result.context("cannot write to standard output"),
+    }
 }
 
 /// `-o` overwrites only a bundle or an empty file, so that it never destroys anyone's work.

@@ -5,6 +5,7 @@ mod bundle;
 mod judge;
 mod new;
 mod run;
+mod size_limit;
 mod stress;
 
 use crate::bundler::Options;
@@ -37,21 +38,6 @@ fn build_options(args: &Args, problem: Problem) -> Options {
         no_default: args.has(NO_DEFAULT_FEATURES),
     };
     Options { features, provided: args.list(PROVIDED), ..Options::new(BuildSettings::of(problem)) }
-}
-
-/// Many judges take no more, so this goes for one whose limit we do not know.
-const USUAL_SOURCE_LIMIT: usize = 64_000;
-
-fn warn_of_size(text: &str, Options { settings, minify, .. }: &Options) {
-    let limit = settings.source_limit_bytes.unwrap_or(USUAL_SOURCE_LIMIT);
-    if text.len() > limit {
-        let refusal = match settings.source_limit_bytes {
-            Some(_) => format!("{} refuses", settings.judge_name()),
-            None => "many judges refuse".into(),
-        };
-        let advice = if *minify { "" } else { "; try --minify" };
-        terminal::note(format_args!("warning: {refusal} more than {limit} bytes{advice}"));
-    }
 }
 
 /// A Rust program that does nothing takes 2 to 3 MB.

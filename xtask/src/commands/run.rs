@@ -38,7 +38,7 @@ fn run(args: &Args) -> Result<()> {
     let (mut program, source_map) = if args.has(RELEASE) {
         let built = builder.bundle(None)?;
         terminal::clear_progress();
-        (built.program, Some(built.source_map))
+        (built.program, Some(built.bundle.source_map))
     } else {
         (builder.debug()?, None)
     };

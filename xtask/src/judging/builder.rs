@@ -2,7 +2,7 @@
 //! builds, which are ready much sooner.
 
 use super::{cache, stack};
-use crate::bundler::{self, Options, Product, SOURCE_NAME, SourceMap, rustc_on, wrapper};
+use crate::bundler::{self, Bundle, Options, Product, rustc_on, wrapper};
 use crate::error::{Context, Result, fail};
 use crate::files::{self, Scratch, digest};
 use crate::process::Program;
@@ -31,10 +31,8 @@ pub struct Builder<'a> {
 
 /// A compiled bundle.
 pub struct Built {
-    pub text: String,
+    pub bundle: Bundle,
     pub program: Program,
-    pub source_map: SourceMap,
-    pub unused_roots: Vec<PathBuf>,
     folder: PathBuf,
 }
 
@@ -51,36 +49,27 @@ impl Builder<'_> {
             let product = Product { flags: &flags, path: program_in(folder), on_load };
             inputs.note(&workspace.manifest());
             toolchain::configuration_files().iter().for_each(|path| inputs.note(path));
-            let bundle = bundler::bundle(problem, options, inputs, Some(&product))?;
+            let mut bundle = bundler::bundle(problem, options, inputs, Some(&product))?;
             // Cargo may have brought it up to date along the way.
             inputs.note(&workspace.root.join("Cargo.lock"));
-            let roots = bundle.unused_roots.iter().map(|root| format!("{}\n", root.display()));
-            let save = |name, text: String| files::write(&folder.join(name), text);
-            save(SOURCE_NAME, bundle.text)?;
-            save("flags", [&bundle.flags[..], &flags].concat().join("\n"))?;
-            save("warnings", bundle.warnings.join("\n"))?;
-            save("origins", bundle.source_map.0)?;
-            save("unused", roots.collect())
+            bundle.flags.extend(flags.iter().cloned());
+            bundle.save(folder)
         })?;
-        let read = |name| files::read_text(&folder.join(name));
-        read("warnings")?.lines().for_each(terminal::warn);
-        Ok(Built {
-            text: read(SOURCE_NAME)?,
-            program: self.program(program_in(&folder)),
-            source_map: SourceMap(read("origins")?),
-            unused_roots: read("unused")?.lines().map(PathBuf::from).collect(),
-            folder,
-        })
+        let bundle = Bundle::load(&folder)?;
+        for warning in &bundle.warnings {
+            terminal::warn(warning);
+        }
+        Ok(Built { bundle, program: self.program(program_in(&folder)), folder })
     }
 
     /// The same build, except that it panics where the judge's would wrap.
-    pub fn with_overflow_checks(self, bundle: &Built) -> Result<Program> {
+    pub fn with_overflow_checks(self, built: &Built) -> Result<Program> {
         let slot = ("overflow checks", &self.problem.package.id, self.problem.name);
         // The judge's build changes with everything that this one depends on.
-        let key = (files::read(&bundle.program.path)?, &bundle.text);
+        let key = (files::read(&built.program.path)?, &built.bundle.text);
         let folder = cache::fetch(self.scratch, slot, key, |folder, _| {
-            let mut rustc = rustc_on(self.options.settings.compiler.command(), &bundle.folder);
-            rustc.args(files::read_text(&bundle.folder.join("flags"))?.lines());
+            let mut rustc = rustc_on(self.options.settings.compiler.command(), &built.folder);
+            rustc.args(&built.bundle.flags);
             rustc.args(["-Coverflow-checks", "-o"]).arg(program_in(folder));
             toolchain::stdout_of(&mut rustc).map(drop)
         })?;

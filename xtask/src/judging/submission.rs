@@ -50,7 +50,7 @@ impl<'a> Submission<'a> {
         on_load: Option<Sender<Vec<PathBuf>>>,
     ) -> Result<Self> {
         let bundle = builder.bundle(on_load)?;
-        builder.problem.save_bundle(&bundle.text)?;
+        builder.problem.save_bundle(&bundle.bundle.text)?;
         Ok(Submission::new(builder, bundle.program.clone(), limits, Some(bundle)))
     }
 
@@ -105,8 +105,11 @@ impl<'a> Submission<'a> {
     fn judge_as(&self, program: &Program, setup: RunSetup) -> Result<Outcome> {
         let mut outcome = setup.referee.judge(program, setup.limits, setup.trial, setup.scratch)?;
         if let Some(bundle) = &self.bundle {
-            outcome.run.stderr =
-                bundle.source_map.translate(&String::from_utf8_lossy(&outcome.run.stderr)).into();
+            outcome.run.stderr = bundle
+                .bundle
+                .source_map
+                .translate(&String::from_utf8_lossy(&outcome.run.stderr))
+                .into();
         }
         if is_explicable(&outcome) {
             let root = &self.builder.problem.workspace.root;
@@ -124,7 +127,7 @@ impl<'a> Submission<'a> {
         let root = &self.builder.problem.workspace.root;
         let Some(bundle) = &self.bundle else { return Ok(()) };
         let is_long = outcome.run.time > SHORT_RUN;
-        let build = || self.builder.checked(is_long, &bundle.unused_roots).ok();
+        let build = || self.builder.checked(is_long, &bundle.bundle.unused_roots).ok();
         if let Some(checked) = self.checked[usize::from(is_long)].get_or_init(build) {
             let (limits, trial) =
                 (for_slow_build(self.limits), Trial { records_all: true, ..trial });

@@ -30,8 +30,8 @@ impl Tool {
         }
     }
 
-    pub fn of_bundle(bundle: Built) -> Tool {
-        Tool { source_map: bundle.source_map, ..Tool::new(bundle.program) }
+    pub fn of_bundle(built: Built) -> Tool {
+        Tool { source_map: built.bundle.source_map, ..Tool::new(built.program) }
     }
 
     /// `path` is a problem of the workspace, or else a program in any language.

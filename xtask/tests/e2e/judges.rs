@@ -116,10 +116,14 @@ fn a_bundle_over_the_limit_is_minified_or_not_sent() {
     let settings = format!("{CODEFORCES}\nsubmit = [\"./send\", \"{{id}}\", \"{{file}}\"]");
     sandbox.set_judge(&format!("{settings}\nsource-limit-bytes = 50"));
     sandbox.xtask("judge --submit").fails(1, "and Codeforces takes 50");
-    assert!(!sandbox.has("sent-A"));
+    sandbox.xtask("bundle app -o main.rs").fails(1, "the largest crates are `app` ");
+    assert!(!sandbox.has("sent-A") && !sandbox.has("main.rs"));
+    assert_eq!(sandbox.xtask("judge").verdicts(), "AC a");
     sandbox.set_judge(&settings);
-    sandbox.xtask("bundle app").fails(0, "warning: Codeforces refuses more than 64000 bytes");
-    sandbox.xtask("judge --submit").fails(0, "the bundle is minified and judged again");
+    let bundled = sandbox.xtask("bundle app");
+    bundled.fails(0, "Codeforces takes 64000, so the bundle is minified");
+    assert!(bundled.quietly_ok().len() < 100);
+    sandbox.xtask("judge --submit").fails(0, "so the bundle is minified");
     assert!(sandbox.read("sent-A").ends_with("--minify`.\nfn main(){println!(\"1\")}\n"));
 }
 

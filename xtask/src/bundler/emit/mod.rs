@@ -31,6 +31,22 @@ pub fn print(mut program: Node, layout: &Layout, job: &Job) -> (Node, Printed) {
     (program, printed)
 }
 
+/// The crates that take the most room in `program`, such as "num_bigint 90210 bytes, app 512 bytes".
+pub fn largest_crates(program: &Node, layout: &Layout) -> String {
+    const SHOWN: usize = 3;
+    let mut own_bytes = print::plain(&program.inner).len();
+    let mut sizes = Vec::new();
+    for (krate, body) in layout.libraries_in(program) {
+        let bytes = print::plain(&body.inner).len();
+        own_bytes -= bytes;
+        sizes.push((bytes, layout.crates[krate].name()));
+    }
+    sizes.push((own_bytes, layout.crates[0].name()));
+    sizes.sort();
+    let largest = sizes.iter().rev().take(SHOWN);
+    largest.map(|(bytes, name)| format!("`{name}` {bytes} bytes")).collect::<Vec<_>>().join(", ")
+}
+
 fn header(job: &Job, edition: Edition) -> String {
     let Options { keep_unused, minify, no_check, features, provided, .. } = job.options;
     let switches = [(keep_unused, "--keep-unused"), (minify, "--minify"), (no_check, "--no-check")];

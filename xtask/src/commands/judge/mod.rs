@@ -5,7 +5,7 @@ mod judge_run;
 mod preview;
 mod submit;
 
-use super::{BUILD_FLAGS, build_options, limits, warn_of_size};
+use super::{BUILD_FLAGS, build_options, limits, size_limit};
 use crate::bundler::Options;
 use crate::cli::{Args, Command, Flag, Names};
 use crate::error::{Error, Result, fail};
@@ -165,18 +165,16 @@ fn judge(
             judge_run.conclude(&problem.label(), cases.len(), "")
         }
     };
-    let Some(bundle) = &submission.bundle else { return Ok(is_accepted) };
-    let (size, limit) = (bundle.text.len(), options.settings.source_limit_bytes);
+    let Some(built) = &submission.bundle else { return Ok(is_accepted) };
     match submit {
-        Some(_) if is_accepted && !options.minify && limit.is_some_and(|limit| size > limit) => {
-            terminal::note(format_args!(
-                "{size} bytes are too many, so the bundle is minified and judged again"
-            ));
-            return judge(problem, Some(folder), args, Options { minify: true, ..options.clone() });
+        Some(submit) if is_accepted => {
+            if let Some(minifying) = size_limit::minified(&built.bundle, &options) {
+                return judge(problem, Some(folder), args, minifying);
+            }
+            size_limit::check(&built.bundle, &options)?;
+            submit::submit(problem, &built.bundle.text, &submit)?;
         }
-        Some(submit) if is_accepted => submit::submit(problem, bundle, &options.settings, &submit)?,
-        _ if limit.is_some() => warn_of_size(&bundle.text, &options),
-        _ => {}
+        _ => size_limit::note_if_exceeded(&built.bundle, &options),
     }
     Ok(is_accepted)
 }

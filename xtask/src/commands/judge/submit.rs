@@ -2,27 +2,15 @@
 
 use crate::error::{Context, Result, fail};
 use crate::files;
-use crate::judging::Built;
 use crate::process;
 use crate::project::Problem;
-use crate::project::settings::{BuildSettings, SubmitSettings};
+use crate::project::settings::SubmitSettings;
 use crate::terminal;
 use crate::text::fill_in;
 
-pub fn submit(
-    problem: Problem,
-    bundle: &Built,
-    build: &BuildSettings,
-    settings: &SubmitSettings,
-) -> Result<()> {
-    let (SubmitSettings { program, arguments, url }, text) = (settings, &bundle.text);
-    let judge = build.judge_name();
-    if let Some(limit) = build.source_limit_bytes.filter(|&limit| text.len() > limit) {
-        return fail(format_args!(
-            "not submitted: even minified it has {} bytes, and {judge} takes {limit}",
-            text.len()
-        ));
-    }
+/// Runs the `submit` program on a bundle's `text`.
+pub fn submit(problem: Problem, text: &str, settings: &SubmitSettings) -> Result<()> {
+    let SubmitSettings { program, arguments, url } = settings;
     // Another run may replace the usual file at any time, but never one that is named by its text.
     let name = format!("bundle/.submitted/{:x}/{}.rs", files::digest(text), problem.name);
     let path = problem.workspace.target_dir.join(name);
