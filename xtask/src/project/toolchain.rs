@@ -76,7 +76,8 @@ pub fn installed_toolchain(version: RustVersion) -> Option<String> {
 /// How the judge compiles. The default is cargo's own compiler, with no `cfg`.
 #[derive(Clone, Default, Hash)]
 pub struct JudgeCompiler {
-    cfgs: Vec<String>,
+    /// Each as `name` or `name="value"`.
+    pub cfgs: Vec<String>,
     /// The command, if it is not cargo's compiler.
     own: Vec<OsString>,
 }

@@ -225,3 +225,29 @@ fn the_judges_toolchain_comes_before_clippy_and_with_neither_we_say_so() {
     refusal.fails(1, "1.70.0-host is too old");
     refusal.fails(1, "the judge has Rust 1.70; if the judge has upgraded, set `rust-version`");
 }
+
+#[test]
+fn what_only_local_code_reads_neither_stops_nor_swells_a_bundle() {
+    let sandbox = with_program("local-only", ATCODER, "");
+    sandbox.write("input.txt", "2\n".repeat(50_000));
+    for local in [
+        "#[cfg(debug_assertions)] { text = include_str!(\"../input.txt\"); }",
+        "#[cfg(debug_assertions)] let text = include_str!(\"../missing.txt\");",
+        "#[cfg(not(any(atcoder, ONLINE_JUDGE)))] { text = concat!(env!(\"CARGO_MANIFEST_DIR\"), \"/a\"); }",
+        "if cfg!(debug_assertions) { text = include_str!(\"../input.txt\") }",
+        "text = if cfg!(atcoder) { text } else { std::env!(\"CARGO_MANIFEST_DIR\") };",
+        "macro_rules! load { ($t:ident) => { #[cfg(local)] let $t = include_str!(\"../input.txt\"); } } load!(text);",
+    ] {
+        sandbox.write(
+            "src/main.rs",
+            format!("fn main() {{ let mut text = \"1\"; {local} print!(\"{{text}}\") }}"),
+        );
+        assert_eq!(sandbox.xtask("judge").verdicts(), "AC a", "{local}");
+        assert!(sandbox.read("target/bundle/app.rs").len() < 400, "{local}");
+    }
+
+    // AtCoder does compile this.
+    let source = "fn main() { #[cfg(not(ONLINE_JUDGE))] print!(env!(\"CARGO_MANIFEST_DIR\")); }";
+    sandbox.write("src/main.rs", source);
+    sandbox.xtask("bundle app").fails(1, "a judge does not set `CARGO_MANIFEST_DIR`");
+}

@@ -4,7 +4,7 @@
 
 use super::cargo::Cargo;
 use super::{modules, proc_macros, scripts};
-use crate::bundler::model::{Crate, Job, Refusals, Role, Switches};
+use crate::bundler::model::{Crate, Job, Refusals, Role, Switches, conditions, local_only};
 use crate::bundler::names::uses::Uses;
 use crate::bundler::syntax::tree::{Node, Place};
 use crate::error::{Error, Result};
@@ -50,6 +50,7 @@ pub fn load(job: &Job) -> Result<Loaded> {
     }
     graph.limit_to_platforms(0, &mut Vec::new(), &mut Vec::new());
     graph.refuse_varying_features()?;
+    graph.drop_local_only_code();
     let provided_flags = match &graph.provided[..] {
         packages if packages.is_empty() || job.options.no_check => Vec::new(),
         packages => scripts::build_provided(job, packages)?,
@@ -255,6 +256,25 @@ impl Graph<'_> {
             conditions.truncate(outer);
         }
         path.pop();
+    }
+
+    /// Decides the judge's `cfg`s in every crate, if the user's code needs that.
+    fn drop_local_only_code(&mut self) {
+        let judge = &self.job.options.settings.compiler;
+        let is_needed = self.crates.iter().zip(&self.trees).any(|(krate, tree)| {
+            krate.role != Role::ThirdParty
+                && local_only::is_read_only_locally(
+                    tree,
+                    &krate.switches,
+                    &krate.switches.on_judge(judge),
+                )
+        });
+        if is_needed {
+            for (krate, tree) in self.crates.iter_mut().zip(&mut self.trees) {
+                krate.switches = krate.switches.on_judge(judge);
+                conditions::decide(tree, &krate.switches, &mut self.refusals);
+            }
+        }
     }
 
     fn refuse_varying_features(&self) -> Result<()> {

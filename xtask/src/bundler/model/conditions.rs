@@ -20,8 +20,14 @@ pub fn decide(file: &mut Node, switches: &Switches, refusals: &mut Refusals) {
     walk(file, switches, refusals, Zone::Code);
 }
 
+/// Decides every condition in `group` and removes nothing: each becomes `all()` or `any()`.
+pub fn decide_in_place(group: &mut Node, switches: &Switches, refusals: &mut Refusals) {
+    walk(group, switches, refusals, Zone::Rules);
+}
+
+/// Decides a macro's rules, for a call from a crate with these `switches`.
 pub fn decide_rules(rules: &mut Node, switches: &Switches, refusals: &mut Refusals) {
-    walk(rules, switches, refusals, Zone::Rules);
+    decide_in_place(rules, switches, refusals);
     templates(rules).for_each(remove_dead_items);
 }
 
@@ -166,6 +172,7 @@ fn simplify(predicate: &[Node], switches: &Switches) -> String {
         {
             known(true)
         }
+        [word] if switches.is_for_judge_only && !word.is_any(&["unix", "windows"]) => known(false),
         [key, _, value] if key.is("feature") => literals::value(value)
             .map_or(plain(predicate), |name| known(switches.features.contains(&name))),
         [operator, args]
@@ -192,7 +199,8 @@ fn simplify(predicate: &[Node], switches: &Switches) -> String {
     }
 }
 
-fn never_holds(attribute: &Attribute) -> bool {
+/// Whether a decided attribute is a `cfg` that never holds.
+pub fn never_holds(attribute: &Attribute) -> bool {
     attribute.name() == "cfg" && is_never(attribute.arguments())
 }
 
@@ -250,7 +258,11 @@ mod tests {
     fn decided(text: &str) -> crate::error::Result<String> {
         let (mut file, mut refusals) = (sample(text), Refusals::default());
         let cfgs = ["set", r#"key="a""#].map(String::from).into();
-        decide(&mut file, &Switches { features: ["on".to_string()].into(), cfgs }, &mut refusals);
+        decide(
+            &mut file,
+            &Switches { features: ["on".to_string()].into(), cfgs, ..Switches::default() },
+            &mut refusals,
+        );
         refusals.first_in(&file, &file).map_or(Ok(plain(&file.inner)), Err)
     }
 

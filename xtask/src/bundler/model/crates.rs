@@ -1,6 +1,7 @@
 //! One crate of the original program.
 
 use crate::bundler::syntax::tree::Place;
+use crate::project::toolchain::JudgeCompiler;
 use crate::project::{Edition, Package, Target};
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::path::{Path, PathBuf};
@@ -23,6 +24,18 @@ pub struct Switches {
     pub features: BTreeSet<String>,
     /// From its build script, each as `name` or `name="value"`.
     pub cfgs: BTreeSet<String>,
+    /// The judge's `cfg`s are among `cfgs`, and every other plain name but `unix` and `windows`
+    /// is off. `local_only` says when that is so.
+    pub is_for_judge_only: bool,
+}
+
+impl Switches {
+    /// These switches with all that the judge sets or leaves unset.
+    pub fn on_judge(&self, judge: &JudgeCompiler) -> Switches {
+        let mut switches = Switches { is_for_judge_only: true, ..self.clone() };
+        switches.cfgs.extend(judge.cfgs.iter().map(|cfg| cfg.replace(' ', "")));
+        switches
+    }
 }
 
 #[derive(Clone)]

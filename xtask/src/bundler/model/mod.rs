@@ -6,6 +6,7 @@ mod crates;
 mod job;
 mod layout;
 mod live;
+pub mod local_only;
 mod refusals;
 
 pub use crates::{Crate, Role, Switches, crate_at, loaded_as};

@@ -118,6 +118,9 @@ fn build_in(edition: Edition, job: &Job, loaded: &Loaded) -> Result<Reference> {
 /// and the names of those `cfg`s.
 fn cfg_combinations(job: &Job, loaded: &Loaded) -> (Vec<Vec<String>>, Vec<String>) {
     let judge = &job.options.settings.compiler;
+    if loaded.crates[0].switches.is_for_judge_only {
+        return (vec![judge.cfg_flags()], Vec::new());
+    }
     let is_tested = |name: &str| loaded.trees.iter().any(|tree| tree.holds(&[name]));
     let debug = vec!["--cfg=debug_assertions".to_string()];
 

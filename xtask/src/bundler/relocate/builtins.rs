@@ -5,7 +5,7 @@
 
 use super::survey::{Context, Site};
 use crate::bundler::model::constants::{cargo_variable, constant, included_path, std_call};
-use crate::bundler::model::{Job, Refusals};
+use crate::bundler::model::{Job, Refusals, local_only};
 use crate::bundler::syntax::literals;
 use crate::bundler::syntax::tree::{
     Node, Place, arguments_of, code, list, rules_of, writes_to_stderr,
@@ -20,6 +20,7 @@ pub fn expand(
     call: Option<&Place>,
     refusals: &mut Refusals,
 ) {
+    local_only::blank_dead_reads(group);
     Expander { context, call, refusals }.walk(group, site, false);
 }
 
