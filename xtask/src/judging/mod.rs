@@ -18,7 +18,7 @@ pub mod testkit;
 mod tool;
 mod verdict;
 
-pub use builder::{Builder, Built};
+pub use builder::Builder;
 pub use referee::Referee;
 pub use submission::{RunSetup, Submission};
 pub use tool::Tool;
