@@ -28,8 +28,8 @@ fn assert_refused(name: &str, own: &str, judge: &str, code: &str) {
 
 #[test]
 fn a_lock_that_an_older_judge_holds_longer_is_refused() {
-    let code = "macro_rules! get { () => {{ stdin().lock().lines().count() }} }
-        fn main() { println!(\"{}\", get!() + get!()) }";
+    let code = "macro_rules! get { () => {{ stdin().lock().lines().next().is_some() }} }
+        fn main() { println!(\"{}\", get!() & get!()) }";
     assert_refused("lock", "2024", "2021", code);
 }
 

@@ -49,8 +49,9 @@ pub fn difference(expected: &Function, found: &Function, payloads: Payloads) -> 
 /// How often `function` refers to each other function that matters.
 fn count_calls(function: &Function, payloads: Payloads) -> BTreeMap<String, usize> {
     let graph = function.graph;
-    let mut counts = BTreeMap::new();
+    let mut highest = BTreeMap::new();
     for &instance in &function.instances {
+        let mut counts: BTreeMap<String, usize> = BTreeMap::new();
         for callee in graph.ir.references(instance) {
             let name = graph.name(callee);
             let matters = if starts_panic(name) {
@@ -62,8 +63,12 @@ fn count_calls(function: &Function, payloads: Payloads) -> BTreeMap<String, usiz
                 *counts.entry(comparable_name(name)).or_default() += 1;
             }
         }
+        for (name, count) in counts {
+            let known = highest.entry(name).or_default();
+            *known = count.max(*known);
+        }
     }
-    counts
+    highest
 }
 
 fn starts_panic(name: &str) -> bool {

@@ -11,7 +11,7 @@
 
 use super::effects::{Effects, Notice};
 use super::{Difference, Function, Kind, comparable_name};
-use crate::bundler::check::call_graph::dropped_type;
+use crate::bundler::check::call_graph::{CallGraph, dropped_type};
 use crate::bundler::rustc::ir::{Flow, Instruction, SymbolId, Token};
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -24,6 +24,7 @@ struct Value {
 }
 
 /// What can notice the drop of a value, and comes after it.
+#[derive(Clone, Copy)]
 struct Followers {
     /// The calls for which the order always matters, such as a print after a flush.
     order_sensitive: usize,
@@ -75,51 +76,64 @@ fn has_moved(expected: Option<&Followers>, found: Option<&Followers>) -> bool {
 }
 
 fn count_followers(function: &Function, effects: &Effects) -> BTreeMap<Value, Followers> {
-    let graph = function.graph;
-    let mut values = BTreeMap::new();
+    let mut highest: BTreeMap<Value, Followers> = BTreeMap::new();
     for &instance in &function.instances {
-        let has_effect =
-            |callee| dropped_type(graph.name(callee)).is_some() && effects.has_any(callee);
-        if !graph.ir.references(instance).into_iter().any(has_effect) {
-            continue;
+        for (value, followers) in count_in_instance(instance, function.graph, effects) {
+            let known = highest.entry(value).or_insert(followers);
+            known.order_sensitive = known.order_sensitive.max(followers.order_sensitive);
+            known.blocked = known.blocked.max(followers.blocked);
         }
-        let body = graph.ir.body(instance);
-        let flow = Flow::of(&body).without_back_edges();
+    }
+    highest
+}
 
-        // A value is dropped once on each path out of its scope, by the same function.
-        let mut drops: BTreeMap<(usize, SymbolId), Vec<usize>> = BTreeMap::new();
-        for (at, instruction) in body.iter().enumerate() {
-            if let Some((slot, dropper)) =
-                call_on_slot(instruction).filter(|call| has_effect(call.1))
-            {
-                drops.entry((slot, dropper)).or_default().push(at);
+fn count_in_instance(
+    function: SymbolId,
+    graph: &CallGraph,
+    effects: &Effects,
+) -> BTreeMap<Value, Followers> {
+    let mut values = BTreeMap::new();
+    let is_drop_with_effect =
+        |callee| dropped_type(graph.name(callee)).is_some() && effects.has_any(callee);
+    if !graph.ir.references(function).into_iter().any(is_drop_with_effect) {
+        return values;
+    }
+    let body = graph.ir.body(function);
+    let flow = Flow::of(&body).without_back_edges();
+    let drop_at =
+        |at: usize| call_on_slot(&body[at]).filter(|&(_, callee)| is_drop_with_effect(callee));
+
+    // A value is dropped once on each path out of its scope.
+    let mut drops: BTreeMap<(usize, SymbolId), Vec<usize>> = BTreeMap::new();
+    for at in 0..body.len() {
+        if let Some(drop) = drop_at(at) {
+            drops.entry(drop).or_default().push(at);
+        }
+    }
+
+    for ((slot, dropper), places) in drops {
+        let value = Value {
+            variable: variable_in(&body[places[0]]),
+            type_name: comparable_name(graph.name(dropper)),
+        };
+        let first_use = body.iter().position(|line| line.tokens.contains(&Token::Local(slot)));
+        let followers = values.entry(value).or_insert_with(|| Followers {
+            order_sensitive: 0,
+            blocked: 0,
+            is_noticeable: effects.is_noticeable(dropper),
+            origin: (function, first_use.unwrap_or(places[0])),
+        });
+
+        // Editions differ in how many paths have their own copy of a drop, so each counts once.
+        let mut counted_drops = BTreeSet::from([(slot, dropper)]);
+        for at in flow.after(&places) {
+            if drop_at(at).is_some_and(|other| !counted_drops.insert(other)) {
+                continue;
             }
-        }
-
-        for ((slot, dropper), places) in drops {
-            let value = Value {
-                variable: variable_in(&body[places[0]]),
-                type_name: comparable_name(graph.name(dropper)),
-            };
-            let first_use = body.iter().position(|line| line.tokens.contains(&Token::Local(slot)));
-            let followers = values.entry(value).or_insert_with(|| Followers {
-                order_sensitive: 0,
-                blocked: 0,
-                is_noticeable: effects.is_noticeable(dropper),
-                origin: (instance, first_use.unwrap_or(places[0])),
-            });
-            let mut counted_drops = BTreeSet::new();
-            for at in flow.after(&places) {
-                // Editions differ in how many paths have their own copy of another value's drop.
-                let other_drop = call_on_slot(&body[at]).filter(|call| has_effect(call.1));
-                if other_drop.is_some_and(|call| call.0 == slot || !counted_drops.insert(call)) {
-                    continue;
-                }
-                match effects.notice(dropper, &graph.callees(instance, &body[at])) {
-                    Notice::Order => followers.order_sensitive += 1,
-                    Notice::Blocking => followers.blocked += 1,
-                    Notice::Nothing => {}
-                }
+            match effects.notice(dropper, &graph.callees(function, &body[at])) {
+                Notice::Order => followers.order_sensitive += 1,
+                Notice::Blocking => followers.blocked += 1,
+                Notice::Nothing => {}
             }
         }
     }

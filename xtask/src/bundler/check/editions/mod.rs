@@ -47,8 +47,9 @@ enum Kind {
     Payload,
 }
 
-/// One function as a build has it. Rustc does not spell out very long names, so a name may
-/// stand for several instances of a generic function.
+/// One function as a build has it. A name may stand for several instances: cargo's build has a
+/// copy of an inline function in each crate, and rustc does not spell out very long names. So
+/// whatever we count, we take the highest count among the instances.
 struct Function<'a> {
     graph: &'a CallGraph<'a>,
     instances: Vec<SymbolId>,
