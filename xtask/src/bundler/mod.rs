@@ -22,7 +22,7 @@ mod testing;
 pub use bundle::Bundle;
 pub use emit::{SourceMap, is_bundle};
 pub use model::Options;
-pub use names::uses::crates_named_in;
+pub use names::uses::{NamedCrate, crates_named_in};
 pub use reference::wrapper;
 pub use rustc::{Product, SOURCE_NAME, rustc_on};
 pub use syntax::is_keyword;

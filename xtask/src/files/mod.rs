@@ -2,6 +2,7 @@
 
 mod inputs;
 pub mod interrupts;
+pub mod saved;
 mod scratch;
 
 pub use inputs::{Inputs, digest};

@@ -11,7 +11,6 @@ pub mod named_files;
 pub mod package;
 mod referee;
 pub mod report;
-pub mod saved;
 mod stack;
 mod submission;
 pub mod testkit;

@@ -3,12 +3,12 @@
 use super::cases::{Case, Trial};
 use super::compare::Comparison;
 use super::helper::{Helper, Paths, Role};
+use super::named_files;
 use super::package::Package;
 use super::testkit::Testkit;
 use super::verdict::{Fault, Judged, Outcome, Verdict};
-use super::{named_files, saved};
 use crate::error::Result;
-use crate::files::{self, Scratch};
+use crate::files::{self, Scratch, saved};
 use crate::process::dialogue::{Dialogue, Pair, Side};
 use crate::process::{End, Limits, Program, Run};
 use crate::project::settings::{Convention, JudgeSettings, NamedFiles};

@@ -2,9 +2,9 @@
 
 use super::cases::Trial;
 use super::culprit::{Answer, Culprit};
-use super::saved;
 use super::verdict::{Outcome, Verdict};
 use crate::error::Result;
+use crate::files::saved;
 use crate::process::End;
 use crate::process::dialogue::{Exchange, Side};
 use crate::terminal::{indent, megabytes, paint, printable};

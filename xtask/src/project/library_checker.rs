@@ -2,7 +2,8 @@
 //! `info.toml`, its `checker.cpp`, and its cases in `in/` and `out/` once they are generated.
 
 use crate::error::Result;
-use crate::{files, toml};
+use crate::files::{self, saved};
+use crate::toml::Document;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
@@ -24,14 +25,15 @@ pub fn read(folder: &Path) -> Result<Info> {
         return Ok(Info::default());
     }
     let path = folder.join(INFO);
-    let time_limit =
-        match toml::value(&files::read_text(&path)?, "timelimit").map(|text| text.parse()) {
-            None => None,
-            Some(Ok(seconds @ 0.001..1e6)) => Some(Duration::from_secs_f64(seconds)),
-            Some(_) => {
-                return files::fail_at(&path, "expected seconds for `timelimit`");
-            }
-        };
+    let text = saved::read_text(&path)?;
+    let time_limit = match Document::parse(&text).value(&["timelimit"]).map(str::parse) {
+        Some(Ok(seconds @ 0.001..1e6)) => Some(Duration::from_secs_f64(seconds)),
+        Some(_) => return files::fail_at(&path, "expected seconds for `timelimit`"),
+        None if text.contains("timelimit") => {
+            return files::fail_at(&path, "cannot read the TOML before `timelimit`");
+        }
+        None => None,
+    };
     Ok(Info { time_limit, checker: Some(folder.join("checker.cpp")).filter(|path| path.is_file()) })
 }
 

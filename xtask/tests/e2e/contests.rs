@@ -397,3 +397,14 @@ fn an_interactive_problems_kit_has_an_interactor_and_skips_the_sample() {
         .xtask("judge a")
         .fails(1, "save an input for the interactor as round/cases/a/secret.in");
 }
+
+#[test]
+fn new_edits_a_manifest_as_windows_saves_it_and_keeps_its_line_ends() {
+    let sandbox = Sandbox::with_members("crlf-manifest", &["common-io"]);
+    let odd_header = "[workspace.metadata.'cfg(a = \"b\")']\nmembers = []\n";
+    let manifest = format!("\u{feff}{odd_header}{}", sandbox.read("Cargo.toml"));
+    sandbox.write("Cargo.toml", manifest.replace('\n', "\r\n"));
+    sandbox.xtask("new fresh round/a").quietly_ok();
+    sandbox.xtask("bundle").fails(2, "a, fresh");
+    assert!(!sandbox.read("Cargo.toml").replace("\r\n", "").contains('\n'));
+}

@@ -70,8 +70,15 @@ impl Uses {
     }
 }
 
-/// The words of a lone file that may be other crates, each with whether it can be nothing else.
-pub fn crates_named_in(text: &str) -> Vec<(String, bool)> {
+/// A word in some code that may be the name of another crate.
+pub struct NamedCrate {
+    pub name: String,
+    /// It can be nothing else, such as a module that a glob has imported.
+    pub is_certain: bool,
+}
+
+/// The crates that the `text` of a lone file may name.
+pub fn crates_named_in(text: &str) -> Vec<NamedCrate> {
     const BUILT_IN: &str = "std core alloc self super crate clippy rustfmt diagnostic bool char str \
         f32 f64 i8 i16 i32 i64 i128 isize u8 u16 u32 u64 u128 usize";
     let Ok(file) = parse(text, Place::start_of("".as_ref()), 0) else { return Vec::new() };
@@ -95,7 +102,10 @@ pub fn crates_named_in(text: &str) -> Vec<(String, bool)> {
     heads.retain(|name| {
         name.starts_with(char::is_lowercase) && !BUILT_IN.split(' ').any(|own| own == name)
     });
-    heads.iter().map(|name| (name.clone(), can_be_nothing_else(name))).collect()
+    heads
+        .into_iter()
+        .map(|name| NamedCrate { is_certain: can_be_nothing_else(&name), name })
+        .collect()
 }
 
 /// Most words have been met before, and need no copy.
@@ -126,7 +136,7 @@ mod tests {
             "use a::f; use std::{io::{self, Read}, fmt}; use std::mem; mod m {}
              fn g() { b::c!(); io::stdin(); fmt::f(); mem::f(); m::f(); f::<u8>(); u8::MAX; Vec::new() }",
         );
-        let sure = named.iter().filter(|(_, is_sure)| *is_sure).map(|(name, _)| name);
+        let sure = named.iter().filter(|named| named.is_certain).map(|named| &named.name);
         assert_eq!(Vec::from_iter(sure), ["a", "b"]);
     }
 }

@@ -1,61 +1,63 @@
 //! Gives a contest the crates that its blank program names.
 
 use super::change::Change;
-use crate::bundler::crates_named_in;
+use crate::bundler::{NamedCrate, crates_named_in};
 use crate::error::Result;
 use crate::files::{self, shown};
-use crate::{terminal, toml};
+use crate::project::Package;
+use crate::terminal;
+use crate::toml::Document;
 
+/// Adds to `contest` each entry of `[workspace.dependencies]` that the source `blank` uses.
 pub fn add_those_of(blank: &str, contest: &str, change: &mut Change) -> Result<()> {
     let Some(package) = change.package(contest) else { return Ok(()) };
     let root_manifest = files::read_text(&change.workspace.manifest())?;
-    let entries = toml::entries(&root_manifest);
-    let offered = Vec::from_iter(
-        entries
-            .iter()
-            .filter_map(|(key, _)| key.strip_prefix("workspace.dependencies.")?.split('.').next()),
-    );
-    let own = Vec::from_iter(package.dependencies.iter().map(|dependency| dependency.key()));
-    let members =
-        Vec::from_iter(change.workspace.packages.iter().map(|member| member.name.clone()));
-    let mut lines = String::new();
-    for (name, is_surely_a_crate) in crates_named_in(blank) {
-        let provides = |key: &str| {
-            let library =
-                change.package(key).and_then(|member| Some(member.library()?.crate_name()));
-            let key = key.replace('-', "_");
-            // The library of `ac-library-rs` is `ac_library`.
-            key == name || library == Some(name.clone()) || key.strip_suffix("_rs") == Some(&name)
-        };
-        if own.iter().any(|key| provides(key)) {
+    let root_manifest = Document::parse(&root_manifest);
+    let offered = root_manifest.keys_in(&["workspace", "dependencies"]);
+
+    let mut entries = Vec::new();
+    for NamedCrate { name, is_certain } in crates_named_in(blank) {
+        if package.dependencies.iter().any(|own| provides(own.key(), &name, change)) {
             continue;
-        } else if let Some(key) = offered.iter().find(|key| provides(key)) {
-            lines += &format!("{key}.workspace = true\n");
-        } else if is_surely_a_crate {
-            let member =
-                members.iter().find(|key| provides(key)).and_then(|key| change.package(key));
-            let (key, source) = match &member {
-                Some(member) => {
-                    let folder = member.folder().strip_prefix(&change.workspace.root);
-                    (&member.name, format!("{{ path = {:?} }}", folder.unwrap_or(member.folder())))
-                }
-                None => (&name, "\"VERSION\"".into()),
-            };
-            terminal::warn(format_args!(
-                "blank.rs uses `{name}`; add `{key} = {source}` under [workspace.dependencies] in {}, and `{key}.workspace = true` under [dependencies] in {}",
-                shown(&change.workspace.manifest()),
-                shown(&package.manifest)
-            ));
+        }
+        match offered.iter().find(|key| provides(key, &name, change)) {
+            Some(key) => entries.push(format!("{key}.workspace = true")),
+            None if is_certain => warn_of_missing(&name, &package, change),
+            None => {}
         }
     }
-    if lines.is_empty() {
+    if entries.is_empty() {
         return Ok(());
     }
-    change.edit(&package.manifest, |text| match text.split_once("\n[dependencies]") {
-        Some((before, after)) => {
-            let (rest_of_line, below) = after.split_once('\n').unwrap_or((after, ""));
-            format!("{before}\n[dependencies]{rest_of_line}\n{lines}{below}")
-        }
-        None => format!("{text}\n[dependencies]\n{lines}"),
+    change.edit(&package.manifest, |text| {
+        Document::parse(text).with_keys(&["dependencies"], &entries)
     })
+}
+
+/// Whether the dependency `key` gives the crate that code calls `name`.
+fn provides(key: &str, name: &str, change: &Change) -> bool {
+    let library = change.package(key).and_then(|member| Some(member.library()?.crate_name()));
+    let key = key.replace('-', "_");
+    // The library of `ac-library-rs` is `ac_library`.
+    key == name || library.as_deref() == Some(name) || key.strip_suffix("_rs") == Some(name)
+}
+
+/// Says which lines would give the `contest` the crate `name`.
+fn warn_of_missing(name: &str, contest: &Package, change: &Change) {
+    let workspace = &change.workspace;
+    let member = workspace.packages.iter().find(|member| provides(&member.name, name, change));
+    let key = member.map_or(name, |member| &member.name);
+    let source = match member {
+        Some(member) => {
+            let folder = member.folder().strip_prefix(&workspace.root).unwrap_or(member.folder());
+            format!("{{ path = {folder:?} }}")
+        }
+        None => "\"VERSION\"".into(),
+    };
+    terminal::warn(format_args!(
+        "blank.rs uses `{name}`; add `{key} = {source}` under [workspace.dependencies] in {}, and \
+         `{key}.workspace = true` under [dependencies] in {}",
+        shown(&workspace.manifest()),
+        shown(&contest.manifest)
+    ));
 }

@@ -1,11 +1,16 @@
 //! Adds a member to a workspace's manifest, and changes nothing else in it.
 
+use crate::toml::Document;
+
 /// `manifest` with `name` among its members, if their list can be found.
 pub fn add(manifest: &str, name: &str) -> Option<String> {
-    let (_, rest) = crate::toml::after(manifest, "workspace.members")?.split_once('[')?;
-    let (open, entry) = (manifest.len() - rest.len(), format!("\"{name}\""));
+    let list = Document::parse(manifest).span_of(&["workspace", "members"])?;
+    let rest = manifest[list.start..].strip_prefix('[')?;
+    let open = list.start + 1;
+    let entry = format!("\"{name}\"");
     // In a list with one member a line, it goes before the first later name.
-    let (mut at, mut indent) = (open, "    ");
+    let mut at = open;
+    let mut indent = "    ";
     let mut lines = rest.split_inclusive('\n');
     let first = lines.next()?;
     if !first.split('#').next()?.trim().is_empty() {

@@ -10,8 +10,9 @@ pub use groups::Group;
 pub use score::{Graded, Grader};
 
 use crate::error::{Result, fail};
+use crate::files::{self, saved};
 use crate::json::Json;
-use crate::{files, terminal};
+use crate::terminal;
 use constants::Constants;
 use std::fmt::Display;
 use std::path::{Path, PathBuf};
@@ -119,8 +120,7 @@ impl Package {
 
 /// A missing file is empty.
 fn text_of(path: &Path) -> Result<String> {
-    let text = if path.exists() { super::saved::plain(&files::read(path)?) } else { Vec::new() };
-    Ok(String::from_utf8_lossy(&text).into_owned())
+    if path.exists() { saved::read_text(path) } else { Ok(String::new()) }
 }
 
 fn time_limit_file(folder: &Path) -> Result<Option<f64>> {

@@ -12,10 +12,17 @@ mod decode;
 /// The decoder copies what it gets, and an input may have 100 MB.
 const PIECE: usize = 64 << 10;
 
+/// The plain text of the file at `path`. Bytes that are not UTF-8 become U+FFFD.
+pub fn read_text(path: &Path) -> Result<String> {
+    Ok(String::from_utf8_lossy(&read(path)?).into_owned())
+}
+
+/// The plain bytes of the file at `path`.
 pub fn read(path: &Path) -> Result<Vec<u8>> {
     Ok(plain(&files::read(path)?))
 }
 
+/// `saved` as UTF-8 with line feeds, and with plain spaces for no-break ones.
 pub fn plain(saved: &[u8]) -> Vec<u8> {
     let (mut decoder, mut text) = (decode::Decoder::default(), Vec::with_capacity(saved.len()));
     let mut previous = b'\n';
