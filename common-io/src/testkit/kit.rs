@@ -57,7 +57,7 @@ impl<'a> Kit<'a> {
         Kit { generators, brute: None, checker: None, interactor: None }
     }
 
-    /// Adds a brute force. Without one, `stress` gives a checker an empty answer.
+    /// Adds a brute force. Without one, only a checker that needs no answer can find a WA.
     pub fn brute(self, brute: fn(&str) -> String) -> Self {
         Kit { brute: Some(brute), ..self }
     }

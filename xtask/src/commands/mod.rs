@@ -10,13 +10,8 @@ mod stress;
 
 use crate::bundler::Options;
 use crate::cli::{Args, Command, Flag};
-use crate::error::Result;
-use crate::files::Scratch;
-use crate::judging::{Builder, Submission};
-use crate::process::{Limits, MEGABYTE, OUTPUT_LIMIT};
-use crate::project::settings::{BuildSettings, JudgeSettings};
+use crate::project::settings::BuildSettings;
 use crate::project::{FeatureFlags, Problem};
-use crate::terminal;
 
 pub const COMMANDS: &[Command] =
     &[new::COMMAND, run::COMMAND, judge::COMMAND, stress::COMMAND, bundle::COMMAND, bench::COMMAND];
@@ -38,33 +33,4 @@ fn build_options(args: &Args, problem: Problem) -> Options {
         no_default: args.has(NO_DEFAULT_FEATURES),
     };
     Options { features, provided: args.list(PROVIDED), ..Options::new(BuildSettings::of(problem)) }
-}
-
-/// A Rust program that does nothing takes 2 to 3 MB.
-const LEAST_USEFUL_MB: u64 = 4;
-
-fn limits(settings: &JudgeSettings) -> Limits {
-    if settings.memory_limit_mb < LEAST_USEFUL_MB {
-        terminal::warn(format_args!(
-            "hardly any Rust program fits the memory limit of {} MB, since an empty one takes about 2; the judge may count in another way",
-            settings.memory_limit_mb
-        ));
-    }
-    Limits {
-        time: settings.time_limit,
-        memory_bytes: settings.memory_limit_mb * MEGABYTE,
-        stack_bytes: settings.stack_limit_mb.unwrap_or(settings.memory_limit_mb) * MEGABYTE,
-        output_bytes: OUTPUT_LIMIT,
-    }
-}
-
-fn bundled<'a>(
-    problem: Problem<'a>,
-    options: &'a Options,
-    settings: &JudgeSettings,
-    scratch: &'a Scratch,
-) -> Result<Submission<'a>> {
-    let limits = limits(settings);
-    let builder = Builder { problem, options, stack_bytes: limits.stack_bytes, scratch };
-    Submission::of_bundle(builder, limits, None)
 }

@@ -1,17 +1,16 @@
 //! `cargo xtask run`: the program itself, on the judge's stack and with no other limit.
 
-use super::{ALL_FEATURES, FEATURES, NO_DEFAULT_FEATURES, build_options, limits};
+use super::{ALL_FEATURES, FEATURES, NO_DEFAULT_FEATURES, build_options};
 use crate::bundler::SourceMap;
 use crate::cli::{Args, Command, Flag, Names};
 use crate::error::{Context, Error, Result};
 use crate::files::{self, Scratch, interrupts};
-use crate::judging::Builder;
-use crate::judging::named_files::RunFolder;
+use crate::judging::{Builder, Launch, Task};
 use crate::project::Workspace;
-use crate::project::settings::JudgeSettings;
 use crate::{os, terminal};
 use std::io::{self, BufRead, BufReader, Write};
-use std::process::{self, ExitStatus, Stdio};
+use std::path::PathBuf;
+use std::process::{ExitStatus, Stdio};
 use std::time::Instant;
 
 const RELEASE: Flag =
@@ -30,12 +29,13 @@ pub const COMMAND: Command = Command {
 fn run(args: &Args) -> Result<()> {
     let workspace = Workspace::current()?;
     let problem = workspace.problem(args.name(), "one problem's name")?;
-    let mut file = args.names.get(1).map(|path| files::open(path.as_ref())).transpose()?;
-    let (options, settings) = (build_options(args, problem), JudgeSettings::of(problem)?);
-    let (stack_bytes, scratch) =
-        (limits(&settings).stack_bytes, Scratch::new(&workspace.target_dir)?);
-    let builder = Builder { problem, options: &options, stack_bytes, scratch: &scratch };
-    let (mut program, source_map) = if args.has(RELEASE) {
+    let task = Task::of(problem)?;
+    let input = args.names.get(1).map(|word| input_file(word)).transpose()?;
+
+    let options = build_options(args, problem);
+    let scratch = Scratch::new(&workspace.target_dir)?;
+    let builder = Builder::new(&task, &options, &scratch);
+    let (program, source_map) = if args.has(RELEASE) {
         let built = builder.bundle(None)?;
         terminal::clear_progress();
         (built.program, Some(built.bundle.source_map))
@@ -43,28 +43,14 @@ fn run(args: &Args) -> Result<()> {
         (builder.debug()?, None)
     };
 
-    let folder = RunFolder::new(&settings.files, &scratch)?;
-    let mut is_supplied = false;
-    if let Some(folder) = &folder {
-        program = folder.enter(&program);
-        is_supplied = match &mut file {
-            Some(file) => folder.supply(file)?,
-            None => folder.supply(&mut io::stdin())?,
-        };
-    }
-    let stdin =
-        if is_supplied { Stdio::null() } else { file.map_or(Stdio::inherit(), Stdio::from) };
-    let mut command = program.command();
-    os::set_stack(command.stdin(stdin), stack_bytes);
+    let launch = task.launcher.prepare(&program, input.as_deref(), &scratch)?;
+    let output_file = launch.output_file.clone();
     let start = Instant::now();
-    let status = match source_map {
-        Some(source_map) => run_bundle(&mut command, &source_map),
-        None => command.status(),
-    };
-    let (status, time) =
-        (status.context(format_args!("cannot run {}", problem.name))?, start.elapsed());
+    let status = run_to_end(launch, task.limits.stack_bytes, source_map.as_ref())?;
+    let time = start.elapsed();
     interrupts::obey();
-    if let Some(output) = folder.and_then(|folder| folder.output(u64::MAX)) {
+
+    if let Some(output) = output_file.and_then(|path| files::read(&path).ok()) {
         let _ = io::stdout().write_all(&output);
     }
     if status.code().is_none() {
@@ -75,12 +61,30 @@ fn run(args: &Args) -> Result<()> {
     if status.success() { Ok(()) } else { Err(Error::PassedOn(os::exit_code(status))) }
 }
 
-/// A panic is to name the user's line, not the bundle's.
-fn run_bundle(command: &mut process::Command, source_map: &SourceMap) -> io::Result<ExitStatus> {
-    let mut child = command.stderr(Stdio::piped()).spawn()?;
-    for line in child.stderr.take().into_iter().flat_map(|said| BufReader::new(said).split(b'\n')) {
-        let _ =
-            writeln!(io::stderr(), "{}", source_map.translate(&String::from_utf8_lossy(&line?)));
+/// The file that `word` names. A missing one is reported now, and not after the build.
+fn input_file(word: &str) -> Result<PathBuf> {
+    let path = PathBuf::from(word);
+    path.metadata().context(format_args!("cannot read {}", files::shown(&path)))?;
+    Ok(path)
+}
+
+/// Runs the program on our own streams. With a `source_map`, a panic names the user's line and
+/// not the bundle's.
+fn run_to_end(
+    launch: Launch,
+    stack_bytes: u64,
+    source_map: Option<&SourceMap>,
+) -> Result<ExitStatus> {
+    let mut child = launch.start(stack_bytes, |command| {
+        if source_map.is_some() {
+            command.stderr(Stdio::piped());
+        }
+    })?;
+    if let (Some(stderr), Some(source_map)) = (child.stderr.take(), source_map) {
+        for line in BufReader::new(stderr).split(b'\n').map_while(io::Result::ok) {
+            let _ =
+                writeln!(io::stderr(), "{}", source_map.translate(&String::from_utf8_lossy(&line)));
+        }
     }
-    child.wait()
+    child.wait().context("cannot wait for the solution")
 }

@@ -1,7 +1,7 @@
 //! Every build of a problem: its bundle as a judge compiles it, and cargo's incremental
 //! builds, which are ready much sooner.
 
-use super::{cache, stack};
+use super::{Task, cache, stack};
 use crate::bundler::{self, Bundle, Options, Product, rustc_on, wrapper};
 use crate::error::{Context, Result, fail};
 use crate::files::{self, Scratch, digest};
@@ -36,7 +36,12 @@ pub struct Built {
     folder: PathBuf,
 }
 
-impl Builder<'_> {
+impl<'a> Builder<'a> {
+    /// A builder for the solution of `task`.
+    pub fn new(task: &Task<'a>, options: &'a Options, scratch: &'a Scratch) -> Self {
+        Builder { problem: task.problem, options, stack_bytes: task.limits.stack_bytes, scratch }
+    }
+
     /// The judge's build. On a cache hit, `on_load` is told nothing.
     pub fn bundle(self, on_load: Option<Sender<Vec<PathBuf>>>) -> Result<Built> {
         let Builder { problem, options, stack_bytes, scratch } = self;

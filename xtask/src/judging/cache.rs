@@ -2,17 +2,12 @@
 
 use crate::error::{Context, Result};
 use crate::files::{self, Inputs, Scratch, digest};
-use std::fs;
+use std::fs::{self, File};
 use std::hash::Hash;
 use std::path::{Path, PathBuf};
 
 /// Lists what went into the files beside it.
 const STAMP: &str = "stamp";
-
-/// `target/xtask/cache`, beside the scratch folders.
-pub fn folder(scratch: &Scratch) -> PathBuf {
-    scratch.folder().with_file_name("cache")
-}
 
 /// A folder of this run's own with what `build` puts into its folder.
 ///
@@ -24,30 +19,56 @@ pub fn fetch(
     key: impl Hash,
     build: impl FnOnce(&Path, &Inputs) -> Result<()>,
 ) -> Result<PathBuf> {
-    let name = format!("{:016x}", digest(slot));
-    let folder = folder(scratch).join(&name);
-    let (_only_us, built) = (files::lock(&folder)?, folder.join("built"));
-    let xtask = std::env::current_exe().and_then(|path| path.metadata()?.modified()).ok();
-    let key = format!("{}\n", digest((key, xtask)));
-
-    let stamp = fs::read_to_string(built.join(STAMP)).unwrap_or_default();
-    if !stamp.strip_prefix(&key).is_some_and(Inputs::are_unchanged) {
-        // A compiler that has outlived its run can then only write to that run's own folder.
-        let draft = scratch.file(&format!("{name}-draft"));
-        files::create_folder(&draft)?;
-        let inputs = Inputs::default();
-        build(&draft, &inputs)?;
-        if let Some(record) = inputs.record() {
-            files::write(&draft.join(STAMP), key + &record)?;
-        }
-        let _ = fs::remove_file(built.join(STAMP));
-        let _ = fs::remove_dir_all(&built);
-        fs::rename(&draft, &built)
-            .context(format_args!("cannot write {}", files::shown(&built)))?;
-    }
+    let (_only_us, built) = refresh(scratch, &slot, key, build)?;
     // Another run may replace the build while this one uses it.
-    let own = scratch.file(&name);
+    let own = scratch.file(&name_of(&slot));
     let _ = fs::remove_dir_all(&own);
     files::mirror(&built, &own, &files::link_or_copy)?;
     Ok(own)
+}
+
+/// Like [`fetch`], but gives the cache's own folder, whose path is the same in every run.
+/// That is safe only where the `slot` alone decides what is built.
+pub fn fetch_in_place(
+    scratch: &Scratch,
+    slot: impl Hash,
+    build: impl FnOnce(&Path, &Inputs) -> Result<()>,
+) -> Result<PathBuf> {
+    refresh(scratch, &slot, (), build).map(|(_, built)| built)
+}
+
+/// Brings a slot up to date. Returns the lock on it, and the folder of its build.
+fn refresh(
+    scratch: &Scratch,
+    slot: &impl Hash,
+    key: impl Hash,
+    build: impl FnOnce(&Path, &Inputs) -> Result<()>,
+) -> Result<(File, PathBuf)> {
+    let folder = scratch.folder().with_file_name("cache").join(name_of(slot));
+    let lock = files::lock(&folder)?;
+    let built = folder.join("built");
+    let xtask = std::env::current_exe().and_then(|path| path.metadata()?.modified()).ok();
+    let key = format!("{}\n", digest((key, xtask)));
+    let stamp = fs::read_to_string(built.join(STAMP)).unwrap_or_default();
+    if stamp.strip_prefix(&key).is_some_and(Inputs::are_unchanged) {
+        return Ok((lock, built));
+    }
+
+    // A compiler that has outlived its run can then only write to that run's own folder.
+    let draft = scratch.file(&format!("{}-draft", name_of(slot)));
+    files::create_folder(&draft)?;
+    let inputs = Inputs::default();
+    build(&draft, &inputs)?;
+    if let Some(record) = inputs.record() {
+        files::write(&draft.join(STAMP), key + &record)?;
+    }
+
+    let _ = fs::remove_file(built.join(STAMP));
+    let _ = fs::remove_dir_all(&built);
+    fs::rename(&draft, &built).context(format_args!("cannot write {}", files::shown(&built)))?;
+    Ok((lock, built))
+}
+
+fn name_of(slot: &impl Hash) -> String {
+    format!("{:016x}", digest(slot))
 }

@@ -1,7 +1,7 @@
 //! Checkers and interactors: calling them, and reading their verdicts.
 
 use super::tool::Tool;
-use super::verdict::{Fault, Judged, Points, Verdict};
+use super::verdict::{Fault, Judged, Pass, Points, Verdict};
 use super::{compare, languages, report};
 use crate::error::{Result, fail};
 use crate::files::Scratch;
@@ -117,7 +117,7 @@ impl Reply<'_> {
                 );
                 Err(Fault::new(Verdict::JudgeError, details))
             }
-            End::Exit(0) => Ok(None),
+            End::Exit(0) => Ok(Pass::Right),
             End::Exit(1 | 2 | 4 | 7 | 8) => Err(self.rejection()),
             End::Exit(42 | 43) => {
                 Err(self.failure("; for a Kattis validator, set convention = \"kattis\""))
@@ -135,9 +135,9 @@ impl Reply<'_> {
         let said = String::from_utf8_lossy(&self.run.stderr);
         let points = number_after(&said, INFO).or(number_after(&said, "points "));
         match (code, points) {
-            (7, Some(points)) if points > 0.0 => Some(Ok(Some(Points::Absolute(points)))),
+            (7, Some(points)) if points > 0.0 => Some(Ok(Pass::Scored(Points::Absolute(points)))),
             (7, Some(points)) => Some(Err(self.partial(points))),
-            (7, None) if said.contains(INFO) => Some(Ok(None)),
+            (7, None) if said.contains(INFO) => Some(Ok(Pass::Right)),
             _ => Some(Err(self.partial(number_after(&said, "partially correct (")?))),
         }
     }
@@ -145,8 +145,10 @@ impl Reply<'_> {
     fn as_kattis(&self) -> Judged {
         match self.run.end {
             End::Exit(42) => match self.kattis_score("score.txt")? {
-                Some(points) => Ok(Some(Points::Absolute(points))),
-                None => Ok(self.kattis_score("score_multiplier.txt")?.map(Points::Share)),
+                Some(points) => Ok(Pass::Scored(Points::Absolute(points))),
+                None => Ok(self
+                    .kattis_score("score_multiplier.txt")?
+                    .map_or(Pass::Right, |share| Pass::Scored(Points::Share(share)))),
             },
             End::Exit(43) => Err(self.rejection()),
             _ => Err(self.failure("")),
@@ -166,7 +168,7 @@ impl Reply<'_> {
     /// A CMS checker exits with 0 for a wrong answer too.
     fn as_cms(&self) -> Judged {
         match (&self.run.end, self.cms_score()) {
-            (End::Exit(0), Some(1.0)) => Ok(None),
+            (End::Exit(0), Some(1.0)) => Ok(Pass::Right),
             (End::Exit(0), Some(score)) => Err(self.partial(score)),
             (End::Exit(0), None) => {
                 Err(self.failure("; expected a score from 0 to 1 on its standard output"))

@@ -2,78 +2,54 @@
 
 use super::cases::{Case, Trial};
 use super::compare::Comparison;
-use super::helper::{Helper, Paths, Role};
-use super::named_files;
-use super::package::Package;
-use super::testkit::Testkit;
-use super::verdict::{Fault, Judged, Outcome, Verdict};
+use super::helper::{Helper, Paths};
+use super::launcher::Launcher;
+use super::verdict::{Fault, Judged, Outcome, Pass, Verdict};
 use crate::error::Result;
 use crate::files::{self, Scratch, saved};
 use crate::process::dialogue::{Dialogue, Pair, Side};
 use crate::process::{End, Limits, Program, Run};
-use crate::project::settings::{Convention, JudgeSettings, NamedFiles};
+use crate::project::settings::Convention;
 use crate::terminal::printable;
 use std::path::{Path, PathBuf};
 use std::process::Stdio;
 
+/// Decides the verdicts of one problem. `Task::referee` makes it.
 pub struct Referee {
-    interactor: Option<Helper>,
-    /// All must accept.
-    checkers: Vec<Helper>,
-    /// Used when there is no helper, with the name of the table that sets it. If `None`, each
-    /// case's Kattis flags decide.
-    comparison: Option<(Comparison, String)>,
-    pub files: NamedFiles,
+    pub(super) interactor: Option<Helper>,
+    /// All of these must accept.
+    pub(super) checkers: Vec<Helper>,
+    pub(super) rule: Rule,
+    pub(super) launcher: Launcher,
     /// The problem is marked `interactive`. Without an interactor, a failure then proves nothing.
-    is_marked_interactive: bool,
+    pub(super) is_marked_interactive: bool,
+}
+
+/// How an output is compared with the answer, where there is no checker.
+pub enum Rule {
+    /// As the user's keys in this `table` say.
+    Settings { comparison: Comparison, table: String },
+    /// As Kattis's default validator does with each case's flags.
+    KattisFlags,
 }
 
 impl Referee {
-    /// The helpers that the settings name come before those of the test kit.
-    pub fn of_problem(
-        settings: &JudgeSettings,
-        kit: Option<&Testkit>,
-        scratch: &Scratch,
-    ) -> Result<Referee> {
-        let helper = |path: &Option<PathBuf>, role| match path {
-            Some(path) => Helper::build(path, settings.convention, role, scratch).map(Some),
-            None => Ok(kit.and_then(|kit| kit.helper(role))),
-        };
-        Ok(Referee {
-            interactor: helper(&settings.interactor, Role::Interactor)?,
-            checkers: Vec::from_iter(helper(&settings.checker, Role::Checker)?),
-            comparison: Some((Comparison::of(settings), settings.table.clone())),
-            files: settings.files.clone(),
-            is_marked_interactive: settings.is_interactive,
-        })
-    }
-
-    pub fn of_package(package: &Package, scratch: &Scratch) -> Result<Referee> {
-        let role = if package.is_interactive { Role::Interactor } else { Role::Checker };
-        let build = |path: &PathBuf| Helper::build(path, Convention::Kattis, role, scratch);
-        let mut checkers: Vec<_> = package.validators.iter().map(build).collect::<Result<_>>()?;
-        Ok(Referee {
-            interactor: checkers.pop_if(|_| package.is_interactive),
-            checkers,
-            comparison: None,
-            files: NamedFiles::default(),
-            is_marked_interactive: false,
-        })
-    }
-
-    /// Whether it can do without a right answer.
+    /// Whether it has a checker or an interactor.
     pub fn has_helper(&self) -> bool {
         self.interactor.is_some() || !self.checkers.is_empty()
     }
 
+    /// Whether it has an interactor.
     pub fn is_interactive(&self) -> bool {
         self.interactor.is_some()
     }
 
+    /// Whether it can judge `case`. A sample dialogue is no input for an interactor.
     pub fn takes(&self, case: &Case) -> bool {
         !(self.is_interactive() && case.is_transcript())
     }
 
+    /// Runs `program` on one case, and gives the verdict.
     pub fn judge(
         &self,
         program: &Program,
@@ -88,21 +64,13 @@ impl Referee {
         let answer_bytes =
             trial.answer.and_then(|path| path.metadata().ok()).map_or(0, |file| file.len());
         let limits = Limits { output_bytes: limits.output_bytes.max(2 * answer_bytes), ..limits };
-        let run = named_files::run(program, &self.files, trial.input, limits, scratch)?;
-        let mut result = match (Fault::of(&run, limits), trial.answer) {
-            (Some(fault), _) => Err(fault),
-            (None, None) if self.checkers.is_empty() => unanswered(trial),
-            (None, None) => self.check_without_answer(&run.stdout, trial, scratch)?,
-            (None, Some(answer)) if self.checkers.is_empty() => {
-                self.compare(&files::read(answer)?, &run.stdout, trial.flags)
-            }
-            (None, Some(_)) => {
-                let paths = lay_out(trial, scratch)?;
-                files::replace(&paths.output, &run.stdout)?;
-                self.check(&paths, trial.flags, scratch)?
-            }
+        let run = self.launcher.run(program, trial.input, limits, scratch)?;
+
+        let mut result = match Fault::of(&run, limits) {
+            Some(fault) => Err(fault),
+            None => self.judge_output(&run.stdout, trial, scratch)?,
         };
-        if let (Err(fault), Some(name)) = (&mut result, &self.files.output)
+        if let (Err(fault), Some(name)) = (&mut result, &self.launcher.files.output)
             && run.stdout.is_empty()
         {
             fault.details += &format!("\nit wrote nothing to {name}");
@@ -110,17 +78,41 @@ impl Referee {
         if self.is_marked_interactive && result.is_err() {
             result = Err(Fault::new(
                 Verdict::Unjudged,
-                "the problem is interactive and has no interactor, and a sample shows only one of the right dialogues; set `interactor`, or add one to the test kit",
+                "the problem is interactive and has no interactor, and a sample shows only one of \
+                 the right dialogues; set `interactor`, or add one to the test kit",
             ));
         }
         Ok(Outcome::new(run, result))
     }
 
-    /// `flags` are those of a case in a Kattis package.
+    /// The verdict on the `output` of a program that has ended well.
+    pub fn judge_output(&self, output: &[u8], trial: Trial, scratch: &Scratch) -> Result<Judged> {
+        if self.checkers.is_empty() {
+            return Ok(match trial.answer {
+                Some(answer) => self.compare(&files::read(answer)?, output, trial.flags),
+                None => unanswered(trial),
+            });
+        }
+        let paths = lay_out(trial, scratch)?;
+        files::replace(&paths.output, output)?;
+        let first = self.check(&paths, trial.flags, scratch)?;
+        let (Err(fault), None) = (&first, trial.answer) else { return Ok(first) };
+
+        // Many checkers never read the answer. One that has rejected the output for lack of an
+        // answer gives itself away: it accepts when the output stands in as the answer.
+        files::replace(&paths.answer, output)?;
+        Ok(match self.check(&paths, trial.flags, scratch)? {
+            Ok(_) => unanswered(trial),
+            second if fault.verdict == Verdict::JudgeError => second,
+            _ => first,
+        })
+    }
+
+    /// How outputs are compared on a case with these Kattis `flags`.
     pub fn comparison(&self, flags: &[String]) -> std::result::Result<Comparison, Fault> {
-        match &self.comparison {
-            Some((comparison, _)) => Ok(*comparison),
-            None => Comparison::of_kattis_flags(flags)
+        match &self.rule {
+            Rule::Settings { comparison, .. } => Ok(*comparison),
+            Rule::KattisFlags => Comparison::of_kattis_flags(flags)
                 .map_err(|cause| Fault::new(Verdict::JudgeError, cause)),
         }
     }
@@ -129,40 +121,23 @@ impl Referee {
         let comparison = self.comparison(flags)?;
         // A no-break space may be meant, so the answer as it stands is right too.
         if comparison.difference(answer, output).is_none() {
-            return Ok(None);
+            return Ok(Pass::Right);
         }
         let answer = saved::plain(answer);
-        let Some(difference) = comparison.difference(&answer, output) else { return Ok(None) };
-        let hint = self.comparison.as_ref().and_then(|(_, table)| {
-            let remedy = comparison.remedy(&answer, output)?;
-            Some(format!("\nit would pass with {remedy} under [{table}]"))
-        });
-        Err(Fault::new(Verdict::WrongAnswer, difference + &hint.unwrap_or_default()))
-    }
-
-    /// Many checkers never read the answer. One that rejects the output for lack of an
-    /// answer gives itself away: it accepts when the output stands in as the answer.
-    fn check_without_answer(
-        &self,
-        output: &[u8],
-        trial: Trial,
-        scratch: &Scratch,
-    ) -> Result<Judged> {
-        let paths = lay_out(trial, scratch)?;
-        files::replace(&paths.output, output)?;
-        let fault = match self.check(&paths, trial.flags, scratch)? {
-            Ok(points) => return Ok(Ok(points)),
-            Err(fault) => fault,
+        let Some(mut details) = comparison.difference(&answer, output) else {
+            return Ok(Pass::Right);
         };
-        files::replace(&paths.answer, output)?;
-        Ok(match self.check(&paths, trial.flags, scratch)? {
-            Ok(_) => unanswered(trial),
-            Err(again) => Err(if fault.verdict == Verdict::JudgeError { again } else { fault }),
-        })
+        if let Rule::Settings { table, .. } = &self.rule
+            && let Some(remedy) = comparison.remedy(&answer, output)
+        {
+            details += &format!("\nit would pass with {remedy} under [{table}]");
+        }
+        Err(Fault::new(Verdict::WrongAnswer, details))
     }
 
+    /// Runs the checkers on the files at `paths`, up to the first that does not accept.
     fn check(&self, paths: &Paths, flags: &[String], scratch: &Scratch) -> Result<Judged> {
-        let mut points = None;
+        let mut pass = Pass::Right;
         for checker in &self.checkers {
             let stdin = match checker.convention {
                 Convention::Kattis => files::open(&paths.output)?.into(),
@@ -175,85 +150,100 @@ impl Referee {
                 }
             };
             match judged {
-                Ok(given) => points = given.or(points),
-                fault => return Ok(fault),
+                Ok(Pass::Right) => {}
+                Ok(scored) => pass = scored,
+                Err(_) => return Ok(judged),
             }
         }
-        Ok(Ok(points))
+        Ok(Ok(pass))
     }
 
-    /// The side that failed first is to blame: the other may only have lost its partner.
+    /// Has `program` talk with the interactor, and gives the verdict.
     fn converse(
         &self,
         program: &Program,
         limits: Limits,
-        helper: &Helper,
+        interactor: &Helper,
         trial: Trial,
         scratch: &Scratch,
     ) -> Result<Outcome> {
         let paths = lay_out(trial, scratch)?;
-        let verdict_of =
-            |run: &Run| helper.verdict(run, &paths, Limits { time: run.time, ..Limits::GENEROUS });
-        let (interactor, rejects) =
-            (&helper.call(&paths, trial.flags), &|run: &Run| verdict_of(run).is_err());
-        let pair = Pair { solution: program, limits, interactor, rejects, scratch };
-        let Dialogue { solution, interactor, first, was_still_answering, exchange } =
-            pair.run(trial.records_all)?;
-        // A solution that waits for an interactor which hangs is not to blame for its time.
-        let has_only_waited =
-            solution.end == End::OutOfTime && solution.cpu_time <= Some(limits.time);
-        let has_hung = interactor.end == End::OutOfTime;
-        let result = match (verdict_of(&interactor), Fault::of(&solution, limits)) {
-            (Err(fault), None) => Err(fault),
-            (Err(fault), Some(_)) if first == Side::Interactor || has_hung && has_only_waited => {
-                Err(fault)
-            }
-            (_, Some(mut fault)) => {
-                if fault.verdict == Verdict::TimeLimit
-                    && !was_still_answering
-                    && solution.cpu_time.is_some_and(|cpu| cpu < limits.time / 2)
-                {
-                    fault.details +=
-                        ", mostly waiting; is its output flushed? `common_io::interact` does that";
-                }
-                Err(fault)
-            }
-            (Ok(None), None) if !self.checkers.is_empty() => {
-                self.check(&paths, trial.flags, scratch)?
-            }
-            (Ok(points), None) => Ok(points),
+        let verdict_of = |run: &Run| {
+            interactor.verdict(run, &paths, Limits { time: run.time, ..Limits::GENEROUS })
         };
-        Ok(Outcome { is_dialogue: true, exchange, ..Outcome::new(solution, result) })
+        let pair = Pair {
+            solution: program,
+            limits,
+            interactor: &interactor.call(&paths, trial.flags),
+            rejects: &|run| verdict_of(run).is_err(),
+            scratch,
+        };
+        let dialogue = pair.run(trial.recording)?;
+
+        let result = match blame(&dialogue, verdict_of(&dialogue.interactor), limits) {
+            Ok(Pass::Right) => self.check(&paths, trial.flags, scratch)?,
+            other => other,
+        };
+        Ok(Outcome {
+            is_dialogue: true,
+            exchange: dialogue.exchange,
+            ..Outcome::new(dialogue.solution, result)
+        })
     }
 }
 
+/// The verdict on a dialogue, given the interactor's own. The side that failed first is to blame:
+/// the other may only have lost its partner.
+fn blame(dialogue: &Dialogue, interactors_verdict: Judged, limits: Limits) -> Judged {
+    let Dialogue { solution, interactor, first, was_still_answering, .. } = dialogue;
+    let Some(mut fault) = Fault::of(solution, limits) else { return interactors_verdict };
+
+    // A solution that waits for an interactor which hangs is not to blame for its time.
+    let has_only_waited = solution.end == End::OutOfTime && solution.cpu_time <= Some(limits.time);
+    let has_interactor_hung = interactor.end == End::OutOfTime && has_only_waited;
+    if interactors_verdict.is_err() && (*first == Side::Interactor || has_interactor_hung) {
+        return interactors_verdict;
+    }
+
+    let was_idle = solution.cpu_time.is_some_and(|cpu| cpu < limits.time / 2);
+    if fault.verdict == Verdict::TimeLimit && was_idle && !was_still_answering {
+        fault.details += ", mostly waiting; is its output flushed? `common_io::interact` does that";
+    }
+    Err(fault)
+}
+
+/// The verdict where nothing can tell whether the output is right.
 fn unanswered(trial: Trial) -> Judged {
     if trial.needs_no_answer {
-        return Ok(None);
+        return Ok(Pass::Unchecked);
     }
     let name = printable(files::name(trial.input));
     let cause = format!("{name} has no answer, such as a .ans or .out file beside it");
     Err(Fault::new(Verdict::Unjudged, cause))
 }
 
-/// The files for a helper, which knows only plain text.
+/// Prepares the files for a helper.
 fn lay_out(trial: Trial, scratch: &Scratch) -> Result<Paths> {
-    let plain = |path: Option<&Path>, name| -> Result<PathBuf> {
-        let text = path.map(files::read).transpose()?.unwrap_or_default();
-        let plain = saved::plain(&text);
-        match path {
-            Some(path) if plain == text => Ok(path.into()),
-            _ => files::replace(&scratch.file(name), plain).map(|()| scratch.file(name)),
-        }
-    };
-    let (output, feedback) = (scratch.file("output"), scratch.file("feedback"));
+    let output = scratch.file("output");
+    files::replace(&output, "")?;
+    let feedback = scratch.file("feedback");
     let _ = std::fs::remove_dir_all(&feedback);
     files::create_folder(&feedback)?;
-    files::replace(&output, "")?;
     Ok(Paths {
-        input: plain(Some(trial.input), "plain-input")?,
-        answer: plain(trial.answer, "plain-answer")?,
+        input: as_plain_text(Some(trial.input), scratch.file("plain-input"))?,
+        answer: as_plain_text(trial.answer, scratch.file("plain-answer"))?,
         output,
         feedback,
     })
+}
+
+/// A helper knows only plain text. So it gets the `original` only if that is plain, and otherwise
+/// a `copy` that is. Without an original, the copy is empty.
+fn as_plain_text(original: Option<&Path>, copy: PathBuf) -> Result<PathBuf> {
+    let text = original.map(files::read).transpose()?.unwrap_or_default();
+    let plain = saved::plain(&text);
+    match original {
+        Some(original) if plain == text => Ok(original.into()),
+        _ => files::replace(&copy, plain).map(|()| copy),
+    }
 }

@@ -19,7 +19,7 @@ pub fn flags(bytes: u64, compiler_version: &str, scratch: &Scratch) -> Result<Ve
     } else if cfg!(windows) {
         vec![format!("-Wl,--stack,{bytes}")]
     } else if os::max_stack_bytes() < bytes {
-        vec![launcher(bytes, scratch)?, "-Wl,--wrap=main".into()]
+        vec![thread_starter(bytes, scratch)?, "-Wl,--wrap=main".into()]
     } else {
         Vec::new()
     };
@@ -28,16 +28,16 @@ pub fn flags(bytes: u64, compiler_version: &str, scratch: &Scratch) -> Result<Ve
 
 /// The path of an object file that runs `main` on a thread. It is the same for
 /// every run, so that it does not make builds stale.
-fn launcher(bytes: u64, scratch: &Scratch) -> Result<String> {
-    let text = include_str!("launcher.rs");
-    let path = cache::folder(scratch).join(format!("stack-{:x}.o", files::digest((text, bytes))));
-    if !path.exists() {
-        let (source, object) = (scratch.file("launcher.rs"), scratch.file("launcher.o"));
-        files::write(&source, format!("{text}\nconst STACK_BYTES: usize = {bytes};\n"))?;
+fn thread_starter(bytes: u64, scratch: &Scratch) -> Result<String> {
+    const OBJECT: &str = "stack_thread.o";
+    let text =
+        format!("{}\nconst STACK_BYTES: usize = {bytes};\n", include_str!("stack_thread.rs"));
+    let folder = cache::fetch_in_place(scratch, &text, |folder, _| {
+        let source = folder.join("stack_thread.rs");
+        files::write(&source, &text)?;
         let mut rustc = toolchain::rustc();
         rustc.args(["--edition=2021", "--crate-type=lib", "--emit=obj", "-O", "-Cpanic=abort"]);
-        toolchain::stdout_of(rustc.arg("-o").args([object.as_path(), &source]))?;
-        files::write(&path, files::read(&object)?)?;
-    }
-    Ok(path.display().to_string())
+        toolchain::stdout_of(rustc.arg("-o").arg(folder.join(OBJECT)).arg(source)).map(drop)
+    })?;
+    Ok(folder.join(OBJECT).display().to_string())
 }

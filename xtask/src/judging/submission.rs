@@ -4,10 +4,12 @@ use super::builder::{Builder, Built};
 use super::cases::Trial;
 use super::culprit::{self, Attempt, Culprit};
 use super::referee::Referee;
+use super::report;
 use super::verdict::{Fault, Outcome, Verdict};
-use super::{named_files, report};
+use crate::bundler::Bundle;
 use crate::error::Result;
 use crate::files::{self, Scratch, saved};
+use crate::process::dialogue::Recording;
 use crate::process::{End, Limits, Program, Run};
 use std::path::PathBuf;
 use std::sync::OnceLock;
@@ -63,6 +65,11 @@ impl<'a> Submission<'a> {
         Submission { builder, program, limits, bundle, checked, with_overflow_checks }
     }
 
+    /// The bundle that it was compiled from, unless it is cargo's own build.
+    pub fn bundle(&self) -> Option<&Bundle> {
+        self.bundle.as_ref().map(|built| &built.bundle)
+    }
+
     pub fn judge(&self, referee: &Referee, trial: Trial) -> Result<Outcome> {
         let setup = RunSetup { referee, trial, limits: self.limits, scratch: self.builder.scratch };
         if trial.needs_no_answer {
@@ -111,7 +118,7 @@ impl<'a> Submission<'a> {
                 .translate(&String::from_utf8_lossy(&outcome.run.stderr))
                 .into();
         }
-        if is_explicable(&outcome) {
+        if outcome.may_be_from_panic() {
             let root = &self.builder.problem.workspace.root;
             outcome.panic = report::panic_in(&outcome.run.stderr, root);
         }
@@ -121,7 +128,7 @@ impl<'a> Submission<'a> {
     /// Finds out where a failed run panics. A wrapped overflow or a failed debug
     /// assertion shows only in a build with checks, so the case runs again in one.
     pub fn diagnose(&self, outcome: &mut Outcome, referee: &Referee, trial: Trial) -> Result<()> {
-        if !is_explicable(outcome) {
+        if !outcome.may_be_from_panic() {
             return Ok(());
         }
         let root = &self.builder.problem.workspace.root;
@@ -130,7 +137,7 @@ impl<'a> Submission<'a> {
         let build = || self.builder.checked(is_long, &bundle.bundle.unused_roots).ok();
         if let Some(checked) = self.checked[usize::from(is_long)].get_or_init(build) {
             let (limits, trial) =
-                (for_slow_build(self.limits), Trial { records_all: true, ..trial });
+                (for_slow_build(self.limits), Trial { recording: Recording::Always, ..trial });
             let again = referee.judge(checked, limits, trial, self.builder.scratch)?;
             if outcome.exchange.is_none() && again.verdict() == outcome.verdict() {
                 outcome.exchange = again.exchange;
@@ -146,7 +153,7 @@ impl<'a> Submission<'a> {
 
     /// Which of a file's tests is behind a failure, if we can tell in time.
     pub fn culprit(&self, outcome: &Outcome, referee: &Referee, trial: Trial) -> Option<Culprit> {
-        if !is_explicable(outcome)
+        if !outcome.may_be_from_panic()
             || referee.is_interactive()
             || outcome.run.time * LEAST_SEARCH_RUNS > SEARCH_TIME
         {
@@ -158,7 +165,7 @@ impl<'a> Submission<'a> {
             let path = scratch.file("shortened");
             files::replace(&path, input).ok()?;
             let (program, limits) = (self.program.unmeasured(), Limits { time, ..self.limits });
-            let run = named_files::run(&program, &referee.files, &path, limits, scratch).ok()?;
+            let run = referee.launcher.run(&program, &path, limits, scratch).ok()?;
             (start.elapsed() < SEARCH_TIME).then(|| self.attempt(run))
         };
         let (input, answer) = (saved::read(trial.input).ok()?, saved::read(trial.answer?).ok()?);
@@ -181,10 +188,4 @@ impl<'a> Submission<'a> {
 /// For a build with checks, or without optimisation.
 fn for_slow_build(limits: Limits) -> Limits {
     Limits { time: limits.time * 10, ..limits }
-}
-
-/// If we closed its pipe, its panic is only a symptom.
-fn is_explicable(outcome: &Outcome) -> bool {
-    matches!(outcome.verdict(), Verdict::WrongAnswer | Verdict::RuntimeError)
-        && !matches!(outcome.run.end, End::Flood(_))
 }

@@ -2,13 +2,13 @@
 
 use super::builder::{Builder, Built};
 use super::verdict::Fault;
-use super::{languages, named_files, report};
+use super::{Launcher, Task, languages, report};
 use crate::bundler::{Options, SourceMap};
 use crate::error::{Result, fail};
 use crate::files::{self, Scratch};
 use crate::process::{Limits, Program, Run};
 use crate::project::Workspace;
-use crate::project::settings::{BuildSettings, JudgeSettings, NamedFiles};
+use crate::project::settings::BuildSettings;
 use std::ffi::OsStr;
 use std::path::Path;
 use std::time::Duration;
@@ -18,7 +18,7 @@ pub struct Tool {
     pub program: Program,
     /// For its panics, if it is a bundle.
     pub source_map: SourceMap,
-    files: NamedFiles,
+    launcher: Launcher,
 }
 
 impl Tool {
@@ -26,7 +26,7 @@ impl Tool {
         Tool {
             program: program.unmeasured(),
             source_map: SourceMap::default(),
-            files: NamedFiles::default(),
+            launcher: Launcher::default(),
         }
     }
 
@@ -49,7 +49,7 @@ impl Tool {
         let bundle = Builder { problem, options, stack_bytes, scratch }.bundle(None);
         let bundle = bundle
             .map_err(|cause| format!("cannot build the {role} {}: {cause}", files::shown(path)))?;
-        Ok(Tool { files: JudgeSettings::of(problem)?.files, ..Tool::of_bundle(bundle) })
+        Ok(Tool { launcher: Task::of(problem)?.launcher, ..Tool::of_bundle(bundle) })
     }
 
     /// The same tool with more arguments.
@@ -60,10 +60,7 @@ impl Tool {
     /// What it prints for `input`. An error says only how it failed.
     pub fn output(&self, input: &Path, time: Duration, scratch: &Scratch) -> Result<Vec<u8>> {
         let limits = Limits { time, ..Limits::GENEROUS };
-        self.output_of(
-            named_files::run(&self.program, &self.files, input, limits, scratch)?,
-            limits,
-        )
+        self.output_of(self.launcher.run(&self.program, input, limits, scratch)?, limits)
     }
 
     pub fn output_of(&self, run: Run, limits: Limits) -> Result<Vec<u8>> {

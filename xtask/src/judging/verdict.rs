@@ -48,8 +48,19 @@ pub enum Points {
     Share(f64),
 }
 
-/// For AC, the points that a validator gave.
-pub type Judged = Result<Option<Points>, Fault>;
+/// The ways to be AC.
+#[derive(Clone, Copy)]
+pub enum Pass {
+    /// The output is right.
+    Right,
+    /// It is right, and a validator has given it these points.
+    Scored(Points),
+    /// The run kept the limits, but nothing could tell whether its output is right.
+    Unchecked,
+}
+
+/// A verdict with its details.
+pub type Judged = Result<Pass, Fault>;
 
 pub struct Outcome {
     pub run: Run,
@@ -70,6 +81,13 @@ impl Outcome {
 
     pub fn verdict(&self) -> Verdict {
         self.result.as_ref().map_or_else(|fault| fault.verdict, |_| Verdict::Accepted)
+    }
+
+    /// Whether a panic or a wrapped overflow could be behind this failure. A program that we
+    /// stopped for its output panics only because its pipe was closed.
+    pub fn may_be_from_panic(&self) -> bool {
+        matches!(self.verdict(), Verdict::WrongAnswer | Verdict::RuntimeError)
+            && !matches!(self.run.end, End::Flood(_))
     }
 
     pub fn has_overflowed(&self) -> bool {

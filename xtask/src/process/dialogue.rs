@@ -32,6 +32,15 @@ pub enum Side {
     Interactor,
 }
 
+/// Which dialogues are recorded.
+#[derive(Clone, Copy)]
+pub enum Recording {
+    /// Only one that is too short for recording to change its time.
+    IfShort,
+    /// Any, however slow that makes it.
+    Always,
+}
+
 /// What each side said, turn by turn.
 pub type Exchange = Vec<(Side, Vec<u8>)>;
 
@@ -64,9 +73,12 @@ enum Event {
 }
 
 impl Pair<'_> {
-    /// With `records_all`, even a long dialogue is recorded, however slow that makes it.
-    pub fn run(&self, records_all: bool) -> Result<Dialogue> {
-        let max_turns = if records_all { usize::MAX } else { MAX_RELAYED_TURNS };
+    /// Runs the two programs to their ends.
+    pub fn run(&self, recording: Recording) -> Result<Dialogue> {
+        let max_turns = match recording {
+            Recording::IfShort => MAX_RELAYED_TURNS,
+            Recording::Always => usize::MAX,
+        };
         let relayed = self.run_once(Some(max_turns))?;
         if relayed.exchange.as_ref().is_some_and(|turns| turns.len() <= max_turns) {
             return Ok(relayed);

@@ -2,7 +2,8 @@
 //! same row to `docs/judges.md`. A test compares the two, and prints the row that it expects.
 
 use super::Edition::{self, E2018, E2021, E2024};
-use super::RustVersion;
+use super::settings::Table;
+use super::{Problem, RustVersion};
 
 /// How one online judge builds and runs Rust. What we do not know is empty or `None`.
 #[derive(Clone, Copy, Hash)]
@@ -108,6 +109,11 @@ const JUDGES: &[Judge] = &[
 ];
 
 impl Judge {
+    /// The judge that the `url` of `problem` belongs to.
+    pub fn of(problem: Problem) -> Option<Judge> {
+        Judge::at(Table::judge(problem).value("url")?.text())
+    }
+
     /// The judge that has a problem at `url`. The address is only text: nothing is contacted.
     pub fn at(url: &str) -> Option<Judge> {
         let url = url.trim().to_lowercase();

@@ -9,20 +9,21 @@ use std::time::Duration;
 
 const INFO: &str = "info.toml";
 
-#[derive(Default)]
+/// What a problem's folder says about judging it.
 pub struct Info {
     pub time_limit: Option<Duration>,
     pub checker: Option<PathBuf>,
 }
 
+/// Whether `folder` holds one of its problems.
 pub fn is_problem(folder: &Path) -> bool {
     folder.join(INFO).is_file()
 }
 
-/// Empty if `folder` is no such problem.
-pub fn read(folder: &Path) -> Result<Info> {
+/// Reads the problem in `folder`, if that is one.
+pub fn read(folder: &Path) -> Result<Option<Info>> {
     if !is_problem(folder) {
-        return Ok(Info::default());
+        return Ok(None);
     }
     let path = folder.join(INFO);
     let text = saved::read_text(&path)?;
@@ -34,7 +35,8 @@ pub fn read(folder: &Path) -> Result<Info> {
         }
         None => None,
     };
-    Ok(Info { time_limit, checker: Some(folder.join("checker.cpp")).filter(|path| path.is_file()) })
+    let checker = Some(folder.join("checker.cpp")).filter(|path| path.is_file());
+    Ok(Some(Info { time_limit, checker }))
 }
 
 /// The problem with this name, if `repository` has one.

@@ -1,6 +1,7 @@
 //! The workspace, its problems and their settings, and the tools that build them.
 
 mod build;
+mod case_folder;
 pub mod diagnostic;
 mod edition;
 mod judges;
@@ -14,9 +15,10 @@ pub mod toolchain;
 mod workspace;
 
 pub use build::Build;
+pub use case_folder::{CaseFolder, CaseSource};
 pub use edition::Edition;
-pub use judges::Judge;
+pub use judges::{Judge, LIBRARY_CHECKER};
 pub use package::{Dependency, DependencyKind, Package, Source, Target, TargetKind};
-pub use problem::{CaseFolder, FeatureFlags, LAYOUT_FOLDERS, Problem};
+pub use problem::{FeatureFlags, Problem};
 pub use rust_version::RustVersion;
 pub use workspace::Workspace;

@@ -1,6 +1,6 @@
 //! Which programs are problems, what they are called, and where their files are.
 
-use super::{Package, Target, TargetKind, Workspace, library_checker};
+use super::{Package, Target, TargetKind, Workspace};
 use crate::error::{Error, Result, fail};
 use crate::{files, spelling};
 use std::path::{Path, PathBuf};
@@ -16,17 +16,6 @@ pub struct Problem<'a> {
     pub package: &'a Package,
     pub target: &'a Target,
     pub name: &'a str,
-}
-
-/// The subfolders that belong to a layout, and so to no one problem.
-pub const LAYOUT_FOLDERS: [&str; 7] =
-    ["in", "input", "tests", "data", "sample", "samples", "secret"];
-
-#[derive(Clone, PartialEq)]
-pub struct CaseFolder {
-    pub path: PathBuf,
-    /// Its subfolders may be other problems', whether those still exist or not.
-    pub is_shared: bool,
 }
 
 /// Cargo's three flags for choosing features.
@@ -171,7 +160,8 @@ fn binaries_first(mut problems: Vec<Problem>) -> Vec<Problem> {
 }
 
 impl<'a> Problem<'a> {
-    fn new(workspace: &'a Workspace, package: &'a Package, target: &'a Target) -> Self {
+    /// The problem that `target` of `package` is.
+    pub fn new(workspace: &'a Workspace, package: &'a Package, target: &'a Target) -> Self {
         Problem { workspace, package, target, name: &target.name }
     }
 
@@ -224,46 +214,23 @@ impl<'a> Problem<'a> {
         Some(Problem::new(self.workspace, self.package, kit))
     }
 
-    /// The folder of its cases: `cases/NAME` where a package's problems have one each.
-    pub fn cases(&self) -> CaseFolder {
-        let shared = self.package.folder().join("cases");
-        let own = shared.join(self.name);
-        // A contest stays one when all its other problems have been deleted.
-        let is_in_contest = self.target.root.starts_with(self.package.folder().join("src/bin"));
-        let has_siblings = self
-            .workspace
-            .all_problems()
-            .iter()
-            .any(|other| other.package.id == self.package.id && other.name != self.name);
-        let is_shared = is_in_contest || has_siblings;
-        // Git keeps no empty folder, so a problem's own may be missing.
-        let is_divided = files::list(&shared).unwrap_or_default().iter().all(|entry| {
-            let name = files::name(entry);
-            entry.is_dir() && (name == self.name || is_shared && !LAYOUT_FOLDERS.contains(&name))
-        });
-        if is_shared && own.is_dir()
-            || is_divided && (is_in_contest || self.name != self.package.name)
-        {
-            CaseFolder { path: own, is_shared: false }
-        } else {
-            CaseFolder { path: shared, is_shared }
-        }
+    /// Whether it is a crate of its own, and not one of several programs in a package.
+    pub fn is_whole_package(&self) -> bool {
+        self.name == self.package.name && self.package.binaries().count() == 1
     }
 
-    /// In a folder for several problems, the subfolder with its name, if there is one.
-    pub fn own_part_of(&self, folder: PathBuf) -> CaseFolder {
-        let mut candidates =
-            [self.full_name(), self.name.into()].into_iter().map(|name| folder.join(name));
-        match candidates
-            .find(|own| own.is_dir())
-            .or_else(|| library_checker::find(&folder, self.name))
-        {
-            Some(path) => CaseFolder { path, is_shared: false },
-            None => CaseFolder {
-                path: folder,
-                is_shared: self.workspace.problems(None).is_ok_and(|all| all.len() > 1),
-            },
-        }
+    /// Whether its package has, or is made to have, other problems.
+    pub fn has_siblings(&self) -> bool {
+        let mut programs = self
+            .package
+            .programs()
+            .map(|target| Problem::new(self.workspace, self.package, target));
+        self.is_in_contest() || programs.any(|other| !other.is_kit() && other.name != self.name)
+    }
+
+    /// Whether it is in `src/bin`. A contest stays one when all its other problems are deleted.
+    pub fn is_in_contest(&self) -> bool {
+        self.target.root.starts_with(self.package.folder().join("src/bin"))
     }
 
     /// Points a cargo command at this package, with the features that the program needs.

@@ -7,6 +7,8 @@ use crate::json::Json;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
+/// A Cargo workspace, without its members' dependencies.
+#[derive(Default)]
 pub struct Workspace {
     pub root: PathBuf,
     pub target_dir: PathBuf,

@@ -332,6 +332,16 @@ fn a_new_contest_gets_its_judges_edition_if_that_lacks_the_workspaces() {
 }
 
 #[test]
+fn a_problem_that_has_a_table_gets_the_keys_that_it_lacks() {
+    let sandbox = Sandbox::with_members("existing-table", &["common-io"]);
+    sandbox.xtask("new round/a").ok();
+    sandbox.append("round/Cargo.toml", "[package.metadata.judge.a]\nmemory-limit-mb = 99\n");
+    send_all(&sandbox, &[message("A. Sum", "https://dmoj.ca/a", "", 1)]);
+    let table = "judge.a]\nurl = \"https://dmoj.ca/a\"\ntime-limit-ms = 1500\ntitle = \"A. Sum\"\nmemory-limit-mb = 99\n";
+    assert!(sandbox.read("round/Cargo.toml").ends_with(table));
+}
+
+#[test]
 fn one_problem_at_two_addresses_stays_one() {
     let sandbox = Sandbox::with_members("two-addresses", &["common-io"]);
     for url in ["https://judge.example/7", "https://judge.example/7/B?locale=en"] {

@@ -263,3 +263,29 @@ fn an_interrupt_stops_the_solution_and_leaves_nothing() {
         assert_eq!(scratches() > 0, left);
     }
 }
+
+#[test]
+fn no_case_is_passed_over_in_silence() {
+    let sandbox = Sandbox::with_program("spellings", "", OBEDIENT);
+    for path in [
+        "1.in",
+        "1.ans",
+        "1.out",
+        "in2.txt",
+        "ans2.txt",
+        "p.in.3",
+        "p.out.3",
+        "04/TASK.INP",
+        "04/TASK.OUT",
+        "5.ans",
+        "README.md",
+        "gen_input.py",
+    ] {
+        sandbox.write(&format!("cases/{path}"), "7");
+    }
+    let judged = sandbox.xtask("judge");
+    assert_eq!(judged.verdicts(), "AC 1, AC 04/TASK, AC in2, AC p.in.3");
+    judged.fails(0, "1.in has two answers; 1.ans is used, and 1.out is not");
+    judged.fails(0, "5.ans looks like an answer, but has no input");
+    assert_eq!(judged.stderr.matches("warning").count(), 2);
+}

@@ -335,3 +335,51 @@ fn run_and_bench_can_use_the_judges_build_and_stack() {
     sandbox.append("round/Cargo.toml", "[package.metadata.judge]\ntime-limit-ms = 10\n");
     assert!(sandbox.xtask("bench a").ok().contains("over the limit of 10 ms"));
 }
+
+#[test]
+fn stress_judges_as_the_package_does_and_judge_runs_what_it_saves() {
+    let sandbox = with_planted_bug("stress-package", "n > 99", LIST, "\"0.01\".into()");
+    sandbox.append("round/Cargo.toml", "[package.metadata.judge.a]\ncases = \"pkg\"\n");
+    sandbox.write("round/pkg/problem.yaml", "validator_flags: float_absolute_tolerance 0.1");
+    sandbox.write_case("round/pkg/data/secret/1", "1 1", "0");
+    let clean = sandbox.xtask("stress a --count 20");
+    clean.says(&["agrees with the brute force on 20", "sizes up to 40", "--size N tries"]);
+
+    sandbox.write("round/src/bin/a.rs", sandbox.read("round/src/bin/a.rs").replace("99", "2"));
+    sandbox.xtask("stress a").says(&["run the saved case: cargo xtask judge a\n"]);
+    sandbox.xtask("judge a").says(&["stress-list", "a: 1 of 2 AC"]);
+    mend(&sandbox, "n > 2");
+    sandbox.xtask("judge a").says(&["a: 2 of 2 AC"]);
+}
+
+#[test]
+fn a_brute_force_that_fails_a_sample_saves_nothing_unless_the_sample_is_too_large() {
+    let brute = "assert!(!input.contains(\"1234\")); \"1\".into()";
+    let sandbox = with_planted_bug("wrong-brute", "all[0] < 1234", LIST, brute);
+    sandbox.write_case("round/cases/a/large", "1 1234", "0");
+    sandbox.xtask("stress a --count 20").quietly_ok();
+    sandbox.write_case("round/cases/a/sample", "1 2000", "0");
+    sandbox.xtask("stress a").fails(1, "the brute force is wrong on the case sample");
+    assert_eq!(saved(&sandbox).len(), 2);
+}
+
+#[test]
+fn a_checker_that_needs_an_answer_blames_nobody_without_a_brute_force() {
+    let sandbox = with_planted_bug("needy-checker", "false", LIST, "");
+    sandbox.append("round/Cargo.toml", "[package.metadata.judge]\nchecker = \"check.rs\"\n");
+    let checker = "let text = |at| std::fs::read(std::env::args().nth(at).unwrap()).unwrap();
+        std::process::exit((text(2) != text(3)) as i32)";
+    sandbox.write("round/check.rs", format!("fn main() {{ {checker} }}"));
+    let stressed = sandbox.xtask("stress a --count 20");
+    stressed.says(&["no answer was compared", "the checker needs a right answer"]);
+    assert_eq!((stressed.code, saved(&sandbox).len()), (Some(0), 0));
+}
+
+#[test]
+fn bench_gives_a_solution_its_named_files() {
+    let sandbox = with_planted_bug("bench-files", "false", LIST, "");
+    sandbox.append("round/Cargo.toml", "[package.metadata.judge]\ninput-file = \"a.in\"\n");
+    sandbox.write("round/src/bin/a.rs", "fn main() { std::fs::read(\"a.in\").unwrap(); }");
+    let table = sandbox.xtask("bench a").ok();
+    assert!(table.contains(" file ") && !table.contains(" pipe "), "{table}");
+}

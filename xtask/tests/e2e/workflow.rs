@@ -165,6 +165,16 @@ fn only_an_accepted_bundle_is_submitted() {
 
 #[cfg(unix)]
 #[test]
+fn a_bundle_whose_output_was_never_checked_is_not_submitted() {
+    let sandbox = with_stand_in("submit-unchecked", "a");
+    std::fs::rename(sandbox.root.join("cases/a.ans"), sandbox.root.join("cases/a.any")).unwrap();
+    sandbox.xtask("judge").ok();
+    sandbox.xtask("judge --submit").fails(1, "not submitted: no output was checked");
+    assert!(!sandbox.has("address"));
+}
+
+#[cfg(unix)]
+#[test]
 fn what_keeps_a_bundle_from_being_submitted_is_named() {
     let sandbox = with_stand_in("submit-errors", "");
     for (settings, error) in [

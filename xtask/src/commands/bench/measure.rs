@@ -1,21 +1,21 @@
-//! Times and weighs programs on one input.
+//! Measures the time and the memory of programs on one input.
 
 use crate::error::{Context, Result, fail};
 use crate::files::{self, Scratch};
-use crate::judging::{Fault, report};
-use crate::os;
+use crate::judging::{Fault, Launch, Launcher, report};
 use crate::process::{self, Limits, Program};
-use std::io::{self, Read, Write};
+use std::fs::File;
+use std::io::{PipeWriter, Read, Write};
 use std::path::Path;
-use std::process::Stdio;
 use std::thread;
 use std::time::{Duration, Instant};
 
 /// A race goes on for this long, and for at least `MIN_ROUNDS`.
 const RACE: Duration = Duration::from_millis(700);
 const MIN_ROUNDS: usize = 7;
-const WEIGHINGS: usize = 5;
+const MEMORY_ROUNDS: usize = 5;
 
+/// How a program gets its input.
 #[derive(Clone, Copy)]
 pub enum Feed {
     File,
@@ -23,6 +23,7 @@ pub enum Feed {
 }
 
 impl Feed {
+    /// What the table calls it.
     pub fn name(self) -> &'static str {
         match self {
             Feed::File => "file",
@@ -31,6 +32,13 @@ impl Feed {
     }
 }
 
+/// A program to measure, with the way to start it.
+pub struct Runner<'a> {
+    pub program: Program,
+    pub launcher: &'a Launcher,
+}
+
+/// One input, and all else that is the same for the programs that run on it.
 pub struct Input<'a> {
     pub path: &'a Path,
     pub feed: Feed,
@@ -38,41 +46,44 @@ pub struct Input<'a> {
     pub scratch: &'a Scratch,
 }
 
-/// Medians over the rounds, in seconds.
+/// The medians over the rounds of a race, in seconds.
 pub struct Times {
     pub floor: f64,
-    pub program: f64,
-    /// Taken within each round, so that the machine's moods cancel out.
+    pub solution: f64,
+    /// It is taken within each round, so that changes in the machine's speed cancel out.
     pub ratio: f64,
 }
 
 impl Input<'_> {
-    /// Runs the two in alternation, taking turns to go first.
-    pub fn race(&self, floor: &Path, program: &Path) -> Result<Times> {
-        let (start, mut rounds) = (Instant::now(), Vec::new());
-        while rounds.len() < MIN_ROUNDS || start.elapsed() < RACE {
-            let mut round = [0.0; 2];
-            for runner in [rounds.len() % 2, 1 - rounds.len() % 2] {
-                round[runner] = self.time([floor, program][runner])?;
+    /// Runs the two programs in alternation. They take turns to go first.
+    pub fn race(&self, floor: &Runner, solution: &Runner) -> Result<Times> {
+        let start = Instant::now();
+        let mut floor_times = Vec::new();
+        let mut solution_times = Vec::new();
+        while floor_times.len() < MIN_ROUNDS || start.elapsed() < RACE {
+            if floor_times.len().is_multiple_of(2) {
+                floor_times.push(self.time(floor)?);
+                solution_times.push(self.time(solution)?);
+            } else {
+                solution_times.push(self.time(solution)?);
+                floor_times.push(self.time(floor)?);
             }
-            rounds.push(round);
         }
-        let median_of = |figure: fn(&[f64; 2]) -> f64| median(rounds.iter().map(figure).collect());
+        let ratios = solution_times.iter().zip(&floor_times).map(|(ours, floor)| ours / floor);
         Ok(Times {
-            floor: median_of(|r| r[0]),
-            program: median_of(|r| r[1]),
-            ratio: median_of(|r| r[1] / r[0]),
+            ratio: median(ratios.collect()),
+            floor: median(floor_times),
+            solution: median(solution_times),
         })
     }
 
-    /// The median peak in bytes. This runs under limits, so it can go first to
-    /// show that `race` will end.
-    pub fn peak_memory(&self, program: &Path) -> Result<Option<u64>> {
+    /// The median peak of memory, in bytes. This runs under limits, so it can go first to show
+    /// that a race will end.
+    pub fn peak_memory(&self, runner: &Runner) -> Result<Option<u64>> {
         let limits = Limits { stack_bytes: self.stack_bytes, ..Limits::GENEROUS };
         let mut peaks = Vec::new();
-        for _ in 0..WEIGHINGS {
-            let run =
-                self.feeding(|stdin| Program::new(program).run(stdin, limits, self.scratch))?;
+        for _ in 0..MEMORY_ROUNDS {
+            let run = self.with_launch(runner, |launch| launch.run(limits, self.scratch))?;
             if let Some(Fault { verdict, details }) = Fault::of(&run, limits) {
                 let said = report::ending(&run.stderr);
                 return fail(
@@ -84,22 +95,21 @@ impl Input<'_> {
         Ok(median(peaks))
     }
 
-    /// From before the start of the process to after its end. The output goes to
-    /// a new file, as on a judge. Our own work would flatter the ratio, so all
-    /// that can be is done beforehand.
-    fn time(&self, program: &Path) -> Result<f64> {
+    /// The seconds from before the start of the process to after its end. The output goes to a
+    /// new file, as on a judge. Our own work would flatter the ratio, so it is done beforehand.
+    fn time(&self, runner: &Runner) -> Result<f64> {
         let output = self.scratch.file("output");
         let _ = std::fs::remove_file(&output);
-        self.feeding(|stdin| {
-            let mut command = process::command(program);
-            command
-                .env_clear()
-                .stdin(stdin)
-                .stdout(files::create(&output)?)
-                .stderr(files::create(&self.scratch.file("errors"))?);
-            let start = Instant::now();
-            let status = os::with_stack(self.stack_bytes, || command.status())
-                .context("cannot run the program")?;
+        let stdout = files::create(&output)?;
+        let stderr = files::create(&self.scratch.file("errors"))?;
+        self.with_launch(runner, |launch| {
+            let mut start = Instant::now();
+            let mut child = launch.start(self.stack_bytes, |command| {
+                command.env_clear().envs(runner.program.variables.iter().copied());
+                command.stdout(stdout).stderr(stderr);
+                start = Instant::now();
+            })?;
+            let status = child.wait().context("cannot wait for the program")?;
             let seconds = start.elapsed().as_secs_f64();
             if status.success() {
                 Ok(seconds)
@@ -109,20 +119,27 @@ impl Input<'_> {
         })
     }
 
-    fn feeding<T>(&self, run: impl FnOnce(Stdio) -> Result<T>) -> Result<T> {
-        let mut file = files::open(self.path)?;
-        let Feed::Pipe = self.feed else { return run(file.into()) };
-        let (reader, mut writer) = io::pipe().context("cannot make a pipe")?;
+    /// Gives `run` the program with its input in place, and feeds its pipe meanwhile.
+    fn with_launch<T>(&self, runner: &Runner, run: impl FnOnce(Launch) -> Result<T>) -> Result<T> {
+        let mut launch = runner.launcher.prepare(&runner.program, Some(self.path), self.scratch)?;
+        let Feed::Pipe = self.feed else { return run(launch) };
+        let file = files::open(self.path)?;
+        let (reader, writer) = process::pipe()?;
+        launch.stdin = reader.into();
         thread::scope(|scope| {
-            // `io::copy` may splice, which is not how a judge writes.
-            scope.spawn(move || {
-                let mut piece = vec![0; 64 << 10];
-                while let Ok(len @ 1..) = file.read(&mut piece)
-                    && writer.write_all(&piece[..len]).is_ok()
-                {}
-            });
-            run(reader.into())
+            scope.spawn(|| pour(file, writer));
+            run(launch)
         })
+    }
+}
+
+/// Copies `file` into `pipe`. `io::copy` may splice, which is not how a judge writes.
+fn pour(mut file: File, mut pipe: PipeWriter) {
+    let mut piece = vec![0; 64 << 10];
+    while let Ok(len @ 1..) = file.read(&mut piece) {
+        if pipe.write_all(&piece[..len]).is_err() {
+            return;
+        }
     }
 }
 

@@ -1,6 +1,6 @@
 //! Judges a problem package, with a row for each group.
 
-use super::judge_run::{JudgeRun, Summary};
+use super::judge_run::{JudgeRun, Listing, Summary};
 use crate::error::Result;
 use crate::judging::cases::Case;
 use crate::judging::package::{Graded, Grader, Group, Package};
@@ -8,20 +8,21 @@ use crate::judging::{Points, Verdict, report};
 use crate::terminal;
 use std::collections::HashMap;
 
-/// Returns whether every case is AC.
-pub fn judge(package: &Package, judge_run: JudgeRun, problem: &str) -> Result<bool> {
+/// Runs the package's cases. Returns the score as the end of the last line, such as ", 30 points".
+pub fn judge(package: &Package, judge_run: &mut JudgeRun) -> Result<String> {
     let mut table = Table { judge_run, is_scored: package.is_scored, by_group: HashMap::new() };
     let graded = package.data.grade(&mut table)?;
-    Ok(table.judge_run.conclude(problem, package.data.cases().len(), &table.points(graded)))
+    Ok(table.points(graded))
 }
 
-struct Table<'a> {
-    judge_run: JudgeRun<'a>,
+/// Collects the runs of each group, and prints a row when the group is done.
+struct Table<'r, 'a> {
+    judge_run: &'r mut JudgeRun<'a>,
     is_scored: bool,
     by_group: HashMap<String, Vec<Summary>>,
 }
 
-impl Table<'_> {
+impl Table<'_, '_> {
     fn points(&self, graded: Graded) -> String {
         // Shares of a sum may not add up exactly.
         let score = (graded.score * 1e6).round() / 1e6;
@@ -29,9 +30,9 @@ impl Table<'_> {
     }
 }
 
-impl Grader for Table<'_> {
+impl Grader for Table<'_, '_> {
     fn judge(&mut self, group: &Group, case: &Case) -> Result<Option<Points>> {
-        let summary = self.judge_run.judge(case, false)?;
+        let summary = self.judge_run.judge(case, Listing::NewFailures)?;
         self.by_group.entry(group.name.clone()).or_default().extend(summary);
         Ok(summary.filter(|run| run.verdict == Verdict::Accepted).map(|run| run.points))
     }

@@ -4,7 +4,7 @@
 use crate::error::Result;
 use crate::judging::cases::Case;
 use crate::judging::report::{self, Extent};
-use crate::judging::{Points, Referee, Submission, Verdict};
+use crate::judging::{Pass, Points, Referee, Submission, Verdict};
 use crate::terminal::{self, indent, paint};
 use std::collections::HashMap;
 use std::path::PathBuf;
@@ -26,6 +26,23 @@ pub struct Summary {
     pub peak_bytes: Option<u64>,
 }
 
+/// Which cases get a row.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Listing {
+    Every,
+    /// In a package each group has a row, so a case needs one only if it fails.
+    NewFailures,
+}
+
+/// What all the cases of a problem come to.
+#[derive(Clone, Copy)]
+pub enum Total {
+    Accepted,
+    /// Every case is AC, but none of them could tell whether the output is right.
+    AcceptedUnchecked,
+    Failed,
+}
+
 /// The real files of a case, and its flags. Links can give it many names.
 type Identity = (Option<PathBuf>, Option<PathBuf>, Vec<String>);
 
@@ -37,6 +54,7 @@ pub struct JudgeRun<'a> {
     accepted: usize,
     failed: usize,
     has_told_a_failure: bool,
+    has_checked_an_output: bool,
 }
 
 impl<'a> JudgeRun<'a> {
@@ -53,11 +71,12 @@ impl<'a> JudgeRun<'a> {
             accepted: 0,
             failed: 0,
             has_told_a_failure: false,
+            has_checked_an_output: false,
         }
     }
 
-    /// `None` if the run has stopped. Unless it `lists_all`, only a new failure gets a row.
-    pub fn judge(&mut self, case: &Case, lists_all: bool) -> Result<Option<Summary>> {
+    /// Judges one case and reports on it. Gives `None` if an earlier failure has stopped the run.
+    pub fn judge(&mut self, case: &Case, listing: Listing) -> Result<Option<Summary>> {
         if self.report_options.fails_fast && self.failed > 0 {
             return Ok(None);
         }
@@ -66,12 +85,12 @@ impl<'a> JudgeRun<'a> {
         let summary = match self.known.get(&identity) {
             Some(&known) if identity.0.is_some() => {
                 let Summary { verdict, time, peak_bytes, .. } = known;
-                if lists_all {
+                if listing == Listing::Every {
                     terminal::say(report::row(verdict, time, peak_bytes, &case.name));
                 }
                 known
             }
-            _ => self.run(case, lists_all)?,
+            _ => self.run(case, listing)?,
         };
         self.known.insert(identity, summary);
         match summary.verdict {
@@ -81,7 +100,7 @@ impl<'a> JudgeRun<'a> {
         Ok(Some(summary))
     }
 
-    fn run(&mut self, case: &Case, lists_all: bool) -> Result<Summary> {
+    fn run(&mut self, case: &Case, listing: Listing) -> Result<Summary> {
         terminal::progress(format_args!("running {}", case.name));
         let mut outcome = self.submission.judge(self.referee, case.trial())?;
         self.submission.diagnose(&mut outcome, self.referee, case.trial())?;
@@ -99,11 +118,11 @@ impl<'a> JudgeRun<'a> {
         } else {
             match report::headline(&outcome) {
                 Some(cause) => terminal::say(format_args!("{row}  {cause}")),
-                None if lists_all => match outcome.result {
-                    Ok(Some(Points::Absolute(points))) => {
+                None if listing == Listing::Every => match outcome.result {
+                    Ok(Pass::Scored(Points::Absolute(points))) => {
                         terminal::say(format_args!("{row}  {points} points"))
                     }
-                    _ if case.answer.is_none() && !self.referee.has_helper() => {
+                    Ok(Pass::Unchecked) => {
                         terminal::say(format_args!("{row}  no answer was compared"))
                     }
                     _ => terminal::say(row),
@@ -114,12 +133,16 @@ impl<'a> JudgeRun<'a> {
                 terminal::say(indent(&report::stderr(&run.stderr)));
             }
         }
-        let points = outcome.result.as_ref().ok().copied().flatten().unwrap_or(Points::Share(1.0));
+        self.has_checked_an_output |= matches!(outcome.result, Ok(Pass::Right | Pass::Scored(_)));
+        let points = match outcome.result {
+            Ok(Pass::Scored(points)) => points,
+            _ => Points::Share(1.0),
+        };
         Ok(Summary { verdict, points, time: run.time, peak_bytes: run.peak_bytes })
     }
 
-    /// Prints the last line, and returns whether all `total` cases are AC.
-    pub fn conclude(&self, problem: &str, total: usize, score: &str) -> bool {
+    /// Prints the last line, for a problem that has `total` cases.
+    pub fn conclude(&self, problem: &str, total: usize, score: &str) -> Total {
         let skipped = match total - self.accepted - self.failed {
             0 => String::new(),
             count => format!(", {count} not run"),
@@ -127,6 +150,10 @@ impl<'a> JudgeRun<'a> {
         let is_flawless = self.accepted == total;
         let line = format!("{problem}: {} of {total} AC{skipped}{score}", self.accepted);
         terminal::say(paint(line, is_flawless));
-        is_flawless
+        match (is_flawless, self.has_checked_an_output) {
+            (true, true) => Total::Accepted,
+            (true, false) => Total::AcceptedUnchecked,
+            (false, _) => Total::Failed,
+        }
     }
 }

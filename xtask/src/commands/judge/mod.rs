@@ -5,21 +5,19 @@ mod judge_run;
 mod preview;
 mod submit;
 
-use super::{BUILD_FLAGS, build_options, limits, size_limit};
+use super::{BUILD_FLAGS, build_options, size_limit};
 use crate::bundler::Options;
 use crate::cli::{Args, Command, Flag, Names};
 use crate::error::{Error, Result, fail};
 use crate::files::{self, Scratch};
 use crate::judging::cases::{self, Case};
-use crate::judging::package::Package;
 use crate::judging::report::Extent;
 use crate::judging::testkit::Testkit;
-use crate::judging::{Builder, Referee, Submission};
-use crate::project::settings::{BuildSettings, JudgeSettings, SubmitSettings};
-use crate::project::{CaseFolder, Edition, Problem, Workspace, library_checker};
-use crate::{spelling, terminal};
-use judge_run::{JudgeRun, ReportOptions};
-use std::path::Path;
+use crate::judging::{Builder, Referee, Submission, Task};
+use crate::project::settings::{BuildSettings, SubmitSettings};
+use crate::project::{CaseSource, Edition, Problem, Workspace};
+use crate::terminal;
+use judge_run::{JudgeRun, Listing, ReportOptions, Total};
 use std::time::Duration;
 
 const CASES: Flag =
@@ -52,22 +50,18 @@ fn run(args: &Args) -> Result<()> {
             "--submit takes one problem, and neither --case nor --debug".into(),
         ));
     }
+
     let mut failed = Vec::new();
     for &problem in &problems {
-        let folder = args.path(CASES).map(|path| match (args.name(), problems.len()) {
-            (Some(_), 1) => CaseFolder {
-                path: library_checker::find(&path, problem.name).unwrap_or(path),
-                is_shared: false,
-            },
-            _ => problem.own_part_of(path),
-        });
-        let options = build_options(args, problem);
-        if !args.has(DEBUG) {
-            announce(problem, &options.settings);
-        }
-        match judge(problem, folder, args, options) {
-            Ok(true) => continue,
-            Ok(false) => {}
+        let source = match args.path(CASES) {
+            Some(path) if args.name().is_some() && problems.len() == 1 => {
+                Some(CaseSource::Own(path))
+            }
+            path => path.map(CaseSource::Shared),
+        };
+        match judge_problem(problem, source, args) {
+            Ok(Total::Failed) => {}
+            Ok(Total::Accepted | Total::AcceptedUnchecked) => continue,
             // One broken problem should not hide the verdicts on the others.
             Err(error) if problems.len() > 1 => {
                 terminal::note(format_args!("{}: {error}", problem.label()))
@@ -86,112 +80,115 @@ fn run(args: &Args) -> Result<()> {
     }
 }
 
+/// Judges one problem on the cases of `source`, or else on its own.
+fn judge_problem(problem: Problem, source: Option<CaseSource>, args: &Args) -> Result<Total> {
+    let options = build_options(args, problem);
+    if !args.has(DEBUG) {
+        announce(problem, &options.settings);
+    }
+    let mut task = match source {
+        Some(source) => Task::with_cases(problem, source)?,
+        None => Task::of(problem)?,
+    };
+    if let Some(ms) = args.number(TIME_LIMIT, 1)? {
+        task.limits.time = Duration::from_millis(ms.min(u32::MAX.into()));
+    }
+    build_and_judge(&task, &options, args)
+}
+
 /// Says which judge is imitated, if the problem's address names one.
 fn announce(problem: Problem, settings: &BuildSettings) {
     let Some(judge) = settings.judge else { return };
-    let mut ways = settings.compiler.cfg_flags();
-    let editions = Vec::from_iter(settings.editions.iter().map(Edition::to_string));
-    if !editions.is_empty() {
-        ways.insert(0, format!("edition {}", editions.join(" or ")));
+    let mut details = Vec::new();
+    if !settings.editions.is_empty() {
+        let editions: Vec<String> = settings.editions.iter().map(Edition::to_string).collect();
+        details.push(format!("edition {}", editions.join(" or ")));
     }
-    ways.extend(settings.source_limit_bytes.map(|bytes| format!("up to {bytes} bytes")));
-    let (label, ways) = (problem.label(), ways.join(", "));
-    terminal::note(format_args!("{label}: building as for {}: {ways}", judge.name));
+    details.extend(settings.compiler.cfg_flags());
+    details.extend(settings.source_limit_bytes.map(|bytes| format!("up to {bytes} bytes")));
+    terminal::note(format_args!(
+        "{}: building as for {}: {}",
+        problem.label(),
+        judge.name,
+        details.join(", ")
+    ));
 }
 
-/// Returns whether every case is AC.
-fn judge(
-    problem: Problem,
-    folder: Option<CaseFolder>,
-    args: &Args,
-    options: Options,
-) -> Result<bool> {
-    let mut settings = JudgeSettings::with_cases(problem, folder)?;
-    let folder = settings.cases.clone();
-    let time_limit =
-        args.number(TIME_LIMIT, 1)?.map(|ms| Duration::from_millis(ms.min(u32::MAX.into())));
+/// Builds the solution with these `options` and judges it. Then submits it, if that is asked for.
+fn build_and_judge(task: &Task, options: &Options, args: &Args) -> Result<Total> {
+    let problem = task.problem;
     let submit = args.has(SUBMIT).then(|| SubmitSettings::of(problem)).transpose()?;
-    let package = Package::read(&folder.path)?;
-    let mut cases = match &package {
-        Some(package) => package.data.cases().into_iter().cloned().collect(),
-        None => cases::find(&folder)?,
-    };
+    let mut cases = task.cases()?;
     if args.has(CASE) {
-        cases = args.texts(CASE).map(|name| named(&cases, &name)).collect::<Result<_>>()?;
+        cases = args.texts(CASE).map(|name| cases::named(&cases, &name)).collect::<Result<_>>()?;
     }
 
-    if let Some(package) = &package {
-        settings.time_limit = package.time_limit.unwrap_or(settings.time_limit);
-        settings.memory_limit_mb = package.memory_limit_mb;
-    }
-    settings.time_limit = time_limit.unwrap_or(settings.time_limit);
-
-    let (limits, scratch) = (limits(&settings), Scratch::new(&problem.workspace.target_dir)?);
-    let build_referee = || match &package {
-        Some(package) => Referee::of_package(package, &scratch),
-        None => {
-            let kit = Testkit::for_judging(problem, &options.features, &scratch)?;
-            Referee::of_problem(&settings, kit.as_ref(), &scratch)
-        }
+    let scratch = Scratch::new(&problem.workspace.target_dir)?;
+    let builder = Builder::new(task, options, &scratch);
+    let build_referee = || {
+        let kit = match task.package {
+            Some(_) => None,
+            None => Testkit::for_judging(problem, &options.features, &scratch)?,
+        };
+        task.referee(kit.as_ref(), &scratch)
     };
-    let stack_bytes = limits.stack_bytes;
-    let builder = Builder { problem, options: &options, stack_bytes, scratch: &scratch };
     let (referee, submission) = if args.has(DEBUG) {
-        (build_referee()?, Submission::of_debug_build(builder, limits)?)
+        (build_referee()?, Submission::of_debug_build(builder, task.limits)?)
     } else {
-        preview::while_building(builder, limits, &cases, build_referee)?
+        preview::while_building(builder, task.limits, &cases, build_referee)?
     };
 
+    let total = run_cases(task, cases, &submission, &referee, args)?;
+    let Some(bundle) = submission.bundle() else { return Ok(total) };
+    match (submit, total) {
+        (None, _) | (_, Total::Failed) => size_limit::note_if_exceeded(bundle, options),
+        (Some(_), Total::AcceptedUnchecked) => {
+            return fail(
+                "not submitted: no output was checked against an answer; save a sample with its answer",
+            );
+        }
+        (Some(submit), Total::Accepted) => {
+            if let Some(minifying) = size_limit::minified(bundle, options) {
+                return build_and_judge(task, &minifying, args);
+            }
+            size_limit::check(bundle, options)?;
+            submit::submit(problem, &bundle.text, &submit)?;
+        }
+    }
+    Ok(total)
+}
+
+/// Runs the `cases`, and prints the report.
+fn run_cases(
+    task: &Task,
+    mut cases: Vec<Case>,
+    submission: &Submission,
+    referee: &Referee,
+    args: &Args,
+) -> Result<Total> {
     cases.retain(|case| referee.takes(case));
     if cases.is_empty() {
         return fail(format_args!(
             "no cases: a sample only shows a dialogue; save an input for the interactor as {}",
-            files::shown(&folder.path.join("secret.in"))
+            files::shown(&task.folder.path.join("secret.in"))
         ));
     }
-
     let report_options = ReportOptions {
         extent: if args.has(CASE) { Extent::Everything } else { Extent::Excerpts },
         shows_stderr: args.has(DEBUG),
         fails_fast: args.has(FAIL_FAST),
     };
-    let mut judge_run = JudgeRun::new(&submission, &referee, report_options);
-    let is_accepted = match package {
-        Some(package) if !args.has(CASE) => groups::judge(&package, judge_run, &problem.label())?,
-        _ => {
-            for case in &cases {
-                judge_run.judge(case, true)?;
-            }
-            judge_run.conclude(&problem.label(), cases.len(), "")
-        }
-    };
-    let Some(built) = &submission.bundle else { return Ok(is_accepted) };
-    match submit {
-        Some(submit) if is_accepted => {
-            if let Some(minifying) = size_limit::minified(&built.bundle, &options) {
-                return judge(problem, Some(folder), args, minifying);
-            }
-            size_limit::check(&built.bundle, &options)?;
-            submit::submit(problem, &built.bundle.text, &submit)?;
-        }
-        _ => size_limit::note_if_exceeded(&built.bundle, &options),
-    }
-    Ok(is_accepted)
-}
+    let mut judge_run = JudgeRun::new(submission, referee, report_options);
 
-/// The case with this name, or whose input has this path.
-fn named(cases: &[Case], name: &str) -> Result<Case> {
-    let path = Path::new(name).canonicalize().ok();
-    let by_name = cases
-        .iter()
-        .find(|case| case.name == name || Some(&*case.name) == name.strip_suffix(".in"));
-    let found = by_name.or_else(|| {
-        cases.iter().find(|case| path.is_some() && case.input.canonicalize().ok() == path)
-    });
-    found.cloned().ok_or_else(|| {
-        Error::Usage(format!(
-            "no case `{name}`{}",
-            spelling::hint(name, cases.iter().map(|case| &*case.name))
-        ))
-    })
+    let mut score = String::new();
+    let mut ungrouped = &cases[..];
+    if let Some(package) = task.package.as_ref().filter(|_| !args.has(CASE)) {
+        score = groups::judge(package, &mut judge_run)?;
+        // What `stress` has saved comes after the package's own cases.
+        ungrouped = cases.get(package.data.cases().len()..).unwrap_or_default();
+    }
+    for case in ungrouped {
+        judge_run.judge(case, Listing::Every)?;
+    }
+    Ok(judge_run.conclude(&task.problem.label(), cases.len(), &score))
 }

@@ -5,7 +5,7 @@
 use crate::error::Result;
 use crate::files::Scratch;
 use crate::judging::cases::Case;
-use crate::judging::{Builder, Outcome, Referee, Submission, Verdict, report};
+use crate::judging::{Builder, Outcome, Referee, Submission, report};
 use crate::process::Limits;
 use crate::{parallel, terminal};
 use std::path::Path;
@@ -60,8 +60,7 @@ pub fn while_building<'a>(
 /// unoptimised build's time, memory and stack say nothing about the bundle's.
 fn show_failure(mut outcome: Outcome, case: &Case, root: &Path) -> bool {
     let verdict = outcome.verdict();
-    let is_failure = matches!(verdict, Verdict::WrongAnswer | Verdict::RuntimeError)
-        && !outcome.run.has_overflowed_its_stack();
+    let is_failure = outcome.may_be_from_panic() && !outcome.run.has_overflowed_its_stack();
     if is_failure {
         outcome.panic = report::panic_in(&outcome.run.stderr, root);
         let cause = report::headline(&outcome).unwrap_or_default();

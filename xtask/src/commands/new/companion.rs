@@ -6,9 +6,12 @@ use super::message::Message;
 use super::scaffold::{self, Heading};
 use super::{kit, names};
 use crate::error::{Result, fail};
-use crate::files::{self, shown};
-use crate::project::{Judge, Package, Target};
+use crate::files::{self, saved, shown};
+use crate::json::Json;
+use crate::project::settings::Table;
+use crate::project::{CaseFolder, CaseSource, Judge, Package, Problem, Workspace};
 use crate::terminal;
+use crate::toml::Document;
 use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
@@ -58,7 +61,7 @@ pub fn receive(root: &Path, contest: &str, port: Option<u16>) -> Result<()> {
 /// What the user has already stays as it is: the solution, the settings and every case.
 fn add(change: &mut Change, contest: &str, message: &Message) -> Result<()> {
     let is_new_contest = change.package(contest).is_none();
-    let name = name_for(message, change.package(contest).as_ref());
+    let name = name_for(message, &change.workspace, change.package(contest).as_ref());
     if !scaffold::has_problem(change, contest, &name) {
         let lines = [&message.title, &message.url]
             .into_iter()
@@ -76,31 +79,24 @@ fn add(change: &mut Change, contest: &str, message: &Message) -> Result<()> {
             },
         )?;
     }
-    let package = change
-        .workspace
-        .problem(Some(&format!("{contest}/{name}")), "one problem")?
-        .package
-        .clone();
-    if is_new_contest {
+    if is_new_contest && let Some(package) = change.package(contest) {
         adopt_judges_edition(change, &package, message)?;
     }
-    if package.metadata["judge"].get(&name).is_none() {
-        change.edit(&package.manifest, |text| {
-            format!("{}\n{}", text.trim_end(), message.settings(&name))
-        })?;
+
+    let problem = change.workspace.problem(Some(&format!("{contest}/{name}")), "one problem")?;
+    warn_of_other_limits(problem, message);
+    let cases = cases_of(problem);
+    let manifest = problem.package.manifest.clone();
+    let mut missing = message.settings();
+    missing.retain(|(key, _)| Table::judge(problem).own_value(key).is_none());
+    let missing: Vec<String> =
+        missing.iter().map(|(key, value)| format!("{key} = {value}")).collect();
+    if !missing.is_empty() {
+        let table = ["package", "metadata", "judge", &name];
+        change.edit(&manifest, |text| Document::parse(text).with_keys(&table, &missing))?;
     }
 
-    for (key, limit) in message.limits() {
-        if let Some(saved) = package.metadata["judge"][&name][key].as_number()
-            && saved != f64::from(limit)
-        {
-            terminal::warn(format_args!(
-                "{contest}/{name}: {key} is now {limit}, which differs from the {saved} in {}; yours was kept",
-                shown(&package.manifest)
-            ));
-        }
-    }
-    let count = add_samples(change, &cases_of(&package, &name), message)?;
+    let count = add_samples(change, &cases, message)?;
     let kind = if message.is_interactive { ", interactive" } else { "" };
     change.tell(format!(
         "{contest}/{name}: {} ({count} new sample{}{kind})",
@@ -134,8 +130,22 @@ fn adopt_judges_edition(change: &mut Change, package: &Package, message: &Messag
     Ok(())
 }
 
-fn cases_of(package: &Package, name: &str) -> PathBuf {
-    package.folder().join("cases").join(name)
+/// Warns where the page's limits differ from those that the user has.
+fn warn_of_other_limits(problem: Problem, message: &Message) {
+    for (key, limit) in message.limits() {
+        let saved = Table::judge(problem).own_value(key).and_then(Json::as_number);
+        if let Some(saved) = saved.filter(|&saved| saved != f64::from(limit)) {
+            terminal::warn(format_args!(
+                "{}: {key} is now {limit}, which differs from the {saved} in {}; yours was kept",
+                problem.full_name(),
+                shown(&problem.package.manifest)
+            ));
+        }
+    }
+}
+
+fn cases_of(problem: Problem) -> PathBuf {
+    CaseFolder::of(problem, CaseSource::Usual).path
 }
 
 /// The input file in `folder` that holds `input`.
@@ -146,7 +156,7 @@ fn saved_input(folder: &Path, input: &str) -> Option<PathBuf> {
 
 /// Whether the file holds `text`, however an editor has saved its blanks.
 fn holds(path: &Path, text: &str) -> bool {
-    files::read_text(path).is_ok_and(|saved| saved.split_whitespace().eq(text.split_whitespace()))
+    saved::read_text(path).is_ok_and(|saved| saved.split_whitespace().eq(text.split_whitespace()))
 }
 
 /// Saves the new samples and returns their number. Warns of those that have changed.
@@ -191,10 +201,12 @@ fn add_samples(change: &mut Change, folder: &Path, message: &Message) -> Result<
 }
 
 /// The problem that was made from this message before, or else a name that no other has.
-fn name_for(message: &Message, contest: Option<&Package>) -> String {
+fn name_for(message: &Message, workspace: &Workspace, contest: Option<&Package>) -> String {
     let wanted = names::from_title(&message.title);
     let Some(package) = contest else { return wanted };
-    if let Some(known) = package.binaries().find(|binary| is_same(message, package, binary)) {
+    if let Some(known) =
+        package.binaries().find(|binary| is_same(message, Problem::new(workspace, package, binary)))
+    {
         return known.name.clone();
     }
     let is_free = |name: &String| !package.binaries().any(|old| names::are_alike(&old.name, name));
@@ -203,19 +215,19 @@ fn name_for(message: &Message, contest: Option<&Package>) -> String {
 }
 
 /// An address alone does not tell: one problem can have several, and a whole contest just one.
-fn is_same(message: &Message, package: &Package, binary: &Target) -> bool {
-    let table = &package.metadata["judge"][&binary.name];
-    let has_name = names::are_alike(&binary.name, &names::from_title(&message.title));
+fn is_same(message: &Message, problem: Problem) -> bool {
+    let own_text = |key| Table::judge(problem).own_value(key).and_then(Json::as_str);
+    let has_name = names::are_alike(problem.name, &names::from_title(&message.title));
     // The user made it ahead of the contest, under the name that it would get.
-    let Some(url) = table["url"].as_str() else { return has_name };
-    let folder = cases_of(package, &binary.name);
+    let Some(url) = own_text("url") else { return has_name };
+    let folder = cases_of(problem);
     let shares_sample =
         message.samples.iter().any(|(input, _)| saved_input(&folder, input).is_some());
     // Without the key, the title is still in the comment that opens the file.
-    let source = files::read_text(&binary.root).unwrap_or_default();
+    let source = files::read_text(&problem.target.root).unwrap_or_default();
     let comment = source.lines().next().and_then(|line| line.strip_prefix("// "));
     let has_index = has_name && names::index_in(&message.title).is_some();
-    match table["title"].as_str() {
+    match own_text("title") {
         Some(title) if title == message.title => url == message.url || shares_sample,
         Some(_) => url == message.url && has_index,
         None if comment == Some(&message.title) => url == message.url || shares_sample,

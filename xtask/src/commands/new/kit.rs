@@ -4,8 +4,8 @@ use super::change::Change;
 use super::scaffold::{fill, scanner_has};
 use crate::error::{Result, fail};
 use crate::files::{self, shown};
+use crate::judging::Task;
 use crate::judging::cases::TRANSCRIPT;
-use crate::project::settings::JudgeSettings;
 use std::path::Path;
 
 const USUAL: &str = include_str!("../../../template/contest/testkit.rs");
@@ -17,13 +17,12 @@ pub fn add(change: &mut Change, contest: &str, name: &str) -> Result<()> {
     if problem.kit().is_some() {
         return fail(format_args!("the test kit of `{full_name}` already exists"));
     }
-    let settings = JudgeSettings::of(problem)?;
-    let is_dialogue = settings.is_interactive
+    let task = Task::of(problem)?;
+    let is_dialogue = task.is_interactive()
         || files::read_text(&problem.target.root)?.contains("common_io::interact(");
-    let needs_interactor =
-        is_dialogue && settings.interactor.is_none() && scanner_has(change, "interact");
+    let needs_interactor = is_dialogue && !task.has_interactor() && scanner_has(change, "interact");
     let path = problem.package.folder().join("examples").join(problem.kit_name() + ".rs");
-    let cases = problem.cases().path;
+    let cases = task.folder_for_new_cases();
     let template = if needs_interactor { INTERACTIVE } else { USUAL };
     change.add_file(&path, &fill(template, &full_name, change))?;
     change.tell(format!("created {}; try it with: cargo xtask stress {full_name}", shown(&path)));

@@ -76,24 +76,21 @@ impl Message {
             .filter_map(|(key, limit)| Some((key, limit?)))
     }
 
-    /// The problem's table for the manifest.
-    pub fn settings(&self, name: &str) -> String {
-        let quoted =
-            |text: &str| format!("\"{}\"", text.replace('\\', "\\\\").replace('"', "\\\""));
-        let mut table = format!("\n[package.metadata.judge.{name}]\nurl = {}\n", quoted(&self.url));
-        for (key, limit) in self.limits() {
-            table += &format!("{key} = {limit}\n");
-        }
-        table += &format!("title = {}\n", quoted(&self.title));
+    /// The problem's keys for the manifest, each with its value as TOML.
+    pub fn settings(&self) -> Vec<(&'static str, String)> {
+        let mut settings = vec![("url", quoted(&self.url))];
+        settings.extend(self.limits().map(|(key, limit)| (key, limit.to_string())));
+        settings.push(("title", quoted(&self.title)));
         if self.is_interactive {
-            table += "interactive = true\n";
+            settings.push(("interactive", "true".into()));
         }
-        for (key, file) in [("input-file", &self.files.input), ("output-file", &self.files.output)]
-        {
-            if let Some(file) = file {
-                table += &format!("{key} = {}\n", quoted(file));
-            }
-        }
-        table
+        settings.extend(self.files.input.as_deref().map(|name| ("input-file", quoted(name))));
+        settings.extend(self.files.output.as_deref().map(|name| ("output-file", quoted(name))));
+        settings
     }
+}
+
+/// A TOML string for a `text` without control characters.
+fn quoted(text: &str) -> String {
+    format!("\"{}\"", text.replace('\\', "\\\\").replace('"', "\\\""))
 }

@@ -8,17 +8,18 @@ mod setup;
 mod shrink;
 mod simplify;
 mod tester;
+mod vet;
 
 use super::{BUILD_FLAGS, build_options};
 use crate::cli::{Args, Command, Flag, Names};
 use crate::error::{Result, fail};
-use crate::files::{self, Scratch, interrupts};
-use crate::judging::Verdict;
+use crate::files::{Scratch, interrupts};
 use crate::judging::report::{self, Extent};
+use crate::judging::{Task, Verdict};
 use crate::os;
 use crate::process::MEGABYTE;
 use crate::project::Workspace;
-use crate::project::settings::{JudgeSettings, KitSettings};
+use crate::project::settings::KitSettings;
 use crate::terminal::{self, indent, megabytes, paint};
 use plan::Plan;
 use search::{Finding, Passes};
@@ -62,7 +63,9 @@ fn run(args: &Args) -> Result<()> {
     };
     let (options, scratch) = (build_options(args, problem), Scratch::new(&workspace.target_dir)?);
     let replacements = Replacements { generator: args.path(GENERATOR), brute: args.path(BRUTE) };
-    let setup = Setup::build(problem, plan, &replacements, &options, &scratch)?;
+    let task = Task::of(problem)?;
+    let setup = Setup::build(&task, plan, &replacements, &options, &scratch)?;
+    vet::check_brute_force(&setup, &scratch)?;
     let first = match search::search(&setup)? {
         Finding::Failure(first) => first,
         Finding::AllPassed(passes) => {
@@ -80,17 +83,12 @@ fn run(args: &Args) -> Result<()> {
         }
         let mut failure = shrink::clearest(first, &mut tester)?;
         tell_failure(&mut failure, &tester)?;
-        save::save(problem, &failure).map(|()| failure.outcome.verdict())
+        save::save(&task, &failure).map(|()| failure.outcome.verdict())
     })?;
     let (name, opponent) = (problem.label(), setup.opponent());
     let given = [SIZE, BRUTE, GENERATOR].into_iter();
     let given = given.filter_map(|flag| Some(format!(" {} {}", flag.name(), args.text(flag)?)));
-    let own_cases = problem.cases();
-    let cases_flag = match JudgeSettings::of(problem)?.cases == own_cases {
-        true => String::new(),
-        false => format!(" --cases {}", files::shown(&own_cases.path)),
-    };
-    terminal::say(format_args!("run the saved case: cargo xtask judge {name}{cases_flag}"));
+    terminal::say(format_args!("run the saved case: cargo xtask judge {name}"));
     terminal::say(format_args!(
         "find it again:      cargo xtask stress {name} --count {} --seed {}{}",
         plan.count,
@@ -106,7 +104,8 @@ fn run(args: &Args) -> Result<()> {
     }
 }
 
-fn tell_passes(Passes { compared, uncompared, slowest, .. }: &Passes, setup: &Setup) {
+fn tell_passes(passes: &Passes, setup: &Setup) {
+    let Passes { compared, uncompared, largest_size, most_bytes, slowest, .. } = passes;
     let agreement = format!("agrees with the {} on {compared} inputs", setup.opponent());
     let soundness = "no TLE, MLE, RE or overflow";
     let summary = match (compared, uncompared) {
@@ -114,7 +113,18 @@ fn tell_passes(Passes { compared, uncompared, slowest, .. }: &Passes, setup: &Se
         (0, _) => format!("{soundness} on {uncompared} inputs, and no answer was compared"),
         _ => format!("{agreement}; {soundness} on {uncompared} more, where no answer was compared"),
     };
-    terminal::say(paint(format_args!("{}: {summary}", setup.problem.label()), true));
+    terminal::say(paint(format_args!("{}: {summary}", setup.task.problem.label()), true));
+    if *uncompared > 0 && setup.referee.has_helper() && setup.brute_force().is_none() {
+        terminal::say("the checker needs a right answer, so give it a brute force");
+    }
+    let hint = if setup.plan.full_size.is_none() {
+        "; --size N tries the statement's full size"
+    } else {
+        ""
+    };
+    terminal::say(format_args!(
+        "the inputs had sizes up to {largest_size}, and up to {most_bytes} bytes{hint}"
+    ));
     if let (Some(slowest), Some(_)) = (slowest, setup.plan.full_size) {
         let (run, limits) = (&slowest.outcome.run, setup.submission.limits);
         terminal::say(format_args!(

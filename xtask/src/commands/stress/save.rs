@@ -2,28 +2,26 @@
 
 use super::tester::Attempt;
 use crate::error::Result;
-use crate::judging::Verdict;
-use crate::judging::cases::{ANY_OUTPUT, Case};
-use crate::project::Problem;
+use crate::judging::cases::{ANY_OUTPUT, Case, STRESS_PREFIX};
+use crate::judging::{Task, Verdict};
 use crate::{files, terminal};
 
 const NO_ANSWER_NEEDED: &str =
     "This case needs no answer. It passes without a TLE, an MLE, a crash or an overflow.\n";
 
 /// Saves a failure as a case, and replaces no file.
-pub fn save(
-    problem: Problem,
-    Attempt { recipe, input, answer, outcome, .. }: &Attempt,
-) -> Result<()> {
+pub fn save(task: &Task, Attempt { recipe, input, answer, outcome, .. }: &Attempt) -> Result<()> {
     // Unless the answers differ, the brute force may have overflowed in the same way.
     let is_doubtful = outcome.has_overflowed() && outcome.verdict() != Verdict::WrongAnswer;
     let answer = if is_doubtful { None } else { answer.as_ref() };
-    let (folder, generator) =
-        (problem.cases().path, recipe.generator.replace(|c: char| !c.is_alphanumeric(), "-"));
-    let mut name = format!("stress-{generator}-{}-{}", recipe.size, recipe.seed);
+    let (folder, generator) = (
+        task.folder_for_new_cases(),
+        recipe.generator.replace(|c: char| !c.is_alphanumeric(), "-"),
+    );
+    let mut name = format!("{STRESS_PREFIX}{generator}-{}-{}", recipe.size, recipe.seed);
     let (path, old_answer) = loop {
         let path = folder.join(format!("{name}.in"));
-        let old_answer = Case::at(&path, &folder).and_then(|case| case.answer);
+        let old_answer = Case::beside(&path, &folder).answer;
         // An older case of that name may hold another input, if the generator has changed.
         match files::read(&path) {
             Ok(old_input) if old_input == *input => break (path, old_answer),

@@ -5,6 +5,7 @@ use super::setup::Setup;
 use super::tester::{Attempt, Tester};
 use crate::error::Result;
 use crate::files::{digest, interrupts};
+use crate::judging::Pass;
 use crate::{parallel, terminal};
 use std::collections::HashSet;
 use std::sync::atomic::{AtomicU64, Ordering};
@@ -26,6 +27,9 @@ pub struct Passes<'a> {
     pub compared: u64,
     /// Those for which there was no answer.
     pub uncompared: u64,
+    pub largest_size: usize,
+    /// The length of the longest input.
+    pub most_bytes: usize,
     pub slowest: Option<Attempt<'a>>,
     digests: HashSet<u64>,
 }
@@ -71,10 +75,12 @@ pub fn search<'a>(setup: &'a Setup<'a>) -> Result<Finding<'a>> {
 
 impl<'a> Passes<'a> {
     fn add(&mut self, attempt: Attempt<'a>, step: u64) {
-        match attempt.answer {
-            Some(_) => self.compared += 1,
-            None => self.uncompared += 1,
+        match attempt.outcome.result {
+            Ok(Pass::Unchecked) => self.uncompared += 1,
+            _ => self.compared += 1,
         }
+        self.largest_size = self.largest_size.max(attempt.recipe.size);
+        self.most_bytes = self.most_bytes.max(attempt.input.len());
         if step < SAMPLE {
             self.digests.insert(digest(&attempt.input));
         }

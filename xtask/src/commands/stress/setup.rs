@@ -2,14 +2,11 @@
 
 use super::plan::Plan;
 use crate::bundler::Options;
-use crate::commands::bundled;
 use crate::error::{Result, fail};
 use crate::files::Scratch;
 use crate::judging::testkit::{Recipe, Testkit};
-use crate::judging::{Referee, Submission, Tool};
+use crate::judging::{Builder, Referee, Submission, Task, Tool};
 use crate::parallel;
-use crate::project::Problem;
-use crate::project::settings::JudgeSettings;
 use crate::terminal::printable;
 use std::path::PathBuf;
 use std::sync::atomic::AtomicUsize;
@@ -21,7 +18,7 @@ pub struct Replacements {
 }
 
 pub struct Setup<'a> {
-    pub problem: Problem<'a>,
+    pub task: &'a Task<'a>,
     pub plan: Plan,
     pub kit: Option<Testkit<'a>>,
     /// The command line's, which come before the kit's.
@@ -36,15 +33,15 @@ pub struct Setup<'a> {
 
 impl<'a> Setup<'a> {
     pub fn build(
-        problem: Problem<'a>,
+        task: &'a Task<'a>,
         plan: Plan,
         replacements: &Replacements,
         options: &'a Options,
         scratch: &'a Scratch,
     ) -> Result<Setup<'a>> {
-        let settings = JudgeSettings::of(problem)?;
-        if settings.is_interactive
-            && settings.interactor.is_none()
+        let problem = task.problem;
+        if task.is_interactive()
+            && !task.has_interactor()
             && Testkit::for_judging(problem, &options.features, scratch)?.is_none()
         {
             return fail(format_args!(
@@ -65,11 +62,12 @@ impl<'a> Setup<'a> {
             } else {
                 Testkit::for_judging(problem, &options.features, scratch)?
             };
-            let referee = Referee::of_problem(&settings, kit.as_ref(), scratch)?;
+            let referee = task.referee(kit.as_ref(), scratch)?;
             Ok((generator, brute, kit, referee))
         };
-        let (others, submission) =
-            parallel::both(build_others, || bundled(problem, options, &settings, scratch));
+        let (others, submission) = parallel::both(build_others, || {
+            Submission::of_bundle(Builder::new(task, options, scratch), task.limits, None)
+        });
         let (generator, brute, kit, referee) = others?;
         let generator_names = match (&replacements.generator, &kit) {
             (None, Some(kit)) => kit.generators()?,
@@ -79,7 +77,7 @@ impl<'a> Setup<'a> {
             }
         };
         Ok(Setup {
-            problem,
+            task,
             plan,
             kit,
             generator,

@@ -7,6 +7,7 @@ use crate::judging::cases::Trial;
 use crate::judging::testkit::{NoReply, Recipe, Server};
 use crate::judging::{Outcome, RunSetup, Tool, Verdict, report};
 use crate::process::Limits;
+use crate::process::dialogue::Recording;
 use crate::{os, terminal};
 use std::path::PathBuf;
 use std::sync::atomic::Ordering;
@@ -15,7 +16,7 @@ use std::time::{Duration, Instant};
 const GENERATOR_TIME: Duration = Duration::from_secs(10);
 const BRUTE_TIME: Duration = Limits::GENEROUS.time;
 /// For a size above `stress-size`, where we can do without the brute force.
-const SHORT_BRUTE_TIME: Duration = Duration::from_secs(1);
+pub const SHORT_BRUTE_TIME: Duration = Duration::from_secs(1);
 /// A generator gets this long for changed choices, which may send it into a loop.
 const REPLAY_TIME: Duration = Duration::from_secs(1);
 /// The first choices of an extreme input. Each is cut down to the highest that is possible.
@@ -25,7 +26,7 @@ pub struct Attempt<'a> {
     pub recipe: Recipe<'a>,
     pub choices: Choices,
     pub input: Vec<u8>,
-    /// `None` if no brute force has answered. A checker without one gets an empty answer.
+    /// `None` if no brute force has answered.
     pub answer: Option<Vec<u8>>,
     pub outcome: Outcome,
 }
@@ -76,7 +77,7 @@ impl Choices {
 
 impl<'a> Tester<'a> {
     pub fn new(setup: &'a Setup<'a>) -> Result<Self> {
-        let scratch = Scratch::new(&setup.problem.workspace.target_dir)?;
+        let scratch = Scratch::new(&setup.task.problem.workspace.target_dir)?;
         Ok(Tester {
             setup,
             limits: setup.submission.limits,
@@ -146,7 +147,13 @@ impl<'a> Tester<'a> {
     fn trial(&self, answer: Option<&[u8]>) -> Result<Trial<'_>> {
         files::replace(&self.answer, answer.unwrap_or_default())?;
         let (input, answer) = (&self.input, answer.and(Some(&*self.answer)));
-        Ok(Trial { input, answer, flags: &[], records_all: false, needs_no_answer: true })
+        Ok(Trial {
+            input,
+            answer,
+            flags: self.setup.task.validator_flags(),
+            recording: Recording::IfShort,
+            needs_no_answer: true,
+        })
     }
 
     pub fn run_solution(&self, trial: Trial) -> Result<Outcome> {
@@ -188,9 +195,9 @@ impl<'a> Tester<'a> {
 
     /// The answer to `input`, which is also in the input file.
     fn answer(&mut self, recipe: Recipe, input: &[u8]) -> Result<Option<Vec<u8>>> {
-        let Setup { plan, referee, brute_size_limit, .. } = self.setup;
+        let Setup { plan, brute_size_limit, .. } = self.setup;
         let Some(brute) = self.setup.brute_force() else {
-            return Ok(referee.has_helper().then(Vec::new));
+            return Ok(None);
         };
         let is_optional = recipe.size > plan.usual_size;
         if is_optional && recipe.size >= brute_size_limit.load(Ordering::Relaxed) {

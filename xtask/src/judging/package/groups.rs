@@ -143,7 +143,7 @@ impl Reader<'_> {
                     entries.extend(group.entries);
                 }
             } else if is_data && path.extension().is_some_and(|end| end == "in") {
-                entries.extend(self.case(&path, &config)?.map(Entry::Case));
+                entries.push(Entry::Case(self.case(&path, &config)?));
             }
         }
         let scoring = if self.is_legacy {
@@ -154,7 +154,7 @@ impl Reader<'_> {
         Ok(Group { name, entries, scoring })
     }
 
-    fn case(&self, input: &Path, group: &Config) -> Result<Option<Case>> {
+    fn case(&self, input: &Path, group: &Config) -> Result<Case> {
         let config = inherit(
             Config::read(input.with_extension("yaml"), self.constants)?,
             &group.values,
@@ -165,7 +165,7 @@ impl Reader<'_> {
         }
         let flags =
             self.flags.iter().cloned().chain(FLAG_KEYS.iter().flat_map(|key| config.words(key)));
-        Ok(Case::at(input, self.data).map(|case| Case { flags: flags.collect(), ..case }))
+        Ok(Case { flags: flags.collect(), ..Case::beside(input, self.data) })
     }
 
     fn scoring(&self, config: &Config, name: &str, entries: &[Entry]) -> Result<Scoring> {
