@@ -65,6 +65,24 @@ fn what_new_made_in_format_3_still_works() {
 }
 
 #[test]
+fn what_new_and_stress_made_in_format_4_still_works() {
+    let sandbox = Sandbox::with_members("format-4", &["common-io"]);
+    restore(&sandbox, "format-4/1950", "1950");
+    add_members(&sandbox, "\"1950\"");
+    assert_bundles_judges_and_stresses(&sandbox, "1950/b");
+    let judged = sandbox.xtask("judge 1950/a");
+    judged.says(&["no answer was compared", "a: 2 of 2 AC"]);
+
+    sandbox.write_case("1950/tests/a/own", "6", "6");
+    let keys = "cases = \"tests\"\nedition = [2018, 2021]\nsource-limit-bytes = 70000";
+    sandbox.append("1950/Cargo.toml", &format!("[package.metadata.judge]\n{keys}"));
+    assert!(sandbox.xtask("bundle 1950/a").quietly_ok().starts_with("// Rust 2021."));
+    let judged = sandbox.xtask("judge 1950/a");
+    judged.says(&["  own\n", "a: 2 of 2 AC"]).fails(0, "up to 70000 bytes");
+    assert!(sandbox.xtask("stress 1950/a --count 20").quietly_ok().contains("on 20 inputs"));
+}
+
+#[test]
 fn new_works_with_the_first_release_of_common_io() {
     let sandbox = Sandbox::with_members("common-io-1", &["common-io"]);
     std::fs::remove_dir_all(sandbox.root.join("common-io")).unwrap();
