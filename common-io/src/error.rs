@@ -2,8 +2,8 @@
 
 use std::fmt;
 
-/// The result of reading input.
-pub type Result<T> = std::result::Result<T, Error>;
+/// The result of reading input. With a second type it is std's, as in `Result<usize, usize>`.
+pub type Result<T, E = Error> = std::result::Result<T, E>;
 
 /// A fault in the input: its line and its cause.
 #[derive(Clone, Debug, PartialEq, Eq)]

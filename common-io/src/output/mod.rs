@@ -47,6 +47,26 @@ impl Output {
         self.post();
     }
 
+    /// Adds each of `values` on a line of its own. The rows of a matrix are such values.
+    ///
+    /// ```
+    /// # let answer = |_: &mut common_io::Scanner, output: &mut common_io::Output| {
+    /// output.lines(&[[1, 2], [3, 4]]);
+    /// output.yes_no(1 > 2);
+    /// # Ok(()) };
+    /// # assert_eq!(common_io::testkit::run_on(answer, "").unwrap(), "1 2\n3 4\nNO\n");
+    /// ```
+    pub fn lines(&mut self, values: impl IntoIterator<Item = impl Writable>) {
+        for value in values {
+            self.println(value);
+        }
+    }
+
+    /// Adds a line that says `YES` or `NO`.
+    pub fn yes_no(&mut self, is_yes: bool) {
+        self.println(if is_yes { "YES" } else { "NO" });
+    }
+
     /// Adds a line that holds `value`, as `Display` shows it.
     pub fn line(&mut self, value: impl Display) {
         self.words(Some(value));

@@ -64,6 +64,18 @@ impl Scanner<'_> {
         Ok(values)
     }
 
+    /// Reads `height` rows of `width` values each.
+    ///
+    /// ```
+    /// let mut input = common_io::Scanner::new("1 2 3\n4 5 6".as_bytes());
+    /// let rows: Vec<Vec<i32>> = input.matrix(2, 3)?;
+    /// assert_eq!(rows, [[1, 2, 3], [4, 5, 6]]);
+    /// # Ok::<(), common_io::Error>(())
+    /// ```
+    pub fn matrix<T: Readable>(&mut self, height: usize, width: usize) -> Result<Vec<Vec<T>>> {
+        (0..height).map(|_| self.vec(width)).collect()
+    }
+
     /// Reads an index from 1 to `len`, and gives it counted from 0.
     #[inline]
     pub fn index(&mut self, len: usize) -> Result<usize> {

@@ -1,4 +1,4 @@
-use common_io::{Output, Result, Scanner};
+use common_io::{Result, *};
 
 fn main() -> std::process::ExitCode {
     common_io::run("{{name}}", "See the statement.", answer)

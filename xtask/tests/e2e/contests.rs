@@ -418,3 +418,24 @@ fn new_edits_a_manifest_as_windows_saves_it_and_keeps_its_line_ends() {
     sandbox.xtask("bundle").fails(2, "a, fresh");
     assert!(!sandbox.read("Cargo.toml").replace("\r\n", "").contains('\n'));
 }
+
+#[test]
+fn the_blank_imports_all_that_a_solution_needs_and_pays_only_for_what_it_uses() {
+    let sandbox = Sandbox::with_members("everyday", &["common-io"]);
+    sandbox.xtask("new round/a").ok();
+    let blank = sandbox.xtask("bundle a").quietly_ok();
+    for unused in ["Fixed", "Usize1", "fn matrix", "fn yes_no", "fn lines"] {
+        assert!(!blank.contains(unused), "{unused}");
+    }
+
+    let body = "let rows: Vec<Vec<u8>> = input.matrix(n, 2)?;
+        let Usize1(at) = input.read()?;
+        let found: Result<usize, usize> = rows[at].binary_search(&4);
+        output.lines(&rows);
+        output.yes_no(found.is_ok());
+        output.println((Fixed(0.5, 2), Text(b\"x\")));";
+    let source = sandbox.read("round/src/bin/a.rs").replace("output.println(n);", body);
+    sandbox.write("round/src/bin/a.rs", source);
+    sandbox.write_case("round/cases/a/one", "2\n1 2\n3 4\n2", "1 2\n3 4\nYES\n0.50 x");
+    sandbox.xtask("judge a").quietly_ok();
+}
