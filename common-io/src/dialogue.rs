@@ -4,12 +4,12 @@
 //! order with `println!`, and `process::exit` sends it.
 
 use super::output::write_now;
-use super::{Output, Scanner};
+use super::Output;
 use std::io::{self, Read, Write};
 
-/// A scanner of standard input, and an output that it sends before each read.
-pub fn open() -> (Scanner<'static>, Output) {
-    (Scanner::new(SendFirst), Output { after_write: Some(pass_on), ..Output::default() })
+/// An output that passes each write on at once.
+pub fn output() -> Output {
+    Output { after_write: Some(pass_on), ..Output::default() }
 }
 
 /// Text that cannot be sent stays, so that the program's last write reports the failure.
@@ -19,7 +19,8 @@ fn pass_on(text: &mut Vec<u8>) {
     }
 }
 
-struct SendFirst;
+/// Standard input, which flushes standard output before each read.
+pub struct SendFirst;
 
 impl Read for SendFirst {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {

@@ -137,7 +137,8 @@ pub fn interact(
     if let Some(status) = handle_arguments(name, format) {
         return status;
     }
-    let (mut input, mut output) = dialogue::open();
+    let mut input = Scanner::new(dialogue::SendFirst);
+    let mut output = dialogue::output();
     match answer(&mut input, &mut output) {
         Ok(()) => finish(name, write_now(&output.text), &output.warnings),
         Err(error) => fail(name, &error),

@@ -17,7 +17,8 @@ pub type Verdict = Result<(), Box<dyn Error>>;
 pub type Checker = fn(&str, &str, &str) -> Verdict;
 
 /// Talks with a solution. It gets the case's input, a scanner of what the
-/// solution says, and an output for the replies.
+/// solution says, and an output for the replies. It should read its input first:
+/// an error before it has listened to the solution counts as its own.
 pub type Interactor = fn(&str, &mut Scanner, &mut Output) -> Verdict;
 
 /// The `main` of a test kit that has generators and a brute force. It is short
@@ -106,10 +107,7 @@ impl<'a> Kit<'a> {
                 Some(checker(&text(input)?, &text(output)?, &text(answer)?))
             }
             ([task, input, ..], _, Some(interactor)) if task == "interact" => {
-                let (mut solution, mut replies) = dialogue::open();
-                let verdict = interactor(&text(input)?, &mut solution, &mut replies);
-                write_now(&replies.text)?;
-                Some(verdict)
+                Some(talk(interactor, &text(input)?)?)
             }
             _ => None,
         })
@@ -154,6 +152,34 @@ impl<'a> Kit<'a> {
             _ => return Err(misuse()),
         }
         out.flush()
+    }
+}
+
+/// Runs `interactor` on the standard streams. If it fails before it has listened to the
+/// solution, the solution cannot be to blame, so that is the kit's own error.
+fn talk(interactor: Interactor, input: &str) -> io::Result<Verdict> {
+    let mut listener = Listener { has_listened: false };
+    let mut replies = dialogue::output();
+    let verdict = interactor(input, &mut Scanner::new(&mut listener), &mut replies);
+    write_now(&replies.text)?;
+    match verdict {
+        Err(cause) if !listener.has_listened => {
+            let message = format!("it cannot read its own input: {cause}");
+            Err(io::Error::new(io::ErrorKind::InvalidData, message))
+        }
+        verdict => Ok(verdict),
+    }
+}
+
+/// What the solution says, with a record of whether anyone has asked for it.
+struct Listener {
+    has_listened: bool,
+}
+
+impl Read for Listener {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        self.has_listened = true;
+        dialogue::SendFirst.read(buffer)
     }
 }
 

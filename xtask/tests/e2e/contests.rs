@@ -402,6 +402,11 @@ fn an_interactive_problems_kit_has_an_interactor_and_skips_the_sample() {
     sandbox.xtask("new round/a --testkit").quietly_ok();
     assert_eq!(sandbox.xtask("judge a").verdicts(), "AC secret");
     sandbox.xtask("stress a --count 20").says(&["agrees with the interactor"]);
+    sandbox.write("round/cases/a/secret.in", "seven");
+    assert_eq!(
+        sandbox.xtask("judge a").says(&["cannot read its own input"]).verdicts(),
+        "JE secret"
+    );
     std::fs::remove_file(sandbox.root.join("round/cases/a/secret.in")).unwrap();
     sandbox
         .xtask("judge a")
