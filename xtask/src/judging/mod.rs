@@ -6,6 +6,7 @@ pub mod cases;
 mod compare;
 mod culprit;
 mod helper;
+mod hints;
 mod languages;
 mod launcher;
 pub mod package;

@@ -3,6 +3,7 @@
 use super::cases::{Case, Trial};
 use super::compare::Comparison;
 use super::helper::{Helper, Paths};
+use super::hints;
 use super::launcher::Launcher;
 use super::verdict::{Fault, Judged, Outcome, Pass, Verdict};
 use crate::error::Result;
@@ -127,6 +128,9 @@ impl Referee {
         let Some(mut details) = comparison.difference(&answer, output) else {
             return Ok(Pass::Right);
         };
+        if let Some(cure) = hints::for_printing(&answer, output) {
+            details += &format!("\n{cure}");
+        }
         if let Rule::Settings { table, .. } = &self.rule
             && let Some(remedy) = comparison.remedy(&answer, output)
         {
