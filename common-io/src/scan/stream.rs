@@ -85,6 +85,11 @@ impl Stream<'_> {
     }
 
     pub fn error_at(&self, at: usize, cause: &str) -> Error {
+        // `judge` sets this `cfg` when it runs a failed case again, to find the line that read.
+        // No bundle holds such code.
+        #[cfg(xtask_diagnosis)]
+        let cause =
+            format!("{cause}\nthe read failed at:\n{}", std::backtrace::Backtrace::capture());
         Error(format!("line {}: {cause}", self.buffer.line_at(at).max(1)))
     }
 }

@@ -14,13 +14,31 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::sync::mpsc::Sender;
 
-const CHECKS: [&str; 4] = [
+/// Rustc's flags for a build that explains a failure.
+const DIAGNOSIS_FLAGS: [&str; 5] = [
     "-Cdebug-assertions",
     "-Coverflow-checks",
     "-Cdebuginfo=line-tables-only",
-    "--cap-lints=allow",
+    "--cap-lints=warn",
+    // With this, common-io says which line a failed read came from.
+    "--cfg=xtask_diagnosis",
 ];
 
+/// Whether a build is to run quickly, or to be ready soon.
+#[derive(Clone, Copy)]
+pub enum Optimisation {
+    Off,
+    On,
+}
+
+/// A program that cargo has built.
+pub struct CargoBuild {
+    pub program: Program,
+    /// The warnings about the problem's own package.
+    pub own_warnings: Vec<Diagnostic>,
+}
+
+/// Makes the builds of one problem.
 #[derive(Clone, Copy)]
 pub struct Builder<'a> {
     pub problem: Problem<'a>,
@@ -84,8 +102,9 @@ impl<'a> Builder<'a> {
     /// As `cargo build` makes it, with its warnings on standard error.
     pub fn debug(self) -> Result<Program> {
         terminal::progress(format_args!("compiling {}", self.problem.name));
-        let (program, warnings) = self.with_cargo(&mut Build::command("rustc"), "debug")?;
-        for warning in warnings {
+        let CargoBuild { program, own_warnings } =
+            self.with_cargo(&mut Build::command("rustc"), "debug")?;
+        for warning in own_warnings {
             terminal::warn(warning.text);
         }
         terminal::clear_progress();
@@ -95,21 +114,28 @@ impl<'a> Builder<'a> {
     /// As `cargo build --release` makes it. Unlike cargo's other builds here, it prints no backtraces.
     pub fn release(self) -> Result<Program> {
         terminal::progress(format_args!("compiling {}", self.problem.name));
-        let (program, _) = self.with_cargo(Build::command("rustc").arg("--release"), "release")?;
-        Ok(Program::new(program.path))
+        let build = self.with_cargo(Build::command("rustc").arg("--release"), "release")?;
+        Ok(Program::new(build.program.path))
     }
 
     /// With the judge's `cfg`s, overflow checks, debug assertions and line numbers.
-    pub fn checked(self, is_optimised: bool, unused_roots: &[PathBuf]) -> Result<Program> {
+    pub fn for_diagnosis(
+        self,
+        optimisation: Optimisation,
+        unused_roots: &[PathBuf],
+    ) -> Result<CargoBuild> {
         let mut flags = self.options.settings.compiler.cfg_flags();
-        flags.push(format!("-Copt-level={}", u8::from(is_optimised)));
-        flags.extend(CHECKS.map(String::from));
+        flags.push(match optimisation {
+            Optimisation::Off => "-Copt-level=0".into(),
+            Optimisation::On => "-Copt-level=1".into(),
+        });
+        flags.extend(DIAGNOSIS_FLAGS.map(String::from));
         let name = format!("checked-{:x}", digest(&flags));
         let mut cargo = Build::command("rustc");
         let orders =
             wrapper::Orders { flags: &flags, unused: unused_roots, goal: wrapper::Goal::Program };
         let _folder = wrapper::instruct(&mut cargo, self.problem, &orders)?;
-        Ok(self.with_cargo(cargo.env("CARGO_INCREMENTAL", "1"), &name)?.0)
+        self.with_cargo(cargo.env("CARGO_INCREMENTAL", "1"), &name)
     }
 
     /// The program at `path`, in the judge's environment.
@@ -118,7 +144,7 @@ impl<'a> Builder<'a> {
         Program { variables, ..Program::new(path) }
     }
 
-    fn with_cargo(self, cargo: &mut Command, name: &str) -> Result<(Program, Vec<Diagnostic>)> {
+    fn with_cargo(self, cargo: &mut Command, name: &str) -> Result<CargoBuild> {
         let Builder { problem, options, stack_bytes, scratch } = self;
         problem.select(cargo.args(problem.target_flags()), &options.features).arg("--");
         // The judge's `cfg`s are no mistakes, whether they are set or not.
@@ -137,7 +163,12 @@ impl<'a> Builder<'a> {
         let own = scratch.file(&format!("{name}-{}", files::name(built)));
         files::link_or_copy(built, &own)
             .context(format_args!("cannot copy {}", files::shown(built)))?;
-        Ok((Program { shows_backtraces: true, ..self.program(own) }, build.diagnostics))
+        let mut own_warnings = build.diagnostics;
+        own_warnings.retain(|warning| warning.package_id == problem.package.id);
+        Ok(CargoBuild {
+            program: Program { shows_backtraces: true, ..self.program(own) },
+            own_warnings,
+        })
     }
 }
 

@@ -1,27 +1,42 @@
-//! Outcomes in words: a row for each, and the whole story of a failure.
+//! Puts outcomes into words: a row for each, and the whole story of a failure.
 
 use super::cases::Trial;
 use super::culprit::{Answer, Culprit};
+use super::diagnosis::Diagnosis;
 use super::verdict::{Outcome, Verdict};
 use crate::error::Result;
 use crate::files::saved;
 use crate::process::End;
 use crate::process::dialogue::{Exchange, Side};
 use crate::terminal::{indent, megabytes, paint, printable};
-use std::path::Path;
 use std::time::Duration;
 
 /// With the case's row and the closing lines, a failure's story fits in 40 rows.
 const STORY_ROWS: usize = 35;
+const MIN_SECTION_ROWS: usize = 3;
 const MAX_SECTION_ROWS: usize = 20;
 const LAST_LINES_SHOWN: usize = 8;
+const WARNINGS_SHOWN: usize = 4;
 const WIDTH: usize = 120;
+const STACK_HINT: &str = "the stack ran out, so the recursion is too deep, and may be endless";
 
 /// How much of a program's output is shown.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Extent {
     Excerpts,
     Everything,
+}
+
+/// All that is told about one run.
+pub struct Story<'a> {
+    pub outcome: &'a Outcome,
+    pub diagnosis: &'a Diagnosis,
+    pub trial: Trial<'a>,
+    /// The failing test of the file. It is shown in place of the whole input.
+    pub culprit: Option<Culprit>,
+    /// What the right answer is called, such as "brute force".
+    pub answer_title: &'a str,
+    pub extent: Extent,
 }
 
 /// Which lines of a long text are shown.
@@ -34,165 +49,219 @@ enum Part {
     All,
 }
 
-struct Section {
-    title: String,
+/// One text of a story, such as the input.
+struct Section<'a> {
+    title: &'a str,
     text: Vec<u8>,
     part: Part,
 }
 
+/// The row for a case or a group with this `name`.
 pub fn row(verdict: Verdict, time: Duration, peak_bytes: Option<u64>, name: &str) -> String {
     let verdict = paint(format_args!("{verdict:<3}"), verdict == Verdict::Accepted);
     format!("{verdict} {:>7.1} ms {:>9}  {name}", time.as_secs_f64() * 1e3, megabytes(peak_bytes))
 }
 
-/// The cause of a failure in one line.
-pub fn headline(outcome: &Outcome) -> Option<String> {
+/// The cause of a failure in one line. AC has none.
+pub fn headline(outcome: &Outcome, diagnosis: &Diagnosis) -> Option<String> {
     let cause = outcome.result.as_ref().err()?.details.lines().next().unwrap_or_default();
-    let last_words = ending(&outcome.run.stderr).lines().last().map(String::from);
-    Some(match (&outcome.panic, last_words) {
-        (Some(panic), _) => panic.clone(),
-        (None, Some(said)) if outcome.verdict() == Verdict::RuntimeError => {
-            format!("{cause}; {said}")
-        }
-        _ => cause.into(),
-    })
+    if let Some(panic) = &diagnosis.panic {
+        return Some(panic.to_string());
+    }
+    let mut parts = vec![cause.to_string()];
+    if diagnosis.is_stack_exhausted {
+        parts.push(STACK_HINT.into());
+    } else if outcome.verdict() == Verdict::RuntimeError {
+        parts.extend(last_line(&outcome.run.stderr));
+    }
+    parts.extend(diagnosis.failed_read.as_ref().map(|place| format!("read at {place}")));
+    Some(parts.join("; "))
 }
 
-/// The cause of a failure, then the input and all that came of it. With a
-/// `culprit`, those are the failing test's own.
-pub fn story(
-    outcome: &Outcome,
-    trial: Trial,
-    culprit: Option<Culprit>,
-    answer_title: &str,
-    extent: Extent,
-) -> Result<String> {
-    let mut rows = causes(outcome);
-    let mut sections = Vec::new();
-    let mut add = |title: &str, text: Vec<u8>, part| {
-        sections.push(Section { title: title.into(), text, part })
-    };
-    let shown = |usual| if extent == Extent::Everything { Part::All } else { usual };
-    let shows_file = culprit.is_none() || extent == Extent::Everything;
-    if let Some(culprit) = culprit {
-        rows.push(blame(&culprit));
-        add("its input", culprit.input.trim_ascii().into(), shown(Part::Start));
-        match culprit.answer {
-            Answer::Exact(text) => add("its answer", text, shown(Part::Start)),
-            Answer::Onward(text) => add("the answer from there on", text, Part::Start),
+impl<'a> Story<'a> {
+    /// The cause of the failure, then the input and all that came of it.
+    pub fn tell(&self) -> Result<String> {
+        let mut rows = self.causes();
+        let mut sections = Vec::new();
+        if let Some(culprit) = &self.culprit {
+            rows.push(blame(culprit));
+            sections.extend(self.sections_of_test(culprit));
+        }
+        if self.culprit.is_none() || self.extent == Extent::Everything {
+            sections.extend(self.sections_of_file()?);
+        }
+        sections.extend(self.sections_of_stderr());
+
+        let warnings = self.diagnosis.warnings.iter().take(WARNINGS_SHOWN);
+        rows.extend(warnings.map(|warning| format!("cargo warns: {}", shortened(warning))));
+        let height = height_for(&sections, STORY_ROWS.saturating_sub(rows.len() + sections.len()));
+        for Section { title, text, part } in sections {
+            rows.push(format!("{title}:\n{}", indent(&excerpt(&text, part, height))));
+        }
+        Ok(rows.join("\n"))
+    }
+
+    fn causes(&self) -> Vec<String> {
+        let details = self.outcome.result.as_ref().err().map_or("", |fault| &fault.details);
+        let mut rows: Vec<String> = details.lines().map(String::from).collect();
+        if self.diagnosis.is_stack_exhausted {
+            rows.push(STACK_HINT.into());
+        }
+        if let Some(place) = &self.diagnosis.failed_read {
+            rows.push(format!("the read that failed is at {place}"));
+        }
+        if let Some(panic) = &self.diagnosis.panic {
+            let build =
+                if panic.needs_checks { "with overflow checks and debug assertions " } else { "" };
+            rows.push(format!("{build}it panics: {panic}"));
+        }
+        rows
+    }
+
+    fn sections_of_test(&self, culprit: &Culprit) -> Vec<Section<'a>> {
+        let mut sections = vec![self.section("its input", culprit.input.trim_ascii(), Part::Start)];
+        match &culprit.answer {
+            Answer::Exact(text) => sections.push(self.section("its answer", text, Part::Start)),
+            Answer::Onward(text) => {
+                sections.push(Section::start_of("the answer from there on", text.clone()))
+            }
             Answer::Unknown => {}
         }
-        add("its output", culprit.output, shown(Part::Start));
+        sections.push(self.section("its output", &culprit.output, Part::Start));
+        sections
     }
-    if shows_file {
-        add("input", saved::read(trial.input)?, Part::Start);
-        if let Some(exchange) = &outcome.exchange {
-            add("exchange (> from the solution, < to it)", transcript(exchange), shown(Part::End));
-        } else if outcome.is_dialogue {
-            add("exchange", b"(too long to record)".into(), Part::Start);
+
+    fn sections_of_file(&self) -> Result<Vec<Section<'a>>> {
+        let mut sections = vec![Section::start_of("input", saved::read(self.trial.input)?)];
+        if let Some(exchange) = self.outcome.exchange.as_ref().or(self.diagnosis.exchange.as_ref())
+        {
+            let title = "exchange (> from the solution, < to it)";
+            sections.push(self.section(title, &transcript(exchange), Part::End));
+        } else if self.outcome.is_dialogue {
+            sections.push(Section::start_of("exchange", b"(too long to record)".into()));
         } else {
-            if let Some(answer) = trial.answer {
-                add(answer_title, saved::read(answer)?, Part::Start);
+            if let Some(answer) = self.trial.answer {
+                sections.push(Section::start_of(self.answer_title, saved::read(answer)?));
             }
-            add("output", outcome.run.stdout.clone(), shown(Part::Start));
+            sections.push(self.section("output", &self.outcome.run.stdout, Part::Start));
         }
+        Ok(sections)
     }
-    if let Some(prints) = &outcome.debug_prints {
-        add("stderr with debug assertions", prints.clone(), shown(Part::BothEnds));
+
+    fn sections_of_stderr(&self) -> Vec<Section<'a>> {
+        let run = &self.outcome.run;
+        let mut sections = Vec::new();
+        if let Some(prints) = &self.diagnosis.debug_prints {
+            sections.push(self.section("stderr with debug assertions", prints, Part::BothEnds));
+        }
+        // Unless the run crashed, the debug prints include all that the judge's build printed.
+        let is_covered = !sections.is_empty() && run.end == End::Exit(0);
+        if !run.stderr.is_empty() && !is_covered {
+            sections.push(self.section("stderr", &run.stderr, Part::BothEnds));
+        }
+        sections
     }
-    // Unless the run crashed, the debug prints include all that the judge's build printed.
-    let is_covered = outcome.debug_prints.is_some() && outcome.run.end == End::Exit(0);
-    if !outcome.run.stderr.is_empty() && !is_covered {
-        add("stderr", outcome.run.stderr.clone(), shown(Part::BothEnds));
+
+    /// A section that shows its `usual` part, unless everything is wanted.
+    fn section(&self, title: &'a str, text: &[u8], usual: Part) -> Section<'a> {
+        let part = if self.extent == Extent::Everything { Part::All } else { usual };
+        Section { title, text: text.into(), part }
     }
-    let height = height_for(&sections, STORY_ROWS.saturating_sub(rows.len() + sections.len()));
-    for Section { title, text, part } in sections {
-        rows.push(format!("{title}:\n{}", indent(&excerpt(&text, part, height))));
-    }
-    Ok(rows.join("\n"))
 }
 
-fn causes(outcome: &Outcome) -> Vec<String> {
-    let details = outcome.result.as_ref().err().map_or("", |fault| &fault.details);
-    let mut rows = Vec::from_iter(details.lines().map(String::from));
-    if let Some(panic) = &outcome.panic {
-        let cause = panic.rsplit_once(" at ").map_or(&**panic, |(cause, _)| cause);
-        if String::from_utf8_lossy(&outcome.run.stderr).contains(cause) {
-            rows.push(format!("it panics: {panic}"));
-        } else {
-            rows.push(format!("with overflow checks and debug assertions it panics: {panic}"));
-        }
+impl<'a> Section<'a> {
+    /// A section for a text that the user has in a file, so that its start is always enough.
+    fn start_of(title: &'a str, text: Vec<u8>) -> Self {
+        Section { title, text, part: Part::Start }
     }
-    rows
 }
 
-/// The first line may count tests, or the items of one test. Each sentence is true of both.
-fn blame(Culprit { numbers, count, passes_alone, .. }: &Culprit) -> String {
-    let (first, last) = (numbers.start(), numbers.end());
-    let subject = format!("test or item {last} of {count}");
-    match passes_alone {
-        _ if first != last => {
-            format!("test or item {first} or {last} of {count}: output is missing between them")
-        }
-        Some(true) => format!(
-            "{subject} gives its answer when run alone, so the failure involves an earlier one"
-        ),
-        Some(false) => {
-            format!("{subject} fails, and does not give its answer when run alone either")
-        }
-        None => format!("{subject} fails"),
+/// Says which test fails. The first line of the input may count tests, or the items of one test,
+/// and each sentence here is true of both.
+fn blame(culprit: &Culprit) -> String {
+    let Culprit { numbers, count, passes_alone, .. } = culprit;
+    let first = numbers.start();
+    let last = numbers.end();
+    if first != last {
+        return format!(
+            "test or item {first} or {last} of {count}: output is missing between them"
+        );
     }
+    let predicate = match passes_alone {
+        Some(true) => "gives its answer when run alone, so the failure involves an earlier one",
+        Some(false) => "fails, and does not give its answer when run alone either",
+        None => "fails",
+    };
+    format!("test or item {last} of {count} {predicate}")
 }
 
 /// The most rows that a section may have, if all together are to fit in `rows`.
 fn height_for(sections: &[Section], rows: usize) -> usize {
-    let length =
-        |text: &[u8]| text.split_inclusive(|&byte| byte == b'\n').take(MAX_SECTION_ROWS).count();
-    let lengths = Vec::from_iter(sections.iter().map(|section| length(&section.text).max(1)));
+    let mut lengths = Vec::new();
+    for section in sections {
+        let lines = section.text.split_inclusive(|&byte| byte == b'\n');
+        lengths.push(lines.take(MAX_SECTION_ROWS).count().max(1));
+    }
     let fits =
         |height: &usize| lengths.iter().map(|length| length.min(height)).sum::<usize>() <= rows;
-    (3..=MAX_SECTION_ROWS).rfind(fits).unwrap_or(3)
+    (MIN_SECTION_ROWS..=MAX_SECTION_ROWS).rfind(fits).unwrap_or(MIN_SECTION_ROWS)
 }
 
+/// The start of an input, under a title.
 pub fn input(text: &[u8]) -> String {
     format!("input:\n{}", indent(&excerpt(text, Part::Start, MAX_SECTION_ROWS)))
 }
 
+/// Both ends of what a program has printed to standard error.
 pub fn stderr(text: &[u8]) -> String {
     excerpt(text, Part::BothEnds, MAX_SECTION_ROWS)
 }
 
-/// At most `height` rows, unless all are wanted.
+/// The `part` of `text` in at most `height` rows, unless all are wanted.
 fn excerpt(text: &[u8], part: Part, height: usize) -> String {
     let text = String::from_utf8_lossy(text);
-    let (count, room) = (text.lines().count(), height - 1);
-    let (first, last) = match part {
+    let count = text.lines().count();
+    let room = height - 1;
+    let (from_start, from_end) = match part {
         _ if count == 0 => return "(nothing)".into(),
-        Part::All => return Vec::from_iter(text.lines().map(printable)).join("\n"),
+        Part::All => return text.lines().map(printable).collect::<Vec<_>>().join("\n"),
         _ if count <= height => (count, 0),
         Part::Start => (room, 0),
         Part::End => (0, room),
         Part::BothEnds => (room / 2, room - room / 2),
     };
-    let gap = (first + last < count).then_some("...");
-    let rows = text.lines().take(first).chain(gap).chain(text.lines().skip(count - last));
-    Vec::from_iter(rows.map(|row| cut(row, WIDTH))).join("\n")
+
+    let mut rows: Vec<String> = text.lines().take(from_start).map(shortened).collect();
+    if from_start + from_end < count {
+        rows.push("...".into());
+    }
+    rows.extend(text.lines().skip(count - from_end).map(shortened));
+    rows.join("\n")
 }
 
-fn cut(line: &str, width: usize) -> String {
-    match line.char_indices().nth(width) {
+/// One `line`, safe to print and cut to the width of a report.
+pub fn shortened(line: &str) -> String {
+    match line.char_indices().nth(WIDTH) {
         Some((end, _)) => printable(&line[..end]) + "...",
         None => printable(line),
     }
 }
 
-/// The last lines that a program said.
+/// The last few lines that a program has said.
 pub fn ending(text: &[u8]) -> String {
     let text = String::from_utf8_lossy(text);
-    let lines = text.lines().rev().filter(|line| !line.trim().is_empty()).take(LAST_LINES_SHOWN);
-    Vec::from_iter(Vec::from_iter(lines).into_iter().rev().map(|line| cut(line, WIDTH))).join("\n")
+    let backwards = text.lines().rev().filter(|line| !line.trim().is_empty());
+    let mut lines: Vec<String> = backwards.take(LAST_LINES_SHOWN).map(shortened).collect();
+    lines.reverse();
+    lines.join("\n")
 }
 
+/// The last line that a program has said.
+pub fn last_line(text: &[u8]) -> Option<String> {
+    ending(text).lines().last().map(String::from)
+}
+
+/// A dialogue with an arrow before each line.
 fn transcript(exchange: &Exchange) -> Vec<u8> {
     let mut text = Vec::new();
     for (side, turn) in exchange {
@@ -202,50 +271,4 @@ fn transcript(exchange: &Exchange) -> Vec<u8> {
         }
     }
     text
-}
-
-/// What a program has printed to `stderr` before any panic or stack overflow.
-pub fn own_prints(stderr: &[u8]) -> Vec<u8> {
-    let lines = stderr.split_inclusive(|&byte| byte == b'\n');
-    let prints = Vec::from_iter(lines.take_while(|line| !line.starts_with(b"thread '"))).concat();
-    prints.trim_ascii_end().into()
-}
-
-/// "CAUSE at FILE:LINE" for the panic in `stderr`. If that is outside the
-/// workspace at `root`, the place is the nearest one inside that a backtrace has.
-pub fn panic_in(stderr: &[u8], root: &Path) -> Option<String> {
-    let stderr = String::from_utf8_lossy(stderr);
-    let (_, rest) = stderr.split_once(" panicked at ")?;
-    let (first, below) = rest.split_once('\n').unwrap_or((rest, ""));
-    // Before Rust 1.73 the cause came first, in quotes.
-    let (cause, place) = match first.strip_prefix('\'').and_then(|rest| rest.rsplit_once("', ")) {
-        Some(both) => both,
-        None => (below.lines().next().unwrap_or_default(), first.trim_end_matches(':')),
-    };
-    let frames = below.lines().filter_map(|line| line.trim_start().strip_prefix("at "));
-    let own = [place].into_iter().chain(frames).find_map(|place| {
-        let mut parts = place.trim_start_matches("./").split(':');
-        let (file, line) = (root.join(parts.next()?), parts.next()?);
-        let shown = file.strip_prefix(root).ok()?.display();
-        file.is_file().then(|| format!("{shown}:{line}"))
-    });
-    Some(format!("{} at {}", cut(cause, WIDTH), own.as_deref().unwrap_or(place)))
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_panic_is_placed_in_the_users_own_file() {
-        let root = Path::new(env!("CARGO_MANIFEST_DIR"));
-        for stderr in [
-            "debug\nthread 'main' panicked at src/main.rs:8:\nno\n",
-            "thread 'main' panicked at 'no', src/main.rs:8:5\n",
-            "thread 'main' panicked at /rustc/a.rs:1:2:\nno\n  0: f\n   at /rustc/b.rs:3:4\n  1: g\n   at ./src/main.rs:8:5\n",
-        ] {
-            assert_eq!(panic_in(stderr.as_bytes(), root).as_deref(), Some("no at src/main.rs:8"));
-        }
-        assert_eq!(panic_in(b"all is well", root), None);
-    }
 }

@@ -1,8 +1,10 @@
 //! What came of running a solution on a case.
 
+use super::stderr::Panic;
 use crate::process::dialogue::Exchange;
 use crate::process::{End, Limits, MEGABYTE, Run};
 use std::fmt::{self, Display};
+use std::path::Path;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Verdict {
@@ -17,6 +19,13 @@ pub enum Verdict {
     JudgeError,
     /// The case has no answer to go by.
     Unjudged,
+}
+
+impl Verdict {
+    /// Whether it says that the solution has failed.
+    pub fn blames_solution(self) -> bool {
+        !matches!(self, Verdict::Accepted | Verdict::JudgeError | Verdict::Unjudged)
+    }
 }
 
 impl Display for Verdict {
@@ -62,25 +71,33 @@ pub enum Pass {
 /// A verdict with its details.
 pub type Judged = Result<Pass, Fault>;
 
+/// One run of a solution, with its verdict.
 pub struct Outcome {
     pub run: Run,
     pub result: Judged,
     pub is_dialogue: bool,
     /// All that was said, unless the dialogue was long.
     pub exchange: Option<Exchange>,
-    /// The cause and place of a panic, in this run or in a rerun with overflow checks.
-    pub panic: Option<String>,
-    /// What a build with debug assertions prints to stderr, if that is more.
-    pub debug_prints: Option<Vec<u8>>,
+    /// The panic that has made it fail, if one has.
+    pub panic: Option<Panic>,
 }
 
 impl Outcome {
+    /// The outcome of a run that is no dialogue.
     pub fn new(run: Run, result: Judged) -> Outcome {
-        Outcome { run, result, is_dialogue: false, exchange: None, panic: None, debug_prints: None }
+        Outcome { run, result, is_dialogue: false, exchange: None, panic: None }
     }
 
+    /// The verdict without its details.
     pub fn verdict(&self) -> Verdict {
         self.result.as_ref().map_or_else(|fault| fault.verdict, |_| Verdict::Accepted)
+    }
+
+    /// Fills in `panic` from what the run has said. `root` is the workspace's folder.
+    pub fn note_panic(&mut self, root: &Path) {
+        if self.may_be_from_panic() {
+            self.panic = Panic::find(&self.run.stderr, root);
+        }
     }
 
     /// Whether a panic or a wrapped overflow could be behind this failure. A program that we
@@ -90,8 +107,9 @@ impl Outcome {
             && !matches!(self.run.end, End::Flood(_))
     }
 
+    /// Whether it has failed by an overflow.
     pub fn has_overflowed(&self) -> bool {
-        self.panic.as_ref().is_some_and(|panic| panic.contains(" with overflow"))
+        self.panic.as_ref().is_some_and(Panic::is_overflow)
     }
 }
 

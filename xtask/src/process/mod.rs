@@ -46,6 +46,11 @@ impl Limits {
         stack_bytes: 1024 * MEGABYTE,
         output_bytes: OUTPUT_LIMIT,
     };
+
+    /// These limits for a build with checks, or without optimisation.
+    pub fn for_slow_build(self) -> Limits {
+        Limits { time: self.time * 10, ..self }
+    }
 }
 
 #[derive(Clone)]

@@ -58,7 +58,7 @@ impl Build {
             match message["reason"].text() {
                 "compiler-artifact" => artifacts.push(Artifact::read(&message)),
                 "build-script-executed" => scripts.push(ScriptOutput::read(&message)),
-                "compiler-message" => diagnostics.extend(Diagnostic::read(&message["message"])),
+                "compiler-message" => diagnostics.extend(Diagnostic::read(&message)),
                 _ => {}
             }
         }

@@ -8,14 +8,17 @@ const SHOWN: usize = 3;
 
 /// One error or warning.
 pub struct Diagnostic {
+    /// The package whose code it is about.
+    pub package_id: String,
     pub is_error: bool,
     /// Its place and its message on one line, then rustc's snippet and help.
     pub text: String,
 }
 
 impl Diagnostic {
-    /// Reads one of rustc's messages. Those that only count the others give `None`.
-    pub fn read(json: &Json) -> Option<Diagnostic> {
+    /// Reads a `compiler-message` of cargo's. Those that only count the others give `None`.
+    pub fn read(cargos_message: &Json) -> Option<Diagnostic> {
+        let json = &cargos_message["message"];
         let message = json["message"].text();
         let level = json["level"].text();
         if !["error", "warning"].contains(&level) || message.starts_with("aborting due to") {
@@ -37,7 +40,13 @@ impl Diagnostic {
             text.push('\n');
             text.push_str(line);
         }
-        Some(Diagnostic { is_error: level == "error", text })
+        let package_id = cargos_message["package_id"].text().into();
+        Some(Diagnostic { package_id, is_error: level == "error", text })
+    }
+
+    /// Its place and its message.
+    pub fn headline(&self) -> &str {
+        self.text.lines().next().unwrap_or_default()
     }
 }
 

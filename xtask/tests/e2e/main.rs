@@ -7,6 +7,7 @@ mod editions;
 mod helpers;
 mod judges;
 mod judging;
+mod mistakes;
 mod output;
 mod packages;
 mod programs;

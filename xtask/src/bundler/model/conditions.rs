@@ -162,7 +162,7 @@ fn decide_meta(meta: &[Node], switches: &Switches) -> Vec<String> {
 fn simplify(predicate: &[Node], switches: &Switches) -> String {
     let known = |holds| if holds { ALWAYS } else { NEVER }.to_string();
     match predicate {
-        [word] if word.is_any(&["test", "doc", "doctest", "false", "true"]) => {
+        [word] if word.is_any(&["test", "doc", "doctest", "xtask_diagnosis", "false", "true"]) => {
             known(word.is("true"))
         }
         [_] | [_, _, _]

@@ -66,7 +66,7 @@ fn bench(problem: Problem, args: &Args) -> Result<()> {
 
     let submission =
         Submission::of_bundle(Builder::new(&task, &options, &scratch), task.limits, None)?;
-    let solution = Runner { program: submission.program, launcher: &task.launcher };
+    let solution = Runner { program: submission.builds.program, launcher: &task.launcher };
     let floor =
         Runner { program: build_floor(&options, &scratch)?, launcher: &Launcher::default() };
 

@@ -3,13 +3,20 @@
 
 use crate::error::Result;
 use crate::judging::cases::Case;
-use crate::judging::report::{self, Extent};
-use crate::judging::{Pass, Points, Referee, Submission, Verdict};
+use crate::judging::diagnosis::{self, Diagnosis};
+use crate::judging::report::{self, Extent, Story};
+use crate::judging::{
+    Mode, Optimisation, Outcome, Pass, Points, Referee, RunSetup, Submission, Verdict,
+};
 use crate::terminal::{self, indent, paint};
 use std::collections::HashMap;
 use std::path::PathBuf;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
+/// How long the cases that are AC may run again in all, to find an overflow.
+const RECHECK_TIME: Duration = Duration::from_millis(500);
+
+/// What the command line has asked of the report.
 #[derive(Clone, Copy)]
 pub struct ReportOptions {
     pub extent: Extent,
@@ -18,6 +25,7 @@ pub struct ReportOptions {
     pub fails_fast: bool,
 }
 
+/// What is kept of one case's outcome.
 #[derive(Clone, Copy)]
 pub struct Summary {
     pub verdict: Verdict,
@@ -46,6 +54,7 @@ pub enum Total {
 /// The real files of a case, and its flags. Links can give it many names.
 type Identity = (Option<PathBuf>, Option<PathBuf>, Vec<String>);
 
+/// One run of `judge` on one problem.
 pub struct JudgeRun<'a> {
     submission: &'a Submission<'a>,
     referee: &'a Referee,
@@ -55,9 +64,12 @@ pub struct JudgeRun<'a> {
     failed: usize,
     has_told_a_failure: bool,
     has_checked_an_output: bool,
+    /// What is left of [`RECHECK_TIME`].
+    recheck_time: Duration,
 }
 
 impl<'a> JudgeRun<'a> {
+    /// A run that has judged no case yet.
     pub fn new(
         submission: &'a Submission,
         referee: &'a Referee,
@@ -72,6 +84,7 @@ impl<'a> JudgeRun<'a> {
             failed: 0,
             has_told_a_failure: false,
             has_checked_an_output: false,
+            recheck_time: RECHECK_TIME,
         }
     }
 
@@ -102,43 +115,67 @@ impl<'a> JudgeRun<'a> {
 
     fn run(&mut self, case: &Case, listing: Listing) -> Result<Summary> {
         terminal::progress(format_args!("running {}", case.name));
-        let mut outcome = self.submission.judge(self.referee, case.trial())?;
-        self.submission.diagnose(&mut outcome, self.referee, case.trial())?;
-        let (verdict, run) = (outcome.verdict(), &outcome.run);
-        let is_failure = ![Verdict::Accepted, Verdict::Unjudged].contains(&verdict);
-        let is_first_failure = is_failure && !std::mem::replace(&mut self.has_told_a_failure, true);
+        let setup = self.submission.setup(self.referee, case.trial());
+        let mode = if setup.trial.needs_no_answer { Mode::Strict } else { Mode::AsJudge };
+        let outcome = self.submission.judge(setup, mode)?;
+        let diagnosis = diagnosis::diagnose(self.submission, setup, &outcome)?;
 
+        let verdict = outcome.verdict();
+        let run = &outcome.run;
         let row = report::row(verdict, run.time, run.peak_bytes, &case.name);
-        let ReportOptions { extent, shows_stderr, .. } = self.report_options;
+        let extent = self.report_options.extent;
+        let is_failure = ![Verdict::Accepted, Verdict::Unjudged].contains(&verdict);
+        let is_first_failure = is_failure && !self.has_told_a_failure;
+        self.has_told_a_failure |= is_failure;
+
+        let mut is_listed = true;
         if extent == Extent::Everything || is_first_failure || verdict == Verdict::Unjudged {
             terminal::say(row);
-            let culprit = self.submission.culprit(&outcome, self.referee, case.trial());
-            let story = report::story(&outcome, case.trial(), culprit, "answer", extent)?;
-            terminal::say(indent(&story));
+            let story = Story {
+                outcome: &outcome,
+                diagnosis: &diagnosis,
+                trial: setup.trial,
+                culprit: diagnosis::failing_test(self.submission, setup, &outcome),
+                answer_title: "answer",
+                extent,
+            };
+            terminal::say(indent(&story.tell()?));
         } else {
-            match report::headline(&outcome) {
-                Some(cause) => terminal::say(format_args!("{row}  {cause}")),
-                None if listing == Listing::Every => match outcome.result {
-                    Ok(Pass::Scored(Points::Absolute(points))) => {
-                        terminal::say(format_args!("{row}  {points} points"))
-                    }
-                    Ok(Pass::Unchecked) => {
-                        terminal::say(format_args!("{row}  no answer was compared"))
-                    }
-                    _ => terminal::say(row),
-                },
-                None => {}
+            is_listed = is_failure || listing == Listing::Every;
+            if is_listed {
+                terminal::say(row + &remark(&outcome, &diagnosis));
             }
-            if shows_stderr && !run.stderr.is_empty() {
+            if self.report_options.shows_stderr && !run.stderr.is_empty() {
                 terminal::say(indent(&report::stderr(&run.stderr)));
             }
         }
+        if let Some(risk) = self.find_risk(setup, &outcome)? {
+            let subject = if is_listed { "it" } else { &case.name };
+            terminal::say(indent(&format!(
+                "note: with overflow checks and debug assertions {subject} panics: {risk}"
+            )));
+        }
+
         self.has_checked_an_output |= matches!(outcome.result, Ok(Pass::Right | Pass::Scored(_)));
         let points = match outcome.result {
             Ok(Pass::Scored(points)) => points,
             _ => Points::Share(1.0),
         };
         Ok(Summary { verdict, points, time: run.time, peak_bytes: run.peak_bytes })
+    }
+
+    /// The panic that a case which is AC would have with all checks on. Only the first is sought.
+    fn find_risk(&mut self, setup: RunSetup, outcome: &Outcome) -> Result<Option<String>> {
+        if outcome.result.is_err() || self.recheck_time.is_zero() {
+            return Ok(None);
+        }
+        // The first call may have to wait for cargo, which is not to count.
+        self.submission.builds.for_diagnosis(Optimisation::Off);
+        let start = Instant::now();
+        let panic = diagnosis::hidden_panic(self.submission, setup, outcome, RECHECK_TIME)?;
+        let spent = if panic.is_some() { RECHECK_TIME } else { start.elapsed() };
+        self.recheck_time = self.recheck_time.saturating_sub(spent);
+        Ok(panic.map(|panic| panic.to_string()))
     }
 
     /// Prints the last line, for a problem that has `total` cases.
@@ -156,4 +193,14 @@ impl<'a> JudgeRun<'a> {
             (false, _) => Total::Failed,
         }
     }
+}
+
+/// What follows a case's name in its row.
+fn remark(outcome: &Outcome, diagnosis: &Diagnosis) -> String {
+    let remark = match outcome.result {
+        Ok(Pass::Scored(Points::Absolute(points))) => Some(format!("{points} points")),
+        Ok(Pass::Unchecked) => Some("no answer was compared".into()),
+        _ => report::headline(outcome, diagnosis),
+    };
+    remark.map(|remark| format!("  {remark}")).unwrap_or_default()
 }

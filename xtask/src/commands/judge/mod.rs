@@ -139,7 +139,7 @@ fn build_and_judge(task: &Task, options: &Options, args: &Args) -> Result<Total>
     };
 
     let total = run_cases(task, cases, &submission, &referee, args)?;
-    let Some(bundle) = submission.bundle() else { return Ok(total) };
+    let Some(bundle) = submission.builds.bundle() else { return Ok(total) };
     match (submit, total) {
         (None, _) | (_, Total::Failed) => size_limit::note_if_exceeded(bundle, options),
         (Some(_), Total::AcceptedUnchecked) => {

@@ -5,7 +5,8 @@
 use crate::error::Result;
 use crate::files::Scratch;
 use crate::judging::cases::Case;
-use crate::judging::{Builder, Outcome, Referee, Submission, report};
+use crate::judging::diagnosis::Diagnosis;
+use crate::judging::{Builder, Optimisation, Outcome, Referee, Submission, report, stderr};
 use crate::process::Limits;
 use crate::{parallel, terminal};
 use std::path::Path;
@@ -30,19 +31,17 @@ pub fn while_building<'a>(
         is_bundled.store(true, Ordering::Relaxed);
         submission
     };
+    let scratch = Scratch::new(&builder.problem.workspace.target_dir)?;
     let preview = || {
-        let scratch = Scratch::new(&builder.problem.workspace.target_dir)?;
-        let aside = Builder { scratch: &scratch, ..builder };
         // Nothing is sent if the bundle is in the cache, and then nobody needs a preview.
-        let build = move || aside.checked(false, &loaded.recv().ok()?).ok();
-        let (referee, program) = parallel::both(build_referee, build);
-        if let (Ok(referee), Some(program)) = (&referee, program) {
+        let build = move || builder.for_diagnosis(Optimisation::Off, &loaded.recv().ok()?).ok();
+        let (referee, quick_build) = parallel::both(build_referee, build);
+        if let (Ok(referee), Some(build)) = (&referee, &quick_build) {
             let limits = Limits { time: limits.time.min(PATIENCE), ..limits };
-            for case in cases.iter().filter(|case| referee.takes(case)) {
-                if is_bundled.load(Ordering::Relaxed) {
-                    break;
-                }
-                let Ok(outcome) = referee.judge(&program, limits, case.trial(), &scratch) else {
+            let unhurried = cases.iter().take_while(|_| !is_bundled.load(Ordering::Relaxed));
+            for case in unhurried.filter(|case| referee.takes(case)) {
+                let Ok(outcome) = referee.judge(&build.program, limits, case.trial(), &scratch)
+                else {
                     break;
                 };
                 if show_failure(outcome, case, &builder.problem.workspace.root) {
@@ -50,21 +49,28 @@ pub fn while_building<'a>(
                 }
             }
         }
-        referee
+        (referee, quick_build)
     };
-    let (submission, referee) = parallel::both(bundle, preview);
-    Ok((referee?, submission?))
+
+    let (submission, (referee, quick_build)) = parallel::both(bundle, preview);
+    let referee = referee?;
+    let submission = submission?;
+    if let Some(build) = quick_build {
+        submission.builds.adopt_quick_build(build);
+    }
+    Ok((referee, submission))
 }
 
 /// Reports a WA or a crash, and returns whether it did. Broken limits are ignored, since an
 /// unoptimised build's time, memory and stack say nothing about the bundle's.
 fn show_failure(mut outcome: Outcome, case: &Case, root: &Path) -> bool {
-    let verdict = outcome.verdict();
-    let is_failure = outcome.may_be_from_panic() && !outcome.run.has_overflowed_its_stack();
-    if is_failure {
-        outcome.panic = report::panic_in(&outcome.run.stderr, root);
-        let cause = report::headline(&outcome).unwrap_or_default();
-        terminal::note(format_args!("quick build: {verdict} on {}: {cause}", case.name));
+    if !outcome.may_be_from_panic() || outcome.run.has_overflowed_its_stack() {
+        return false;
     }
-    is_failure
+    outcome.note_panic(root);
+    // Its last words are to be its own, and not a backtrace's.
+    outcome.run.stderr = stderr::own_prints(&outcome.run.stderr);
+    let cause = report::headline(&outcome, &Diagnosis::of(&outcome)).unwrap_or_default();
+    terminal::note(format_args!("quick build: {} on {}: {cause}", outcome.verdict(), case.name));
+    true
 }

@@ -14,7 +14,8 @@ use super::{BUILD_FLAGS, build_options};
 use crate::cli::{Args, Command, Flag, Names};
 use crate::error::{Result, fail};
 use crate::files::{Scratch, interrupts};
-use crate::judging::report::{self, Extent};
+use crate::judging::diagnosis::{self, Diagnosis};
+use crate::judging::report::{Extent, Story};
 use crate::judging::{Task, Verdict};
 use crate::os;
 use crate::process::MEGABYTE;
@@ -81,8 +82,8 @@ fn run(args: &Args) -> Result<()> {
                 "the generator does not repeat itself, so only the saved case is sure to fail again; does it ignore its seed, or walk a `HashSet`?",
             );
         }
-        let mut failure = shrink::clearest(first, &mut tester)?;
-        tell_failure(&mut failure, &tester)?;
+        let failure = shrink::clearest(first, &mut tester)?;
+        tell_failure(&failure, &tester)?;
         save::save(&task, &failure).map(|()| failure.outcome.verdict())
     })?;
     let (name, opponent) = (problem.label(), setup.opponent());
@@ -138,13 +139,24 @@ fn tell_passes(passes: &Passes, setup: &Setup) {
     }
 }
 
-fn tell_failure(failure: &mut Attempt, tester: &Tester) -> Result<()> {
+fn tell_failure(failure: &Attempt, tester: &Tester) -> Result<()> {
     let Setup { submission, referee, .. } = tester.setup;
     let trial = tester.lay_out(failure)?;
-    if !os::is_interrupted() {
-        submission.diagnose(&mut failure.outcome, referee, trial)?;
-    }
-    let story = report::story(&failure.outcome, trial, None, "brute force", Extent::Excerpts)?;
+    let outcome = &failure.outcome;
+    let diagnosis = if os::is_interrupted() {
+        Diagnosis::of(outcome)
+    } else {
+        diagnosis::diagnose(submission, submission.setup(referee, trial), outcome)?
+    };
+    let story = Story {
+        outcome,
+        diagnosis: &diagnosis,
+        trial,
+        culprit: None,
+        answer_title: "brute force",
+        extent: Extent::Excerpts,
+    };
+    let story = story.tell()?;
     let verdict = paint(failure.outcome.verdict(), false);
     terminal::say(format_args!("{verdict} on {}\n{}", failure.title(), indent(&story)));
     Ok(())

@@ -148,8 +148,8 @@ impl<'a> Shrinker<'_, 'a> {
 
 /// Where it panics, or else the verdict. Shrinking keeps this the same, so it keeps the bug.
 fn kind_of(Attempt { outcome, .. }: &Attempt) -> String {
-    match outcome.panic.as_ref().and_then(|panic| panic.rsplit_once(" at ")) {
-        Some((_, place)) => place.into(),
+    match &outcome.panic {
+        Some(panic) => panic.place.clone(),
         None => outcome.verdict().to_string(),
     }
 }

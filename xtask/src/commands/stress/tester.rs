@@ -5,7 +5,7 @@ use crate::error::{Error, Result, fail};
 use crate::files::{self, Scratch};
 use crate::judging::cases::Trial;
 use crate::judging::testkit::{NoReply, Recipe, Server};
-use crate::judging::{Outcome, RunSetup, Tool, Verdict, report};
+use crate::judging::{Mode, Outcome, RunSetup, Tool, Verdict, report};
 use crate::process::Limits;
 use crate::process::dialogue::Recording;
 use crate::{os, terminal};
@@ -159,7 +159,7 @@ impl<'a> Tester<'a> {
     pub fn run_solution(&self, trial: Trial) -> Result<Outcome> {
         let Setup { submission, referee, .. } = self.setup;
         let run = RunSetup { referee, trial, limits: self.limits, scratch: &self.scratch };
-        if self.measures { submission.judge_strictly(run) } else { submission.screen(run) }
+        submission.judge(run, if self.measures { Mode::Strict } else { Mode::QuickStrict })
     }
 
     /// What a kit's generator makes of a script of choices, and the choices that it then made.
