@@ -19,12 +19,17 @@ pub fn note(line: impl Display) {
     let _ = writeln!(io::stderr(), "{line}");
 }
 
+/// Prints a line about the work, unless this run has printed it already.
+pub fn note_once(line: impl Display) {
+    static PRINTED: Mutex<BTreeSet<String>> = Mutex::new(BTreeSet::new());
+    if PRINTED.lock().is_ok_and(|mut printed| printed.insert(line.to_string())) {
+        note(line);
+    }
+}
+
 /// Prints a warning, unless this run has given it already.
 pub fn warn(cause: impl Display) {
-    static GIVEN: Mutex<BTreeSet<String>> = Mutex::new(BTreeSet::new());
-    if GIVEN.lock().is_ok_and(|mut given| given.insert(cause.to_string())) {
-        note(format_args!("warning: {cause}"));
-    }
+    note_once(format_args!("warning: {cause}"));
 }
 
 /// Shows what is going on, until the next line of any kind replaces it.

@@ -15,8 +15,8 @@ const SEPARATOR: &str = "\0";
 pub struct Bundle {
     pub text: String,
     pub source_map: SourceMap,
-    /// What the check could not decide, in one line each.
-    pub warnings: Vec<String>,
+    /// The check's warnings and notes, in one line each.
+    pub remarks: Vec<String>,
     /// The crates that take the most room, with their sizes, as a phrase.
     pub largest_crates: String,
     /// The root files of the crates that cargo would build, and that the program does not use.
@@ -31,7 +31,7 @@ impl Bundle {
         let roots: Vec<_> = self.unused_roots.iter().map(|root| root.to_string_lossy()).collect();
         let fields = [
             self.source_map.0.clone(),
-            self.warnings.join("\n"),
+            self.remarks.join("\n"),
             self.largest_crates.clone(),
             roots.join("\n"),
             self.flags.join("\n"),
@@ -45,13 +45,13 @@ impl Bundle {
         let path = folder.join(DETAILS);
         let details = files::read_text(&path)?;
         let fields: Vec<&str> = details.split(SEPARATOR).collect();
-        let [origins, warnings, largest_crates, roots, flags] = fields[..] else {
+        let [origins, remarks, largest_crates, roots, flags] = fields[..] else {
             return files::fail_at(&path, "this file is damaged; run `cargo clean`");
         };
         Ok(Bundle {
             text: files::read_text(&folder.join(SOURCE_NAME))?,
             source_map: SourceMap(origins.into()),
-            warnings: warnings.lines().map(String::from).collect(),
+            remarks: remarks.lines().map(String::from).collect(),
             largest_crates: largest_crates.into(),
             unused_roots: roots.lines().map(PathBuf::from).collect(),
             flags: flags.lines().map(String::from).collect(),

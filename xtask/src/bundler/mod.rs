@@ -31,7 +31,7 @@ use crate::error::{Error, Result, fail};
 use crate::files::Inputs;
 use crate::project::Problem;
 use crate::terminal;
-use check::{Checker, Finding, Warning};
+use check::{Checker, Finding, Remark};
 use link::Linked;
 use model::Job;
 use prune::Plan;
@@ -79,7 +79,7 @@ fn run_stages(job: &Job, product: Option<&Product>) -> Result<Bundle> {
     linking_flags.extend(reference.variants().first().and_then(|variant| variant.linker.clone()));
     let compiler = Compiler { job, edition: layout.edition, linking_flags, product };
     let checker = Checker { job, layout, compiler, reference: &reference };
-    let (program, printed, warnings) = cut_and_check(&linked, &checker, &proc_macros)?;
+    let (program, printed, remarks) = cut_and_check(&linked, &checker, &proc_macros)?;
 
     // `option_env!` reads each compiler's environment.
     if program.holds(&["option_env"]) {
@@ -89,18 +89,18 @@ fn run_stages(job: &Job, product: Option<&Product>) -> Result<Bundle> {
         source_map: SourceMap::of(&printed),
         largest_crates: emit::largest_crates(&program, layout),
         text: printed.text,
-        warnings: warnings.iter().map(Warning::to_string).collect(),
+        remarks: remarks.iter().map(Remark::to_string).collect(),
         unused_roots,
         flags: checker.compiler.judges_flags(),
     })
 }
 
-/// Cuts, checks and puts back, until a cut passes. Gives that with its text and its warnings.
+/// Cuts, checks and puts back, until a cut passes. Gives that with its text and its remarks.
 fn cut_and_check(
     linked: &Linked,
     checker: &Checker,
     proc_macros: &BTreeSet<String>,
-) -> Result<(Node, Printed, Vec<Warning>)> {
+) -> Result<(Node, Printed, Vec<Remark>)> {
     let Linked { layout, program, refusals } = linked;
     let Checker { job, reference, .. } = checker;
     let mut plan = Plan::new(program, &layout.wrapper, reference.live());
@@ -133,7 +133,7 @@ fn cut_and_check(
         }
         let finding = checker.check(&laid_out, &printed)?;
         let has_put_back = match finding {
-            Finding::Passed(warnings) => return Ok((laid_out, printed, warnings)),
+            Finding::Passed(remarks) => return Ok((laid_out, printed, remarks)),
             Finding::DoesNotCompile(ref flaws) | Finding::Differs(ref flaws) => {
                 plan.put_back(flaws, &printed)
             }

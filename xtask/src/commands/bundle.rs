@@ -62,8 +62,8 @@ fn run(args: &Args) -> Result<()> {
 
         let path = chosen_path.clone().unwrap_or(problem.bundle_path());
         terminal::note(format_args!("{}: {} bytes", files::shown(&path), bundle.text.len()));
-        for warning in &bundle.warnings {
-            terminal::warn(warning);
+        for remark in &bundle.remarks {
+            terminal::note_once(remark);
         }
         size_limit::warn_if_large(&bundle, &options);
     }

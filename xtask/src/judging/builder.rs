@@ -79,8 +79,8 @@ impl<'a> Builder<'a> {
             bundle.save(folder)
         })?;
         let bundle = Bundle::load(&folder)?;
-        for warning in &bundle.warnings {
-            terminal::warn(warning);
+        for remark in &bundle.remarks {
+            terminal::note_once(remark);
         }
         Ok(Built { bundle, program: self.program(program_in(&folder)), folder })
     }

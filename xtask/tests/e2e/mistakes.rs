@@ -77,3 +77,11 @@ fn an_overflow_on_a_case_that_passes_is_noted_every_time() {
         assert!(sandbox.xtask("judge a").quietly_ok().contains(note));
     }
 }
+
+#[test]
+fn only_a_dbg_that_the_judge_runs_is_noted() {
+    let body = "let n: u8 = input.read()?;\nif cfg!(debug_assertions) { dbg!(n); }\nif n > 1 { dbg!(n); }\noutput.println(n);";
+    let judged = judged("dbg", body, "1", "1");
+    judged.fails(0, "note: round/src/bin/a.rs:5: the judge's build runs this `dbg!`");
+    assert_eq!(judged.stderr.matches("dbg!").count(), 1);
+}

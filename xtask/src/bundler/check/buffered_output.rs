@@ -10,8 +10,8 @@
 //! One question serves all three, and [`Search::find_after`] asks it of the compiled code.
 
 use super::call_graph::CallGraph;
+use super::remarks::Remark;
 use super::source::Source;
-use super::warnings::Warning;
 use crate::bundler::model::{Job, Refusal};
 use crate::bundler::rustc::ir::{Flow, Instruction, SymbolId, Token};
 use crate::bundler::syntax::tree::{Node, Place, list, precedes};
@@ -30,7 +30,7 @@ pub fn check(
     program: &Node,
     source: &Source,
     job: &Job,
-) -> Result<Option<Warning>, Refusal> {
+) -> Result<Option<Remark>, Refusal> {
     let search = Search { graph, source };
     let runs = graph.named(|name| is_instance_of(name, RUN));
     let runs_on_files = graph.named(|name| is_instance_of(name, RUN_ON_FILES));
@@ -71,7 +71,7 @@ pub fn check(
             format!("{} runs Windows, where `exit` loses all that went to `output`", judge.name),
             "write `return Ok(())` instead",
         )),
-        None if cfg!(windows) => Ok(Some(Warning::ExitOnUnknownSystem(place.clone()))),
+        None if cfg!(windows) => Ok(Some(Remark::ExitOnUnknownSystem(place.clone()))),
         _ => Ok(None),
     }
 }

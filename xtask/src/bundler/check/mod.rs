@@ -14,16 +14,17 @@
 mod buffered_output;
 mod call_graph;
 mod compare;
+mod debug_prints;
 mod editions;
+mod remarks;
 mod rust_version;
 mod source;
 mod surroundings;
 #[cfg(test)]
 mod tests;
-mod warnings;
 
 pub use editions::Change;
-pub use warnings::Warning;
+pub use remarks::Remark;
 
 use super::model::{Job, Layout, loaded_as};
 use super::reference::Reference;
@@ -48,7 +49,7 @@ pub struct Checker<'a> {
 
 /// What the check has found in a cut that it does not refuse outright.
 pub enum Finding {
-    Passed(Vec<Warning>),
+    Passed(Vec<Remark>),
     /// A larger cut may be without these errors.
     DoesNotCompile(Vec<Message>),
     /// A larger cut may be without these differences from cargo's build.
@@ -72,15 +73,15 @@ impl Checker<'_> {
         }
 
         let source = Source::new(printed, program, self.layout);
-        let mut warnings = surroundings::warnings(program, self.layout, self.job);
-        warnings.extend(rust_version::check(too_new.as_deref(), &program.place, self.job)?);
+        let mut remarks = surroundings::remarks(program, self.layout, self.job);
+        remarks.extend(rust_version::check(too_new.as_deref(), &program.place, self.job)?);
         let mut differences = Vec::new();
         for (variant, text) in variants.iter().zip(texts.chunks(1)) {
             let found = Ir::read(text);
             let Some(sites) = compare::differences(&Ir::read(&variant.texts), &found, &source)
             else {
-                warnings.push(Warning::UnreadableIr);
-                return Ok(Finding::Passed(warnings));
+                remarks.push(Remark::UnreadableIr);
+                return Ok(Finding::Passed(remarks));
             };
             differences.extend(sites.into_iter().map(|site| describe(site, &found, &source)));
         }
@@ -89,10 +90,10 @@ impl Checker<'_> {
         }
 
         if let Some(text) = judges_text.as_ref().or(texts.first()) {
-            warnings.extend(self.check_behaviour(text, program, &source)?);
+            remarks.extend(self.check_behaviour(text, program, &source)?);
         }
         surroundings::check_variables(program, self.reference)?;
-        Ok(Finding::Passed(warnings))
+        Ok(Finding::Passed(remarks))
     }
 
     /// Checks what the bundle does on the judge, from the IR of the judge's build.
@@ -101,7 +102,7 @@ impl Checker<'_> {
         text: &String,
         program: &Node,
         source: &Source,
-    ) -> Result<Option<Warning>> {
+    ) -> Result<Vec<Remark>> {
         let ir = Ir::read(std::slice::from_ref(text));
         let rename = |name: &str| source.original_name(name);
         let bundle = CallGraph::new(&ir, &rename, &mut |file| file.ends_with(SOURCE_NAME));
@@ -112,7 +113,9 @@ impl Checker<'_> {
             let ir = Ir::read(&original.texts);
             editions::check(&self.call_graph_of_cargos_build(&ir), &bundle, source, self.job)?;
         }
-        Ok(buffered_output::check(&bundle, program, source, self.job)?)
+        let mut remarks = debug_prints::find(&bundle, source);
+        remarks.extend(buffered_output::check(&bundle, program, source, self.job)?);
+        Ok(remarks)
     }
 
     fn call_graph_of_cargos_build<'i>(&self, ir: &'i Ir) -> CallGraph<'i> {

@@ -3,7 +3,7 @@
 //! If rustup has the judge's version, that compiles the bundle, and only its errors need a hint.
 //! Otherwise we ask clippy. It sees which items of std are too new, but not which syntax is.
 
-use super::warnings::Warning;
+use super::remarks::Remark;
 use crate::bundler::model::{Job, Refusal};
 use crate::bundler::rustc::Message;
 use crate::bundler::syntax::tree::Place;
@@ -16,11 +16,11 @@ pub fn check(
     too_new: Option<&[Message]>,
     start: &Place,
     job: &Job,
-) -> Result<Option<Warning>, Refusal> {
+) -> Result<Option<Remark>, Refusal> {
     let VersionCheck::ByClippy(version) = job.options.settings.version_check else {
         return Ok(None);
     };
-    let Some(too_new) = too_new else { return Ok(Some(Warning::UncheckedVersion(version))) };
+    let Some(too_new) = too_new else { return Ok(Some(Remark::UncheckedVersion(version))) };
     let Some(first) = too_new.first() else { return Ok(None) };
 
     // Clippy's message ends in "but this item is stable since `1.91.0`".

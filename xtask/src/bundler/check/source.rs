@@ -100,6 +100,11 @@ impl<'a> Source<'a> {
         self.printed.text[start..].lines().next().unwrap_or_default()
     }
 
+    /// The bundle's text from `offset` to its end.
+    pub fn text_from(&self, offset: usize) -> &str {
+        self.printed.text.get(offset..).unwrap_or_default()
+    }
+
     /// Where the code at `offset` came from.
     pub fn place_at(&self, offset: usize) -> &Place {
         self.printed.place_at(offset).unwrap_or(&self.start)

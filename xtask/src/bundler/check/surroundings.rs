@@ -1,7 +1,7 @@
 //! Finds code that depends on surroundings which do not travel with a bundle: cargo's
 //! configuration, and the program's own paths and lines.
 
-use super::warnings::Warning;
+use super::remarks::Remark;
 use crate::bundler::model::{Job, Layout, Refusal, Role, crate_at};
 use crate::bundler::reference::Reference;
 use crate::bundler::syntax::tree::{
@@ -30,24 +30,24 @@ pub fn check_variables(program: &Node, reference: &Reference) -> Result<(), Refu
 }
 
 /// Warns of reflection in the user's own code, and of `cfg`s that only this machine sets.
-pub fn warnings(program: &Node, layout: &Layout, job: &Job) -> Vec<Warning> {
-    let mut warnings = Vec::new();
-    find_reflection(program, layout, &mut warnings);
+pub fn remarks(program: &Node, layout: &Layout, job: &Job) -> Vec<Remark> {
+    let mut remarks = Vec::new();
+    find_reflection(program, layout, &mut remarks);
 
     let judge = &job.options.settings.compiler;
     for name in toolchain::configured_cfgs() {
         if !judge.cfg_names().any(|own| own == name)
             && let Some(place) = first_test_of(program, &name)
         {
-            warnings.push(Warning::LocalCfg { place: place.clone(), name });
+            remarks.push(Remark::LocalCfg { place: place.clone(), name });
         }
     }
-    warnings
+    remarks
 }
 
 /// `type_name::<kit::A>()` is `"kit::A"` under cargo, and `"main::deps::kit::A"` in a bundle.
 /// Published crates use it for their messages, so only the user's own code counts.
-fn find_reflection(group: &Node, layout: &Layout, warnings: &mut Vec<Warning>) {
+fn find_reflection(group: &Node, layout: &Layout, remarks: &mut Vec<Remark>) {
     let nodes = &group.inner;
     for (at, node) in nodes.iter().enumerate() {
         let is_location = node.is("Location") && precedes(nodes, at + 1, &["caller"]);
@@ -57,10 +57,10 @@ fn find_reflection(group: &Node, layout: &Layout, warnings: &mut Vec<Warning>) {
             let krate = crate_at(&layout.crates, &node.place);
             if krate.is_some_and(|krate| layout.crates[krate].role != Role::ThirdParty) {
                 let place = node.place.clone();
-                warnings.push(Warning::Reflection { place, function: node.text.clone() });
+                remarks.push(Remark::Reflection { place, function: node.text.clone() });
             }
         } else if !writes_to_stderr(nodes, at) {
-            find_reflection(node, layout, warnings);
+            find_reflection(node, layout, remarks);
         }
     }
 }

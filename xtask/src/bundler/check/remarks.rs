@@ -1,11 +1,12 @@
-//! What we cannot know about a bundle. All that we do know to be wrong is a `Refusal`.
+//! What is said about a bundle that passes. A warning is for what we cannot know, and a note for
+//! what is right but unwise. All that we know to be wrong is a `Refusal`.
 
 use crate::bundler::syntax::tree::Place;
 use crate::project::RustVersion;
 use std::fmt::{self, Display};
 
-/// Something that the check could not decide. The bundle is written all the same.
-pub enum Warning {
+/// A warning or a note. The bundle is written all the same.
+pub enum Remark {
     /// This rustc's IR has a form that we cannot read.
     UnreadableIr,
     /// The judge has this older Rust, and this machine has neither that nor clippy.
@@ -16,29 +17,37 @@ pub enum Warning {
     LocalCfg { place: Place, name: String },
     /// An `exit` that loses the answer if the judge, which we do not know, runs Windows.
     ExitOnUnknownSystem(Place),
+    /// A `dbg!` that the judge's build runs.
+    DebugPrint(Place),
 }
 
-impl Display for Warning {
+impl Display for Remark {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str(if matches!(self, Remark::DebugPrint(_)) { "note: " } else { "warning: " })?;
         match self {
-            Warning::UnreadableIr => f.write_str(
+            Remark::DebugPrint(place) => write!(
+                f,
+                "{place}: the judge's build runs this `dbg!`, and in a loop that is slow enough for a \
+                 TLE; remove it, or put it under `if cfg!(debug_assertions)`"
+            ),
+            Remark::UnreadableIr => f.write_str(
                 "the bundle was not compared with cargo's build: xtask cannot read the IR of this \
                  rustc",
             ),
-            Warning::UncheckedVersion(version) => write!(
+            Remark::UncheckedVersion(version) => write!(
                 f,
                 "the judge's version of Rust was not checked; run `rustup toolchain install \
                  {version}` or `rustup component add clippy`"
             ),
-            Warning::Reflection { place, function } => {
+            Remark::Reflection { place, function } => {
                 write!(f, "{place}: `{function}` gives other text in a bundle")
             }
-            Warning::LocalCfg { place, name } => write!(
+            Remark::LocalCfg { place, name } => write!(
                 f,
                 "{place}: cargo's rustflags set `--cfg {name}`, which a bundle cannot carry; if the \
                  judge sets it, list it in `cfg` under [package.metadata.judge]"
             ),
-            Warning::ExitOnUnknownSystem(place) => write!(
+            Remark::ExitOnUnknownSystem(place) => write!(
                 f,
                 "{place}: on Windows, `exit` loses all that went to `output`; write `return Ok(())` \
                  instead"
