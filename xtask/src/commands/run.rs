@@ -3,9 +3,9 @@
 use super::{ALL_FEATURES, FEATURES, NO_DEFAULT_FEATURES, build_options};
 use crate::bundler::SourceMap;
 use crate::cli::{Args, Command, Flag, Names};
-use crate::error::{Context, Error, Result};
+use crate::error::{Context, Error, Result, fail};
 use crate::files::{self, Scratch, interrupts};
-use crate::judging::{Builder, Launch, Task};
+use crate::judging::{Builder, Launch, Task, cases};
 use crate::project::Workspace;
 use crate::{os, terminal};
 use std::io::{self, BufRead, BufReader, Write};
@@ -20,8 +20,8 @@ pub const COMMAND: Command = Command {
     name: "run",
     names: Names::OneAndFile,
     summary: "Build a problem quickly, and run it on FILE or on standard input",
-    details: "It is cargo's debug build, with the judge's stack and no other limit. The output\n\
-              and the exit code are the program's own.",
+    details: "FILE may also be the name of a case. The build is cargo's debug build, with the\n\
+              judge's stack and no other limit. The output and the exit code are the program's own.",
     flags: &[&[RELEASE, FEATURES, ALL_FEATURES, NO_DEFAULT_FEATURES]],
     run,
 };
@@ -30,7 +30,7 @@ fn run(args: &Args) -> Result<()> {
     let workspace = Workspace::current()?;
     let problem = workspace.problem(args.name(), "one problem's name")?;
     let task = Task::of(problem)?;
-    let input = args.names.get(1).map(|word| input_file(word)).transpose()?;
+    let input = args.names.get(1).map(|word| input_file(word, &task)).transpose()?;
 
     let options = build_options(args, problem);
     let scratch = Scratch::new(&workspace.target_dir)?;
@@ -61,11 +61,17 @@ fn run(args: &Args) -> Result<()> {
     if status.success() { Ok(()) } else { Err(Error::PassedOn(os::exit_code(status))) }
 }
 
-/// The file that `word` names. A missing one is reported now, and not after the build.
-fn input_file(word: &str) -> Result<PathBuf> {
+/// The file at the path `word`, or else the input of the case with that name.
+fn input_file(word: &str, task: &Task) -> Result<PathBuf> {
     let path = PathBuf::from(word);
-    path.metadata().context(format_args!("cannot read {}", files::shown(&path)))?;
-    Ok(path)
+    let Err(cause) = path.metadata() else { return Ok(path) };
+    match cases::named(&task.cases().unwrap_or_default(), word) {
+        Ok(case) => Ok(case.input),
+        Err(no_case) => fail(format_args!(
+            "cannot read {}: {cause}, and there is {no_case}",
+            files::shown(&path)
+        )),
+    }
 }
 
 /// Runs the program on our own streams. With a `source_map`, a panic names the user's line and

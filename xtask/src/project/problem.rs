@@ -84,6 +84,14 @@ impl Workspace {
         }
     }
 
+    /// The problems of the contest whose folder we are in, unless that is the whole workspace.
+    pub fn contest_at_hand(&self) -> Option<Vec<Problem<'_>>> {
+        let package = self.current_package().filter(|package| package.folder() != self.root)?;
+        let mut problems = self.all_problems();
+        problems.retain(|problem| problem.package.id == package.id);
+        problems.iter().any(Problem::is_in_contest).then(|| binaries_first(problems))
+    }
+
     /// The one problem that `name` stands for.
     pub fn problem(&self, name: Option<&str>, expected: &str) -> Result<Problem<'_>> {
         match self.problems(name)?[..] {

@@ -85,3 +85,18 @@ fn only_a_dbg_that_the_judge_runs_is_noted() {
     judged.fails(0, "note: round/src/bin/a.rs:5: the judge's build runs this `dbg!`");
     assert_eq!(judged.stderr.matches("dbg!").count(), 1);
 }
+
+#[test]
+fn the_contest_at_hand_is_judged_without_its_helpers_and_a_case_runs_by_name() {
+    let sandbox = with_body("at-hand", "output.println(input.read::<u8>()?);", "7", "7");
+    let made = sandbox.xtask("new other/b");
+    made.says(&["other/cases/b/sample-1.in", "set `url` under [package.metadata.judge.b]"]);
+    sandbox.write("round/src/bin/slow.rs", "fn main() {}");
+    let judged = sandbox.xtask_in("round/src", "judge");
+    judged.says(&["a: 1 of 1 AC"]).fails(0, "note: slow has no cases, so it is passed over");
+    sandbox.xtask("judge").fails(1, "not accepted: b");
+    sandbox.xtask("judge slow").fails(1, "no cases");
+
+    assert_eq!(sandbox.xtask("run a one").ok(), "7\n");
+    sandbox.xtask("run a onr").fails(1, "no case `onr`; did you mean `one`?");
+}

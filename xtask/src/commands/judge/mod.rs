@@ -14,7 +14,7 @@ use crate::judging::cases::{self, Case};
 use crate::judging::report::Extent;
 use crate::judging::testkit::Testkit;
 use crate::judging::{Builder, Referee, Submission, Task};
-use crate::project::settings::{BuildSettings, SubmitSettings};
+use crate::project::settings::{BuildSettings, SubmitSettings, Table};
 use crate::project::{CaseSource, Edition, Problem, Workspace};
 use crate::terminal;
 use judge_run::{JudgeRun, Listing, ReportOptions, Total};
@@ -36,15 +36,22 @@ pub const COMMAND: Command = Command {
     name: "judge",
     names: Names::AtMostOne,
     summary: "Run a problem's bundle on its cases, as a judge would",
-    details: "Without NAME, every problem. A case is CASE.in with CASE.ans or CASE.out, in the\n\
-              crate's cases/ folder or below it. Exits 0 only if every case is AC.",
+    details: "Without NAME, the contest whose folder you are in, or else every problem. A case is\n\
+              CASE.in with CASE.ans, in cases/NAME/ of a contest or in cases/ of a crate. Exits\n\
+              with 0 only if every case is AC.",
     flags: &[&[CASES, CASE, FAIL_FAST, DEBUG, TIME_LIMIT, SUBMIT], BUILD_FLAGS],
     run,
 };
 
 fn run(args: &Args) -> Result<()> {
     let workspace = Workspace::current()?;
-    let problems = workspace.problems(args.name())?;
+    let mut problems = match workspace.contest_at_hand().filter(|_| args.name().is_none()) {
+        Some(contest) => contest,
+        None => workspace.problems(args.name())?,
+    };
+    if !args.has(CASES) {
+        pass_over_helpers(&mut problems);
+    }
     if args.has(SUBMIT) && (problems.len() > 1 || args.has(CASE) || args.has(DEBUG)) {
         return Err(Error::Usage(
             "--submit takes one problem, and neither --case nor --debug".into(),
@@ -77,6 +84,28 @@ fn run(args: &Args) -> Result<()> {
         Ok(())
     } else {
         fail(format_args!("not accepted: {}", failed.join(", ")))
+    }
+}
+
+/// Takes out the programs that only serve others, such as a brute force in `slow.rs`. Unlike a
+/// problem that `new` has made, such a program has no folder for cases.
+fn pass_over_helpers(problems: &mut Vec<Problem>) {
+    let is_helper = |problem: &Problem| {
+        let has_no_folder = Task::of(*problem).is_ok_and(|task| !task.folder.path.exists());
+        problem.is_in_contest()
+            && has_no_folder
+            && Table::judge(*problem).own_value("cases").is_none()
+    };
+    let (helpers, others): (Vec<Problem>, Vec<Problem>) =
+        problems.iter().copied().partition(is_helper);
+    if !others.is_empty() {
+        for helper in helpers {
+            terminal::note(format_args!(
+                "note: {} has no cases, so it is passed over",
+                helper.label()
+            ));
+        }
+        *problems = others;
     }
 }
 

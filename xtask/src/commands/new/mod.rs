@@ -13,7 +13,10 @@ mod scaffold;
 
 use crate::cli::{Args, Command, Flag, Names};
 use crate::error::{Error, Result};
-use crate::project::Workspace;
+use crate::files::shown;
+use crate::project::settings::Table;
+use crate::project::{CaseFolder, CaseSource, Workspace};
+use crate::terminal::indent;
 use change::Change;
 use names::Wanted;
 use scaffold::Heading;
@@ -60,14 +63,40 @@ fn run(args: &Args) -> Result<()> {
     let wanted: Vec<Wanted> =
         args.names.iter().map(|name| Wanted::parse(name)).collect::<Result<_>>()?;
     Change::make(&Workspace::current()?.root, |change| {
-        wanted.iter().try_for_each(|wanted| match *wanted {
-            Wanted::Crate(name) => scaffold::add_crate(change, name),
-            Wanted::Problem { contest, name } => {
-                if !args.has(TESTKIT) || !scaffold::has_problem(change, contest, name) {
-                    scaffold::add_problem(change, contest, name, &Heading::plain(name))?;
-                }
-                if args.has(TESTKIT) { kit::add(change, contest, name) } else { Ok(()) }
+        for wanted in &wanted {
+            match *wanted {
+                Wanted::Crate(name) => scaffold::add_crate(change, name)?,
+                Wanted::Problem { contest, name } => add_to_contest(change, contest, name, args)?,
             }
-        })
+        }
+        Ok(())
     })
+}
+
+/// Adds a problem, its test kit, or both.
+fn add_to_contest(change: &mut Change, contest: &str, name: &str, args: &Args) -> Result<()> {
+    let wants_only_kit = args.has(TESTKIT) && scaffold::has_problem(change, contest, name);
+    if !wants_only_kit {
+        scaffold::add_problem(change, contest, name, &Heading::plain(name))?;
+        tell_next_steps(change, &format!("{contest}/{name}"))?;
+    }
+    if args.has(TESTKIT) {
+        kit::add(change, contest, name)?;
+    }
+    Ok(())
+}
+
+/// Says what the browser extension would have done for the problem.
+fn tell_next_steps(change: &mut Change, full_name: &str) -> Result<()> {
+    let problem = change.workspace.problem(Some(full_name), "one problem")?;
+    let sample = CaseFolder::of(problem, CaseSource::Usual).path.join("sample-1");
+    let steps = format!(
+        "save its samples as {}.in and .ans, and so on\n\
+         to choose its judge, set `url` under [{}] in {}",
+        shown(&sample),
+        Table::judge(problem).own_name(),
+        shown(&problem.package.manifest)
+    );
+    change.tell(indent(&steps));
+    Ok(())
 }
