@@ -109,7 +109,7 @@ macro_rules! writing {
         Job {
             usual: |tokens, out| {
                 let sum = total($count, |$at| {
-                    let $next = &mut || Result::Ok(next::<u64>(tokens));
+                    let $next = &mut || Result::<_>::Ok(next::<u64>(tokens));
                     let value = $value;
                     writeln!(out, $format, value).unwrap();
                     Ok(value as u64)
