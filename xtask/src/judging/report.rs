@@ -82,6 +82,9 @@ impl<'a> Story<'a> {
     /// The cause of the failure, then the input and all that came of it.
     pub fn tell(&self) -> Result<String> {
         let mut rows = self.causes();
+        let warnings = self.diagnosis.warnings.iter().take(WARNINGS_SHOWN);
+        rows.extend(warnings.map(|warning| format!("cargo warns: {}", shortened(warning))));
+
         let mut sections = Vec::new();
         if let Some(culprit) = &self.culprit {
             rows.push(blame(culprit));
@@ -92,8 +95,6 @@ impl<'a> Story<'a> {
         }
         sections.extend(self.sections_of_stderr());
 
-        let warnings = self.diagnosis.warnings.iter().take(WARNINGS_SHOWN);
-        rows.extend(warnings.map(|warning| format!("cargo warns: {}", shortened(warning))));
         let height = height_for(&sections, STORY_ROWS.saturating_sub(rows.len() + sections.len()));
         for Section { title, text, part } in sections {
             rows.push(format!("{title}:\n{}", indent(&excerpt(&text, part, height))));

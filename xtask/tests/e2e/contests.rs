@@ -429,7 +429,7 @@ fn the_blank_imports_all_that_a_solution_needs_and_pays_only_for_what_it_uses() 
     let sandbox = Sandbox::with_members("everyday", &["common-io"]);
     sandbox.xtask("new round/a").ok();
     let blank = sandbox.xtask("bundle a").quietly_ok();
-    for unused in ["Fixed", "Usize1", "fn matrix", "fn yes_no", "fn lines"] {
+    for unused in ["Fixed", "Usize1", "fn matrix", "fn yes_no", "fn lines("] {
         assert!(!blank.contains(unused), "{unused}");
     }
 
