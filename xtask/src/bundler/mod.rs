@@ -7,6 +7,7 @@ mod check;
 mod editions;
 mod emit;
 mod expand;
+mod index;
 mod link;
 mod load;
 mod model;
@@ -34,7 +35,7 @@ use crate::terminal;
 use check::{Checker, Finding, Remark};
 use link::Linked;
 use model::Job;
-use prune::Plan;
+use prune::Pruner;
 use rustc::Compiler;
 use std::collections::BTreeSet;
 use syntax::print::Printed;
@@ -103,7 +104,7 @@ fn cut_and_check(
 ) -> Result<(Node, Printed, Vec<Remark>)> {
     let Linked { layout, program, refusals } = linked;
     let Checker { job, reference, .. } = checker;
-    let mut plan = Plan::new(program, &layout.wrapper, reference.live());
+    let mut plan = Pruner::new(program, &layout.wrapper, reference.live());
     let mut cut = plan.cut();
     // Only code that the program uses is a reason to refuse.
     let root = &job.problem.workspace.root;
@@ -123,7 +124,8 @@ fn cut_and_check(
         return Err(cause.clone());
     }
     if job.options.keep_unused || job.options.no_check {
-        (plan.keeps_all, cut) = (true, program.clone());
+        plan.keep_everything();
+        cut = plan.cut();
     }
     let mut findings = Vec::new();
     loop {
@@ -135,7 +137,7 @@ fn cut_and_check(
         let has_put_back = match finding {
             Finding::Passed(remarks) => return Ok((laid_out, printed, remarks)),
             Finding::DoesNotCompile(ref flaws) | Finding::Differs(ref flaws) => {
-                plan.put_back(flaws, &printed)
+                plan.restore(flaws, &printed)
             }
         };
         findings.push(finding);

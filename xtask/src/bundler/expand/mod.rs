@@ -11,7 +11,7 @@ mod substitute;
 
 use super::editions::Lifted;
 use super::model::{Job, Layout, Refusals, conditions};
-use super::names::macros::Macros;
+use super::names::macros::{Calls, Macros};
 use super::reference::Reference;
 use super::syntax::tree::{Node, Place};
 use records::{Reader, Record};
@@ -42,7 +42,7 @@ pub fn expand(
         let macros = Macros::of(&trees);
         let direct = macros
             .whose(|rules| rules.locate(&|nodes, at| places.contains(&nodes[at].place)).is_some());
-        let callers = macros.leading_to(&direct, true);
+        let callers = macros.with_callers(&direct, Calls::All);
         for (krate, tree) in trees.iter_mut().enumerate() {
             let (records, macros) = (&records[krate], macros.clone());
             let mut substitution =

@@ -8,7 +8,7 @@
 use super::exports::Export;
 use super::macro_use::Macros;
 use crate::bundler::model::Layout;
-use crate::bundler::names::preludes::Prelude;
+use crate::bundler::names::preludes::{KnownCrate, Prelude};
 use crate::bundler::names::uses::Uses;
 use crate::bundler::names::{ImportId, Module, ModuleId, Names};
 use crate::bundler::syntax::items::{ItemKind, items};
@@ -22,8 +22,9 @@ pub fn import(program: &mut Node, layout: &Layout, preludes: &[Prelude], exporte
     let preludes_by_root =
         Vec::from_iter((0..).map(|krate| layout.path(krate)).take(preludes.len()).zip(preludes));
     let names = Names::with_preludes(program, &preludes_by_root);
-    let roots =
-        Vec::from_iter(preludes_by_root.iter().map(|(root, _)| names.module_at(root).unwrap_or(0)));
+    let roots = Vec::from_iter(
+        preludes_by_root.iter().map(|(root, _)| names.module_at(root).unwrap_or(ModuleId::ROOT)),
+    );
 
     let in_rules = Uses::of_rules(program);
     let macros = Macros { names: &names, layout, roots: &roots, exported };
@@ -31,7 +32,9 @@ pub fn import(program: &mut Node, layout: &Layout, preludes: &[Prelude], exporte
     // The first tokens of `use` paths with their new paths, and module bodies with their new lines.
     let (mut heads, mut imports) = (HashMap::new(), HashMap::new());
     let wrapper = names.module_at(&format!("crate::{}", layout.wrapper));
-    for module in (0..names.modules.len()).filter(|&module| Some(module) != wrapper) {
+    for (module, _) in
+        ModuleId::enumerate(&names.modules).filter(|&(module, _)| Some(module) != wrapper)
+    {
         let krate = roots.iter().position(|&root| root == names.crate_of(module)).unwrap_or(0);
         heads.extend(planner.heads(module, &preludes[krate]));
         imports.insert(names.modules[module].body.id, planner.imports(module, &preludes[krate]));
@@ -59,7 +62,7 @@ impl Planner<'_> {
         let redirect = |&import: &ImportId| {
             let leaf = &self.names.imports[import].leaf;
             let head = leaf.path.first().filter(|head| self.is_free(module, head, Some(import)))?;
-            let (path, _) = prelude.crates.get(head)?;
+            let path = &prelude.crates.get(head)?.path;
             // Alone, the name is also what the import binds.
             let is_alone = leaf.head == leaf.id;
             Some((leaf.head, if is_alone { bound_as(path, head) } else { path.clone() }))
@@ -84,7 +87,7 @@ impl Planner<'_> {
         let indirect = code.any(|node| node.holds(&["!"])).then_some(&self.in_rules);
 
         let mut lines = String::new();
-        for (name, (path, cfgs)) in &prelude.crates {
+        for (name, KnownCrate { path, cfgs }) in &prelude.crates {
             let is_sure = own.heads.contains(name);
             let is_possible = own.words.contains(name)
                 || indirect.is_some_and(|rules| rules.heads.contains(name));

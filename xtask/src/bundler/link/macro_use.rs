@@ -5,7 +5,7 @@
 use super::exports::Export;
 use crate::bundler::model::Layout;
 use crate::bundler::names::preludes::MacroUse;
-use crate::bundler::names::{ModuleId, Names, Target};
+use crate::bundler::names::{ModuleId, Names};
 use crate::bundler::syntax::items::{Item, ItemKind, items};
 use std::collections::{BTreeSet, HashMap};
 
@@ -58,7 +58,7 @@ impl Macros<'_> {
 
     fn binds_macro(&self, module: ModuleId, name: &str) -> bool {
         let found = self.names.lookup(module, name, None);
-        found.iter().any(|target| matches!(target, Target::Item(_, ItemKind::MacroRules)))
+        found.iter().any(|target| target.is_macro())
     }
 
     /// Whether `module` imports a macro of that name, or starts in the scope of one.

@@ -1,12 +1,13 @@
 //! Lists what each module of a tree defines and imports.
 
-use super::{Entry, Import, Module, ModuleId, Names, Target, Visibility};
+use super::{Entry, Import, ImportId, Module, ModuleId, Names, Target, Visibility};
 use crate::bundler::syntax::imports::leaves;
 use crate::bundler::syntax::items::{Item, ItemKind, items};
 use crate::bundler::syntax::tree::{Node, list};
 use std::collections::HashMap;
 
 impl<'a> Names<'a> {
+    /// The names of `program`, with imports that lead nowhere yet.
     pub(super) fn unresolved(program: &'a Node) -> Self {
         let mut names = Names {
             modules: Vec::new(),
@@ -18,7 +19,7 @@ impl<'a> Names<'a> {
         names
     }
 
-    /// `macro_scope` is the outer module that its macros leak into, if any.
+    /// Adds a module and all inside it. `macro_scope` is the outer module that its macros leak into, if any.
     fn add_module(
         &mut self,
         name: &'a str,
@@ -26,7 +27,7 @@ impl<'a> Names<'a> {
         parent: Option<ModuleId>,
         macro_scope: Option<ModuleId>,
     ) -> ModuleId {
-        let module = self.modules.len();
+        let module = ModuleId::next_in(&self.modules);
         let macro_scope = macro_scope.unwrap_or(module);
 
         self.modules.push(Module {
@@ -40,39 +41,7 @@ impl<'a> Names<'a> {
             defined: HashMap::new(),
         });
         for item in items(&body.inner) {
-            let named = item.name_node().map(|name| Target::Item(name.id, item.kind));
-            let target = match (item.kind, item.body()) {
-                (ItemKind::Module, Some(body)) => {
-                    let macro_scope = item.leaks_macros().then_some(macro_scope);
-                    Some(Target::Module(self.add_module(
-                        item.name(),
-                        body,
-                        Some(module),
-                        macro_scope,
-                    )))
-                }
-                (ItemKind::Use, _) => {
-                    self.add_imports(&item, module);
-                    None
-                }
-                (ItemKind::ExternCrate, _) => Some(Target::Foreign),
-                (ItemKind::MacroRules, _) => {
-                    self.macros
-                        .entry(item.name())
-                        .or_default()
-                        .extend(named.map(|target| (target, macro_scope)));
-                    None
-                }
-                (ItemKind::MacroCall, _) => None,
-                (ItemKind::Data, Some(body)) if item.rest[0].is("enum") => {
-                    let variants =
-                        list(&body.inner).filter_map(|variant| variant.iter().find_map(Node::name));
-                    self.variants
-                        .extend(item.name_node().map(|name| (name.id, variants.collect())));
-                    named
-                }
-                _ => named,
-            };
+            let target = self.add_item(&item, module, macro_scope);
             if let Some(target) = target {
                 let entry = entry_of(&item, vec![target]);
                 self.modules[module].defined.entry(item.name()).or_default().push(entry);
@@ -84,9 +53,44 @@ impl<'a> Names<'a> {
         module
     }
 
+    /// Takes in one item of `module`. Returns what its name means there, if it defines one.
+    fn add_item(
+        &mut self,
+        item: &Item<'a>,
+        module: ModuleId,
+        macro_scope: ModuleId,
+    ) -> Option<Target> {
+        if item.kind == ItemKind::Use {
+            self.add_imports(item, module);
+            return None;
+        }
+        let token = item.name_node()?.id;
+        let named = Target::Item(token, item.kind);
+        match (item.kind, item.body()) {
+            (ItemKind::Module, Some(body)) => {
+                let macro_scope = item.leaks_macros().then_some(macro_scope);
+                Some(Target::Module(self.add_module(item.name(), body, Some(module), macro_scope)))
+            }
+            (ItemKind::ExternCrate, _) => Some(Target::Foreign),
+            (ItemKind::MacroRules, _) => {
+                self.macros.entry(item.name()).or_default().push((named, macro_scope));
+                None
+            }
+            (ItemKind::MacroCall, _) => None,
+            (ItemKind::Data, Some(body)) if item.rest[0].is("enum") => {
+                let variants =
+                    list(&body.inner).filter_map(|variant| variant.iter().find_map(Node::name));
+                self.variants.insert(token, variants.collect());
+                Some(named)
+            }
+            _ => Some(named),
+        }
+    }
+
     fn add_imports(&mut self, item: &Item, module: ModuleId) {
         for leaf in leaves(item.use_tree()) {
-            let (id, owner) = (self.imports.len(), &mut self.modules[module]);
+            let id = ImportId::next_in(&self.imports);
+            let owner = &mut self.modules[module];
             owner.imports.push(id);
             match &leaf.binding {
                 Some(name) => owner.imports_by_name.entry(name.clone()).or_default().push(id),

@@ -7,6 +7,15 @@ use crate::graph::reachable;
 use std::collections::{BTreeSet, HashMap};
 use std::rc::Rc;
 
+/// Which calls of a macro count.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Calls {
+    All,
+    /// Those that are not in a message for standard error, which judges ignore.
+    OutsideStderr,
+}
+
+/// One `macro_rules!`.
 #[derive(Clone)]
 pub struct Definition {
     /// The index of the tree that holds it.
@@ -73,11 +82,11 @@ impl Macros {
     }
 
     /// The `names`, and the macros that call one of them through any others.
-    pub fn leading_to(&self, names: &[&str], counts_stderr: bool) -> BTreeSet<String> {
+    pub fn with_callers(&self, names: &[&str], counted: Calls) -> BTreeSet<String> {
         reachable(names.iter().map(|name| name.to_string()), |name| {
             let callers = self.callers.get(name).into_iter().flatten();
-            let counted = callers.filter(|(_, on_stderr)| counts_stderr || !on_stderr);
-            Vec::from_iter(counted.map(|(caller, _)| caller.clone()))
+            let callers = callers.filter(|(_, on_stderr)| counted == Calls::All || !on_stderr);
+            callers.map(|(caller, _)| caller.clone()).collect::<Vec<_>>()
         })
     }
 }

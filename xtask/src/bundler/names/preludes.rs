@@ -8,11 +8,19 @@ use crate::bundler::syntax::items::{Item, ItemKind, items};
 use crate::bundler::syntax::tree::Node;
 use std::collections::BTreeMap;
 
+/// What all modules of one crate can name without importing it.
 pub struct Prelude {
-    /// Each crate's name, with its path and the `cfg` attributes for it.
-    pub crates: BTreeMap<String, (String, String)>,
+    /// The other crates, by this crate's name for each.
+    pub crates: BTreeMap<String, KnownCrate>,
     /// The last one declared comes first.
     pub macro_uses: Vec<MacroUse>,
+}
+
+/// Where a crate is in the bundle.
+pub struct KnownCrate {
+    pub path: String,
+    /// The `cfg` attributes under which it exists.
+    pub cfgs: String,
 }
 
 /// A `#[macro_use] extern crate`.
@@ -26,12 +34,15 @@ pub struct MacroUse {
 /// A crate's dependencies, and what the `extern crate`s at its root add.
 pub fn read(layout: &Layout, krate: usize, tree: &Node) -> Prelude {
     let dependencies = layout.crates[krate].dependencies.iter();
-    let crates =
-        dependencies.map(|(name, &index)| (name.clone(), (layout.path(index), layout.cfg(index))));
+    let crates = dependencies.map(|(name, &index)| {
+        (name.clone(), KnownCrate { path: layout.path(index), cfgs: layout.cfg(index) })
+    });
     let mut prelude = Prelude { crates: crates.collect(), macro_uses: Vec::new() };
     // The judge knows its own crates only by their own names.
     for (name, real) in layout.crates[krate].provided.iter().filter(|(name, real)| name != real) {
-        prelude.crates.insert(name.clone(), (format!("::{real}"), String::new()));
+        prelude
+            .crates
+            .insert(name.clone(), KnownCrate { path: format!("::{real}"), cfgs: String::new() });
     }
     for item in declarations(&tree.inner) {
         let (bundled, cfgs) =
@@ -50,17 +61,18 @@ pub fn read(layout: &Layout, krate: usize, tree: &Node) -> Prelude {
         if let Some(path) = path
             && !is_known_everywhere
         {
-            prelude.crates.entry(item.name().into()).or_insert((path, cfgs));
+            prelude.crates.entry(item.name().into()).or_insert(KnownCrate { path, cfgs });
         }
     }
     prelude
 }
 
-/// From last to first.
+/// The `extern crate` items among `nodes`, from last to first.
 pub fn declarations(nodes: &[Node]) -> impl Iterator<Item = Item<'_>> {
     items(nodes).into_iter().rev().filter(|item| item.kind == ItemKind::ExternCrate)
 }
 
+/// The bundled crate that an `extern crate` in `krate` names, if it names one.
 pub fn bundled_crate(declaration: &Item, layout: &Layout, krate: usize) -> Option<usize> {
     match declaration.rest[2].name()? {
         "self" => Some(krate),

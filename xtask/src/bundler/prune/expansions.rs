@@ -27,25 +27,26 @@ pub struct Call {
 }
 
 /// A copy of `program` in which each understood call is followed by its items.
-pub fn reveal(program: &Node, macros: Macros) -> (Node, Vec<Call>) {
-    let mut revealer = Revealer { macros, ..Revealer::default() };
-    program.visit(&mut |node| revealer.last_id = revealer.last_id.max(node.id));
-    (revealer.body(program), revealer.calls)
+pub fn expand(program: &Node, macros: Macros) -> (Node, Vec<Call>) {
+    let mut expander = Expander { macros, ..Expander::default() };
+    program.visit(&mut |node| expander.last_id = expander.last_id.max(node.id));
+    (expander.body(program), expander.calls)
 }
 
 #[derive(Default)]
-struct Revealer {
+struct Expander {
     macros: Macros,
     calls: Vec<Call>,
     last_id: NodeId,
     /// How many more nodes the current call may make.
     budget: usize,
+    /// These two are for the [`Call`] that is being expanded.
     is_replaceable: bool,
     has_waste: bool,
 }
 
-impl Revealer {
-    /// Takes the body of a module, an impl or a trait.
+impl Expander {
+    /// A copy of the body of a module, an impl or a trait, with the products after each call.
     fn body(&mut self, body: &Node) -> Node {
         let mut copy = body.with_inner(Vec::new());
         let mut copied = 0;
@@ -56,7 +57,7 @@ impl Revealer {
             );
             copied = item.range.end;
             if let Some(inner) = inner {
-                copy.inner.push(self.within(&item, |revealer| revealer.body(inner)));
+                copy.inner.push(self.within(&item, |expander| expander.body(inner)));
             } else if item.kind == ItemKind::MacroRules {
                 self.bring_into_scope(&item);
             } else if item.kind == ItemKind::MacroCall {
@@ -67,6 +68,7 @@ impl Revealer {
         copy
     }
 
+    /// Does `work` inside `item`. The macros that it defines then go out of scope, unless it leaks them.
     fn within<T>(&mut self, item: &Item, work: impl FnOnce(&mut Self) -> T) -> T {
         let outer = self.macros.in_scope.len();
         let result = work(self);
@@ -83,8 +85,11 @@ impl Revealer {
         self.macros.in_scope.push((definition.name().into(), known));
     }
 
+    /// The items that `call` makes, with new ids. There are none if we do not understand it.
     fn products(&mut self, call: &Item) -> Vec<Node> {
-        (self.budget, self.is_replaceable, self.has_waste) = (MAX_NODES, true, false);
+        self.budget = MAX_NODES;
+        self.is_replaceable = true;
+        self.has_waste = false;
         let Some(mut nodes) = self.expand(call, 0) else { return Vec::new() };
         for range in Vec::from_iter(items(&nodes).into_iter().map(|item| item.range)) {
             unindent(&mut nodes[range]);
@@ -93,9 +98,12 @@ impl Revealer {
         for node in &mut nodes {
             node.visit_mut(&mut |node| node.id = self.last_id.advance());
         }
-        let Revealer { is_replaceable, has_waste, .. } = *self;
-        let (id, products) = (id_of(call), first..=self.last_id);
-        self.calls.push(Call { id, products, is_replaceable, has_waste });
+        self.calls.push(Call {
+            id: id_of(call),
+            products: first..=self.last_id,
+            is_replaceable: self.is_replaceable,
+            has_waste: self.has_waste,
+        });
         nodes
     }
 
@@ -140,7 +148,7 @@ impl Revealer {
                 self.bring_into_scope(&Item::at(&own, 0)?);
             } else if let Some(body) = item.inner_items()
                 && let Some(inner) =
-                    self.within(&item, |revealer| revealer.flatten(&body.inner, depth))
+                    self.within(&item, |expander| expander.flatten(&body.inner, depth))
             {
                 *own.last_mut()? = body.with_inner(inner);
             }
@@ -150,7 +158,7 @@ impl Revealer {
     }
 }
 
-/// Returns whether there were any.
+/// Removes the doc comments from a macro's `arguments`. Returns whether there were any.
 fn strip_docs(arguments: &mut Node) -> bool {
     let mut has_docs = false;
     arguments.visit_mut(&mut |group| {

@@ -7,75 +7,92 @@ use crate::bundler::syntax::is_keyword;
 use crate::bundler::syntax::items::{Item, ItemKind, angle_change, outside_angles};
 use crate::bundler::syntax::lexer::Kind;
 use crate::bundler::syntax::tree::{Node, NodeId, follows, path_at, precedes};
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 /// Aliases of aliases are followed this far.
 const MAX_ALIASES: usize = 8;
 
-/// One of the program's own types or traits, as its meanings under different `cfg`s.
+/// One of the program's own types or traits, as the tokens that name it under different `cfg`s.
+/// Any other type or trait has none.
 pub type Meanings = Vec<NodeId>;
 
+/// What an impl is about.
 #[derive(Default)]
 pub struct Header {
     /// The last segment of the trait's path.
     pub trait_name: Option<String>,
-    pub own_trait: Option<Meanings>,
-    pub subject: Option<Meanings>,
+    pub own_trait: Meanings,
+    /// The type that it is for.
+    pub subject: Meanings,
+    /// The other types in it.
     pub parameters: Vec<Meanings>,
     /// The names in it that are also in the IR's name for each of its functions.
     pub words: Vec<String>,
 }
 
+/// Reads the headers of one program's impls.
 pub struct Headers<'n, 'a> {
     names: &'n Names<'a>,
     /// Every type alias, by its name's token.
     aliases: HashMap<NodeId, (ModuleId, Item<'a>)>,
+    alias_names: HashSet<&'a str>,
 }
 
 impl<'n, 'a> Headers<'n, 'a> {
-    /// Takes the items of each module.
+    /// A reader for the program whose `modules` have these items.
     pub fn new(names: &'n Names<'a>, modules: &[Vec<Item<'a>>]) -> Self {
         let mut aliases = HashMap::new();
-        for (module, items) in modules.iter().enumerate() {
+        for (module, items) in ModuleId::enumerate(modules) {
             for item in items.iter().filter(|item| item.kind == ItemKind::Alias) {
                 aliases.insert(item.rest[1].id, (module, item.clone()));
             }
         }
-        Headers { names, aliases }
+        let alias_names = aliases.values().map(|(_, alias)| alias.name()).collect();
+        Headers { names, aliases, alias_names }
     }
 
     /// Reads the `nodes` of an impl from its keyword on. Bounds do not count.
     pub fn read(&self, nodes: &[Node], module: ModuleId) -> Header {
-        let top = Vec::from_iter(outside_angles(nodes));
-        let end = top.iter().copied().find(|&at| nodes[at].is_any(&["where", "{"]));
-        let end = end.unwrap_or(nodes.len());
+        // The parts are `impl<GENERICS> TRAIT for SUBJECT where .. {`.
+        let top_level: Vec<usize> = outside_angles(nodes).collect();
+        let end = top_level
+            .iter()
+            .copied()
+            .find(|&at| nodes[at].is_any(&["where", "{"]))
+            .unwrap_or(nodes.len());
         let start = if precedes(nodes, 0, &["<"]) { end_of_generics(nodes, 1).min(end) } else { 1 };
+        let keyword_for =
+            top_level.iter().copied().find(|&at| (start..end).contains(&at) && nodes[at].is("for"));
         let scope = Scope { module, generics: generic_names(&nodes[1..start]), depth: 0 };
-        let keyword =
-            top.iter().copied().find(|&at| (start..end).contains(&at) && nodes[at].is("for"));
 
-        let mut header = Header::default();
-        if let Some(keyword) = keyword {
-            let name =
-                top.iter().filter(|&&at| at < keyword).rev().find_map(|&at| nodes[at].name());
-            header.trait_name = name.map(String::from);
-            header.own_trait =
-                self.add_type(&nodes[start..keyword], &scope, &mut header.parameters);
+        let mut header =
+            Header { words: self.concrete_words(&nodes[start..end], &scope), ..Header::default() };
+        if let Some(keyword) = keyword_for {
+            let mut path =
+                top_level.iter().filter(|&&at| at < keyword).filter_map(|&at| nodes[at].name());
+            header.trait_name = path.next_back().map(String::from);
+            header.own_trait = self
+                .add_type(&nodes[start..keyword], &scope, &mut header.parameters)
+                .unwrap_or_default();
         }
-        let subject = &nodes[keyword.map_or(start, |at| at + 1)..end];
-        header.subject = self.add_type(subject, &scope, &mut header.parameters);
-        for at in start..end {
-            let Some(name) = nodes[at].name() else { continue };
-            let is_alias = self.aliases.values().any(|(_, alias)| alias.name() == name);
-            if !is_alias
-                && !is_keyword(name)
-                && !scope.generics.contains(&name)
-                && !precedes(nodes, at, &["::", "!"])
-            {
-                header.words.push(name.into());
+        let subject = &nodes[keyword_for.map_or(start, |at| at + 1)..end];
+        header.subject = self.add_type(subject, &scope, &mut header.parameters).unwrap_or_default();
+        header
+    }
+
+    /// The names among `nodes` that rustc would spell in the same way: not aliases, generic
+    /// parameters, modules or macros.
+    fn concrete_words(&self, nodes: &[Node], scope: &Scope) -> Vec<String> {
+        let mut words = Vec::new();
+        for (at, node) in nodes.iter().enumerate() {
+            let Some(name) = node.name() else { continue };
+            let stands_for_another =
+                self.alias_names.contains(name) || scope.generics.contains(&name);
+            if !stands_for_another && !is_keyword(name) && !precedes(nodes, at, &["::", "!"]) {
+                words.push(name.into());
             }
         }
-        header
+        words
     }
 
     /// Returns the outermost type of `nodes`, and adds the others to `parameters`.
@@ -121,14 +138,14 @@ impl<'n, 'a> Headers<'n, 'a> {
         parameters: &mut Vec<Meanings>,
     ) -> Option<Meanings> {
         let path = path_at(nodes);
-        let trace = self.names.trace(scope.module, &path);
+        let found = self.names.resolve(scope.module, &path);
         if scope.generics.contains(&&*path[0])
-            || trace.len < path.len()
+            || found.len < path.len()
             || scope.depth > MAX_ALIASES
         {
             return None;
         }
-        let mut types = trace.targets;
+        let mut types = found.targets;
         types.retain(|target| target.is_type() && target.module().is_none());
         if let [Target::Item(id, ItemKind::Alias)] = types[..] {
             // An alias that nothing else mentions may still stand for a needed type.
@@ -146,6 +163,7 @@ impl<'n, 'a> Headers<'n, 'a> {
     }
 }
 
+/// Where a type is written.
 struct Scope<'a> {
     module: ModuleId,
     generics: Vec<&'a str>,

@@ -9,7 +9,7 @@ use crate::bundler::syntax::tree::{
     starts_global_path, variable,
 };
 use crate::bundler::syntax::words_in;
-use std::collections::HashSet;
+use std::collections::BTreeSet;
 
 /// How a path is written, which limits what it can mean.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -27,11 +27,12 @@ pub enum Form {
     /// A function or a constant inside other code, which may implement a trait's member.
     Definition,
     /// The `f` of `$module::f`, which may be in any module.
-    Loose,
+    InAnyModule,
     /// The `module` of `module::$name`.
-    Open,
+    ModuleOfVariable,
 }
 
+/// One path or member that some code has.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct Mention {
     pub form: Form,
@@ -58,29 +59,22 @@ pub fn read(
     nodes: &[Node],
     name: Option<&Node>,
     is_own_macro: &dyn Fn(&str) -> bool,
-) -> HashSet<Mention> {
-    let (found, aliases) = (HashSet::new(), Vec::new());
-    let mut reader = Reader { name, is_own_macro, found, aliases, has_module: false };
+) -> BTreeSet<Mention> {
+    let mut reader = Reader {
+        name,
+        is_own_macro,
+        found: BTreeSet::new(),
+        aliases: Vec::new(),
+        has_module: false,
+    };
     reader.walk(nodes, Zone::Code);
     // Twice, since one local import can build on another.
-    for _ in 0..2 {
-        for Mention { form, path } in reader.found.clone() {
-            let aliases = reader
-                .aliases
-                .iter()
-                .filter(|(alias, _)| (path.len() > 1 || form == Form::Glob) && *alias == path[0]);
-            let mut meanings =
-                Vec::from_iter(aliases.map(|(_, target)| [target, &path[1..]].concat()));
-            // In a module inside a function, `super` is the module around that.
-            if reader.has_module && path.len() > 1 && path[0] == "super" {
-                meanings.push(path[1..].to_vec());
-            }
-            reader.found.extend(meanings.into_iter().map(|path| Mention { form, path }));
-        }
-    }
+    reader.add_meanings_of_local_imports();
+    reader.add_meanings_of_local_imports();
     reader.found
 }
 
+/// What kind of text is being read.
 #[derive(Clone, Copy, PartialEq)]
 enum Zone {
     Code,
@@ -92,13 +86,31 @@ enum Zone {
 struct Reader<'a> {
     name: Option<&'a Node>,
     is_own_macro: &'a dyn Fn(&str) -> bool,
-    found: HashSet<Mention>,
+    found: BTreeSet<Mention>,
     /// The names that imports inside the code bind, with their paths.
     aliases: Vec<(String, Vec<String>)>,
     has_module: bool,
 }
 
 impl Reader<'_> {
+    /// After `use a::b;` inside a function, `b::f` also mentions `a::b::f`.
+    fn add_meanings_of_local_imports(&mut self) {
+        let mut meanings = Vec::new();
+        for Mention { form, path } in &self.found {
+            let (head, rest) = path.split_at(1);
+            if !rest.is_empty() || *form == Form::Glob {
+                for (_, target) in self.aliases.iter().filter(|(alias, _)| *alias == head[0]) {
+                    meanings.push(Mention { form: *form, path: [target, rest].concat() });
+                }
+            }
+            // In a module inside a function, `super` is the module around that.
+            if self.has_module && !rest.is_empty() && head[0] == "super" {
+                meanings.push(Mention { form: *form, path: rest.to_vec() });
+            }
+        }
+        self.found.extend(meanings);
+    }
+
     fn add(&mut self, form: Form, name: &str) {
         self.found.insert(Mention { form, path: vec![name.into()] });
         for (_, callee) in FORWARDS.iter().filter(|(own, _)| form == Form::Member && *own == name) {
@@ -115,8 +127,9 @@ impl Reader<'_> {
                 }
                 Kind::Ident => self.word(nodes, at, zone),
                 Kind::Quoted => {
-                    captured(&node.text).for_each(|name| self.add(Form::Word, name));
-
+                    for name in captured(&node.text) {
+                        self.add(Form::Word, name);
+                    }
                     1
                 }
                 Kind::Open => {
@@ -170,11 +183,14 @@ impl Reader<'_> {
         let has_variable = names_in(tree, variable).iter().any(|name| *name != "crate");
         for leaf in leaves(tree).into_iter().filter(|leaf| !leaf.path.is_empty()) {
             if has_variable {
-                leaf.path.iter().for_each(|name| self.add(Form::Loose, name));
+                for name in &leaf.path {
+                    self.add(Form::InAnyModule, name);
+                }
                 if let [module @ .., _] = &leaf.path[..]
                     && !module.is_empty()
                 {
-                    self.found.insert(Mention { form: Form::Open, path: module.to_vec() });
+                    self.found
+                        .insert(Mention { form: Form::ModuleOfVariable, path: module.to_vec() });
                 }
             }
             let form = if leaf.binding.is_some() { Form::Any } else { Form::Glob };
@@ -206,7 +222,7 @@ impl Reader<'_> {
             let is_after_variable =
                 !starts_global_path(nodes, at - 1) && at >= 2 && follows(nodes, at - 2, &["$"]);
             for name in &path {
-                self.add(if is_after_variable { Form::Loose } else { Form::Member }, name);
+                self.add(if is_after_variable { Form::InAnyModule } else { Form::Member }, name);
             }
             return end - at + 1;
         }
@@ -221,7 +237,9 @@ impl Reader<'_> {
             self.add(Form::Member, "write_fmt");
         }
         let form = match zone {
-            _ if precedes(nodes, end, &["::"]) && precedes(nodes, end + 1, &["$"]) => Form::Open,
+            _ if precedes(nodes, end, &["::"]) && precedes(nodes, end + 1, &["$"]) => {
+                Form::ModuleOfVariable
+            }
             _ if macro_call(nodes, end).is_some() => Form::Macro,
             Zone::Code if is_definition => return 1,
             Zone::Code => Form::Word,
@@ -242,7 +260,6 @@ fn captured(literal: &str) -> impl Iterator<Item = &str> {
 mod tests {
     use super::*;
     use crate::bundler::syntax::tree::sample;
-    use std::collections::BTreeSet;
 
     #[test]
     fn tells_paths_from_members_and_fields() {
@@ -255,10 +272,10 @@ mod tests {
             ("use a::{b, c::*}; b::f()", "Word a::b::f, Word b::f, Any a::b, Glob a::c"),
             (
                 "macro_rules! m { (no) => { $crate::a::$f($t::g) } }",
-                "Word m, Word macro_rules, Loose g, Open crate::a",
+                "Word m, Word macro_rules, InAnyModule g, ModuleOfVariable crate::a",
             ),
         ] {
-            let found = BTreeSet::from_iter(read(&sample(code).inner, None, &|_| false));
+            let found = read(&sample(code).inner, None, &|_| false);
             let shown = found
                 .iter()
                 .map(|mention| format!("{:?} {}", mention.form, mention.path.join("::")));

@@ -1,95 +1,141 @@
 //! Leaves out the library code that the program does not use.
 //!
-//! For `fn main() { kit::f() }`, of `pub fn f() {} pub fn g() {}` only `f` stays.
+//! The program is split into *units*: items, and the members of impls and traits. A unit stays if
+//! one of the rules in `rules.rs` keeps it. We apply them until nothing more is kept, and cut
+//! the rest. For `fn main() { kit::Stack::new().push(1) }`:
 //!
-//! 1. **Mark.** `expansions` shows what macro calls make, and `units` splits the
-//!    program into pieces. Every function that cargo's build can run is needed. `mark`
-//!    adds what needed code mentions, and `rules` what no name leads to, such as impls.
-//! 2. **Cut** all that is not marked.
-//! 3. If the check finds a flaw, **put back** what may mend it: first what rustc's error
-//!    names, then all that the flawed item could need. The last resort is the whole program.
+//! ```text
+//! pub struct Stack(Vec<u8>);                      stays: `main` names it
+//! impl Stack {                                    stays: it owns a member that stays
+//!     pub fn new() -> Self { .. }                 stays: cargo's build runs it
+//!     pub fn push(&mut self, x: u8) { .. }        stays: cargo's build runs it
+//!     pub fn len(&self) -> usize { .. }           goes
+//! }
+//! impl Debug for Stack { .. }                     stays: it may apply, since `Stack` stays
+//! impl Add for Stack { .. }                       goes: an operator runs if it is used
+//! pub struct Queue(Vec<u8>);                      goes, and so do its impls
+//! ```
 //!
-//! Marking guesses, and relies on the check to notice a wrong guess. Code that cargo's
-//! build does not show has no check behind it, so there marking is cautious.
+//! We infer no types, so `x.len()` does not tell us which `len` it means. How much such a call
+//! keeps depends on the *coverage* of the code that it stands in:
+//!
+//! | Coverage | The code | So `x.len()` keeps |
+//! |---|---|---|
+//! | Checked | runs in cargo's build | nothing: the right `len` runs too |
+//! | Unchecked | stays but never runs, as that `Debug` impl does | the `len` of every type that stays |
+//! | Other platform | may run only on the judge, as under `cfg(windows)` | the same, and every impl of the types that it names |
+//!
+//! The rules may guess wrong about the first two kinds, because the check then fails, and
+//! `restore` puts back what rustc has missed. Nothing checks the third, so there they are cautious.
+//!
+//! To see why a unit stays, bundle with its name in the variable `XTASK_WHY`.
 
-mod calls;
+mod crates;
 mod cut;
 mod expansions;
-mod facts;
 mod headers;
+mod imports;
 mod mark;
 mod mentions;
+mod platforms;
+mod restore;
 mod rules;
 #[cfg(test)]
 mod tests;
 mod units;
 
 use super::model::Live;
+use super::names::Names;
 use super::names::macros::Macros;
-use super::names::{Names, Unknowns};
 use super::rustc::Message;
 use super::syntax::print::Printed;
 use super::syntax::tree::Node;
-use units::Suspects;
+use crate::terminal;
+use mark::Marks;
+use platforms::Platforms;
+use restore::Missed;
+use units::Units;
 
 /// Rustc finds errors in stages, so putting back can take a few rounds.
 const MAX_ROUNDS: usize = 8;
 
-/// How boldly to cut.
-pub struct Plan<'a> {
+/// Makes ever larger cuts of one program, until the check passes one.
+pub struct Pruner<'a> {
     whole: &'a Node,
-    /// The module that holds the libraries.
+    /// The name of the module that holds the libraries.
     wrapper: &'a str,
-    /// Without it, names alone decide.
-    live: Option<&'a Live>,
-    suspects: Suspects,
-    pub keeps_all: bool,
+    strategy: Strategy<'a>,
+    missed: Missed,
     rounds: usize,
 }
 
-impl<'a> Plan<'a> {
+/// How boldly to cut. If putting back does not help, the next one down is tried.
+#[derive(Clone, Copy)]
+enum Strategy<'a> {
+    /// Go by the functions that cargo's build can run.
+    ByLiveness(&'a Live),
+    /// Take all code for unchecked, so that it keeps all that its names could mean.
+    ByNames,
+    KeepEverything,
+}
+
+impl<'a> Pruner<'a> {
+    /// A pruner for the linked program `whole`. `live` is what cargo's build can run, if that is known.
     pub fn new(whole: &'a Node, wrapper: &'a str, live: Option<&'a Live>) -> Self {
-        let keeps_all = !whole.has_pair("mod", wrapper);
-        Plan { whole, wrapper, live, suspects: Suspects::default(), keeps_all, rounds: 0 }
+        let strategy = match live {
+            _ if !whole.has_pair("mod", wrapper) => Strategy::KeepEverything,
+            Some(live) => Strategy::ByLiveness(live),
+            None => Strategy::ByNames,
+        };
+        Pruner { whole, wrapper, strategy, missed: Missed::default(), rounds: 0 }
     }
 
+    /// Makes every later cut the whole program.
+    pub fn keep_everything(&mut self) {
+        self.strategy = Strategy::KeepEverything;
+    }
+
+    /// The program without the code that it seems not to use.
     pub fn cut(&self) -> Node {
-        if self.keeps_all {
-            return self.whole.clone();
-        }
-        let macros = Macros::of(std::slice::from_ref(self.whole));
-        let unknowns =
-            Unknowns::of(self.whole, &macros, self.live.map_or(&[], |live| &live.varied_cfgs));
-        let (mut revealed, calls) = expansions::reveal(self.whole, macros);
-        let names = Names::of(&revealed);
-        let units =
-            units::collect(&names, self.wrapper, &calls, &unknowns, &self.suspects, self.live);
-        let doomed = mark::unneeded(&units, &names);
-        cut::cut(&mut revealed, &doomed);
-        revealed
+        self.cut_and_inspect(|marks| {
+            if let Ok(name) = std::env::var("XTASK_WHY") {
+                terminal::note(marks.explain(&name));
+            }
+        })
     }
 
-    /// Makes the next cut keep more. Returns false if the last one kept everything.
-    pub fn put_back(&mut self, flaws: &[Message], printed: &Printed) -> bool {
-        if self.keeps_all {
-            return false;
-        }
-        self.rounds += 1;
-        let (earlier, Suspects { names, distrusted }) = (self.suspects.clone(), &mut self.suspects);
-        for flaw in flaws {
-            let Some(token) = flaw.offset.and_then(|offset| printed.id_at(offset)) else {
-                continue;
-            };
+    /// Makes the cut, and shows its marks to `inspect` on the way.
+    fn cut_and_inspect(&self, inspect: impl FnOnce(&Marks)) -> Node {
+        let live = match self.strategy {
+            Strategy::ByLiveness(live) => Some(live),
+            Strategy::ByNames => None,
+            Strategy::KeepEverything => return self.whole.clone(),
+        };
+        let varied_cfgs = live.map_or(&[][..], |live| &live.varied_cfgs);
+        let macros = Macros::of(std::slice::from_ref(self.whole));
+        let platforms = Platforms::of(self.whole, &macros, varied_cfgs);
+        let (mut program, calls) = expansions::expand(self.whole, macros);
+        let names = Names::of(&program);
+        let units = Units::collect(&names, self.wrapper, &calls, &platforms, &self.missed, live);
 
-            if flaw.names.is_subset(earlier.names.get(&token).unwrap_or(&Default::default())) {
-                distrusted.insert(token);
-            }
-            names.entry(token).or_default().extend(flaw.names.iter().cloned());
-        }
-        let has_news = self.suspects != earlier && self.rounds < MAX_ROUNDS;
-        if !has_news && self.live.take().is_none() {
-            self.keeps_all = true;
-        }
+        let marks = Marks::of(&units, &names);
+        inspect(&marks);
+        let unused = marks.unused_tokens();
+        cut::cut(&mut program, &unused);
+        program
+    }
+
+    /// Makes the next cut keep more, after the check has found these `errors` in the `printed`
+    /// one. Returns false if that one was the whole program.
+    pub fn restore(&mut self, errors: &[Message], printed: &Printed) -> bool {
+        self.rounds += 1;
+        let has_learnt = self.missed.add(errors, printed) && self.rounds < MAX_ROUNDS;
+        self.strategy = match self.strategy {
+            Strategy::KeepEverything => return false,
+            same if has_learnt => same,
+            Strategy::ByLiveness(_) => Strategy::ByNames,
+            Strategy::ByNames => Strategy::KeepEverything,
+        };
         true
     }
 }

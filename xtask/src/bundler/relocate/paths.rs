@@ -82,7 +82,7 @@ impl Rewriter<'_> {
                 len = 2;
                 let known = &self.context.preludes[site.krate].crates;
                 let dependency = nodes.get(at + 1).and_then(|name| known.get(name.name()?));
-                dependency.map(|(path, _)| path.clone())
+                dependency.map(|known| known.path.clone())
             } else if is_crate_scope(nodes, at) {
                 // Wider visibility could change which method or glob import wins.
                 let scope = match site.modules.len() {

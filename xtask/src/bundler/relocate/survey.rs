@@ -2,7 +2,7 @@
 //! rules of `m!` and of all that it calls take effect in `a`.
 
 use crate::bundler::model::{Job, Layout};
-use crate::bundler::names::macros::{Macros, called_or_renamed};
+use crate::bundler::names::macros::{Calls, Macros, called_or_renamed};
 use crate::bundler::names::preludes::Prelude;
 use crate::bundler::syntax::tree::{Node, Place, rules_of};
 use std::collections::{BTreeSet, HashMap};
@@ -57,14 +57,14 @@ impl<'a> Context<'a> {
         for (krate, tree) in trees.iter().enumerate() {
             note_calls(tree, &Site::root(krate), &mut calls);
         }
-        let showing_macros = macros.leading_to(&["stringify"], false);
+        let showing_macros = macros.with_callers(&["stringify"], Calls::OutsideStderr);
         let matches_on_visibility = !macros.whose(matches_on_visibility).is_empty();
         Context { job, layout, preludes, matches_on_visibility, macros, showing_macros, calls }
     }
 
     /// The calls that end up in the macro `name` of crate `home`, through any other macros.
     pub fn calls_of(&self, name: &str, home: usize) -> Vec<&(Site, Place)> {
-        let callers = self.macros.leading_to(&[name], true);
+        let callers = self.macros.with_callers(&[name], Calls::All);
         let calls = callers.iter().filter_map(|caller| self.calls.get(caller)).flatten();
         calls.filter(|(site, _)| self.layout.depends_on(site.krate, home)).collect()
     }

@@ -1,0 +1,242 @@
+//! Reads the code of the units that stay.
+//!
+//! A path in it keeps what it leads to. A member's name, as in `x.len()`, is only noted, and the
+//! rules decide what that keeps.
+
+use super::Marks;
+use crate::bundler::names::{ModuleId, Target};
+use crate::bundler::prune::mentions::{self, Form, Mention};
+use crate::bundler::prune::rules::{self, Rule};
+use crate::bundler::prune::units::Coverage::{self, Checked, OtherPlatform, Unchecked};
+use crate::bundler::prune::units::{Unit, UnitId};
+use crate::bundler::syntax::items::ItemKind;
+use crate::graph::reachable;
+use std::collections::BTreeSet;
+
+/// Some code to read. A unit is read again if less checked code comes to depend on it.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Reading {
+    pub unit: UnitId,
+    pub part: Part,
+    /// The module in which its names count. For a macro's rules, that is where it is called.
+    pub scope: ModuleId,
+    pub coverage: Coverage,
+}
+
+/// How much of a unit is read.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Part {
+    Whole,
+    Signature,
+    /// The products of a macro call are units of their own, so the call needs only its macros.
+    MacrosOnly,
+}
+
+impl Marks<'_, '_> {
+    /// Puts some code up for reading, unless it has been already.
+    pub(super) fn queue(&mut self, reading: Reading) {
+        if self.readings.insert(reading) {
+            self.unread.push(reading);
+        }
+    }
+
+    /// Reads until no code is left that is due.
+    pub(super) fn read_all(&mut self) {
+        while let Some(reading) = self.unread.pop() {
+            self.read(reading);
+        }
+    }
+
+    /// Follows all that some code mentions.
+    fn read(&mut self, mut reading: Reading) {
+        let names = self.names;
+        let unit = &self.units.all[reading.unit];
+        let nodes =
+            if reading.part == Part::Signature { unit.signature() } else { unit.own_nodes() };
+        // With its `cfg` off, its own name may mean another item. So that name counts, and keeps both.
+        let own_name_counts = unit.item.kind == ItemKind::MacroCall || unit.is_conditional;
+        let ignored = unit.item.name_node().filter(|_| !own_name_counts);
+        let found =
+            mentions::read(nodes, ignored, &|name| names.macros_named(name).next().is_some());
+        reading.coverage = self.coverage_for(reading, &found);
+
+        if reading.part != Part::MacrosOnly {
+            let paths = found.iter().filter(|mention| mention.form != Form::Member);
+            // One impl of a trait is no reason to keep another.
+            for word in paths
+                .flat_map(|mention| &mention.path)
+                .filter(|&word| unit.header.trait_name.as_ref() != Some(word))
+            {
+                self.note_word(word, reading.scope);
+            }
+        }
+
+        // A `use module::*` inside a function makes the names of that module count too.
+        let globs: Vec<&Mention> =
+            found.iter().filter(|mention| mention.form == Form::Glob).collect();
+        let globbed = |&scope: &ModuleId| {
+            globs
+                .iter()
+                .flat_map(move |glob| names.resolve(scope, &glob.path).targets)
+                .filter_map(Target::module)
+        };
+        for scope in reachable([reading.scope], globbed) {
+            self.imports.enter(scope);
+            let has_head = |path: &[String]| {
+                path.len() == 1 || !names.resolve(scope, &path[..1]).targets.is_empty()
+            };
+            for mention in
+                found.iter().filter(|mention| scope == reading.scope || has_head(&mention.path))
+            {
+                self.follow(mention, Reading { scope, ..reading });
+            }
+        }
+    }
+
+    /// The coverage that counts for a `reading` which has these `mentions`.
+    fn coverage_for(&self, reading: Reading, mentions: &BTreeSet<Mention>) -> Coverage {
+        let is_conditional_alias = |target: Target| match target {
+            Target::Item(token, ItemKind::Alias) => {
+                self.units.named(token).is_some_and(|id| self.units.all[id].is_conditional)
+            }
+            _ => false,
+        };
+        let targets = mentions
+            .iter()
+            .flat_map(|mention| self.names.resolve(reading.scope, &mention.path).targets);
+        match reading.coverage {
+            // An impl's header calls nothing, whatever its `cfg`. Its members are units of their own.
+            OtherPlatform if self.units.all[reading.unit].item.kind == ItemKind::Impl => Unchecked,
+            // On another platform, such an alias stands for a type that the IR does not show.
+            Checked if targets.into_iter().any(is_conditional_alias) => Unchecked,
+            coverage => coverage,
+        }
+    }
+
+    /// Keeps or notes what one `mention` can mean.
+    fn follow(&mut self, mention: &Mention, reading: Reading) {
+        let Reading { unit, scope, coverage, .. } = reading;
+        let name = &mention.path[0];
+        match mention.form {
+            Form::Macro | Form::Any | Form::Glob => self.follow_path(mention, reading),
+            _ if reading.part == Part::MacrosOnly => {}
+            Form::Word | Form::ModuleOfVariable => self.follow_path(mention, reading),
+            Form::Member => self.note_member(name, scope, coverage, Some(unit)),
+            Form::Definition => self.note_member(name, scope, Unchecked, Some(unit)),
+            Form::InAnyModule => self.follow_everywhere(name, reading),
+        }
+    }
+
+    /// Keeps what a path leads to and goes through.
+    fn follow_path(&mut self, Mention { form, path }: &Mention, mut reading: Reading) {
+        let mut found = self.names.resolve(reading.scope, path);
+        if *form == Form::Macro && path.len() > 1 && found.targets.is_empty() {
+            found.targets.extend(self.names.macros_named(&path[path.len() - 1]));
+        }
+
+        // A module that no path leads to, or that a macro makes, may hold anything.
+        let is_lost = found.len == 1 && found.targets.is_empty() && may_be_module(&path[0]);
+        for name in &path[found.len..] {
+            if is_lost {
+                self.follow_everywhere(name, reading);
+            } else {
+                self.note_member(name, reading.scope, reading.coverage, Some(reading.unit));
+            }
+        }
+
+        if found.imports.iter().any(|&import| self.imports.is_conditional(import)) {
+            reading.coverage = OtherPlatform;
+        }
+        self.imports.keep_route(&found);
+        for target in found.targets {
+            match (target, form) {
+                (Target::Module(module), Form::ModuleOfVariable) => {
+                    self.follow_variable(module, reading)
+                }
+                (Target::Module(module), Form::Any | Form::Glob) => {
+                    self.imports.keep_module(module)
+                }
+                (_, Form::Word) if target.is_macro() => {}
+                (_, Form::Macro) if !target.is_macro() => {}
+                _ => self.keep_named(target, reading),
+            }
+        }
+    }
+
+    /// Keeps everything of this `name`, in any module.
+    fn follow_everywhere(&mut self, name: &str, reading: Reading) {
+        self.note_member(name, reading.scope, reading.coverage, Some(reading.unit));
+        for id in self.items_by_name.get(name).cloned().unwrap_or_default() {
+            let unit = &self.units.all[id];
+            self.keep_named(Target::Item(unit.token, unit.item.kind), reading);
+        }
+    }
+
+    /// Keeps all that a macro could pick from `module` with `module::$name`.
+    fn follow_variable(&mut self, module: ModuleId, reading: Reading) {
+        self.imports.keep_module(module);
+        for name in self.macro_arguments.clone() {
+            let found = self.names.resolve(module, &["self".into(), name.into()]);
+            self.imports.keep_route(&found);
+            for target in found.targets {
+                match target {
+                    Target::Module(inner) => self.imports.keep_module(inner),
+                    _ => self.keep_named(target, reading),
+                }
+            }
+        }
+    }
+
+    /// Applies [`Rule::Named`] to what a path in the `reading` leads to.
+    fn keep_named(&mut self, target: Target, reading: Reading) {
+        let Target::Item(token, _) = target else { return };
+        let Some(id) = self.units.named(token) else { return };
+        if target.is_macro() {
+            self.keep(id, Rule::Named, Some(reading.unit));
+            let part =
+                if reading.part == Part::MacrosOnly { Part::MacrosOnly } else { Part::Whole };
+            self.queue(Reading { unit: id, part, ..reading });
+        } else if reading.part != Part::MacrosOnly {
+            self.keep(id, Rule::Named, Some(reading.unit));
+            self.note_namer(id, reading.coverage);
+        }
+    }
+
+    /// Notes a use of the member `name` in `scope`, and applies [`Rule::TraitInScope`].
+    pub(super) fn note_member(
+        &mut self,
+        name: &str,
+        scope: ModuleId,
+        coverage: Coverage,
+        user: Option<UnitId>,
+    ) {
+        let units = self.units;
+        let uses = self.member_uses.entry(name.into()).or_default();
+        let least_checked = uses.entry(units.crates.root_of(scope)).or_insert(coverage);
+        *least_checked = coverage.max(*least_checked);
+
+        // What a macro adds to a trait could have any name.
+        let may_be_meant = |member: &Unit| {
+            let has_name = member.item.name() == name
+                || member.item.kind == ItemKind::MacroCall && member.expansion.is_none();
+            has_name && coverage >= rules::coverage_that_keeps(member)
+        };
+        let mut traits = self.imports.enter(scope).to_vec();
+        traits.retain(|&id| !self.is_kept(id) && units.members(&units.all[id]).any(may_be_meant));
+        for id in traits {
+            self.keep(id, Rule::TraitInScope, user);
+        }
+    }
+
+    /// Notes that kept code in `scope` spells `word`.
+    pub(super) fn note_word(&mut self, word: &str, scope: ModuleId) {
+        self.words.entry(word.into()).or_default().insert(self.units.crates.root_of(scope));
+    }
+}
+
+/// Whether a path that starts with this word may start at a module, unlike `Vec` or `u8`.
+fn may_be_module(word: &str) -> bool {
+    let width = word.strip_prefix(['i', 'u', 'f']);
+    let is_number = width.is_some_and(|width| width == "size" || width.parse::<u8>().is_ok());
+    word.starts_with(char::is_lowercase) && !is_number && !["bool", "char", "str"].contains(&word)
+}
