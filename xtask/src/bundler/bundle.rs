@@ -1,7 +1,8 @@
 //! The finished bundle, and its form on disk for the cache of builds.
 
 use super::SOURCE_NAME;
-use super::emit::SourceMap;
+use super::check::{Checker, Remark};
+use super::emit::{self, Emitted, SourceMap};
 use crate::error::Result;
 use crate::files;
 use std::path::{Path, PathBuf};
@@ -26,6 +27,18 @@ pub struct Bundle {
 }
 
 impl Bundle {
+    /// The bundle for a cut that the `checker` has passed with these `remarks`.
+    pub(super) fn new(emitted: Emitted, remarks: &[Remark], checker: &Checker) -> Bundle {
+        Bundle {
+            source_map: SourceMap::of(&emitted.printed),
+            largest_crates: emit::largest_crates(&emitted.program, checker.layout),
+            text: emitted.printed.text,
+            remarks: remarks.iter().map(Remark::to_string).collect(),
+            unused_roots: checker.layout.omitted.unused_roots.clone(),
+            flags: checker.compiler.judges_flags(),
+        }
+    }
+
     /// Writes it into `folder`, with its text as [`SOURCE_NAME`].
     pub fn save(&self, folder: &Path) -> Result<()> {
         let roots: Vec<_> = self.unused_roots.iter().map(|root| root.to_string_lossy()).collect();

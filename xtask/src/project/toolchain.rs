@@ -122,7 +122,7 @@ impl JudgeCompiler {
     }
 
     /// Makes a cargo command build with this compiler.
-    pub fn lend_to(&self, cargo: &mut Command) -> Result<()> {
+    pub fn use_in(&self, cargo: &mut Command) -> Result<()> {
         if !self.own.is_empty() {
             let root = stdout_of(self.command().arg("--print=sysroot"))?;
             cargo.env("RUSTC", Path::new(root.trim_end()).join("bin").join("rustc"));

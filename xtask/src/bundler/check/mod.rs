@@ -10,12 +10,17 @@
 //! 3. `buffered_output`: nothing overtakes or loses what `common_io::run` buffers.
 //! 4. `surroundings`: it needs nothing from cargo's configuration.
 //! 5. `rust_version`: it needs no newer Rust than the judge has.
+//!
+//! `explain` words the refusals that do not come from one of those, and `remarks` holds all that
+//! is said about a bundle that passes.
 
 mod buffered_output;
+mod call_chain;
 mod call_graph;
 mod compare;
 mod debug_prints;
 mod editions;
+mod explain;
 mod remarks;
 mod rust_version;
 mod source;
@@ -23,17 +28,16 @@ mod surroundings;
 #[cfg(test)]
 mod tests;
 
-pub use editions::Change;
 pub use remarks::Remark;
 
+use super::emit::Emitted;
 use super::model::{Job, Layout, loaded_as};
 use super::reference::Reference;
-use super::rustc::ir::{Ir, SymbolId};
-use super::rustc::{self, Compiled, Compiler, Message, SOURCE_NAME};
-use super::syntax::print::Printed;
+use super::rustc::ir::Ir;
+use super::rustc::{Compiled, Compiler, Message, Outputs, SOURCE_NAME};
 use super::syntax::tree::Node;
-use super::syntax::words_in;
-use crate::error::{Error, Result};
+use crate::error::Result;
+use crate::project::Edition;
 use call_graph::CallGraph;
 use source::Source;
 use std::collections::HashMap;
@@ -41,52 +45,89 @@ use std::path::Path;
 
 /// Checks the cuts of one program.
 pub struct Checker<'a> {
-    pub job: &'a Job<'a>,
+    job: &'a Job<'a>,
+    reference: &'a Reference,
     pub layout: &'a Layout,
     pub compiler: Compiler<'a>,
-    pub reference: &'a Reference,
 }
 
 /// What the check has found in a cut that it does not refuse outright.
 pub enum Finding {
     Passed(Vec<Remark>),
-    /// A larger cut may be without these errors.
+    Failed(Failure),
+}
+
+/// What is wrong with a cut, and may be right in a larger one.
+pub enum Failure {
     DoesNotCompile(Vec<Message>),
-    /// A larger cut may be without these differences from cargo's build.
+    /// It compiles to other code than cargo's build.
     Differs(Vec<Message>),
 }
 
-impl Checker<'_> {
-    /// Checks `program`, whose text is `printed`. An error is a refusal that no cut can mend.
-    pub fn check(&self, program: &Node, printed: &Printed) -> Result<Finding> {
-        let variants = self.reference.variants();
-        let ways: Vec<_> = variants.iter().map(|variant| &variant.options).collect();
-        let (texts, judges_text, too_new) = match self.compiler.build(printed, &ways)? {
-            Compiled::Done { texts, judges_text, too_new } => (texts, judges_text, too_new),
-            Compiled::Failed(errors) => return Ok(Finding::DoesNotCompile(errors)),
-            Compiled::FailedInOlderEdition(errors) => {
-                return Err(self.compile_error(&errors.iter().collect::<Vec<_>>()));
-            }
-        };
-        if self.job.problem.is_kit() {
+impl Failure {
+    /// The errors or the differences. There is at least one.
+    pub fn errors(&self) -> &[Message] {
+        match self {
+            Failure::DoesNotCompile(errors) | Failure::Differs(errors) => errors,
+        }
+    }
+}
+
+impl<'a> Checker<'a> {
+    /// A checker that compares the program of `layout` with the `reference`.
+    pub fn new(layout: &'a Layout, reference: &'a Reference, job: &'a Job<'a>) -> Self {
+        let mut linking_flags = layout.omitted.provided_flags.clone();
+        linking_flags.extend(reference.variants().first().and_then(|built| built.linker.clone()));
+        let compiler = Compiler { job, edition: layout.edition, linking_flags };
+        Checker { job, reference, layout, compiler }
+    }
+
+    /// Checks one `cut`. An error is a refusal that no other cut can mend.
+    pub fn check(&self, cut: &Emitted) -> Result<Finding> {
+        if self.job.options.no_check {
             return Ok(Finding::Passed(Vec::new()));
         }
+        // `option_env!` reads the compiler's environment, so no cache may keep what we compile.
+        if cut.program.holds(&["option_env"]) {
+            self.job.inputs.note_unknown();
+        }
 
+        let ways: Vec<_> =
+            self.reference.variants().iter().map(|variant| &variant.options).collect();
+        match self.compiler.build(&cut.printed, &ways)? {
+            Compiled::Done(_) if self.job.problem.is_kit() => Ok(Finding::Passed(Vec::new())),
+            Compiled::Done(outputs) => self.check_compiled(cut, &outputs),
+            Compiled::Failed(errors) => Ok(Finding::Failed(Failure::DoesNotCompile(errors))),
+            Compiled::FailedInOlderEdition(errors) => {
+                Err(self.compile_error(&errors.iter().collect::<Vec<_>>()))
+            }
+        }
+    }
+
+    /// The edition in which the judge compiles the bundle.
+    fn judges_edition(&self) -> Edition {
+        self.job.options.settings.edition_for(self.layout.edition)
+    }
+
+    fn check_compiled(&self, cut: &Emitted, outputs: &Outputs) -> Result<Finding> {
+        let Emitted { program, printed } = cut;
+        let Outputs { texts, judges_text, too_new } = outputs;
         let source = Source::new(printed, program, self.layout);
         let mut remarks = surroundings::remarks(program, self.layout, self.job);
         remarks.extend(rust_version::check(too_new.as_deref(), &program.place, self.job)?);
         let mut differences = Vec::new();
-        for (variant, text) in variants.iter().zip(texts.chunks(1)) {
+        for (variant, text) in self.reference.variants().iter().zip(texts.chunks(1)) {
             let found = Ir::read(text);
             let Some(sites) = compare::differences(&Ir::read(&variant.texts), &found, &source)
             else {
                 remarks.push(Remark::UnreadableIr);
                 return Ok(Finding::Passed(remarks));
             };
-            differences.extend(sites.into_iter().map(|site| describe(site, &found, &source)));
+            differences
+                .extend(sites.into_iter().map(|site| explain::difference(site, &found, &source)));
         }
         if !differences.is_empty() {
-            return Ok(Finding::Differs(differences));
+            return Ok(Finding::Failed(Failure::Differs(differences)));
         }
 
         if let Some(text) = judges_text.as_ref().or(texts.first()) {
@@ -107,7 +148,7 @@ impl Checker<'_> {
         let rename = |name: &str| source.original_name(name);
         let bundle = CallGraph::new(&ir, &rename, &mut |file| file.ends_with(SOURCE_NAME));
 
-        let edition = self.job.options.settings.edition_for(self.layout.edition);
+        let edition = self.judges_edition();
         let changes_edition = self.layout.crates.iter().any(|krate| krate.edition() != edition);
         if changes_edition && let Some(original) = self.reference.original() {
             let ir = Ir::read(&original.texts);
@@ -127,61 +168,4 @@ impl Checker<'_> {
         };
         CallGraph::new(ir, &str::to_string, &mut is_own_file)
     }
-
-    /// The error for a program of which no cut has passed. The last cut is the largest.
-    pub fn refusal(&self, findings: &[Finding]) -> Error {
-        let mut failures = Vec::new();
-        for finding in findings.iter().rev() {
-            match finding {
-                Finding::Differs(differences) => return Error::Failed(differences[0].text.clone()),
-                Finding::DoesNotCompile(errors) => failures.push(errors),
-                Finding::Passed(_) => {}
-            }
-        }
-
-        // An error that every cut has is in code that the program uses.
-        let is_in_every_cut = |error: &Message| {
-            failures.iter().all(|errors| errors.iter().any(|own| own.text == error.text))
-        };
-        let mut errors: Vec<&Message> = failures.first().copied().into_iter().flatten().collect();
-        if errors.iter().any(|error| is_in_every_cut(error)) {
-            errors.retain(|error| is_in_every_cut(error));
-        }
-        self.compile_error(&errors)
-    }
-
-    /// Rustc's `errors`. If cargo compiles their code in another edition, that is named too.
-    fn compile_error(&self, errors: &[&Message]) -> Error {
-        let edition = self.job.options.settings.edition_for(self.layout.edition);
-        let mut places = errors.iter().filter_map(|error| error.place.as_ref());
-        let changed =
-            places.find_map(|place| editions::crate_of_other_edition(self.layout, place, edition));
-        let details = rustc::summary(errors) + &rust_version::hint(self.job);
-        let Some(krate) = changed.filter(|_| self.reference.original().is_some()) else {
-            return Error::Failed(format!("the bundle does not compile\n{details}"));
-        };
-        let Change { cause, cure } = Change::of(krate, edition, self.job);
-        Error::Failed(format!(
-            "the bundle does not compile, where {cause}\n{details}\n\nmend that for both editions, or {cure}"
-        ))
-    }
-}
-
-/// The message for a difference between the bundle's IR and cargo's.
-fn describe(site: compare::Site, ir: &Ir, source: &Source) -> Message {
-    let place = source.place_at(site.offset);
-    let name = short_name(ir, site.function, source);
-    Message {
-        text: format!("{place}: cannot bundle: `{name}` compiles to other code than under cargo"),
-        place: Some(place.clone()),
-        offset: Some(site.offset),
-        names: words_in(source.line_at(site.offset)).map(String::from).collect(),
-    }
-}
-
-/// A function's name under cargo. Type arguments and closures would only make it long.
-fn short_name(ir: &Ir, function: SymbolId, source: &Source) -> String {
-    let name = source.original_name(ir.symbols[function].name);
-    let end = ["::<", "::{"].iter().filter_map(|mark| name.find(mark)).min();
-    name[..end.unwrap_or(name.len())].into()
 }

@@ -1,6 +1,6 @@
-//! The bundle's text, as the comparison needs to know it.
+//! Leads from the IR of a bundle to its text, and from there to the user's own files and names.
 
-use crate::bundler::model::Layout;
+use crate::bundler::model::{CrateId, Layout};
 use crate::bundler::rustc::ir::{Instruction, Ir, Position, SymbolId};
 use crate::bundler::rustc::{CRATE_NAME, SOURCE_NAME};
 use crate::bundler::syntax::print::Printed;
@@ -10,52 +10,59 @@ use std::collections::HashSet;
 /// The messages of these macros quote their arguments, which bundling may respell.
 const QUOTING: [&str; 3] = ["assert", "debug_assert", "dbg"];
 
+/// The text of one cut. An `offset` counts its bytes.
 pub struct Source<'a> {
     printed: &'a Printed,
     layout: &'a Layout,
     /// The start of the program's main file.
     start: Place,
+    /// The offset of each line.
     line_starts: Vec<usize>,
+    /// The tokens that only make a message for standard error.
     diagnostic_tokens: HashSet<NodeId>,
-    /// How the paths of each crate start in the bundle, and in cargo's build. The binary is last.
-    prefixes: Vec<(String, String)>,
+    /// One for each crate. The binary's is last, since all the others start with it.
+    prefixes: Vec<Prefix>,
+}
+
+/// How the names of one crate's functions start.
+struct Prefix {
+    in_bundle: String,
+    under_cargo: String,
 }
 
 impl<'a> Source<'a> {
+    /// The source for a `program` whose text is `printed`.
     pub fn new(printed: &'a Printed, program: &Node, layout: &'a Layout) -> Self {
-        let mut crates =
-            Vec::from_iter(layout.libraries_in(program).into_iter().map(|(krate, _)| krate));
-        crates.push(0);
-        let prefix = |&krate: &usize| {
-            (
-                layout.path(krate).replacen("crate", CRATE_NAME, 1) + "::",
-                layout.crates[krate].name() + "::",
-            )
-        };
+        let libraries = layout.libraries_in(program).into_iter().map(|(krate, _)| krate);
+        let mut prefixes = Vec::new();
+        for krate in libraries.chain([CrateId::BINARY]) {
+            prefixes.push(Prefix {
+                in_bundle: layout.path(krate).replacen("crate", CRATE_NAME, 1) + "::",
+                under_cargo: layout.crates[krate].name() + "::",
+            });
+        }
+
+        let mut line_starts = vec![0];
+        line_starts.extend(printed.text.match_indices('\n').map(|(at, _)| at + 1));
+
         let mut diagnostic_tokens = HashSet::new();
         program.scan(&mut |nodes, at| add_diagnostic_tokens(nodes, at, &mut diagnostic_tokens));
         // Tokens that the bundler wrote last have no number of their own.
         diagnostic_tokens.remove(&NodeId::default());
-        Source {
-            printed,
-            layout,
-            start: program.place.clone(),
-            line_starts: [0]
-                .into_iter()
-                .chain(printed.text.match_indices('\n').map(|(at, _)| at + 1))
-                .collect(),
-            diagnostic_tokens,
-            prefixes: crates.iter().map(prefix).collect(),
-        }
+
+        let start = program.place.clone();
+        Source { printed, layout, start, line_starts, diagnostic_tokens, prefixes }
     }
 
-    /// `kit::f::<app::A>` for `main::deps::kit::f::<main::A>`.
+    /// A symbol's name under cargo: `kit::f::<app::A>` for `main::deps::kit::f::<main::A>`.
     pub fn original_name(&self, name: &str) -> String {
         let is_in_path = |c: char| c.is_alphanumeric() || c == '_' || c == ':';
         let mut original = String::new();
         for path in name.split_inclusive(|c| !is_in_path(c)) {
-            match self.prefixes.iter().find_map(|(new, old)| Some((old, path.strip_prefix(new)?))) {
-                Some((old, rest)) => original.extend([old, rest]),
+            match self.prefixes.iter().find(|prefix| path.starts_with(&prefix.in_bundle)) {
+                Some(prefix) => {
+                    original.extend([&prefix.under_cargo, &path[prefix.in_bundle.len()..]])
+                }
                 None => original += path,
             }
         }
@@ -69,6 +76,7 @@ impl<'a> Source<'a> {
         Some(start + line.len() - line.trim_start().len())
     }
 
+    /// Where an `instruction` of `function` is in the bundle.
     pub fn offset_in(
         &self,
         ir: &Ir,
@@ -94,6 +102,7 @@ impl<'a> Source<'a> {
         self.printed.id_at(offset).is_some_and(is_one)
     }
 
+    /// The whole line of the bundle that has `offset`.
     pub fn line_at(&self, offset: usize) -> &str {
         let start =
             self.line_starts[self.line_starts.partition_point(|&start| start <= offset) - 1];
@@ -124,13 +133,15 @@ impl<'a> Source<'a> {
     }
 }
 
-/// Rustc places the code that one of std's macros adds at the start of the call, so the
-/// macro's path counts too.
+/// Adds the tokens of the macro call at `nodes[at]`, if it only makes a message. Rustc places the
+/// code that one of std's macros adds at the start of the call, so the macro's path counts too.
 fn add_diagnostic_tokens(nodes: &[Node], at: usize, tokens: &mut HashSet<NodeId>) {
     let Some(name) = macro_call(nodes, at) else { return };
     let only_prints = writes_to_stderr(nodes, at + 2);
     if only_prints {
-        nodes[at + 2].visit(&mut |node| _ = tokens.insert(node.id));
+        nodes[at + 2].visit(&mut |node| {
+            tokens.insert(node.id);
+        });
     }
     if only_prints || QUOTING.contains(&name) {
         let mut start = at;

@@ -7,81 +7,111 @@ use crate::bundler::model::{Crate, Role};
 use crate::files::{self, Inputs};
 use crate::project::{Package, Source};
 use crate::terminal::printable;
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 /// These ask for nothing, and their texts are long.
 const DEDICATIONS: [&str; 2] = ["CC0-1.0", "Unlicense"];
 
-/// The comment that ends a bundle of these crates.
-pub fn notices<'a>(crates: impl Iterator<Item = &'a Crate>, inputs: &Inputs) -> String {
-    let (mut credits, mut licences) = (String::new(), Vec::<(Vec<String>, String)>::new());
-    for Crate { package, .. } in crates.filter(|krate| krate.role == Role::ThirdParty) {
-        let read =
-            |path: PathBuf| Some(String::from_utf8_lossy(&inputs.read(&path).ok()?).into_owned());
-        let texts =
-            |prefixes| Vec::from_iter(files_named(package, prefixes).into_iter().filter_map(read));
-        let mut offered = texts(&["LICENSE", "LICENCE", "COPYING", "UNLICENSE"]);
-        offered.extend(
-            package.license_file.as_deref().and_then(|file| read(package.folder().join(file))),
-        );
-        let expression = package.license.as_deref().unwrap_or("the terms below, if it gives any");
-        credits += &format!("\n{} {}, licensed under {expression}", package.name, package.version);
+/// A file with fewer bytes than this only points to the real terms.
+const SHORTEST_TERMS: usize = 500;
 
-        let mut lines = Vec::new();
-        for text in offered.iter().chain(&texts(&["COPYRIGHT"])) {
-            lines.extend(
-                text.lines().map(str::trim).filter(|line| is_copyright(line)).map(String::from),
-            );
-        }
-        let authors = package.authors.join(", ");
-        if lines.is_empty() && !authors.is_empty() {
-            lines.push(format!("By {authors}"));
-        }
-        lines.extend(texts(&["NOTICE"]).iter().flat_map(|text| text.lines().map(String::from)));
-        for (at, line) in lines.iter().enumerate() {
-            if !lines[..at].contains(line) {
-                credits += &format!("\n  {line}");
-            }
-        }
+/// The terms of one licence, and the packages that have them.
+struct Licence {
+    packages: Vec<String>,
+    terms: String,
+}
+
+/// The comment that ends a bundle of these `crates`. It is empty if all are the user's own.
+pub fn notices(crates: &[&Crate], inputs: &Inputs) -> String {
+    let mut lines = Vec::new();
+    let mut licences = Vec::new();
+    for Crate { package, .. } in crates.iter().filter(|krate| krate.role == Role::ThirdParty) {
+        let expression = package.license.as_deref().unwrap_or("the terms below, if it gives any");
+        let offered = licence_texts(package, inputs);
+        lines.push(format!("{} {}, licensed under {expression}", package.name, package.version));
+        lines.extend(credits(package, &offered, inputs).iter().map(|line| format!("  {line}")));
         for terms in binding(expression, &offered) {
-            match licences.iter_mut().find(|(_, known)| wording(known) == wording(&terms)) {
-                Some((names, _)) if names.last().is_some_and(|name| *name == package.name) => {}
-                Some((names, _)) => names.push(package.name.clone()),
-                None => licences.push((vec![package.name.clone()], terms)),
-            }
+            add_licence(&mut licences, &package.name, terms);
         }
     }
-    for (names, terms) in licences {
-        credits += &format!("\n\nThe licence of {}:\n\n{terms}", names.join(", "));
+    for Licence { packages, terms } in licences {
+        lines.push(format!("\nThe licence of {}:\n\n{terms}", packages.join(", ")));
     }
-    let comment =
-        |line: &str| format!("// {}", printable(&line.replace('\t', " "))).trim_end().to_string();
-    credits
-        .lines()
-        .enumerate()
-        .map(|(at, line)| if at == 0 { "\n".into() } else { comment(line) + "\n" })
-        .collect()
+
+    if lines.is_empty() {
+        return String::new();
+    }
+    let comment: String = lines.join("\n").lines().map(comment_line).collect();
+    format!("\n{comment}")
+}
+
+fn comment_line(text: &str) -> String {
+    let line = format!("// {}", printable(&text.replace('\t', " ")));
+    format!("{}\n", line.trim_end())
+}
+
+/// The texts of the licences that `package` offers.
+fn licence_texts(package: &Package, inputs: &Inputs) -> Vec<String> {
+    let mut paths = files_named(package, &["LICENSE", "LICENCE", "COPYING", "UNLICENSE"]);
+    paths.extend(package.license_file.iter().map(|file| package.folder().join(file)));
+    read_all(&paths, inputs)
+}
+
+/// The lines that credit the makers of `package`, each once: the copyright lines of the `offered`
+/// licences, or else its authors, and then its notices.
+fn credits(package: &Package, offered: &[String], inputs: &Inputs) -> Vec<String> {
+    let copyrights = read_all(&files_named(package, &["COPYRIGHT"]), inputs);
+    let all = offered.iter().chain(&copyrights).flat_map(|text| text.lines()).map(str::trim);
+    let mut lines: Vec<String> = all.filter(|line| is_copyright(line)).map(String::from).collect();
+    if lines.is_empty() && !package.authors.is_empty() {
+        lines.push(format!("By {}", package.authors.join(", ")));
+    }
+    for notice in read_all(&files_named(package, &["NOTICE"]), inputs) {
+        lines.extend(notice.lines().map(String::from));
+    }
+
+    let mut seen = HashSet::new();
+    lines.retain(|line| seen.insert(line.clone()));
+    lines
+}
+
+/// Adds `package` to the licence that has these `terms`, which may be a new one.
+fn add_licence(licences: &mut Vec<Licence>, package: &str, terms: String) {
+    let package = package.to_string();
+    match licences.iter_mut().find(|known| wording(&known.terms) == wording(&terms)) {
+        Some(known) if known.packages.contains(&package) => {}
+        Some(known) => known.packages.push(package),
+        None => licences.push(Licence { packages: vec![package], terms }),
+    }
 }
 
 /// The terms that must be given, without their copyright lines. Of a choice of
 /// licences that is the shortest, leaving aside files that only point to others.
 fn binding(expression: &str, offered: &[String]) -> Vec<String> {
-    const SHORTEST_TERMS: usize = 500;
-    let terms = offered.iter().map(|text| {
-        let lines = Vec::from_iter(
-            text.lines().map(str::trim_end).filter(|line| !is_copyright(line.trim())),
-        );
-        lines.join("\n").trim().replace("\n\n\n", "\n\n")
-    });
+    if DEDICATIONS.contains(&expression) {
+        return Vec::new();
+    }
+    let all = offered.iter().map(|text| without_copyright(text));
     let is_choice =
         !expression.contains(" AND ") && (expression.contains(" OR ") || expression.contains('/'));
-    if DEDICATIONS.contains(&expression) {
-        Vec::new()
-    } else if is_choice {
-        Vec::from_iter(terms.min_by_key(|terms| (terms.len() < SHORTEST_TERMS, terms.len())))
-    } else {
-        terms.collect()
+    if !is_choice {
+        return all.collect();
     }
+    let shortest = all.min_by_key(|terms| (terms.len() < SHORTEST_TERMS, terms.len()));
+    shortest.into_iter().collect()
+}
+
+fn without_copyright(text: &str) -> String {
+    let lines: Vec<&str> =
+        text.lines().map(str::trim_end).filter(|line| !is_copyright(line.trim())).collect();
+    lines.join("\n").trim().replace("\n\n\n", "\n\n")
+}
+
+/// The texts of those files that can be read.
+fn read_all(paths: &[PathBuf], inputs: &Inputs) -> Vec<String> {
+    let contents = paths.iter().filter_map(|path| inputs.read(path).ok());
+    contents.map(|bytes| String::from_utf8_lossy(&bytes).into_owned()).collect()
 }
 
 /// Terms without their title and layout, to tell whether two are the same.
@@ -105,19 +135,23 @@ fn is_copyright(line: &str) -> bool {
 /// The package's files whose names start with one of `prefixes`. A crate from
 /// git may leave them at the root of its repository.
 fn files_named(package: &Package, prefixes: &[&str]) -> Vec<PathBuf> {
-    let find = |folder: &Path| {
-        let is_wanted = |path: &PathBuf| {
-            prefixes.iter().any(|prefix| files::name(path).to_uppercase().starts_with(prefix))
-        };
-        Vec::from_iter(files::list(folder).unwrap_or_default().into_iter().filter(is_wanted))
-    };
-    let own = find(package.folder());
-    let is_from_git = package.source == Source::Git;
-    let repository = package.folder().ancestors().find(|folder| folder.join(".git").exists());
-    match repository {
-        Some(root) if own.is_empty() && is_from_git => find(root),
-        _ => own,
+    let own = files_in(package.folder(), prefixes);
+    if own.is_empty()
+        && package.source == Source::Git
+        && let Some(root) = package.folder().ancestors().find(|folder| folder.join(".git").exists())
+    {
+        return files_in(root, prefixes);
     }
+    own
+}
+
+fn files_in(folder: &Path, prefixes: &[&str]) -> Vec<PathBuf> {
+    let mut paths = files::list(folder).unwrap_or_default();
+    paths.retain(|path| {
+        let name = files::name(path).to_uppercase();
+        prefixes.iter().any(|prefix| name.starts_with(prefix))
+    });
+    paths
 }
 
 #[cfg(test)]

@@ -8,27 +8,35 @@ mod spacing;
 
 pub use source_map::SourceMap;
 
-use super::model::{Job, Layout, Options};
+use super::model::{CrateId, Job, Layout, Options};
 use super::syntax::print::{self, Printed, minify};
 use super::syntax::tree::Node;
 use crate::project::Edition;
 
+/// The words of the header by which we know a bundle.
 const REGENERATE: &str = "Regenerate with `cargo xtask bundle";
 
-/// The program as it is laid out, and its text.
-pub fn print(mut program: Node, layout: &Layout, job: &Job) -> (Node, Printed) {
-    let libraries = layout.libraries_in(&program);
-    let notices =
-        licences::notices(libraries.iter().map(|(krate, _)| &layout.crates[*krate]), job.inputs);
+/// One cut of a program, ready to be checked.
+pub struct Emitted {
+    /// Its tree, with the blanks that the text has.
+    pub program: Node,
+    pub printed: Printed,
+}
+
+/// Lays out `program`, and prints it.
+pub fn emit(mut program: Node, layout: &Layout, job: &Job) -> Emitted {
+    let libraries: Vec<_> =
+        layout.libraries_in(&program).iter().map(|(krate, _)| &layout.crates[*krate]).collect();
     if job.options.minify {
         minify(&mut program);
     } else if !libraries.is_empty() {
         spacing::tidy(&mut program);
     }
-    let mut printed =
-        print::print(&header(job, job.options.settings.edition_for(layout.edition)), &program);
-    printed.text += &notices;
-    (program, printed)
+
+    let edition = job.options.settings.edition_for(layout.edition);
+    let mut printed = print::print(&header(job, edition), &program);
+    printed.text += &licences::notices(&libraries, job.inputs);
+    Emitted { program, printed }
 }
 
 /// The crates that take the most room in `program`, such as "num_bigint 90210 bytes, app 512 bytes".
@@ -41,17 +49,23 @@ pub fn largest_crates(program: &Node, layout: &Layout) -> String {
         own_bytes -= bytes;
         sizes.push((bytes, layout.crates[krate].name()));
     }
-    sizes.push((own_bytes, layout.crates[0].name()));
+    sizes.push((own_bytes, layout.crates[CrateId::BINARY].name()));
     sizes.sort();
     let largest = sizes.iter().rev().take(SHOWN);
     largest.map(|(bytes, name)| format!("`{name}` {bytes} bytes")).collect::<Vec<_>>().join(", ")
 }
 
+/// The first line of a bundle: its edition, and the command that makes it again.
 fn header(job: &Job, edition: Edition) -> String {
     let Options { keep_unused, minify, no_check, features, provided, .. } = job.options;
-    let switches = [(keep_unused, "--keep-unused"), (minify, "--minify"), (no_check, "--no-check")];
     let mut words = vec![job.problem.label()];
-    words.extend(switches.iter().filter(|(is_on, _)| **is_on).map(|(_, flag)| flag.to_string()));
+    for (is_on, flag) in
+        [(keep_unused, "--keep-unused"), (minify, "--minify"), (no_check, "--no-check")]
+    {
+        if *is_on {
+            words.push(flag.into());
+        }
+    }
     words.extend(features.arguments());
     words.extend(provided.iter().map(|name| format!("--provided={name}")));
     format!("// Rust {edition}. {REGENERATE} {}`.\n", words.join(" "))

@@ -9,11 +9,14 @@ use crate::bundler::syntax::print::Printed;
 pub struct SourceMap(pub String);
 
 impl SourceMap {
+    /// The map of a `printed` bundle.
     pub fn of(printed: &Printed) -> SourceMap {
-        let lines = printed.line_origins().into_iter();
-        SourceMap(
-            lines.map(|place| place.map_or("\n".into(), |place| format!("{place}\n"))).collect(),
-        )
+        let mut text = String::new();
+        for origin in printed.line_origins() {
+            text.extend(origin.map(|place| place.to_string()));
+            text.push('\n');
+        }
+        SourceMap(text)
     }
 
     /// `text` with each place in the bundle replaced by its origin.
@@ -22,26 +25,39 @@ impl SourceMap {
         let mut parts = text.split(&marker);
         let mut translated = parts.next().unwrap_or_default().to_string();
         for part in parts {
-            let digits_len = |text: &str| {
-                text.len() - text.trim_start_matches(|c: char| c.is_ascii_digit()).len()
+            let (line, rest) = split_digits(part);
+            let Some(origin) = self.origin_of(line) else {
+                translated += &marker;
+                translated += part;
+                continue;
             };
-            let (line, rest) = part.split_at(digits_len(part));
-            let column = rest.strip_prefix(':').map(digits_len).filter(|&len| len > 0);
-            match line
-                .parse::<usize>()
-                .ok()
-                .and_then(|line| self.0.lines().nth(line.checked_sub(1)?))
-            {
-                Some(origin) if !origin.is_empty() => {
-                    // A backtrace puts the current folder before the name.
-                    translated
-                        .truncate(translated.strip_suffix("./").map_or(translated.len(), str::len));
-                    translated.extend([origin, &rest[column.map_or(0, |len| len + 1)..]]);
-                }
-                _ => translated.extend([&marker, part]),
+            // A backtrace puts the current folder before the name.
+            if let Some(before) = translated.strip_suffix("./") {
+                translated.truncate(before.len());
             }
+            translated += origin;
+            translated += without_column(rest);
         }
         translated
+    }
+
+    /// Where the bundle's line with this `number` came from.
+    fn origin_of(&self, number: &str) -> Option<&str> {
+        let index = number.parse::<usize>().ok()?.checked_sub(1)?;
+        self.0.lines().nth(index).filter(|origin| !origin.is_empty())
+    }
+}
+
+/// The digits that start `text`, and the rest.
+fn split_digits(text: &str) -> (&str, &str) {
+    text.split_at(text.find(|c: char| !c.is_ascii_digit()).unwrap_or(text.len()))
+}
+
+/// `text` without the `:9` that it may start with.
+fn without_column(text: &str) -> &str {
+    match text.strip_prefix(':').map(split_digits) {
+        Some((column, rest)) if !column.is_empty() => rest,
+        _ => text,
     }
 }
 

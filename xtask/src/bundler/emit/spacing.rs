@@ -1,9 +1,10 @@
 //! The layout of a bundle that is not minified. Only blanks change: `    x` becomes `\tx`.
 
-use crate::bundler::syntax::items::items;
+use crate::bundler::syntax::items::{Item, items};
 use crate::bundler::syntax::lexer::{self, Kind};
 use crate::bundler::syntax::tree::Node;
 
+/// Sets the modules apart, and indents with tabs.
 pub fn tidy(program: &mut Node) {
     space_modules(program);
     program.visit_mut(&mut indent_with_tabs);
@@ -11,8 +12,7 @@ pub fn tidy(program: &mut Node) {
 
 /// Sets a blank line after each inline module.
 fn space_modules(module: &mut Node) {
-    let found = items(&module.inner);
-    let bodies = Vec::from_iter(found.iter().filter_map(|item| item.module_body()));
+    let bodies: Vec<usize> = items(&module.inner).iter().filter_map(Item::module_body).collect();
     for body in bodies {
         space_modules(&mut module.inner[body]);
         if let Some(next) = module.inner.get_mut(body + 1).filter(|next| next.space == "\n") {

@@ -2,15 +2,19 @@
 //!
 //! `#[derive(Read)] struct A;` becomes `struct A; impl Read for A { ... }`.
 //!
+//! The reference has logged each call. `records` reads that log, `matching` finds the record for a
+//! call, `substitute` puts its output in place, and `spacing` lays it out.
+//!
 //! Text has no hygiene, so a macro's own variable may now clash with the user's.
 //! The check finds that.
 
+mod matching;
 mod records;
 mod spacing;
 mod substitute;
 
-use super::editions::Lifted;
-use super::model::{Job, Layout, Refusals, conditions};
+use super::migrate::Migrated;
+use super::model::{CrateId, Job, Layout, Refusals, conditions};
 use super::names::macros::{Calls, Macros};
 use super::reference::Reference;
 use super::syntax::tree::{Node, Place};
@@ -18,6 +22,7 @@ use records::{Reader, Record};
 use std::collections::{BTreeSet, HashSet};
 use substitute::Substitution;
 
+/// A program that calls no proc macro but those that the judge provides.
 pub struct Expanded {
     pub layout: Layout,
     /// One for each of the layout's crates.
@@ -25,34 +30,42 @@ pub struct Expanded {
     pub refusals: Refusals,
 }
 
-/// Also returns the names of the proc macros that were expanded.
-pub fn expand(
-    Lifted { layout, mut trees, mut refusals }: Lifted,
-    reference: &Reference,
-    job: &Job,
-) -> (Expanded, BTreeSet<String>) {
-    let mut records = Vec::from_iter(trees.iter().map(|_| Vec::<Record>::new()));
-    let mut reader = Reader::new(&layout.crates, &job.problem.workspace.root);
-    for notes in reference.variants().iter().flat_map(|variant| &variant.notes) {
-        records[notes.krate].extend(reader.records(&notes.expansions));
+/// Expands the proc macros in every crate, from the log of the `reference`.
+pub fn expand(migrated: Migrated, reference: &Reference, job: &Job) -> Expanded {
+    let Migrated { mut layout, mut trees, mut refusals } = migrated;
+    let records = records_by_crate(&layout, reference, job);
+    if records.iter().all(Vec::is_empty) {
+        return Expanded { layout, trees, refusals };
     }
-    let places = HashSet::<&Place>::from_iter(records.iter().flatten().map(|record| &record.call));
-    let mut names = BTreeSet::new();
-    if !places.is_empty() {
-        let macros = Macros::of(&trees);
-        let direct = macros
-            .whose(|rules| rules.locate(&|nodes, at| places.contains(&nodes[at].place)).is_some());
-        let callers = macros.with_callers(&direct, Calls::All);
-        for (krate, tree) in trees.iter_mut().enumerate() {
-            let (records, macros) = (&records[krate], macros.clone());
-            let mut substitution =
-                Substitution::new(&layout.crates, krate, records, macros, &callers);
-            substitution.walk(tree, 0);
-            names.extend(substitution.used().map(|record| record.name.clone()));
-            if !records.is_empty() {
-                conditions::decide(tree, &layout.crates[krate].switches, &mut refusals);
-            }
+
+    let macros = Macros::of(&trees);
+    let callers = callers_of_proc_macros(&macros, &records);
+    for (id, tree) in CrateId::enumerate(&mut trees) {
+        let mut substitution =
+            Substitution::new(&layout.crates, id, &records[id], macros.clone(), &callers);
+        substitution.expand_inside(tree, 0);
+        layout.crates[id].expanded_proc_macros = substitution.expanded_names();
+        // The output may test features of its own.
+        if !records[id].is_empty() {
+            conditions::decide(tree, &layout.crates[id].switches, &mut refusals);
         }
     }
-    (Expanded { layout, trees, refusals }, names)
+    Expanded { layout, trees, refusals }
+}
+
+fn records_by_crate(layout: &Layout, reference: &Reference, job: &Job) -> Vec<Vec<Record>> {
+    let mut records: Vec<Vec<Record>> = layout.crates.iter().map(|_| Vec::new()).collect();
+    let mut reader = Reader::new(&layout.crates, &job.problem.workspace.root);
+    for log in reference.variants().iter().flat_map(|variant| &variant.logs) {
+        records[log.krate].extend(reader.records(&log.expansions));
+    }
+    records
+}
+
+/// The names of the `macro_rules!` that call a proc macro, directly or through others.
+fn callers_of_proc_macros(macros: &Macros, records: &[Vec<Record>]) -> BTreeSet<String> {
+    let calls: HashSet<&Place> = records.iter().flatten().map(|record| &record.call).collect();
+    let is_call = |nodes: &[Node], at: usize| calls.contains(&nodes[at].place);
+    let direct = macros.whose(|rules| rules.locate(&is_call).is_some());
+    macros.with_callers(&direct, Calls::All)
 }

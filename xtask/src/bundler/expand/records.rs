@@ -1,4 +1,14 @@
-//! Reads what `reference/recorder.rs` has logged.
+//! Reads the log that `reference/recorder.rs` writes while the reference is built.
+//!
+//! The log has a record for each call of a proc macro. Each of its lines but `=` has four fields,
+//! parted by tabs: a file, a line, a column and a text.
+//!
+//! ```text
+//! ! POSITION  CRATE KIND NAME HELPERS     the call
+//! POSITION  TOKEN                         a line for each token of its input
+//! =
+//! POSITION  TOKEN                         a line for each token of its output
+//! ```
 
 use crate::bundler::model::{Crate, loaded_as};
 use crate::bundler::syntax::lexer::{self, Kind};
@@ -8,8 +18,9 @@ use std::collections::HashMap;
 use std::path::Path;
 use std::rc::Rc;
 
+/// The three kinds of proc macro.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Sort {
+pub enum MacroKind {
     Attribute,
     Derive,
     Function,
@@ -17,7 +28,7 @@ pub enum Sort {
 
 /// One call of a proc macro.
 pub struct Record {
-    pub sort: Sort,
+    pub kind: MacroKind,
     pub name: String,
     /// The attributes that belong to a derive.
     pub helpers: Vec<String>,
@@ -26,6 +37,7 @@ pub struct Record {
     pub output: Vec<Node>,
 }
 
+/// Reads the logs of one program.
 pub struct Reader<'a> {
     crates: &'a [Crate],
     /// Where rustc ran.
@@ -38,12 +50,13 @@ pub struct Reader<'a> {
 const INVISIBLE: &str = "$(";
 
 impl<'a> Reader<'a> {
+    /// A reader for the logs of a rustc that ran in `folder`.
     pub fn new(crates: &'a [Crate], folder: &'a Path) -> Self {
         Reader { crates, folder, files: HashMap::new() }
     }
 
-    /// A record that cannot be read is left out. Its call then stays, and is refused.
-    /// So is one of a macro that the judge provides, which may stay.
+    /// The records in one crate's `log`. One that cannot be read is left out, so its call stays
+    /// and is refused. The same goes for a macro that the judge provides, but that call may stay.
     pub fn records(&mut self, log: &str) -> Vec<Record> {
         let texts = log.strip_prefix("!\t").unwrap_or_default().split("\n!\t");
         texts.filter_map(|text| self.record(text)).collect()
@@ -52,82 +65,89 @@ impl<'a> Reader<'a> {
     fn record(&mut self, text: &str) -> Option<Record> {
         let mut lines = text.lines();
         let (call, about) = self.line(lines.next()?)?;
-        let mut words = about.split(' ').map(String::from);
-        let home = words.next()?;
-        let is_home = |krate: &Crate| krate.target.is_proc_macro() && krate.name() == home;
-        self.crates.iter().find(|krate| is_home(krate))?;
-        let sort = match &*words.next()? {
-            "attribute" => Sort::Attribute,
-            "derive" => Sort::Derive,
-            _ => Sort::Function,
+        let words: Vec<&str> = about.split(' ').collect();
+        let [home, kind, name, ref helpers @ ..] = words[..] else { return None };
+        if !self.crates.iter().any(|krate| krate.target.is_proc_macro() && krate.name() == home) {
+            return None;
+        }
+
+        let kind = match kind {
+            "attribute" => MacroKind::Attribute,
+            "derive" => MacroKind::Derive,
+            _ => MacroKind::Function,
         };
+        let helpers = helpers.iter().map(|helper| helper.to_string()).collect();
         let input = self.tokens(lines.by_ref().take_while(|line| *line != "="))?;
-        Some(Record {
-            sort,
-            name: words.next()?,
-            helpers: words.collect(),
-            call,
-            input,
-            output: self.tokens(lines)?,
-        })
+        let output = self.tokens(lines)?;
+        Some(Record { kind, name: name.into(), helpers, call, input, output })
     }
 
+    /// Nests the tokens on some `lines` by their brackets.
     fn tokens<'t>(&mut self, lines: impl Iterator<Item = &'t str>) -> Option<Vec<Node>> {
         // The groups that are open, each with the tokens before it.
         let mut open: Vec<(Vec<Node>, Node)> = Vec::new();
         let mut nodes = Vec::new();
         for line in lines {
             let (mut place, text) = self.line(line)?;
-            if text == INVISIBLE && open.len() < MAX_DEPTH {
-                open.push((std::mem::take(&mut nodes), Node::new(Kind::Open, INVISIBLE, &place)));
-                continue;
-            }
-            for (kind, token) in lexer::tokens(&text) {
+            let tokens = match text.as_str() {
+                INVISIBLE => vec![(Kind::Open, INVISIBLE)],
+                _ => lexer::tokens(&text).collect(),
+            };
+            for (kind, token) in tokens {
+                let node = Node::new(kind, token, &place);
                 match kind {
                     Kind::Blank | Kind::Comment => {}
                     Kind::Open if open.len() == MAX_DEPTH => return None,
-                    Kind::Open => {
-                        open.push((std::mem::take(&mut nodes), Node::new(kind, token, &place)))
-                    }
+                    Kind::Open => open.push((std::mem::take(&mut nodes), node)),
                     Kind::Close => {
                         let (before, mut group) = open.pop()?;
                         group.inner = std::mem::replace(&mut nodes, before);
                         nodes.push(group);
                     }
-                    _ => nodes.push(Node::new(kind, token, &place)),
+                    _ => nodes.push(node),
                 }
                 place.column += token.chars().count();
             }
         }
-        Some(spell_out(nodes))
+        Some(without_invisible_groups(nodes))
     }
 
+    /// The position and the text on one `line` of the log.
     fn line(&mut self, line: &str) -> Option<(Place, String)> {
-        let [file, number, column, text] = Vec::from_iter(line.splitn(4, '\t'))[..] else {
-            return None;
-        };
-        let own_name = || match loaded_as(self.crates, &self.folder.join(file)).first() {
-            Some(&(_, name)) => name.clone(),
-            None => Path::new(file).into(),
-        };
-        let file = self.files.entry(file.into()).or_insert_with(own_name).clone();
+        let fields: Vec<&str> = line.splitn(4, '\t').collect();
+        let [file, number, column, text] = fields[..] else { return None };
+        let file = self.own_name_of(file);
         let place = Place { file, line: number.parse().ok()?, column: column.parse().ok()? };
+        // The recorder writes line breaks within a token as these two.
         Some((place, text.replace('\u{1}', "\n").replace('\u{2}', "\r")))
+    }
+
+    /// The name that our places have for what rustc calls `file`.
+    fn own_name_of(&mut self, file: &str) -> Rc<Path> {
+        let name = self.files.entry(file.into()).or_insert_with(|| {
+            match loaded_as(self.crates, &self.folder.join(file)).first() {
+                Some(&(_, name)) => name.clone(),
+                None => Path::new(file).into(),
+            }
+        });
+        name.clone()
     }
 }
 
 /// A fragment such as `$e` reaches a proc macro as an invisible group, which text cannot have.
-fn spell_out(nodes: Vec<Node>) -> Vec<Node> {
-    let (mut spelt, mut unread) = (Vec::<Node>::new(), nodes.into_iter().peekable());
+/// This puts each in parentheses if it needs them, and unpacks it if not.
+fn without_invisible_groups(nodes: Vec<Node>) -> Vec<Node> {
+    let mut visible: Vec<Node> = Vec::new();
+    let mut unread = nodes.into_iter().peekable();
     while let Some(mut node) = unread.next() {
-        node.inner = spell_out(node.inner);
+        node.inner = without_invisible_groups(node.inner);
         if !node.is(INVISIBLE) {
-            spelt.push(node);
-        } else if needs_parentheses(spelt.last(), &node.inner, unread.peek()) {
-            spelt.push(Node { text: "(".into(), ..node });
+            visible.push(node);
+        } else if needs_parentheses(visible.last(), &node.inner, unread.peek()) {
+            visible.push(Node { text: "(".into(), ..node });
         } else {
-            spelt.extend(node.inner);
+            visible.extend(node.inner);
         }
     }
-    spelt
+    visible
 }

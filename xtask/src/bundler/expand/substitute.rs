@@ -1,11 +1,18 @@
-//! Finds the record of each call in a crate, and puts its output in the call's place.
+//! Walks through a crate, and replaces each call of a proc macro by its recorded output.
 //!
-//! A call is known by its position. But all that a macro makes may have one position,
-//! so calls within an output are also told apart by name, by input and by order.
+//! | The call | Becomes |
+//! |---|---|
+//! | `#[derive(D)] struct A;` | `struct A;` and then the output |
+//! | `#[attribute] fn f() {}` | the output |
+//! | `function!(..)` | the output |
+//!
+//! A `macro_rules!` that calls a proc macro gets other output at each of its own calls. So we
+//! expand those calls too, each where it stands.
 
-use super::records::{Record, Sort};
+use super::matching::{CallSite, Records};
+use super::records::{MacroKind, Record};
 use super::spacing::lay_out;
-use crate::bundler::model::{Crate, crate_at};
+use crate::bundler::model::{Crate, CrateId, crate_at};
 use crate::bundler::names::macros::{Definition, Macros};
 use crate::bundler::syntax::attributes::{self, Attribute};
 use crate::bundler::syntax::items::{Item, ItemKind, called_at, items, under_conditions};
@@ -17,226 +24,196 @@ use std::ops::Range;
 /// Rustc's own limit on macros that call macros.
 const MAX_DEPTH: usize = 128;
 
+/// Expands the proc macros of one crate. In its methods, `depth` counts the expansions that have
+/// led to the code at hand.
 pub struct Substitution<'a> {
     crates: &'a [Crate],
-    krate: usize,
-    records: &'a [Record],
-    is_used: Vec<bool>,
+    krate: CrateId,
+    records: Records<'a>,
     macros: Macros,
-    /// The `macro_rules!` that call a proc macro. Their calls get other output each time,
-    /// so each must be expanded where it stands.
+    /// The names of the `macro_rules!` that call a proc macro.
     callers: &'a BTreeSet<String>,
 }
 
-/// Some nodes, and the code that replaces them.
-type Replacement = (Range<usize>, Vec<Node>);
+/// Some nodes of a group, and the code that replaces them.
+struct Replacement {
+    range: Range<usize>,
+    code: Vec<Node>,
+}
 
 impl<'a> Substitution<'a> {
+    /// A substitution in `krate`, whose calls have these `records`.
     pub fn new(
         crates: &'a [Crate],
-        krate: usize,
+        krate: CrateId,
         records: &'a [Record],
         macros: Macros,
         callers: &'a BTreeSet<String>,
     ) -> Self {
-        let is_used = vec![false; records.len()];
-        Substitution { crates, krate, records, is_used, macros, callers }
+        Substitution { crates, krate, records: Records::new(records), macros, callers }
     }
 
-    pub fn used(&self) -> impl Iterator<Item = &Record> {
-        self.records.iter().zip(&self.is_used).filter(|(_, is_used)| **is_used).map(|pair| pair.0)
+    /// The names of the proc macros that have been expanded.
+    pub fn expanded_names(&self) -> BTreeSet<String> {
+        self.records.used_names()
     }
 
-    /// `depth` counts the expansions that have led to `group`.
-    pub fn walk(&mut self, group: &mut Node, depth: usize) {
+    /// Expands every call in `group`, at any depth.
+    pub fn expand_inside(&mut self, group: &mut Node, depth: usize) {
         let mut at = 0;
         while at < group.inner.len() && depth < MAX_DEPTH {
-            let found = self.on_item(group, at, depth).or_else(|| self.on_call(group, at, depth));
-            if let Some((range, output)) = found {
-                at = range.start + output.len();
-                group.replace(range, output);
+            let found = self.expand_item(group, at, depth);
+            if let Some(Replacement { range, code }) =
+                found.or_else(|| self.expand_call(group, at, depth))
+            {
+                at = range.start + code.len();
+                group.replace(range, code);
                 continue;
             }
-            let nodes = &group.inner;
-            match rules_of(nodes, at) {
-                Some(name) if self.callers.contains(name) => {
-                    let definition =
-                        Definition { krate: self.krate, rules: nodes[at].clone().into() };
-                    self.macros.in_scope.push((name.into(), Some(definition)));
-                    // No call of it will be left, and its rules would still name the proc macro.
-                    group.inner[at].inner = code(" (expanded) => {} ", &nodes[at].place);
-                }
-                Some(_) => {}
-                None => {
-                    let (outer, is_module) =
-                        (self.macros.in_scope.len(), at > 1 && nodes[at - 2].is("mod"));
-                    self.walk(&mut group.inner[at], depth);
-                    // A module may pass its macros on with `#[macro_use]`.
-                    if !is_module {
-                        self.macros.in_scope.truncate(outer);
-                    }
+
+            if let Some(name) = rules_of(&group.inner, at).map(String::from) {
+                self.pass_definition(name, &mut group.inner[at]);
+            } else {
+                let is_module = at > 1 && group.inner[at - 2].is("mod");
+                let outer_macros = self.macros.in_scope.len();
+                self.expand_inside(&mut group.inner[at], depth);
+                // A module may pass its macros on with `#[macro_use]`.
+                if !is_module {
+                    self.macros.in_scope.truncate(outer_macros);
                 }
             }
             at += 1;
         }
     }
 
+    /// If the `rules` of this `macro_rules!` call a proc macro, takes them away for later calls.
+    /// No call of it will be left, and they would still name the proc macro.
+    fn pass_definition(&mut self, name: String, rules: &mut Node) {
+        if self.callers.contains(&name) {
+            let definition = Definition { krate: self.krate, rules: rules.clone().into() };
+            self.macros.in_scope.push((name, Some(definition)));
+            rules.inner = code(" (expanded) => {} ", &rules.place);
+        }
+    }
+
     /// `output` with its own calls expanded, as it will stand in `group`.
-    fn finish(&mut self, output: Vec<Node>, group: &Node, depth: usize) -> Vec<Node> {
+    fn expand_output(&mut self, output: Vec<Node>, group: &Node, depth: usize) -> Vec<Node> {
         let mut output = group.with_inner(output);
-        self.walk(&mut output, depth + 1);
+        self.expand_inside(&mut output, depth + 1);
         output.inner
     }
 
-    /// Expands the first attribute macro of the item at `at`, or else its derives.
-    fn on_item(&mut self, group: &Node, at: usize, depth: usize) -> Option<Replacement> {
-        let item = Attribute::at(&group.inner, at).and_then(|_| Item::at(&group.inner, at))?;
-        let has_record = |meta: &[Node]| {
-            let is_named = |record: &Record| meta.iter().any(|node| node.holds(&[&record.name]));
-            self.records.iter().any(|record| record.sort != Sort::Function && is_named(record))
-        };
-        let output = item.split_on(has_record).or_else(|| self.expand_item(&item, depth))?;
-        Some((item.range.clone(), self.finish(output, group, depth)))
+    /// Expands the first attribute macro or derive of the item that starts at `at`.
+    fn expand_item(&mut self, group: &Node, at: usize, depth: usize) -> Option<Replacement> {
+        Attribute::at(&group.inner, at)?;
+        let item = Item::at(&group.inner, at)?;
+        // A call under a `cfg_attr` makes two items, one with the call and one without.
+        let both = item.split_on(|meta| self.records.is_named_in(meta));
+        let output = both.or_else(|| {
+            attributes::outer(item.nodes, 0).find_map(|attribute| match attribute.name() {
+                "derive" => self.expand_derive(&item, &attribute, depth),
+                _ => self.expand_attribute(&item, &attribute, depth),
+            })
+        })?;
+        Some(Replacement { range: item.range, code: self.expand_output(output, group, depth) })
     }
 
-    fn expand_item(&mut self, item: &Item, depth: usize) -> Option<Vec<Node>> {
-        let mut own = item.nodes.to_vec();
-        for attribute in attributes::outer(item.nodes, 0) {
-            let hash = &item.nodes[attribute.range.start].place;
-            if attribute.name() == "derive" {
-                let paths =
-                    Vec::from_iter(attribute.arguments().split_inclusive(|node| node.is(",")));
-                for (index, path) in paths.iter().enumerate() {
-                    let Some(record) = self.take(Sort::Derive, path, &path[0].place, None, depth)
-                    else {
-                        continue;
-                    };
-                    own[attribute.range.end - 1].inner[1].inner =
-                        [&paths[..index], &paths[index + 1..]].concat().concat();
-                    if paths.len() == 1 {
-                        own.drain(attribute.range.clone());
-                    }
-                    strip_attributes(&mut own, &record.helpers);
-                    return Some(
-                        [own, under_conditions(item.nodes, self.output_of(record, item.nodes))]
-                            .concat(),
-                    );
-                }
-            } else if let Some(record) =
-                self.take(Sort::Attribute, attribute.meta, hash, None, depth)
-            {
-                // Rustc has dealt with the derives above it, so the macro never saw those.
-                let above = attributes::outer(&item.nodes[..attribute.range.start], 0)
-                    .filter(|above| above.name() == "derive");
-                let mut kept =
-                    Vec::from_iter(above.flat_map(|above| item.nodes[above.range].to_vec()));
-                kept.extend(under_conditions(item.nodes, self.output_of(record, item.nodes)));
-                return Some(kept);
+    /// The `item` without the first proc macro in its `derive`, and then that macro's output.
+    fn expand_derive(
+        &mut self,
+        item: &Item,
+        derive: &Attribute,
+        depth: usize,
+    ) -> Option<Vec<Node>> {
+        let mut paths: Vec<&[Node]> =
+            derive.arguments().split_inclusive(|node| node.is(",")).collect();
+        let (index, record) = paths.iter().enumerate().find_map(|(index, path)| {
+            let call = CallSite {
+                kind: MacroKind::Derive,
+                path,
+                place: &path[0].place,
+                input: None,
+                is_in_source: depth == 0,
+            };
+            Some((index, self.records.take(&call)?))
+        })?;
+        paths.remove(index);
+
+        let mut nodes = item.nodes.to_vec();
+        if paths.is_empty() {
+            nodes.drain(derive.range.clone());
+        } else {
+            // The attribute ends in `[derive(..)]`.
+            nodes[derive.range.end - 1].inner[1].inner = paths.concat();
+        }
+        strip_attributes(&mut nodes, &record.helpers);
+        nodes.extend(under_conditions(item.nodes, self.output_of(record, item.nodes)));
+        Some(nodes)
+    }
+
+    /// What replaces the `item`, if this `attribute` of it is a proc macro.
+    fn expand_attribute(
+        &mut self,
+        item: &Item,
+        attribute: &Attribute,
+        depth: usize,
+    ) -> Option<Vec<Node>> {
+        let record = self.records.take(&CallSite {
+            kind: MacroKind::Attribute,
+            path: attribute.meta,
+            place: &item.nodes[attribute.range.start].place,
+            input: None,
+            is_in_source: depth == 0,
+        })?;
+
+        // Rustc has dealt with the derives above it, so the macro never saw those.
+        let mut nodes = Vec::new();
+        for above in attributes::outer(&item.nodes[..attribute.range.start], 0) {
+            if above.name() == "derive" {
+                nodes.extend_from_slice(&item.nodes[above.range]);
             }
         }
-        None
+        nodes.extend(under_conditions(item.nodes, self.output_of(record, item.nodes)));
+        Some(nodes)
     }
 
     /// Expands the `path::name!(...)` that starts at `at`.
-    fn on_call(&mut self, group: &Node, at: usize, depth: usize) -> Option<Replacement> {
+    fn expand_call(&mut self, group: &Node, at: usize, depth: usize) -> Option<Replacement> {
         let nodes = &group.inner;
         let name = called_at(nodes, at)?;
-        let (mut start, mut end, arguments) = (at, name + 3, &nodes[name + 2].inner);
-        let output = match self.take(
-            Sort::Function,
-            &nodes[at..=name],
-            &nodes[at].place,
-            Some(arguments),
-            depth,
-        ) {
+        let path = &nodes[at..=name];
+        let arguments = &nodes[name + 2].inner;
+
+        let call = CallSite {
+            kind: MacroKind::Function,
+            path,
+            place: &nodes[at].place,
+            input: Some(arguments),
+            is_in_source: depth == 0,
+        };
+        let output = match self.records.take(&call) {
             Some(record) => self.output_of(record, arguments),
-            None => {
-                let called = nodes[name].name().filter(|name| self.callers.contains(*name))?;
-                let dependency = self.crates[self.krate].dependencies.get(&nodes[at].text);
-                let mut named = self.macros.named(called).iter();
-                // If this is the wrong one, the check will tell.
-                let Definition { krate, rules } = (self.macros.resolve(called, name > at))
-                    .or(named.clone().find(|definition| Some(&definition.krate) == dependency))
-                    .or(named.next())?;
-                let mut rules = Node::clone(rules);
-                self.resolve_dollar_crate(&mut rules, &|_| *krate);
-                macros::expand(&rules.inner, arguments)?
-            }
+            None => self.expand_macro_rules(path, arguments)?,
         };
-        let mut output = self.finish(output, group, depth);
-        let attributes = attributes::start_of_run(nodes, at);
-        let starts_statement =
-            group.is("{") && (attributes == 0 || follows(nodes, attributes, &[";", "{"]));
-        let has_semicolon = precedes(nodes, name + 2, &[";"]);
-        let is_statement =
-            starts_statement && (has_semicolon || nodes[name + 2].is("{") || end == nodes.len());
-        let made = items(&output);
-        if is_statement
-            && made.iter().map(|item| item.nodes.len()).sum::<usize>() == output.len()
-            && made.last().is_none_or(|last| {
-                last.kind != ItemKind::MacroCall || last.rest[last.rest.len() - 1].is(";")
-            })
-        {
-            end += usize::from(has_semicolon);
-            output = under_conditions(&nodes[attributes..at], output);
-            start = attributes;
-        } else if !is_statement && output.len() > 1 {
-            let mut operand = code("()", &nodes[at].place);
-            operand[0].inner = output;
-            output = operand;
-        }
-        Some((start..end, output))
+        let output = self.expand_output(output, group, depth);
+        Some(fit_in(output, group, at..name + 3))
     }
 
-    /// The record of the call of `path` at `place`.
-    fn take(
-        &mut self,
-        sort: Sort,
-        path: &[Node],
-        place: &Place,
-        input: Option<&[Node]>,
-        depth: usize,
-    ) -> Option<&'a Record> {
-        let name = path
-            .iter()
-            .take_while(|node| node.name().is_some() || node.is_any(&["::", "$"]))
-            .last()?
-            .name()?;
-        // The tokens that a macro makes share the position of its call. So once a call here has
-        // been expanded, the position alone no longer identifies a record.
-        let is_first_here = !self
-            .records
-            .iter()
-            .zip(&self.is_used)
-            .any(|(record, &is_used)| is_used && record.call == *place);
-        let fit = |index: usize| {
-            let Record { sort: own_sort, name: own_name, call, input: own_input, .. } =
-                &self.records[index];
-            let (is_here, is_named) = (call == place, own_name == name);
-            // Deciding a `cfg_attr` has moved its attributes within their line.
-            let is_near =
-                call.file == place.file && (place.line..place.line + 5).contains(&call.line);
-            let is_possible = *own_sort == sort
-                && match input {
-                    Some(input) => {
-                        (is_named || is_here && is_first_here)
-                            && spelling(input) == spelling(own_input)
-                            || is_here && depth == 0
-                    }
-                    None => is_named && is_near || is_here && is_first_here,
-                };
-            is_possible.then_some((is_here, !self.is_used[index], std::cmp::Reverse(index)))
-        };
-        let (_, is_new, std::cmp::Reverse(index)) =
-            (0..self.records.len()).filter_map(fit).max()?;
-        // Only a call in another macro's arguments can be copied, and so come up twice.
-        if !is_new && input.is_none() {
-            return None;
-        }
-        self.is_used[index] = true;
-        Some(&self.records[index])
+    /// The output of the `macro_rules!` at `path`, if it is one that calls a proc macro.
+    fn expand_macro_rules(&self, path: &[Node], arguments: &[Node]) -> Option<Vec<Node>> {
+        let name = path.last()?.name().filter(|name| self.callers.contains(*name))?;
+        // If we cannot tell which macro is meant, we guess. The check will find a wrong guess.
+        let named_crate = self.crates[self.krate].dependencies.get(&path[0].text);
+        let all = self.macros.named(name);
+        let guess = all.iter().find(|own| Some(&own.krate) == named_crate).or(all.first());
+        let definition = self.macros.resolve(path).or(guess)?;
+
+        let mut rules = Node::clone(&definition.rules);
+        self.resolve_dollar_crate(&mut rules, &|_| definition.krate);
+        macros::expand(&rules.inner, arguments)
     }
 
+    /// The output in a `record`, laid out like the code that it has `replaced`.
     fn output_of(&self, record: &Record, replaced: &[Node]) -> Vec<Node> {
         let mut output = code("{}", &record.call).remove(0).with_inner(record.output.clone());
         let home_of = |place: &Place| crate_at(self.crates, place).unwrap_or(self.krate);
@@ -245,41 +222,73 @@ impl<'a> Substitution<'a> {
         output.inner
     }
 
-    /// Outside a macro's rules `$crate` means nothing, so it becomes a path from here.
-    fn resolve_dollar_crate(&self, code_with_it: &mut Node, home_of: &dyn Fn(&Place) -> usize) {
+    /// Turns each `$crate` in `group` into a path from here, since it means nothing outside a
+    /// macro's rules. `home_of` gives the crate that one at some place stands for.
+    fn resolve_dollar_crate(&self, group: &mut Node, home_of: &dyn Fn(&Place) -> CrateId) {
         let dependencies = &self.crates[self.krate].dependencies;
-        code_with_it.rewrite(&mut |nodes, at| {
+        group.rewrite(&mut |nodes, at| {
             if nodes[at].is("crate") && follows(nodes, at, &["$"]) {
                 let home = home_of(&nodes[at].place);
                 let name = dependencies.iter().find(|(_, krate)| **krate == home);
                 return Some(name.map_or("crate".into(), |(name, _)| format!("::{name}")));
             }
-            // What followed the `$` has just been replaced.
-            (nodes[at].is("$") && precedes(nodes, at, &["crate", "::"])).then(String::new)
+            // Rewriting goes backwards, so what followed this `$` has just been replaced.
+            let is_left_over = nodes[at].is("$") && precedes(nodes, at, &["crate", "::"]);
+            is_left_over.then(String::new)
         });
     }
+}
+
+/// Fits the `output` of a macro into `group`, in place of the nodes of its `call`.
+fn fit_in(output: Vec<Node>, group: &Node, call: Range<usize>) -> Replacement {
+    let nodes = &group.inner;
+    let first_attribute = attributes::start_of_run(nodes, call.start);
+    let has_semicolon = precedes(nodes, call.end - 1, &[";"]);
+    let starts_statement =
+        group.is("{") && (first_attribute == 0 || follows(nodes, first_attribute, &[";", "{"]));
+    let ends_statement = has_semicolon || nodes[call.end - 1].is("{") || call.end == nodes.len();
+    let is_statement = starts_statement && ends_statement;
+
+    if is_statement && are_items(&output) {
+        // Items need no `;` after them, and each needs the call's `cfg`s.
+        let range = first_attribute..call.end + usize::from(has_semicolon);
+        return Replacement {
+            range,
+            code: under_conditions(&nodes[first_attribute..call.start], output),
+        };
+    }
+    if !is_statement && output.len() > 1 {
+        // An operand must stay in one piece.
+        let mut parentheses = code("()", &nodes[call.start].place);
+        parentheses[0].inner = output;
+        return Replacement { range: call, code: parentheses };
+    }
+    Replacement { range: call, code: output }
+}
+
+/// Whether `nodes` are nothing but items. A macro call without a `;` at their end is a value.
+fn are_items(nodes: &[Node]) -> bool {
+    let found = items(nodes);
+    let covered: usize = found.iter().map(|item| item.nodes.len()).sum();
+    let ends_in_value = found.last().is_some_and(|last| {
+        last.kind == ItemKind::MacroCall && !last.rest[last.rest.len() - 1].is(";")
+    });
+    covered == nodes.len() && !ends_in_value
 }
 
 /// Removes the attributes with these `names`, at any depth.
 fn strip_attributes(nodes: &mut Vec<Node>, names: &[String]) {
     for at in (0..nodes.len()).rev() {
-        if let Some(attribute) = Attribute::at(nodes, at)
-            .filter(|attribute| names.iter().any(|name| name == attribute.name()))
-        {
-            let space =
-                nodes.drain(attribute.range).next().map(|hash| hash.space).unwrap_or_default();
-            nodes.get_mut(at).into_iter().for_each(|next| next.space.clone_from(&space));
-        } else {
-            strip_attributes(&mut nodes[at].inner, names);
+        match Attribute::at(nodes, at) {
+            Some(attribute) if names.iter().any(|name| name == attribute.name()) => {
+                let range = attribute.range;
+                let space = nodes[at].space.clone();
+                nodes.drain(range);
+                if let Some(next) = nodes.get_mut(at) {
+                    next.space = space;
+                }
+            }
+            _ => strip_attributes(&mut nodes[at].inner, names),
         }
     }
-}
-
-/// Its tokens without blanks or parentheses, which passing through a macro may add.
-fn spelling(nodes: &[Node]) -> String {
-    let mut text = String::new();
-    for node in nodes {
-        node.visit(&mut |token| text += if token.is("(") { "" } else { &token.text });
-    }
-    text
 }

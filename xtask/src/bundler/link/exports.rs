@@ -6,12 +6,14 @@
 //!
 //! `#[macro_export] macro_rules! m {}` becomes `macro_rules! m {} mod __m { use m; }`.
 
+use crate::bundler::model::CrateId;
 use crate::bundler::syntax::attributes::cfg_attributes;
 use crate::bundler::syntax::imports::leaves;
 use crate::bundler::syntax::items::{ItemKind, items};
 use crate::bundler::syntax::tree::{Node, precedes};
 use std::collections::BTreeSet;
 
+/// A macro that a library exports.
 pub struct Export {
     pub name: String,
     /// The `cfg` attributes under which it exists.
@@ -25,57 +27,46 @@ impl Export {
     }
 }
 
-/// The macros that each crate exports. The binary's need no help.
+/// Keeps each library's macros at its root, and returns those of each crate. The binary's need no
+/// help, and are not listed.
 pub fn reexport(trees: &mut [Node]) -> Vec<Vec<Export>> {
     let mut exported = vec![Vec::new()];
-    for tree in &mut trees[1..] {
-        let exports = lift(tree);
+    for (_, tree) in CrateId::libraries(&mut *trees) {
+        let exports = pass_up(tree);
         for export @ Export { name, cfgs } in &exports {
             append(tree, &format!("{cfgs}pub(crate) use self::{}::{name};", export.module()));
         }
         exported.push(exports);
     }
-    // Each round may find new names, which the macros have been imported under.
-    let mut names =
-        BTreeSet::from_iter(exported.iter().flatten().map(|export| export.name.replace("r#", "")));
-    let mut known = 0;
-    while std::mem::replace(&mut known, names.len()) < names.len() {
-        for tree in &mut trees[1..] {
-            tree.rewrite(&mut |nodes, at| {
-                reexports_macro(&nodes[at..], &mut names).then(|| "pub(crate)".into())
-            });
-        }
-    }
+
+    let names = exported.iter().flatten().map(|export| export.name.replace("r#", ""));
+    narrow_reexports(trees, names.collect());
     exported
 }
 
-/// Makes the tiny module of each macro within `module` a member of `module`.
-fn lift(module: &mut Node) -> Vec<Export> {
+/// Makes the tiny module of each exported macro within `module` a member of `module`.
+fn pass_up(module: &mut Node) -> Vec<Export> {
     let mut exports = Vec::new();
     if !module.holds(&["macro_export"]) {
         return exports;
     }
-    let before = module.inner.clone();
-    for item in items(&before).iter().rev() {
+    let original = module.inner.clone();
+    for item in items(&original).iter().rev() {
         let Some(name) = item.name_node().map(|name| name.text.clone()) else { continue };
         let cfgs = cfg_attributes(item.conditions());
         if let Some(body) = item.module_body() {
-            for export in lift(&mut module.inner[body]) {
+            for export in pass_up(&mut module.inner[body]) {
                 let cfgs = format!("{cfgs}{}", export.cfgs);
                 append(module, &format!("{cfgs}pub(crate) use self::{name}::{};", export.module()));
                 exports.push(Export { cfgs, ..export });
             }
-        } else if let (ItemKind::MacroRules, Some(attribute)) =
-            (item.kind, item.attribute("macro_export"))
+        } else if item.kind == ItemKind::MacroRules
+            && let Some(attribute) = item.attribute("macro_export")
         {
-            let export = Export { name, cfgs };
-            let tiny = format!(
-                "\n{}pub(crate) mod {} {{ pub(crate) use {}; }}",
-                export.cfgs,
-                export.module(),
-                export.name
-            );
-            module.insert(item.range.end, &tiny);
+            let export = Export { name: name.clone(), cfgs: cfgs.clone() };
+            let tiny = export.module();
+            let line = format!("\n{cfgs}pub(crate) mod {tiny} {{ pub(crate) use {name}; }}");
+            module.insert(item.range.end, &line);
             module.replace(item.among_siblings(&attribute), Vec::new());
             exports.push(export);
         }
@@ -87,10 +78,22 @@ fn append(module: &mut Node, line: &str) {
     module.insert(module.inner.len(), &format!("\n{line}"));
 }
 
-/// A macro that is no longer exported cannot be imported with a plain `pub`.
-/// Within one crate, `pub(crate)` means the same.
-///
-/// Returns whether `nodes` start with such an import, and adds the names that it binds.
+/// Turns each `pub use` of one of the `macros` into `pub(crate) use`. A macro that is no longer
+/// exported cannot be imported with a plain `pub`, and within one crate both mean the same.
+fn narrow_reexports(trees: &mut [Node], mut macros: BTreeSet<String>) {
+    // Each round may find new names, which the macros have been imported under.
+    let mut known = 0;
+    while known < macros.len() {
+        known = macros.len();
+        for (_, tree) in CrateId::libraries(&mut *trees) {
+            tree.rewrite(&mut |nodes, at| {
+                reexports_macro(&nodes[at..], &mut macros).then(|| "pub(crate)".into())
+            });
+        }
+    }
+}
+
+/// Whether `nodes` start with a `pub use` of one of the `macros`. Adds the names that it binds.
 fn reexports_macro(nodes: &[Node], macros: &mut BTreeSet<String>) -> bool {
     if !nodes[0].is("pub") || !precedes(nodes, 0, &["use"]) {
         return false;

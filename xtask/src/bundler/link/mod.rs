@@ -1,6 +1,10 @@
 //! Joins the crates into one tree, in which every name means what it did.
 //!
 //! `use kit::f;` becomes `use crate::deps::kit::f; mod deps { pub mod kit { ... } }`.
+//!
+//! `join` makes the one tree. Before that, `exports` keeps each library's macros at its own root,
+//! `declarations` replaces `extern crate`, and `order` puts `main` first. After it, `externs` and
+//! `macro_use` give each module the crates and macros that it could name without importing them.
 
 mod declarations;
 mod exports;
@@ -9,10 +13,11 @@ mod join;
 mod macro_use;
 mod order;
 
-use super::model::{Layout, Refusals};
+use super::model::{CrateId, Layout, Refusals};
 use super::relocate::Relocated;
 use super::syntax::tree::Node;
 
+/// The whole program as one crate.
 pub struct Linked {
     pub layout: Layout,
     /// Its tokens are numbered.
@@ -20,10 +25,12 @@ pub struct Linked {
     pub refusals: Refusals,
 }
 
-pub fn link(Relocated { layout, mut trees, preludes, refusals }: Relocated) -> Linked {
+/// Links the crates.
+pub fn link(relocated: Relocated) -> Linked {
+    let Relocated { layout, mut trees, preludes, refusals } = relocated;
     let exported = exports::reexport(&mut trees);
     declarations::convert(&layout, &mut trees);
-    order::modules_last(&mut trees[0]);
+    order::modules_last(&mut trees[CrateId::BINARY]);
     let mut program = join::join(&layout, trees);
     externs::import(&mut program, &layout, &preludes, &exported);
     program.number();

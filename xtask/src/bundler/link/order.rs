@@ -4,35 +4,43 @@
 
 use crate::bundler::syntax::items::{ItemKind, items};
 use crate::bundler::syntax::tree::{Node, names_in, rules_of};
+use std::ops::Range;
 
-/// Moves the modules that were files of their own to the end. Macros are in
-/// scope only below their definition, so nothing moves past one that it names.
+/// Moves the modules that were files of their own to the end of `root`.
 pub fn modules_last(root: &mut Node) {
-    let all = items(&root.inner);
-    let (mut later_macros, mut moved) = (Vec::new(), Vec::new());
-    for item in all.iter().rev() {
-        let file = item.body().filter(|body| {
-            item.kind == ItemKind::Module && body.place.file != item.rest[0].place.file
-        });
-        if item.kind != ItemKind::Module || item.leaks_macros() {
-            later_macros.extend(names_in(item.nodes, rules_of));
-        } else if file.is_some_and(|body| !body.holds(&later_macros)) {
-            moved.push(item.range.clone());
-        }
-    }
     let mut modules = Vec::new();
-    for range in moved {
+    for range in movable_modules(root) {
         let mut module = root.inner[range.clone()].to_vec();
-        let comments =
-            module[0].space.split_once('\n').map_or(&*module[0].space, |(_, below)| below);
+        // The first line of its blanks ends the line above, and the rest holds its own comments.
+        let space = &module[0].space;
+        let comments = space.split_once('\n').map_or(space.as_str(), |(_, below)| below);
         module[0].space = format!("\n\n{}", comments.trim_start());
         root.remove(range);
         modules.splice(..0, module);
     }
     if let Some(first) = modules.first_mut() {
-        first.space.insert_str(0, std::mem::replace(&mut root.tail, "\n".into()).trim_end());
+        let last_comments = std::mem::replace(&mut root.tail, "\n".into());
+        first.space.insert_str(0, last_comments.trim_end());
     }
     root.inner.extend(modules);
+}
+
+/// Where those modules stand, from last to first. A macro is in scope only below its definition,
+/// so a module that names one which is defined further down cannot move.
+fn movable_modules(root: &Node) -> Vec<Range<usize>> {
+    let mut later_macros = Vec::new();
+    let mut movable = Vec::new();
+    for item in items(&root.inner).into_iter().rev() {
+        if item.kind != ItemKind::Module || item.leaks_macros() {
+            later_macros.extend(names_in(item.nodes, rules_of));
+        } else if let Some(body) = item.body() {
+            let was_file = body.place.file != item.rest[0].place.file;
+            if was_file && !body.holds(&later_macros) {
+                movable.push(item.range);
+            }
+        }
+    }
+    movable
 }
 
 #[cfg(test)]

@@ -15,21 +15,24 @@ type Features = BTreeSet<String>;
 /// The features of each package in the build, by how `cargo tree` shows it.
 type Resolution = BTreeMap<String, Features>;
 
+/// Cargo's answers about one job, as far as they have been asked for.
 pub struct Cargo<'a> {
     job: &'a Job<'a>,
     /// The packages of this workspace, and of those that paths have led to.
     local: Vec<Package>,
     resolved: Option<Result<Resolved>>,
+    /// The features that are on for at least one platform.
     on_any_platform: Option<Resolution>,
 }
 
 /// The whole graph, downloaded.
 struct Resolved {
     packages: Vec<Package>,
-    /// By the id of their user.
+    /// The dependencies of each package, by its id.
     edges: HashMap<String, Vec<Edge>>,
 }
 
+/// One dependency of a package.
 struct Edge {
     /// What the user's code calls the crate.
     name: String,
@@ -38,6 +41,7 @@ struct Edge {
 }
 
 impl<'a> Cargo<'a> {
+    /// Asks nothing yet.
     pub fn new(job: &'a Job<'a>) -> Self {
         let local = job.problem.workspace.packages.clone();
         Cargo { job, local, resolved: None, on_any_platform: None }
@@ -91,12 +95,11 @@ impl<'a> Cargo<'a> {
         let Some(Ok(Resolved { packages, edges })) = &self.resolved else { return Vec::new() };
         let own = self.job.problem.package;
         let needed = reachable(used.map(|package| package.id.clone()), |user| {
-            let all = edges.get(user).into_iter().flatten();
             // Of the program's own dependencies, we know which are used.
-            Vec::from_iter(
-                all.filter(|edge| *user != own.id || edge.is_for_build_script)
-                    .map(|edge| edge.package_id.clone()),
-            )
+            let is_other = *user != own.id;
+            let all = edges.get(user).into_iter().flatten();
+            all.filter(move |edge| is_other || edge.is_for_build_script)
+                .map(|edge| edge.package_id.clone())
         });
         let unused = packages.iter().filter(|package| !needed.contains(&package.id));
         let targets = unused.flat_map(|package| {
@@ -105,6 +108,7 @@ impl<'a> Cargo<'a> {
         targets.map(|target| target.root.clone()).collect()
     }
 
+    /// The features of `package` that are on in this build.
     pub fn features(&mut self, package: &Package) -> Result<Features> {
         // Cargo also has to see the flags in order to refuse wrong ones.
         if package.features.is_empty() && self.job.options.features.named.is_empty() {
@@ -133,8 +137,8 @@ impl<'a> Cargo<'a> {
         }))
     }
 
-    /// `cargo metadata` unites the features of the whole workspace; `cargo tree`
-    /// resolves them for one package, as `cargo run` does.
+    /// Asks `cargo tree` for the features. `cargo metadata` unites those of the whole workspace,
+    /// while this resolves them for one package, as `cargo run` does.
     fn tree(&self, flags: &[&str]) -> Result<Resolution> {
         let dev = if self.has_dev_dependencies() { ",dev" } else { "" };
         let mut cargo = toolchain::cargo();
@@ -148,7 +152,7 @@ impl<'a> Cargo<'a> {
     }
 }
 
-/// A package is shown as `name v1.2.3`, then its folder or its address in brackets.
+/// The features of `package`. It is shown as `name v1.2.3`, then its folder or address in brackets.
 fn features_in<'r>(resolution: &'r Resolution, package: &Package) -> Option<&'r Features> {
     let name = format!("{} v{}", package.name, package.version);
     let exact = if package.is_local() {
@@ -156,13 +160,14 @@ fn features_in<'r>(resolution: &'r Resolution, package: &Package) -> Option<&'r 
     } else {
         name.clone()
     };
-    let is_near =
-        |shown: &str| shown.strip_prefix(&name).is_some_and(|rest| rest.starts_with(" ("));
-    resolution
-        .get(&exact)
-        .or(resolution.iter().find(|(shown, _)| is_near(shown)).map(|(_, found)| found))
+    resolution.get(&exact).or_else(|| {
+        let start = format!("{name} (");
+        let (_, features) = resolution.iter().find(|(shown, _)| shown.starts_with(&start))?;
+        Some(features)
+    })
 }
 
+/// Asks `cargo metadata` for the whole graph, which downloads it.
 fn resolve(job: &Job) -> Result<Resolved> {
     let mut metadata = toolchain::metadata();
     metadata.arg("--manifest-path").arg(job.problem.workspace.manifest());

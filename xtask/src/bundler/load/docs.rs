@@ -3,38 +3,53 @@
 use crate::bundler::syntax::attributes::Attribute;
 use crate::bundler::syntax::tree::{Node, arguments_of, rules_of, templates};
 
-/// Removes docs that are included from a file, and if `all`, the others too.
-///
-/// A macro's arguments and patterns keep theirs: it may be matching on them.
-pub fn strip(group: &mut Node, all: bool) {
+/// Which docs are removed.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Docs {
+    All,
+    /// Those that come from another file, as in `#[doc = include_str!("a.md")]`.
+    Included,
+}
+
+/// Removes these `docs` from `group`. A macro's arguments and patterns keep theirs, since it may be
+/// matching on them.
+pub fn strip(group: &mut Node, docs: Docs) {
     let mut at = 0;
     while at < group.inner.len() {
-        // A whole run goes at once, since each removal shifts all that follows. A comment ends the run.
-        let mut end = at;
-        while let Some(attribute) =
-            Attribute::at(&group.inner, end).filter(|doc| is_needless(doc, all))
-            && (end == at || group.inner[end].space.trim().is_empty())
-        {
-            end = attribute.range.end;
-        }
+        // A whole run goes at once, since each removal shifts all that follows.
+        let end = end_of_run(&group.inner, at, docs);
         if end > at {
             group.replace(at..end, Vec::new());
             continue;
         }
-        let nodes = &group.inner;
-        if rules_of(nodes, at).is_some() {
-            templates(&mut group.inner[at]).for_each(|template| strip(template, all));
-        } else if arguments_of(nodes, at).is_none() {
-            strip(&mut group.inner[at], all);
+        if rules_of(&group.inner, at).is_some() {
+            for template in templates(&mut group.inner[at]) {
+                strip(template, docs);
+            }
+        } else if arguments_of(&group.inner, at).is_none() {
+            strip(&mut group.inner[at], docs);
         }
         at += 1;
     }
 }
 
-fn is_needless(attribute: &Attribute, all: bool) -> bool {
+/// Where the run of needless docs ends that starts at `start`. A comment ends it, and so stays.
+fn end_of_run(nodes: &[Node], start: usize, docs: Docs) -> usize {
+    let mut end = start;
+    while let Some(attribute) = Attribute::at(nodes, end) {
+        let follows_comment = end > start && !nodes[end].space.trim().is_empty();
+        if follows_comment || !is_needless(&attribute, docs) {
+            break;
+        }
+        end = attribute.range.end;
+    }
+    end
+}
+
+fn is_needless(attribute: &Attribute, docs: Docs) -> bool {
     let holds = |word| attribute.meta.iter().any(|node| node.holds(&[word]));
     // A repetition such as `$(#[doc = $line])*` needs its variable.
-    attribute.is_only(&["doc"]) && (all || holds("include_str")) && !holds("$")
+    attribute.is_only(&["doc"]) && (docs == Docs::All || holds("include_str")) && !holds("$")
 }
 
 #[cfg(test)]
@@ -46,7 +61,7 @@ mod tests {
     fn keeps_comments_and_what_macros_can_see() {
         let mut file =
             sample("//! a\nuse b;\n\n/// c\n// d\n#[doc = \"e\"]\nfn f() { m!(/** g */); }");
-        strip(&mut file, true);
+        strip(&mut file, Docs::All);
         assert_eq!(plain(&file.inner), "use b;\n\n// d\nfn f() { m!(/** g */); }");
     }
 }

@@ -3,179 +3,189 @@
 //! With `kit` and `num` declared, `fn main() { kit::f() }` makes two crates, not three.
 
 use super::cargo::Cargo;
-use super::{modules, proc_macros, scripts};
-use crate::bundler::model::{Crate, Job, Refusals, Role, Switches, conditions, local_only};
+use super::{Loaded, modules, proc_macros, scripts};
+use crate::bundler::model::{
+    Crate, CrateId, Job, Omitted, Refusal, Refusals, Role, Switches, conditions, local_only,
+};
 use crate::bundler::names::uses::Uses;
 use crate::bundler::syntax::tree::{Node, Place};
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::graph::reachable;
 use crate::project::{Dependency, DependencyKind, Package, Source, Target, TargetKind};
 use std::collections::BTreeSet;
-use std::path::PathBuf;
 
-pub struct Loaded {
-    /// The binary comes first.
-    pub crates: Vec<Crate>,
-    /// One for each crate.
-    pub trees: Vec<Node>,
-    pub refusals: Refusals,
-    /// What rustc needs in order to find the crates that the judge provides.
-    pub provided_flags: Vec<String>,
-    /// The root files of the crates that cargo would build, and that the program does not use.
-    pub unused_roots: Vec<PathBuf>,
-}
-
-pub fn load(job: &Job) -> Result<Loaded> {
-    let mut graph = Graph {
-        job,
-        cargo: Cargo::new(job),
-        crates: Vec::new(),
-        trees: Vec::new(),
-        uses: Vec::new(),
-        uses_in_rules: Vec::new(),
-        edges: Vec::new(),
-        provided: Vec::new(),
-        refusals: Refusals::default(),
-    };
-    graph.add(job.problem.package, job.problem.target, Role::Binary)?;
-    // A crate found late may have a macro that makes an earlier one use more.
-    let mut known = 0;
-    while std::mem::replace(&mut known, graph.crates.len()) < graph.crates.len() {
-        graph.edges.clear();
-        let mut user = 0;
-        while user < graph.crates.len() {
-            graph.follow(user)?;
-            user += 1;
-        }
-    }
-    graph.limit_to_platforms(0, &mut Vec::new(), &mut Vec::new());
-    graph.refuse_varying_features()?;
-    graph.drop_local_only_code();
-    let provided_flags = match &graph.provided[..] {
-        packages if packages.is_empty() || job.options.no_check => Vec::new(),
-        packages => scripts::build_provided(job, packages)?,
-    };
-    let used = graph.crates.iter().map(|krate| &krate.package).chain(&graph.provided);
-    let mut unused_roots = graph.cargo.unused_roots(used);
-    if graph.crates.iter().all(|krate| krate.role != Role::OwnLibrary) {
-        unused_roots.extend(job.problem.package.library().map(|library| library.root.clone()));
-    }
-    Ok(Loaded {
-        unused_roots,
-        crates: graph.crates,
-        trees: graph.trees,
-        refusals: graph.refusals,
-        provided_flags,
-    })
-}
-
-struct Graph<'a> {
+/// The crates that have been found so far, and which uses which.
+pub struct Graph<'a> {
     job: &'a Job<'a>,
     cargo: Cargo<'a>,
     crates: Vec<Crate>,
+    /// For each crate, its code.
     trees: Vec<Node>,
+    /// For each crate, the names that its code uses.
     uses: Vec<Uses>,
+    /// For each crate, the names that its macros put into the code of their callers.
     uses_in_rules: Vec<Uses>,
     edges: Vec<Edge>,
+    /// The packages that the program uses, and that the judge has.
     provided: Vec<Package>,
     refusals: Refusals,
 }
 
+/// One crate's use of another.
 #[derive(Clone)]
 struct Edge {
-    user: usize,
-    used: usize,
+    user: CrateId,
+    used: CrateId,
     /// The predicate of `[target.'cfg(...)'.dependencies]`.
     platform: Option<String>,
 }
 
-impl Graph<'_> {
-    /// Loads a crate unless it is known, and returns its place in the list.
-    fn add(&mut self, package: &Package, target: &Target, role: Role) -> Result<usize> {
+/// What shows that some code uses a crate.
+#[derive(Clone, Copy, PartialEq)]
+enum Evidence {
+    /// Its name starts a path.
+    Path,
+    /// Its name occurs at all. That will do for a crate by path, which costs little to load.
+    AnyWord,
+}
+
+impl<'a> Graph<'a> {
+    /// Loads the binary and all that it uses.
+    pub fn discover(job: &'a Job<'a>) -> Result<Self> {
+        let mut graph = Graph {
+            job,
+            cargo: Cargo::new(job),
+            crates: Vec::new(),
+            trees: Vec::new(),
+            uses: Vec::new(),
+            uses_in_rules: Vec::new(),
+            edges: Vec::new(),
+            provided: Vec::new(),
+            refusals: Refusals::default(),
+        };
+        graph.add(job.problem.package, job.problem.target, Role::Binary)?;
+
+        // A crate found late may have a macro that makes an earlier one use more. So we go over
+        // all of them again, until a round finds no new one.
+        loop {
+            let known: Vec<CrateId> = CrateId::enumerate(&graph.crates).map(|(id, _)| id).collect();
+            graph.edges.clear();
+            for &user in &known {
+                graph.add_dependencies_of(user)?;
+            }
+            if graph.crates.len() == known.len() {
+                return Ok(graph);
+            }
+        }
+    }
+
+    /// Gives up the crates, and has cargo build those that the judge provides.
+    pub fn finish(self) -> Result<Loaded> {
+        let Graph { job, cargo, crates, trees, provided, refusals, .. } = self;
+        let mut omitted = Omitted::default();
+        if !provided.is_empty() && !job.options.no_check {
+            omitted.provided_flags = scripts::build_provided(job, &provided)?;
+        }
+
+        let used = crates.iter().map(|krate| &krate.package).chain(&provided);
+        omitted.unused_roots = cargo.unused_roots(used);
+        if let Some(library) = job.problem.package.library()
+            && crates.iter().all(|krate| krate.role != Role::OwnLibrary)
+        {
+            omitted.unused_roots.push(library.root.clone());
+        }
+        Ok(Loaded { crates, trees, omitted, refusals })
+    }
+
+    /// Loads a crate unless it is known.
+    fn add(&mut self, package: &Package, target: &Target, role: Role) -> Result<CrateId> {
         let is_same = |krate: &Crate| krate.package.id == package.id && krate.target == *target;
-        if let Some(known) = self.crates.iter().position(is_same) {
+        if let Some((known, _)) = CrateId::enumerate(&self.crates).find(|(_, own)| is_same(own)) {
             return Ok(known);
         }
-        self.job.inputs.note(&package.manifest);
-        // Cargo takes this file for a build script as soon as it appears.
-        self.job.inputs.note(&package.folder().join("build.rs"));
-        // Like a build script, a proc macro may read anything.
-        if target.is_proc_macro() && package.is_local() {
-            self.job.inputs.note_unknown();
-        }
+        self.note_inputs(package, target);
+
         let switches = Switches { features: self.cargo.features(package)?, ..Switches::default() };
         let mut krate = Crate::new(role, package.clone(), target.clone(), switches);
-        // `limit_to_platforms` adds those on which it is needed.
-        krate.platforms = Some(BTreeSet::new());
-        let is_proc_macro = target.is_proc_macro();
-        let has_script =
-            !is_proc_macro && package.targets(TargetKind::BuildScript).next().is_some();
-        let native = if has_script { scripts::run(self.job, &mut krate)? } else { Vec::new() };
+        let mut native_libraries = Vec::new();
+        if !target.is_proc_macro() && package.targets(TargetKind::BuildScript).next().is_some() {
+            native_libraries = scripts::run(self.job, &mut krate)?;
+        }
+
         let mut tree = modules::read(self.job, &mut krate, &|_, text| text, &mut self.refusals)?;
         let mut in_rules = Uses::of_rules(&tree);
-        if is_proc_macro {
+        if target.is_proc_macro() {
             in_rules.heads = proc_macros::words_of(&tree);
             tree = proc_macros::stand_in(&package.name, &tree, &mut self.refusals);
         }
-        if let Some(library) = native.first() {
-            let cause = format!("`{}` links to the native library `{library}`", package.name);
-            self.refusals.add_error(&tree.place, self.refusal(package, "build", &cause));
+        if let Some(library) = native_libraries.first() {
+            let refusal = Refusal::new(
+                &self.place_in_manifest(package, "build"),
+                format!("`{}` links to the native library `{library}`", package.name),
+                "if the judge has this crate, name it in --provided",
+            );
+            self.refusals.add_error(&tree.place, refusal.into());
         }
+
+        let id = CrateId::next_in(&self.crates);
         self.uses.push(Uses::of(&tree));
         self.uses_in_rules.push(in_rules);
         self.trees.push(tree);
         self.crates.push(krate);
-        Ok(self.crates.len() - 1)
+        Ok(id)
     }
 
-    /// Adds the dependencies that the crate `user` uses.
-    fn follow(&mut self, user: usize) -> Result<()> {
+    /// Notes what a crate depends on besides its sources.
+    fn note_inputs(&self, package: &Package, target: &Target) {
+        let inputs = self.job.inputs;
+        inputs.note(&package.manifest);
+        // Cargo takes this file for a build script as soon as it appears.
+        inputs.note(&package.folder().join("build.rs"));
+        // Like a build script, a proc macro may read anything.
+        if target.is_proc_macro() && package.is_local() {
+            inputs.note_unknown();
+        }
+    }
+
+    /// Adds those of the dependencies of `user` that its code uses.
+    fn add_dependencies_of(&mut self, user: CrateId) -> Result<()> {
         let package = self.crates[user].package.clone();
-        if user == 0
+        if user == CrateId::BINARY
             && let Some(library) = package.library()
-            && self.is_used(user, &library.crate_name(), true)
+            && self.is_used(user, &library.crate_name(), Evidence::AnyWord)
         {
             let used = self.add(&package, library, Role::OwnLibrary)?;
-            self.crates[user].dependencies.insert(library.crate_name(), used);
-            self.edges.push(Edge { user, used, platform: None });
+            self.connect(library.crate_name(), Edge { user, used, platform: None });
         }
         for dependency in &package.dependencies {
             let is_in_build = match dependency.kind {
                 DependencyKind::Normal => true,
-                DependencyKind::Dev => user == 0 && self.cargo.has_dev_dependencies(),
+                DependencyKind::Dev => user == CrateId::BINARY && self.cargo.has_dev_dependencies(),
                 DependencyKind::Build => false,
             };
             if is_in_build && (!dependency.is_optional || self.enables(user, dependency)) {
-                self.follow_one(user, &package, dependency)?;
+                self.add_if_used(user, &package, dependency)?;
             }
         }
         Ok(())
     }
 
-    fn follow_one(
+    /// Adds one `dependency` from the manifest of `package`, if the code of `user` uses it.
+    fn add_if_used(
         &mut self,
-        user: usize,
+        user: CrateId,
         package: &Package,
         dependency: &Dependency,
     ) -> Result<()> {
-        let key = dependency.key();
         let is_by_path = dependency.source == Source::Path;
-        let found = match self.cargo.package(package, dependency) {
-            Ok(Some(found)) => found,
-            Err(error) if self.is_used(user, &key.replace('-', "_"), is_by_path) => {
-                return Err(self.refusal(package, key, &format!("cannot find `{key}`: {error}")));
-            }
-            Err(_) => {
-                self.job.inputs.note_unknown();
-                return Ok(());
-            }
-            Ok(None) => return Ok(()),
-        };
+        let evidence = if is_by_path { Evidence::AnyWord } else { Evidence::Path };
+        let Some(found) = self.find_package(user, dependency, evidence)? else { return Ok(()) };
         let Some(library) = found.library() else { return Ok(()) };
         let name = dependency.crate_name(library);
-        if !self.is_used(user, &name, is_by_path) {
+        if !self.is_used(user, &name, evidence) {
             return Ok(());
         }
+
         if self.is_provided(&found, dependency) {
             self.crates[user].provided.insert(name, library.crate_name());
             if !self.provided.iter().any(|known| known.id == found.id) {
@@ -183,83 +193,130 @@ impl Graph<'_> {
             }
             return Ok(());
         }
-        let platform = dependency.platform.as_ref().map(|target| {
-            let predicate = target.strip_prefix("cfg(").and_then(|rest| rest.strip_suffix(')'));
-            let cause =
-                format!("`{key}` is declared for a target triple; write the target as `cfg(...)`");
-            predicate.map(String::from).ok_or_else(|| self.refusal(package, key, &cause))
-        });
-        let platform = platform.transpose()?;
-        let is_ours = is_by_path && self.crates[user].role != Role::ThirdParty;
-        let used =
-            self.add(&found, library, if is_ours { Role::Dependency } else { Role::ThirdParty })?;
-        self.crates[user].dependencies.insert(name, used);
-        self.edges.push(Edge { user, used, platform });
+
+        let platform = self.platform_of(package, dependency)?;
+        let is_users_own = is_by_path && self.crates[user].role != Role::ThirdParty;
+        let role = if is_users_own { Role::Dependency } else { Role::ThirdParty };
+        let used = self.add(&found, library, role)?;
+        self.connect(name, Edge { user, used, platform });
         Ok(())
     }
 
-    /// Loading a crate by path costs little, so any word of its name will do.
-    fn is_used(&self, user: usize, name: &str, is_by_path: bool) -> bool {
-        let own = &self.uses[user];
-        let dependencies = |&krate: &usize| self.crates[krate].dependencies.values().copied();
-        // A macro of any crate below may start a path with the name.
-        let below = reachable(dependencies(&user), dependencies);
-        own.heads.contains(name)
-            || is_by_path && own.words.contains(name)
-            || below.iter().any(|&krate| self.uses_in_rules[krate].heads.contains(name))
+    /// The package behind a `dependency` of `user`. It may be missing if the code does not use it.
+    fn find_package(
+        &mut self,
+        user: CrateId,
+        dependency: &Dependency,
+        evidence: Evidence,
+    ) -> Result<Option<Package>> {
+        let package = &self.crates[user].package;
+        let key = dependency.key();
+        match self.cargo.package(package, dependency) {
+            Ok(found) => Ok(found),
+            Err(error) if self.is_used(user, &key.replace('-', "_"), evidence) => {
+                let place = self.place_in_manifest(package, key);
+                let cause = format!("cannot find `{key}`: {error}");
+                Err(Refusal::new(&place, cause, "see that `cargo fetch` succeeds").into())
+            }
+            Err(_) => {
+                self.job.inputs.note_unknown();
+                Ok(None)
+            }
+        }
     }
 
+    /// The `cfg` predicate under which `package` declares a `dependency`, if there is one.
+    fn platform_of(
+        &self,
+        package: &Package,
+        dependency: &Dependency,
+    ) -> Result<Option<String>, Refusal> {
+        let Some(target) = &dependency.platform else { return Ok(None) };
+        match target.strip_prefix("cfg(").and_then(|rest| rest.strip_suffix(')')) {
+            Some(predicate) => Ok(Some(predicate.into())),
+            None => Err(Refusal::new(
+                &self.place_in_manifest(package, dependency.key()),
+                format!("`{}` is declared for a target triple", dependency.key()),
+                "write the target as `cfg(...)`",
+            )),
+        }
+    }
+
+    /// Notes an `edge`, whose user knows the other crate by this `name`.
+    fn connect(&mut self, name: String, edge: Edge) {
+        self.crates[edge.user].dependencies.insert(name, edge.used);
+        self.edges.push(edge);
+    }
+
+    /// Whether the code of `user` uses the crate that it calls `name`.
+    fn is_used(&self, user: CrateId, name: &str, evidence: Evidence) -> bool {
+        let own = &self.uses[user];
+        if own.heads.contains(name) || evidence == Evidence::AnyWord && own.words.contains(name) {
+            return true;
+        }
+        // A macro of any crate below may start a path with the name.
+        let dependencies = |&krate: &CrateId| self.crates[krate].dependencies.values().copied();
+        let below = reachable(dependencies(&user), dependencies);
+        below.iter().any(|&krate| self.uses_in_rules[krate].heads.contains(name))
+    }
+
+    /// Whether the user has said that the judge has this package, under any of its names.
     fn is_provided(&self, package: &Package, dependency: &Dependency) -> bool {
         let is_from_registry = dependency.source == Source::Registry;
         let library = package.library().map(Target::crate_name).unwrap_or_default();
         let names = [&package.name, dependency.key(), &library].map(|name| name.replace('-', "_"));
-        let mut wanted =
-            self.job.options.provided.iter().chain(&self.job.options.settings.provided);
-        wanted.any(|name| {
+
+        let options = self.job.options;
+        options.provided.iter().chain(&options.settings.provided).any(|name| {
             name == "all" && is_from_registry || names.contains(&name.replace('-', "_"))
         })
     }
 
-    /// Whether a feature of the crate turns on its optional `dependency`.
-    fn enables(&self, user: usize, dependency: &Dependency) -> bool {
+    /// Whether a feature of `user` turns on its optional `dependency`.
+    fn enables(&self, user: CrateId, dependency: &Dependency) -> bool {
         let Crate { package, switches, .. } = &self.crates[user];
         let mut effects =
             switches.features.iter().filter_map(|feature| package.features.get(feature)).flatten();
+        // A feature turns one on with `dep:NAME` or with `NAME/FEATURE`.
         effects.any(|effect| {
-            let named =
-                effect.strip_prefix("dep:").or(effect.split_once('/').map(|(name, _)| name));
-            named == Some(dependency.key())
+            let before_slash = effect.split_once('/').map(|(name, _)| name);
+            effect.strip_prefix("dep:").or(before_slash) == Some(dependency.key())
         })
     }
 
-    /// Notes that a crate is needed where all `conditions` hold, and so is what
-    /// it uses. `path` holds the crates that led to it.
-    fn limit_to_platforms(
-        &mut self,
-        krate: usize,
-        conditions: &mut Vec<String>,
-        path: &mut Vec<usize>,
-    ) {
+    /// Notes in each crate on which platforms it is needed.
+    pub fn limit_to_platforms(&mut self) {
+        for krate in &mut self.crates {
+            krate.platforms = Some(BTreeSet::new());
+        }
+        self.need_where(CrateId::BINARY, &[], &[]);
+    }
+
+    /// Notes that `krate` is needed where all `conditions` hold, and so is what it uses.
+    /// `path` holds the crates that have led to it.
+    fn need_where(&mut self, krate: CrateId, conditions: &[String], path: &[CrateId]) {
         let Some(platforms) = &mut self.crates[krate].platforms else { return };
         if conditions.is_empty() {
             self.crates[krate].platforms = None;
-        } else if path.contains(&krate)
-            || !platforms.insert(format!("all({})", conditions.join(", ")))
-        {
-            return;
+        } else {
+            let predicate = format!("all({})", conditions.join(", "));
+            let is_new = !path.contains(&krate) && platforms.insert(predicate);
+            if !is_new {
+                return;
+            }
         }
-        path.push(krate);
-        for edge in Vec::from_iter(self.edges.iter().filter(|edge| edge.user == krate).cloned()) {
-            let outer = conditions.len();
-            conditions.extend(edge.platform);
-            self.limit_to_platforms(edge.used, conditions, path);
-            conditions.truncate(outer);
+
+        let path = [path, &[krate]].concat();
+        let edges: Vec<Edge> =
+            self.edges.iter().filter(|edge| edge.user == krate).cloned().collect();
+        for edge in edges {
+            let conditions = [conditions, edge.platform.as_slice()].concat();
+            self.need_where(edge.used, &conditions, &path);
         }
-        path.pop();
     }
 
     /// Decides the judge's `cfg`s in every crate, if the user's code needs that.
-    fn drop_local_only_code(&mut self) {
+    pub fn drop_local_only_code(&mut self) {
         let judge = &self.job.options.settings.compiler;
         let is_needed = self.crates.iter().zip(&self.trees).any(|(krate, tree)| {
             krate.role != Role::ThirdParty
@@ -277,28 +334,32 @@ impl Graph<'_> {
         }
     }
 
-    fn refuse_varying_features(&self) -> Result<()> {
-        let packages = || self.crates.iter().map(|krate| &krate.package);
-        let is_per_platform = |dependency: &Dependency| dependency.platform.is_some();
-        if packages().any(|package| package.dependencies.iter().any(is_per_platform))
-            && let Some(package) = self.cargo.varying(packages())?
+    /// A bundle has one set of features for every platform, so it cannot have those that vary.
+    pub fn refuse_varying_features(&self) -> Result<()> {
+        let packages = self.crates.iter().map(|krate| &krate.package);
+        let mut dependencies = packages.clone().flat_map(|package| &package.dependencies);
+        if dependencies.any(|dependency| dependency.platform.is_some())
+            && let Some(package) = self.cargo.varying(packages)?
         {
-            let cause = format!("the features of `{}` depend on the platform", package.name);
-            return Err(self.refusal(self.job.problem.package, "[target.", &cause));
+            let refusal = Refusal::new(
+                &self.place_in_manifest(self.job.problem.package, "[target."),
+                format!("the features of `{}` depend on the platform", package.name),
+                "turn them on for every platform, under [dependencies]",
+            );
+            return Err(refusal.into());
         }
         Ok(())
     }
 
-    /// An error at the line of a package's manifest that declares `key`, or else at the first.
-    fn refusal(&self, package: &Package, key: &str, cause: &str) -> Error {
+    /// The line of a package's manifest that declares `key`, or else the first.
+    fn place_in_manifest(&self, package: &Package, key: &str) -> Place {
         let text = std::fs::read_to_string(&package.manifest).unwrap_or_default();
         let declares =
             |line: &str| line.trim_start().starts_with(key) || line.contains(&format!(".{key}]"));
         let line = text.lines().position(declares).unwrap_or(0) + 1;
-        let file = package
-            .manifest
-            .strip_prefix(&self.job.problem.workspace.root)
-            .unwrap_or(&package.manifest);
-        Place { line, ..Place::start_of(file) }.error(format_args!("cannot bundle: {cause}"))
+
+        let root = &self.job.problem.workspace.root;
+        let file = package.manifest.strip_prefix(root).unwrap_or(&package.manifest);
+        Place { line, ..Place::start_of(file) }
     }
 }

@@ -5,36 +5,40 @@
 //! is never expanded is refused.
 
 use crate::bundler::model::Refusals;
-use crate::bundler::syntax::items::items;
+use crate::bundler::syntax::items::{Item, items};
 use crate::bundler::syntax::tree::{Node, code};
 use crate::bundler::syntax::words_in;
 use std::collections::BTreeSet;
 
-/// The stand-in for `tree`, the root of the package `name`.
-pub fn stand_in(name: &str, tree: &Node, refusals: &mut Refusals) -> Node {
+/// The stand-in for `tree`, which is the root of this `package`.
+pub fn stand_in(package: &str, tree: &Node, refusals: &mut Refusals) -> Node {
     let mut macros = code("{\n}", &tree.place).remove(0);
-    for item in items(&tree.inner) {
-        let derived =
-            item.attribute("proc_macro_derive").and_then(|derive| derive.arguments().first());
-        let is_named_after_it =
-            item.attribute("proc_macro").or(item.attribute("proc_macro_attribute")).is_some();
-        let token = if is_named_after_it { item.name_node() } else { derived };
-        if let Some(token @ Node { text, place, .. }) = token
-            && !macros.has_pair("!", text)
-        {
-            let rules = format!("\n#[macro_export]\nmacro_rules! {text} {{ () => {{}} }}");
-            macros.inner.extend(code(&rules, place));
-            let cause = format!(
-                "`{text}` is a proc macro, of `{name}`, and could not be expanded. If the judge has the crate that you take it \
-                 from, name that in --provided"
-            );
-            refusals.add_macro(token, cause);
+    for token in items(&tree.inner).iter().filter_map(name_of_macro) {
+        let name = &token.text;
+        // It may be defined twice, under different `cfg`s.
+        if macros.has_pair("!", name) {
+            continue;
         }
+        let rules = format!("\n#[macro_export]\nmacro_rules! {name} {{ () => {{}} }}");
+        macros.inner.extend(code(&rules, &token.place));
+        refusals.add_macro(
+            token,
+            format!("`{name}` is a proc macro, of `{package}`, and could not be expanded"),
+            "if the judge has the crate that you take it from, name that in --provided",
+        );
     }
     macros
 }
 
-/// Its output may name any crate that its source does, also within a string.
+/// The token that names the macro which `item` defines, if it defines one.
+fn name_of_macro<'a>(item: &Item<'a>) -> Option<&'a Node> {
+    if item.attribute("proc_macro").or(item.attribute("proc_macro_attribute")).is_some() {
+        return item.name_node();
+    }
+    item.attribute("proc_macro_derive")?.arguments().first()
+}
+
+/// Every word in a proc-macro crate, also within strings. Its output may name any of them.
 pub fn words_of(tree: &Node) -> BTreeSet<String> {
     let mut words = BTreeSet::new();
     tree.visit(&mut |token| words.extend(words_in(&token.text).map(String::from)));

@@ -24,7 +24,6 @@ pub fn run(job: &Job, krate: &mut Crate) -> Result<Vec<String>> {
     let Build { scripts, artifacts, stderr, .. } = build;
     let Some(script) = scripts.into_iter().rfind(|script| script.package_id == package.id) else {
         // Unless it failed, it is a dependency for another platform.
-
         if stderr.contains(&format!("`{} v", package.name)) || artifacts.is_empty() {
             return fail(format_args!("the build script of `{}` failed:\n{errors}", package.name));
         }
@@ -44,7 +43,9 @@ pub fn build_provided(job: &Job, packages: &[Package]) -> Result<Vec<String>> {
         job.options.features == Default::default()
             && packages.iter().all(|package| build.libraries(package).next().is_some())
     };
-    let build = build(job, "build", &["--release"], &Vec::from_iter(packages), is_complete)?;
+    let wanted: Vec<&Package> = packages.iter().collect();
+    let build = build(job, "build", &["--release"], &wanted, is_complete)?;
+
     let mut flags = build.search_flags();
     for package in packages {
         // A build for a proc macro's own use is not optimised.
@@ -57,13 +58,15 @@ pub fn build_provided(job: &Job, packages: &[Package]) -> Result<Vec<String>> {
             continue;
         };
         flags.extend(library.extern_flags());
-        library.files.iter().for_each(|file| job.inputs.note(file));
+        for file in &library.files {
+            job.inputs.note(file);
+        }
     }
     Ok(flags)
 }
 
-/// Builds just `packages`, so that unused dependencies cost nothing, or the whole
-/// program unless that `is_enough`.
+/// Builds just `packages`, so that unused dependencies cost nothing. Unless that `is_enough`, it
+/// builds the whole program.
 fn build(
     job: &Job,
     subcommand: &str,
@@ -71,25 +74,29 @@ fn build(
     packages: &[&Package],
     is_enough: impl Fn(&Build) -> bool,
 ) -> Result<Build> {
-    let Job { problem, options, .. } = job;
-    let command = || -> Result<Command> {
-        let mut cargo = Build::command(subcommand);
-        cargo.args(flags).arg("--keep-going");
-        // The bundle is built for this machine, whatever target cargo is configured with.
-        cargo.arg("--target").arg(toolchain::host()?);
-        // Judges use none of our profile, and bitcode for LTO would not link.
-        cargo.env("CARGO_PROFILE_RELEASE_LTO", "false");
-        cargo.env("CARGO_PROFILE_RELEASE_PANIC", "unwind");
-        options.settings.compiler.lend_to(&mut cargo)?;
-        Ok(cargo)
-    };
+    let problem = job.problem;
     if packages.iter().all(|package| package.id != problem.package.id) {
-        let mut cargo = command()?;
+        let mut cargo = command(job, subcommand, flags)?;
         cargo.args(packages.iter().map(|package| format!("--package={}", package.id)));
         let build = Build::run(cargo.arg("--manifest-path").arg(&problem.package.manifest))?;
         if is_enough(&build) {
             return Ok(build);
         }
     }
-    Build::run(problem.select(command()?.args(problem.target_flags()), &options.features))
+    let mut cargo = command(job, subcommand, flags)?;
+    cargo.args(problem.target_flags());
+    Build::run(problem.select(&mut cargo, &job.options.features))
+}
+
+/// A cargo command that builds as the judge would.
+fn command(job: &Job, subcommand: &str, flags: &[&str]) -> Result<Command> {
+    let mut cargo = Build::command(subcommand);
+    cargo.args(flags).arg("--keep-going");
+    // The bundle is built for this machine, whatever target cargo is configured with.
+    cargo.arg("--target").arg(toolchain::host()?);
+    // Judges use none of our profile, and bitcode for LTO would not link.
+    cargo.env("CARGO_PROFILE_RELEASE_LTO", "false");
+    cargo.env("CARGO_PROFILE_RELEASE_PANIC", "unwind");
+    job.options.settings.compiler.use_in(&mut cargo)?;
+    Ok(cargo)
 }

@@ -98,7 +98,11 @@ fn walk(group: &mut Node, switches: &Switches, refusals: &mut Refusals, zone: Zo
         if at == nodes.len() {
             break;
         } else if zone != Zone::Code && hides_feature(&nodes[at..], switches) {
-            refusals.add(&nodes[at].place, "a macro turns this feature into a `cfg`");
+            refusals.add(
+                &nodes[at].place,
+                "a macro turns this feature into a `cfg`",
+                "write the `cfg` out",
+            );
         }
         let call = arguments_of(nodes, at);
         let is_skipped =

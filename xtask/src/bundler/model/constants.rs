@@ -1,7 +1,7 @@
 //! Evaluates what cargo and rustc know while compiling:
 //! `concat!(env!("CARGO_PKG_NAME"), ".txt")` is `"app.txt"`.
 
-use super::{Crate, Role};
+use super::{Crate, Refusal, Role};
 use crate::bundler::syntax::items::called_at;
 use crate::bundler::syntax::literals;
 use crate::bundler::syntax::tree::{Node, Place, follows, list, starts_global_path};
@@ -22,8 +22,10 @@ pub fn std_call(nodes: &[Node], at: usize) -> Option<(&str, usize)> {
 /// The file that an `include` macro at `place` names.
 pub fn included_path(args: &Node, place: &Place, krate: &Crate) -> Result<PathBuf> {
     let path = list(&args.inner).next().and_then(|path| constant(path, krate));
-    let path =
-        path.ok_or_else(|| args.place.error("cannot bundle: the included path is not a literal"))?;
+    let Some(path) = path else {
+        let cause = "the included path is not a literal";
+        return Err(Refusal::new(&args.place, cause, "write the path out").into());
+    };
     Ok(place.file.parent().unwrap_or(&place.file).join(path))
 }
 

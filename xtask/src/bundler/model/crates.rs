@@ -1,5 +1,6 @@
 //! One crate of the original program.
 
+use crate::bundler::index::index_type;
 use crate::bundler::syntax::tree::Place;
 use crate::project::toolchain::JudgeCompiler;
 use crate::project::{Edition, Package, Target};
@@ -7,8 +8,25 @@ use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
+index_type! {
+    /// An index into the list of a program's crates, and into any list that runs beside it.
+    CrateId
+}
+
+impl CrateId {
+    /// The crate with `main`, which comes first.
+    pub const BINARY: CrateId = CrateId(0);
+
+    /// Each item of `list` but the binary's, with its index.
+    pub fn libraries<I: IntoIterator>(list: I) -> impl Iterator<Item = (CrateId, I::Item)> {
+        CrateId::enumerate(list).skip(1)
+    }
+}
+
+/// Whose crate it is.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Role {
+    /// The problem's own binary.
     Binary,
     /// The library in the binary's own package: part of the solution.
     OwnLibrary,
@@ -38,6 +56,7 @@ impl Switches {
     }
 }
 
+/// One crate of the original program, without its code.
 #[derive(Clone)]
 pub struct Crate {
     pub role: Role,
@@ -46,8 +65,8 @@ pub struct Crate {
     pub switches: Switches,
     /// The variables that its build script sets, and `OUT_DIR`.
     pub variables: BTreeMap<String, String>,
-    /// The bundled crates that it uses: its name for each, and where each is in the list.
-    pub dependencies: BTreeMap<String, usize>,
+    /// The bundled crates that it uses: its name for each, and which one that is.
+    pub dependencies: BTreeMap<String, CrateId>,
     /// The judge's crates that it uses: its name for each, and the crate's own.
     pub provided: BTreeMap<String, String>,
     /// The `cfg` predicates under which it is built. `None` stands for always.
@@ -56,6 +75,8 @@ pub struct Crate {
     pub files: BTreeMap<PathBuf, Rc<Path>>,
     /// The whole lines that rustc has fixed for the bundle's edition.
     pub fixed_lines: HashSet<Place>,
+    /// The proc macros whose output has replaced their calls in it.
+    pub expanded_proc_macros: BTreeSet<String>,
 }
 
 impl Crate {
@@ -72,26 +93,31 @@ impl Crate {
             platforms: None,
             files: BTreeMap::new(),
             fixed_lines: HashSet::new(),
+            expanded_proc_macros: BTreeSet::new(),
         }
     }
 
+    /// Its name as rustc has it, such as `common_io`.
     pub fn name(&self) -> String {
         self.target.crate_name()
     }
 
+    /// The edition that it is written in.
     pub fn edition(&self) -> Edition {
         self.target.edition
     }
 }
 
-/// Each crate that has loaded the file at `path`, by its index, with its name for that file.
-pub fn loaded_as<'c>(crates: &'c [Crate], path: &Path) -> Vec<(usize, &'c Rc<Path>)> {
+/// Each crate that has loaded the file at `path`, with its name for that file.
+pub fn loaded_as<'c>(crates: &'c [Crate], path: &Path) -> Vec<(CrateId, &'c Rc<Path>)> {
     let Ok(canonical) = path.canonicalize() else { return Vec::new() };
-    let names = crates.iter().map(|krate| krate.files.get(&canonical));
-    names.enumerate().filter_map(|(index, name)| Some((index, name?))).collect()
+    CrateId::enumerate(crates)
+        .filter_map(|(id, krate)| Some((id, krate.files.get(&canonical)?)))
+        .collect()
 }
 
 /// The crate whose code is at `place`.
-pub fn crate_at(crates: &[Crate], place: &Place) -> Option<usize> {
-    crates.iter().position(|krate| krate.files.values().any(|file| *file == place.file))
+pub fn crate_at(crates: &[Crate], place: &Place) -> Option<CrateId> {
+    let has_file = |krate: &Crate| krate.files.values().any(|file| *file == place.file);
+    CrateId::enumerate(crates).find(|(_, krate)| has_file(krate)).map(|(id, _)| id)
 }

@@ -3,11 +3,34 @@
 use crate::files::Inputs;
 use crate::project::settings::BuildSettings;
 use crate::project::{FeatureFlags, Problem};
+use std::path::PathBuf;
+use std::sync::mpsc::Sender;
 
+/// One request for a bundle. Every stage gets it.
+pub struct Job<'a> {
+    pub problem: Problem<'a>,
+    pub options: &'a Options,
+    /// Collects the files that the bundle depends on, for the cache of builds.
+    pub inputs: &'a Inputs,
+    pub product: Option<&'a Product<'a>>,
+}
+
+/// A program to build from the finished bundle. The check compiles it in any case, so this is free.
+pub struct Product<'a> {
+    pub flags: &'a [String],
+    pub path: PathBuf,
+    /// Is told as early as possible which crates the program does not use, by their root files.
+    pub on_load: Option<Sender<Vec<PathBuf>>>,
+}
+
+/// The flags and settings that shape a bundle.
 #[derive(Clone, Hash)]
 pub struct Options {
+    /// Skip pruning.
     pub keep_unused: bool,
+    /// Drop comments and blanks.
     pub minify: bool,
+    /// Skip the check, and so pruning too.
     pub no_check: bool,
     pub features: FeatureFlags,
     /// The crates that the command line leaves to the judge, besides those of the settings.
@@ -18,7 +41,7 @@ pub struct Options {
 }
 
 impl Options {
-    /// For the bundle that no flag has changed.
+    /// The options for a bundle that no flag has changed.
     pub fn new(settings: BuildSettings) -> Options {
         Options {
             keep_unused: false,
@@ -30,10 +53,9 @@ impl Options {
             settings,
         }
     }
-}
 
-pub struct Job<'a> {
-    pub problem: Problem<'a>,
-    pub options: &'a Options,
-    pub inputs: &'a Inputs,
+    /// Whether unused code stays in the bundle. Only the check makes it safe to cut any.
+    pub fn keeps_everything(&self) -> bool {
+        self.keep_unused || self.no_check
+    }
 }

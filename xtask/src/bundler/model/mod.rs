@@ -9,8 +9,8 @@ mod live;
 pub mod local_only;
 mod refusals;
 
-pub use crates::{Crate, Role, Switches, crate_at, loaded_as};
-pub use job::{Job, Options};
-pub use layout::Layout;
+pub use crates::{Crate, CrateId, Role, Switches, crate_at, loaded_as};
+pub use job::{Job, Options, Product};
+pub use layout::{Layout, Omitted};
 pub use live::Live;
 pub use refusals::{Refusal, Refusals};

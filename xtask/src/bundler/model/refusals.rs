@@ -1,4 +1,5 @@
-//! Code that cannot be bundled.
+//! Code that cannot be bundled. A stage that finds some does not stop: it files a [`Refusal`],
+//! which counts only if that code is still there after pruning.
 
 use crate::bundler::syntax::tree::{Node, Place, follows, macro_call};
 use crate::error::Error;
@@ -26,50 +27,56 @@ impl From<Refusal> for Error {
     }
 }
 
-/// Such code is no reason to refuse unless the program
-/// uses it, so each error waits, under the place of a token, until after pruning.
+/// The refusals that wait for the result of pruning, each under the place of one token.
 #[derive(Clone, Default)]
 pub struct Refusals(HashMap<Place, Pending>);
 
 #[derive(Clone)]
 enum Pending {
     Ready(Error),
-    /// The error is to name the place where this macro is used.
-    AtUse {
+    /// The token defines this macro, and the refusal is to name the place where it is used.
+    AtUseOf {
         name: String,
         cause: String,
+        cure: String,
     },
 }
 
 impl Refusals {
-    pub fn add(&mut self, place: &Place, cause: impl Display) {
-        // Only a file outside the workspace has a full path.
-        let hint = if place.file.is_absolute() {
-            "\nif the judge has this crate, name it in --provided"
+    /// Refuses the token at `place`. The `cause` and the `cure` are as for [`Refusal::new`].
+    pub fn add(&mut self, place: &Place, cause: impl Display, cure: &str) {
+        // Only a file outside the workspace has a full path, and the user cannot edit that.
+        let is_third_party = place.file.is_absolute();
+        let cure = if is_third_party {
+            "if the judge has this crate, name it in --provided"
         } else {
-            ""
+            cure
         };
-        self.add_error(place, place.error(format_args!("cannot bundle: {cause}{hint}")));
+        self.add_error(place, Refusal::new(place, cause, cure).into());
     }
 
+    /// Makes it an `error` to keep the token at this place.
     pub fn add_error(&mut self, token: &Place, error: Error) {
         self.0.entry(token.clone()).or_insert(Pending::Ready(error));
     }
 
     /// Refuses any use of the macro that the token `name` defines.
-    pub fn add_macro(&mut self, name: &Node, cause: String) {
-        self.0.insert(name.place.clone(), Pending::AtUse { name: name.text.clone(), cause });
+    pub fn add_macro(&mut self, name: &Node, cause: String, cure: &str) {
+        let pending = Pending::AtUseOf { name: name.text.clone(), cause, cure: cure.into() };
+        self.0.insert(name.place.clone(), pending);
     }
 
     /// The first error whose token is still in `part` of the `program`.
     pub fn first_in(&self, part: &Node, program: &Node) -> Option<Error> {
-        let own = match self.0.get(&part.place) {
-            Some(Pending::Ready(error)) => Some(error.clone()),
-            Some(Pending::AtUse { name, cause }) => first_use(program, name)
-                .map(|place| place.error(format_args!("cannot bundle: {cause}"))),
-            None if self.0.is_empty() => return None,
-            None => None,
-        };
+        if self.0.is_empty() {
+            return None;
+        }
+        let own = self.0.get(&part.place).and_then(|pending| match pending {
+            Pending::Ready(error) => Some(error.clone()),
+            Pending::AtUseOf { name, cause, cure } => {
+                Some(Refusal::new(first_use(program, name)?, cause, cure).into())
+            }
+        });
         own.or_else(|| part.inner.iter().find_map(|node| self.first_in(node, program)))
     }
 }

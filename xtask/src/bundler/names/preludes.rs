@@ -2,7 +2,7 @@
 //!
 //! After `extern crate kit as k;` at the root, that is both `kit` and `k`.
 
-use crate::bundler::model::{Layout, Role};
+use crate::bundler::model::{CrateId, Layout};
 use crate::bundler::syntax::attributes::cfg_attributes;
 use crate::bundler::syntax::items::{Item, ItemKind, items};
 use crate::bundler::syntax::tree::Node;
@@ -25,46 +25,53 @@ pub struct KnownCrate {
 
 /// A `#[macro_use] extern crate`.
 pub struct MacroUse {
-    pub krate: usize,
+    pub krate: CrateId,
+    /// The `cfg` attributes that it stands under.
     pub cfgs: String,
     /// The macros that it lists, or none for all.
     pub only: Vec<String>,
 }
 
-/// A crate's dependencies, and what the `extern crate`s at its root add.
-pub fn read(layout: &Layout, krate: usize, tree: &Node) -> Prelude {
-    let dependencies = layout.crates[krate].dependencies.iter();
-    let crates = dependencies.map(|(name, &index)| {
-        (name.clone(), KnownCrate { path: layout.path(index), cfgs: layout.cfg(index) })
-    });
-    let mut prelude = Prelude { crates: crates.collect(), macro_uses: Vec::new() };
+/// The prelude of `krate`, whose code is `tree`: its dependencies, and what the `extern crate`s at
+/// its root add.
+pub fn read(layout: &Layout, krate: CrateId, tree: &Node) -> Prelude {
+    let mut crates = BTreeMap::new();
+    for (name, &id) in &layout.crates[krate].dependencies {
+        crates.insert(name.clone(), KnownCrate { path: layout.path(id), cfgs: layout.cfg(id) });
+    }
     // The judge knows its own crates only by their own names.
     for (name, real) in layout.crates[krate].provided.iter().filter(|(name, real)| name != real) {
-        prelude
-            .crates
-            .insert(name.clone(), KnownCrate { path: format!("::{real}"), cfgs: String::new() });
+        crates.insert(name.clone(), KnownCrate { path: format!("::{real}"), cfgs: String::new() });
     }
+
+    let mut macro_uses = Vec::new();
     for item in declarations(&tree.inner) {
-        let (bundled, cfgs) =
-            (bundled_crate(&item, layout, krate), cfg_attributes(item.conditions()));
-        if let (Some(krate), Some(attribute)) = (bundled, item.attribute("macro_use")) {
-            let only =
-                attribute.arguments().iter().filter_map(Node::name).map(String::from).collect();
-            prelude.macro_uses.push(MacroUse { krate, cfgs: cfgs.clone(), only });
-        }
-        // A standard crate such as `alloc` stays declared where it was.
-        let is_moved = layout.crates[krate].role != Role::Binary;
-        let standard = is_moved.then(|| format!("{}::{}", layout.path(krate), item.name()));
-        let is_provided = layout.crates[krate].provided.contains_key(item.name());
-        let is_known_everywhere = is_provided || ["_", "std", "core"].contains(&item.name());
-        let path = bundled.map(|index| layout.path(index)).or(standard);
-        if let Some(path) = path
-            && !is_known_everywhere
+        let cfgs = cfg_attributes(item.conditions());
+        if let Some(used) = bundled_crate(&item, layout, krate)
+            && let Some(attribute) = item.attribute("macro_use")
         {
-            prelude.crates.entry(item.name().into()).or_insert(KnownCrate { path, cfgs });
+            let only = attribute.arguments().iter().filter_map(Node::name).map(String::from);
+            macro_uses.push(MacroUse { krate: used, cfgs: cfgs.clone(), only: only.collect() });
+        }
+        if let Some(path) = new_path_of(&item, layout, krate) {
+            crates.entry(item.name().into()).or_insert(KnownCrate { path, cfgs });
         }
     }
-    prelude
+    Prelude { crates, macro_uses }
+}
+
+/// Where the crate of an `extern crate` in `krate` is in the bundle, unless its name still works.
+fn new_path_of(declaration: &Item, layout: &Layout, krate: CrateId) -> Option<String> {
+    let name = declaration.name();
+    if layout.crates[krate].provided.contains_key(name) || ["_", "std", "core"].contains(&name) {
+        return None;
+    }
+    match bundled_crate(declaration, layout, krate) {
+        Some(used) => Some(layout.path(used)),
+        None if krate == CrateId::BINARY => None,
+        // A standard crate such as `alloc` stays declared where it was.
+        None => Some(format!("{}::{name}", layout.path(krate))),
+    }
 }
 
 /// The `extern crate` items among `nodes`, from last to first.
@@ -73,7 +80,7 @@ pub fn declarations(nodes: &[Node]) -> impl Iterator<Item = Item<'_>> {
 }
 
 /// The bundled crate that an `extern crate` in `krate` names, if it names one.
-pub fn bundled_crate(declaration: &Item, layout: &Layout, krate: usize) -> Option<usize> {
+pub fn bundled_crate(declaration: &Item, layout: &Layout, krate: CrateId) -> Option<CrateId> {
     match declaration.rest[2].name()? {
         "self" => Some(krate),
         name => layout.crates[krate].dependencies.get(name).copied(),

@@ -2,10 +2,10 @@
 //! The cut then keeps either the call, or those of its products that are needed.
 
 use super::cut::id_of;
-use crate::bundler::model::conditions;
+use crate::bundler::model::{CrateId, conditions};
 use crate::bundler::names::macros::{Definition, Macros};
 use crate::bundler::syntax::attributes;
-use crate::bundler::syntax::items::{Item, ItemKind, items, under_conditions};
+use crate::bundler::syntax::items::{Item, ItemKind, called_at, items, under_conditions};
 use crate::bundler::syntax::lexer::Kind;
 use crate::bundler::syntax::macros;
 use crate::bundler::syntax::tree::{Node, NodeId, code, count_tokens, follows};
@@ -81,7 +81,8 @@ impl Expander {
     /// A definition under a `cfg` may be off, so we do not expand the calls after it.
     fn bring_into_scope(&mut self, definition: &Item) {
         let rules = if definition.conditions().next().is_none() { definition.body() } else { None };
-        let known = rules.map(|rules| Definition { krate: 0, rules: rules.clone().into() });
+        let known =
+            rules.map(|rules| Definition { krate: CrateId::BINARY, rules: rules.clone().into() });
         self.macros.in_scope.push((definition.name().into(), known));
     }
 
@@ -111,7 +112,7 @@ impl Expander {
     fn expand(&mut self, call: &Item, depth: usize) -> Option<Vec<Node>> {
         let mut arguments = call.body()?.clone();
         self.has_waste |= strip_docs(&mut arguments);
-        let nodes = match self.macros.resolve(call.name(), !call.rest[1].is("!")) {
+        let nodes = match self.macros.resolve(&call.rest[..=called_at(call.rest, 0)?]) {
             Some(definition) => macros::expand(&definition.rules.inner, &arguments.inner)?,
             None if call.name() == "thread_local" && self.macros.named(call.name()).is_empty() => {
                 self.is_replaceable = false;
@@ -144,7 +145,7 @@ impl Expander {
                 flat.extend(self.expand(&Item::at(&own, 0)?, depth + 1)?);
                 continue;
             } else if item.kind == ItemKind::MacroRules {
-                self.macros.define(item.name(), 0, item.body()?);
+                self.macros.define(item.name(), CrateId::BINARY, item.body()?);
                 self.bring_into_scope(&Item::at(&own, 0)?);
             } else if let Some(body) = item.inner_items()
                 && let Some(inner) =

@@ -4,7 +4,7 @@
 
 use super::Pruner;
 use super::rules::Rule;
-use crate::bundler::model::Live;
+use crate::bundler::model::{CrateId, Live};
 use crate::bundler::rustc::Message;
 use crate::bundler::syntax::print::{plain, print};
 use crate::bundler::syntax::tree::{Node, sample};
@@ -26,7 +26,7 @@ fn running(program: &Node) -> Option<Live> {
         if number == LINE_OF_MAIN || line.contains("runs") {
             for rest in line.split("fn ").skip(1) {
                 let name = rest.split('(').next()?;
-                live.add(0, name, None, &program.place.file, number);
+                live.add(CrateId::BINARY, name, None, &program.place.file, number);
             }
         }
     }

@@ -3,49 +3,58 @@
 //! Each macro's function moves inside a new one of its name, which calls it and
 //! records the result.
 
-use crate::bundler::load::expand_telling_macros;
+use crate::bundler::load::expand_early_macros;
 use crate::bundler::syntax::attributes;
 use crate::bundler::syntax::items::{Item, items};
 use crate::bundler::syntax::print::{plain, print};
 use crate::bundler::syntax::tree::{Node, code};
 
+const STREAM: &str = "::proc_macro::TokenStream";
+
 /// The new text of the crate's root `file`.
 pub fn instrument(mut file: Node, crate_name: &str) -> String {
-    expand_telling_macros(&mut file);
-    for item in items(&file.inner.clone()).iter().rev() {
-        if let Some(nodes) = wrapped(item, crate_name) {
+    expand_early_macros(&mut file);
+    let original = file.inner.clone();
+    for item in items(&original).iter().rev() {
+        if let Some(nodes) = with_recording(item, crate_name) {
             file.replace(item.range.clone(), nodes);
         }
     }
     print("", &file).text + include_str!("recorder.rs")
 }
 
-/// The item with its recording, if it defines a macro.
-fn wrapped(item: &Item, crate_name: &str) -> Option<Vec<Node>> {
-    let function = &item.name_node()?.text;
-    let (kind, names) = if let Some(derive) = item.attribute("proc_macro_derive") {
-        // The derive's name, then its helper attributes.
-        let mut words = Vec::new();
-        derive.arguments().iter().for_each(|node| {
-            node.visit(&mut |word| words.extend(word.name().filter(|&word| word != "attributes")))
-        });
-        ("derive", words.join(" "))
-    } else if item.attribute("proc_macro_attribute").is_some() {
-        ("attribute", item.name().into())
-    } else {
-        item.attribute("proc_macro").map(|_| ("function", item.name().into()))?
-    };
-    let stream = "::proc_macro::TokenStream";
-    let (parameter, argument) = if kind == "attribute" {
-        (format!("arguments: {stream},"), "arguments,")
-    } else {
-        Default::default()
-    };
+/// The code that replaces `item`, if that defines a macro.
+fn with_recording(item: &Item, crate_name: &str) -> Option<Vec<Node>> {
+    let about = format!("{crate_name} {}", describe(item)?);
+    let name = &item.name_node()?.text;
+    let original = plain(item.rest);
+
+    let is_attribute = item.attribute("proc_macro_attribute").is_some();
+    let parameter = if is_attribute { format!("arguments: {STREAM},") } else { String::new() };
+    let argument = if is_attribute { "arguments," } else { "" };
     let wrapper = format!(
-        " pub fn {function}({parameter} input: {stream}) -> {stream} {{\n{}\n\
-         crate::__recorder::record(\"{crate_name} {kind} {names}\", input.clone(), {function}({argument} input))\n}}",
-        plain(item.rest)
+        " pub fn {name}({parameter} input: {STREAM}) -> {STREAM} {{\n{original}\n\
+         crate::__recorder::record(\"{about}\", input.clone(), {name}({argument} input))\n}}"
     );
+
     let attributes = &item.nodes[..attributes::outer(item.nodes, 0).last()?.range.end];
     Some([attributes.to_vec(), code(&wrapper, &item.rest[0].place)].concat())
+}
+
+/// The kind and the name of the macro that `item` defines. A derive's helper attributes follow.
+fn describe(item: &Item) -> Option<String> {
+    if let Some(derive) = item.attribute("proc_macro_derive") {
+        // Its arguments are `Name, attributes(helper, ..)`.
+        let mut names = Vec::new();
+        for node in derive.arguments() {
+            node.visit(&mut |word| names.extend(word.name().filter(|&word| word != "attributes")));
+        }
+        Some(format!("derive {}", names.join(" ")))
+    } else if item.attribute("proc_macro_attribute").is_some() {
+        Some(format!("attribute {}", item.name()))
+    } else if item.attribute("proc_macro").is_some() {
+        Some(format!("function {}", item.name()))
+    } else {
+        None
+    }
 }

@@ -1,28 +1,27 @@
 //! Cargo's own build of the program, as IR. It tells pruning which functions can run, and the
 //! check compares the bundle with it.
 //!
-//! Cargo builds it in a folder of ours, with xtask wrapped around rustc. The wrapper migrates
-//! older crates to the bundle's edition, so the two can be compared instruction by instruction.
+//! Cargo builds it in a folder of ours, with xtask as the `wrapper` around rustc. That migrates
+//! older crates to the bundle's `edition`, so the two can be compared instruction by instruction.
+//! There is one `variant` of the build for each way to set the `cfg`s that the code tests.
 
-mod call;
 mod copy;
+mod edition;
 mod instrument;
+mod invocation;
 mod stamps;
-pub mod trail;
 mod variant;
 pub mod wrapper;
 
 pub use variant::Variant;
 
-use super::check::Change;
-use super::editions::Advice;
 use super::load::Loaded;
-use super::model::{Crate, Job, Live, loaded_as};
+use super::migrate::Fixes;
+use super::model::{Crate, CrateId, Job, Live, loaded_as};
 use super::rustc::ir::{self, Ir};
-use super::syntax::tree::{macro_call, names_in, rules_of};
-use crate::error::{Error, Result, fail};
+use crate::error::{Error, Result};
 use crate::project::Edition;
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 use variant::Request;
 
 /// Cargo's own build of the program, which the bundle is compared with.
@@ -35,9 +34,16 @@ pub struct Reference {
 enum State {
     /// The bundle is not going to be compared with anything.
     NotWanted,
-    /// Cargo cannot build the program, and this says why.
-    Failed(Error),
+    Failed(BuildFailure),
     Built(Box<Builds>),
+}
+
+/// Why there is no reference.
+pub enum BuildFailure {
+    /// Cargo cannot build the program as it stands.
+    AsWritten(Error),
+    /// It can, but not once `krate` and any other older crates are migrated to `edition`.
+    OnceMigrated { krate: CrateId, edition: Edition, errors: Error },
 }
 
 struct Builds {
@@ -49,66 +55,73 @@ struct Builds {
     live: Option<Live>,
 }
 
-/// Builds it in the newest edition among the crates that the program uses here, or in the
-/// judge's if that is newer. Only a build shows which crates those are, so a wrong guess at
-/// them costs a second one.
-pub fn build(job: &Job, loaded: &Loaded) -> Reference {
+/// Has cargo build the `loaded` program, unless nothing would use that.
+pub fn build(loaded: &Loaded, job: &Job) -> Reference {
     let crates = &loaded.crates;
-    let newest = |is_used: &dyn Fn(usize) -> bool| {
-        let libraries = (1..crates.len()).filter(|&krate| is_used(krate));
-        let editions = libraries.map(|krate| crates[krate].edition());
-        // Libraries pass their macros on with `use`, which takes edition 2018.
-        let least = if crates.len() > 1 { Edition::E2018 } else { Edition::E2015 };
-        editions.fold(crates[0].edition().max(least), Ord::max)
-    };
-    let is_code = |krate: usize| !crates[krate].target.is_proc_macro();
-    let unproved = newest(&|krate| is_code(krate) && crates[krate].platforms.is_none());
-    let for_judge = |edition| job.options.settings.edition_for(edition).max(edition);
-    let is_plain =
-        |krate: &Crate| krate.edition() == for_judge(unproved) && !krate.target.is_proc_macro();
+    let on_every_platform = libraries_where(crates, |id| crates[id].platforms.is_none());
+    let edition_without_build = edition::newest(crates, &on_every_platform);
+
+    let target = edition::choose(crates, &on_every_platform, &job.options.settings);
+    let needs_no_change =
+        |krate: &Crate| krate.edition() == target && !krate.target.is_proc_macro();
     // A test kit is never submitted, so it only has to compile.
-    if job.problem.is_kit() || job.options.no_check && crates.iter().all(is_plain) {
-        return Reference { edition: unproved, state: State::NotWanted };
+    if job.problem.is_kit() || job.options.no_check && crates.iter().all(needs_no_change) {
+        return Reference { edition: edition_without_build, state: State::NotWanted };
     }
-    let keeps_all = job.options.keep_unused || job.options.no_check;
-    let is_direct = |krate| crates[0].dependencies.values().any(|&direct| direct == krate);
-    let guess = for_judge(newest(&|krate| is_code(krate) && (keeps_all || is_direct(krate))));
-    let built = build_in(guess, job, loaded).and_then(|reference| {
-        let is_built = |krate| reference.variants()[0].has_crate(krate);
-        let runs = |krate| reference.live().is_none_or(|live| live.crates.contains(&krate));
-        let is_used = |krate| keeps_all || runs(krate) || lends_macro(loaded, krate);
-        match for_judge(newest(&|krate| is_built(krate) && is_used(krate))) {
-            needed if needed == guess => Ok(reference),
-            needed => build_in(needed, job, loaded),
-        }
+    build_in_right_edition(loaded, job).unwrap_or_else(|failure| Reference {
+        edition: edition_without_build,
+        state: State::Failed(failure),
+    })
+}
+
+/// The edition depends on which libraries are used, and only a build shows that. So we guess that
+/// it is the direct dependencies, and build again if that gave the wrong edition.
+fn build_in_right_edition(loaded: &Loaded, job: &Job) -> Result<Reference, BuildFailure> {
+    let crates = &loaded.crates;
+    let settings = &job.options.settings;
+    let keeps_everything = job.options.keeps_everything();
+
+    let direct = &crates[CrateId::BINARY].dependencies;
+    let guessed =
+        libraries_where(crates, |id| keeps_everything || direct.values().any(|&own| own == id));
+    let first = build_in(edition::choose(crates, &guessed, settings), loaded, job)?;
+
+    let used = libraries_where(crates, |id| {
+        let is_built_here = first.variants()[0].has_crate(id);
+        is_built_here && (keeps_everything || edition::is_used(id, loaded, first.live()))
     });
-    built.unwrap_or_else(|cause| Reference { edition: unproved, state: State::Failed(cause) })
+    let needed = edition::choose(crates, &used, settings);
+    if needed == first.edition { Ok(first) } else { build_in(needed, loaded, job) }
 }
 
-/// Whether the binary calls one of the crate's macros.
-fn lends_macro(loaded: &Loaded, krate: usize) -> bool {
-    let own = names_in(&loaded.trees[krate].inner, rules_of);
-    names_in(&loaded.trees[0].inner, macro_call).iter().any(|called| own.contains(called))
+fn libraries_where(crates: &[Crate], is_wanted: impl Fn(CrateId) -> bool) -> Vec<CrateId> {
+    CrateId::libraries(crates).map(|(id, _)| id).filter(|&id| is_wanted(id)).collect()
 }
 
-fn build_in(edition: Edition, job: &Job, loaded: &Loaded) -> Result<Reference> {
+/// Builds every variant in `edition`, and the original if that is another build.
+fn build_in(edition: Edition, loaded: &Loaded, job: &Job) -> Result<Reference, BuildFailure> {
     let (flag_sets, varied_cfgs) = cfg_combinations(job, loaded);
     let mut requests: Vec<Request> =
         flag_sets.iter().map(|cfgs| Request { cfgs, migrate_to: Some(edition) }).collect();
-    let older = loaded.crates.iter().find(|krate| krate.edition() < edition);
-    if older.is_some() && !job.options.no_check {
+    let older = CrateId::enumerate(&loaded.crates).find(|(_, krate)| krate.edition() < edition);
+    let older = older.map(|(id, _)| id).filter(|_| !job.options.no_check);
+    if older.is_some() {
         requests.push(Request { cfgs: &flag_sets[0], migrate_to: None });
     }
 
-    let mut results = variant::build_all(&requests, job, loaded)?;
-    let not_built = |errors| format!("cargo cannot build {}\n{errors}", job.problem.label());
+    let mut results =
+        variant::build_all(&requests, job, loaded).map_err(BuildFailure::AsWritten)?;
+    let not_built = |errors: Error| {
+        let message = format!("cargo cannot build {}\n{errors}", job.problem.label());
+        BuildFailure::AsWritten(Error::Failed(message))
+    };
     let original = results.split_off(flag_sets.len()).pop().transpose().map_err(not_built)?;
-    if let (Err(errors), Some(older), Some(_)) = (&results[0], older, &original) {
-        let Change { cause, cure } = Change::of(older, edition, job);
-        return fail(format_args!(
-            "the bundle does not compile, where {cause}\n{errors}\n\nmend that for both editions, or {cure}"
-        ));
+    if let Some(krate) = older
+        && let Err(errors) = &results[0]
+    {
+        return Err(BuildFailure::OnceMigrated { krate, edition, errors: errors.clone() });
     }
+
     let variants: Vec<Variant> = results.into_iter().collect::<Result<_>>().map_err(not_built)?;
     let live = live(&variants, Live::new(varied_cfgs), job, &loaded.crates);
     Ok(Reference { edition, state: State::Built(Box::new(Builds { variants, original, live })) })
@@ -118,7 +131,7 @@ fn build_in(edition: Edition, job: &Job, loaded: &Loaded) -> Result<Reference> {
 /// and the names of those `cfg`s.
 fn cfg_combinations(job: &Job, loaded: &Loaded) -> (Vec<Vec<String>>, Vec<String>) {
     let judge = &job.options.settings.compiler;
-    if loaded.crates[0].switches.is_for_judge_only {
+    if loaded.crates[CrateId::BINARY].switches.is_for_judge_only {
         return (vec![judge.cfg_flags()], Vec::new());
     }
     let is_tested = |name: &str| loaded.trees.iter().any(|tree| tree.holds(&[name]));
@@ -183,19 +196,19 @@ impl Reference {
     }
 
     /// Why cargo could not build the program, if it could not.
-    pub fn failure(&self) -> Option<&Error> {
+    pub fn failure(&self) -> Option<&BuildFailure> {
         match &self.state {
-            State::Failed(cause) => Some(cause),
+            State::Failed(failure) => Some(failure),
             State::NotWanted | State::Built(_) => None,
         }
     }
 
-    /// Rustc's advice on lifting each crate, from all variants.
-    pub fn advice(&self, job: &Job, crate_count: usize) -> Vec<Advice> {
-        let mut advice: Vec<Advice> = (0..crate_count).map(|_| Advice::default()).collect();
-        for notes in self.variants().iter().flat_map(|variant| &variant.notes) {
-            advice[notes.krate].add(&notes.lints, &job.problem.workspace.root);
+    /// Rustc's fixes for migrating each crate, from all variants.
+    pub fn fixes(&self, job: &Job) -> BTreeMap<CrateId, Fixes> {
+        let mut fixes: BTreeMap<CrateId, Fixes> = BTreeMap::new();
+        for log in self.variants().iter().flat_map(|variant| &variant.logs) {
+            fixes.entry(log.krate).or_default().add(&log.lints, &job.problem.workspace.root);
         }
-        advice
+        fixes
     }
 }

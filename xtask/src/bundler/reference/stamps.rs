@@ -13,12 +13,14 @@ use std::path::{Path, PathBuf};
 pub enum Treatment {
     /// It is compiled from an empty source, since the program does not use it.
     Skip,
+    /// It is compiled as it is.
     Keep,
-    /// It is lifted to the bundle's edition.
-    Lift,
+    /// It is migrated to the bundle's edition.
+    Migrate,
 }
 
 /// Notes that the outputs at `stem` were made in this way, from `root` and these `sources`.
+/// A stamp has a line for each of the first three, and then the record of the sources.
 pub fn leave(
     folder: &Path,
     stem: &Path,
@@ -27,32 +29,38 @@ pub fn leave(
     sources: &[PathBuf],
 ) -> Result<()> {
     let inputs = Inputs::default();
-    sources.iter().for_each(|file| inputs.note(&std::path::absolute(file).unwrap_or_default()));
+    for file in sources {
+        inputs.note(&std::path::absolute(file).unwrap_or_default());
+    }
     let record = inputs.record().unwrap_or_default();
     let text = format!("{}\n{}\n{}\n{record}", stem.display(), root.display(), treatment as u8);
     files::write(&folder.join(format!("stamps/{:x}", digest(stem))), text)
 }
 
-/// `wanted` gives the treatment for a crate's canonical root file.
+/// Deletes the crates in `folder` whose stamps no longer hold. `wanted` gives the treatment for a
+/// crate's canonical root file.
 pub fn remove_stale(folder: &Path, wanted: &dyn Fn(&Path) -> Treatment) -> Result<()> {
     for stamp in files::list(&folder.join("stamps")).unwrap_or_default() {
         let text = files::read_text(&stamp)?;
-        let [stem, root, given, record] = Vec::from_iter(text.splitn(4, '\n'))[..] else {
-            continue;
-        };
-        if given.parse().unwrap_or(0) >= wanted(root.as_ref()) as u8
-            && Inputs::are_unchanged(record)
-        {
-            continue;
+        let fields: Vec<&str> = text.splitn(4, '\n').collect();
+        let [stem, root, treatment, record] = fields[..] else { continue };
+
+        let is_treated_well = treatment.parse().unwrap_or(0) >= wanted(root.as_ref()) as u8;
+        if !is_treated_well || !Inputs::are_unchanged(record) {
+            remove_outputs(stem.as_ref());
+            let _ = std::fs::remove_file(stamp);
         }
-        let (stem, name) = (Path::new(stem), files::name(stem.as_ref()));
-        for output in files::list(stem.parent().unwrap_or(stem)).unwrap_or_default() {
-            let own = files::name(&output).split('.').next().unwrap_or_default();
-            if own == name || own.strip_prefix("lib") == Some(name) {
-                let _ = std::fs::remove_file(output);
-            }
-        }
-        let _ = std::fs::remove_file(stamp);
     }
     Ok(())
+}
+
+/// Deletes `kit-1a2b.ll`, `libkit-1a2b.rlib` and so on, for the `stem` `kit-1a2b`.
+fn remove_outputs(stem: &Path) {
+    let name = files::name(stem);
+    for output in files::list(stem.parent().unwrap_or(stem)).unwrap_or_default() {
+        let own = files::name(&output).split('.').next().unwrap_or_default();
+        if own == name || own.strip_prefix("lib") == Some(name) {
+            let _ = std::fs::remove_file(output);
+        }
+    }
 }

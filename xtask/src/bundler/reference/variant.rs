@@ -1,9 +1,12 @@
-//! One of cargo's builds for the reference, with one setting of the `cfg`s.
+//! One build of the reference, with one setting of the `cfg`s.
+//!
+//! We run cargo through the wrapper, and then collect the files that the wrapper has left beside
+//! each crate's outputs: its IR, rustc's migration lints, and what its proc macros have made.
 
-use super::call::{DEP_INFO, EXPANSIONS, IR, LINTS};
-use super::wrapper::{self, Goal, Orders};
+use super::invocation::{DEP_INFO, EXPANSIONS, IR, LINTS};
+use super::wrapper::{self, BinaryInfo, BuildFolder, Goal, Orders};
 use crate::bundler::load::Loaded;
-use crate::bundler::model::Job;
+use crate::bundler::model::{CrateId, Job};
 use crate::bundler::rustc::{IrOptions, ir};
 use crate::bundler::syntax::literals;
 use crate::bundler::syntax::tree::{Node, arguments_of};
@@ -12,7 +15,9 @@ use crate::project::{Build, Edition};
 use crate::{files, parallel};
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
+use std::process::Command;
 
+/// What one of cargo's builds has made.
 pub struct Variant {
     /// What rustc needs in order to build a bundle in the same way.
     pub options: IrOptions,
@@ -21,15 +26,15 @@ pub struct Variant {
     /// The IR of each bundled crate that is part of the program on this platform.
     pub texts: Vec<String>,
     /// One for each text.
-    pub notes: Vec<Notes>,
+    pub logs: Vec<CrateLog>,
 }
 
-/// What the wrapper has noted while it compiled a crate.
-pub struct Notes {
-    pub krate: usize,
-    /// Rustc's messages about lifting it.
+/// What the wrapper has logged while it compiled a crate.
+pub struct CrateLog {
+    pub krate: CrateId,
+    /// Rustc's migration lints, as JSON.
     pub lints: String,
-    /// What the proc macros that it calls have made.
+    /// What the proc macros that it calls have made, in the format of `recorder.rs`.
     pub expansions: String,
 }
 
@@ -43,109 +48,144 @@ pub struct Request<'a> {
 
 /// Runs the builds all at once. An inner error holds cargo's complaints about the code.
 pub fn build_all(requests: &[Request], job: &Job, loaded: &Loaded) -> Result<Vec<Result<Variant>>> {
-    let Job { problem, options, .. } = job;
     let variables = optional_variables(&loaded.trees);
     let mut commands = Vec::new();
     let mut setups = Vec::new();
-    for Request { cfgs, migrate_to } in requests {
-        let flags = [&ir::FLAGS.map(String::from), *cfgs].concat();
-        let older = loaded.crates.iter().filter(|krate| Some(krate.edition()) < *migrate_to);
-        let older: Vec<PathBuf> = older.map(|krate| krate.target.root.clone()).collect();
-        let goal = match migrate_to {
-            Some(edition) => Goal::MigratedIr { edition: *edition, older: &older },
-            None => Goal::Ir,
-        };
-
-        let mut cargo = Build::command("build");
-        problem.select(cargo.args(problem.target_flags()), &options.features);
-        let orders = Orders { flags: &flags, unused: &loaded.unused_roots, goal };
-        let folder = wrapper::instruct(&mut cargo, *problem, &orders)?;
-        cargo.env("CARGO_INCREMENTAL", "0");
-        for name in variables.keys() {
-            cargo.env_remove(name);
-        }
+    for request in requests {
+        let flags = [&ir::FLAGS.map(String::from), request.cfgs].concat();
+        let options = IrOptions { flags, variables: variables.clone() };
+        let (cargo, folder) = command_for(request, &options, job, loaded)?;
         commands.push(cargo);
-        setups.push((IrOptions { flags, variables: variables.clone() }, folder));
+        setups.push((options, folder));
     }
 
     let builds = parallel::map(&mut commands, Build::run);
     let mut variants = Vec::new();
     for (build, (options, folder)) in builds.into_iter().zip(setups) {
-        let mut variant = Variant { options, linker: None, texts: Vec::new(), notes: Vec::new() };
-        let outcome = variant.read(&build?, loaded, &folder.path);
-        variants.push(outcome.map(|()| variant));
+        variants.push(Variant::read(&build?, options, loaded, &folder));
     }
     Ok(variants)
 }
 
+/// The cargo command for one build, and the folder that it builds in.
+fn command_for(
+    request: &Request,
+    options: &IrOptions,
+    job: &Job,
+    loaded: &Loaded,
+) -> Result<(Command, BuildFolder)> {
+    let older = loaded.crates.iter().filter(|krate| Some(krate.edition()) < request.migrate_to);
+    let older: Vec<PathBuf> = older.map(|krate| krate.target.root.clone()).collect();
+    let goal = match request.migrate_to {
+        Some(edition) => Goal::MigratedIr { edition, older: &older },
+        None => Goal::Ir,
+    };
+
+    let mut cargo = Build::command("build");
+    job.problem.select(cargo.args(job.problem.target_flags()), &job.options.features);
+    let orders = Orders { flags: &options.flags, unused: &loaded.omitted.unused_roots, goal };
+    let folder = wrapper::instruct(&mut cargo, job.problem, &orders)?;
+    cargo.env("CARGO_INCREMENTAL", "0");
+    for name in options.variables.keys() {
+        cargo.env_remove(name);
+    }
+    Ok((cargo, folder))
+}
+
 impl Variant {
-    pub fn has_crate(&self, krate: usize) -> bool {
-        self.notes.iter().any(|notes| notes.krate == krate)
+    /// Whether `krate` is part of the program on this platform.
+    pub fn has_crate(&self, krate: CrateId) -> bool {
+        self.logs.iter().any(|log| log.krate == krate)
     }
 
-    fn read(&mut self, build: &Build, loaded: &Loaded, folder: &Path) -> Result<()> {
+    /// Collects the results of a `build` that has run in `folder`.
+    fn read(
+        build: &Build,
+        options: IrOptions,
+        loaded: &Loaded,
+        folder: &BuildFolder,
+    ) -> Result<Variant> {
         if !build.status.success() {
             return fail(build.errors());
         }
-        let program = files::read_text(&folder.join(wrapper::PROGRAM))?;
-        let mut lines = program.lines();
-        self.read_crate(0, lines.next().unwrap_or_default().as_ref())?;
-        self.linker = lines.next().map(|linker| format!("-Clinker={linker}"));
-        for (index, krate) in loaded.crates.iter().enumerate().skip(1) {
-            let files = build.libraries(&krate.package).flat_map(|library| &library.files);
-            if let Some(stem) = files.filter_map(|file| stem_with_ir(file)).next() {
-                self.read_crate(index, &stem)?;
+        let binary = BinaryInfo::load(&folder.path)?;
+        let linker = binary.linker.map(|linker| format!("-Clinker={linker}"));
+        let mut variant = Variant { options, linker, texts: Vec::new(), logs: Vec::new() };
+
+        variant.add_crate(CrateId::BINARY, &binary.stem)?;
+        for (id, library) in CrateId::libraries(&loaded.crates) {
+            let mut files = build.libraries(&library.package).flat_map(|built| &built.files);
+            if let Some(stem) = files.find_map(|file| stem_with_ir(file)) {
+                variant.add_crate(id, &stem)?;
             }
         }
-        let provided =
-            Vec::from_iter(loaded.crates.iter().flat_map(|krate| krate.provided.values()));
-        for library in &build.artifacts {
-            let is_for_target = library.files.iter().any(|file| stem_with_ir(file).is_some());
-            if provided.contains(&&library.target.crate_name())
-                && (is_for_target || library.target.is_proc_macro())
-            {
-                self.options.flags.extend(library.extern_flags());
-            }
-        }
-        self.options.flags.extend(build.search_flags());
-        Ok(())
+        variant.options.flags.extend(flags_for_provided_crates(build, loaded));
+        Ok(variant)
     }
 
-    fn read_crate(&mut self, krate: usize, stem: &Path) -> Result<()> {
-        let [lints, expansions, dep_info] = [LINTS, EXPANSIONS, DEP_INFO]
-            .map(|extension| files::read_text(&stem.with_extension(extension)).unwrap_or_default());
-        self.texts.push(files::read_text(&stem.with_extension(IR))?);
-        self.notes.push(Notes { krate, lints, expansions });
-        for line in dep_info.lines().filter_map(|line| line.strip_prefix("# env-dep:")) {
-            if let Some((name, value)) = line.split_once('=')
-                && let Some(known) = self.options.variables.get_mut(name)
-            {
-                *known = Some(value.replace("\\n", "\n").replace("\\\\", "\\"));
+    /// Reads the files of one crate. Their paths are `stem` with different extensions.
+    fn add_crate(&mut self, krate: CrateId, stem: &Path) -> Result<()> {
+        let read = |extension| files::read_text(&stem.with_extension(extension));
+        self.texts.push(read(IR)?);
+        self.logs.push(CrateLog {
+            krate,
+            lints: read(LINTS).unwrap_or_default(),
+            expansions: read(EXPANSIONS).unwrap_or_default(),
+        });
+        for (name, value) in variables_read(&read(DEP_INFO).unwrap_or_default()) {
+            if let Some(known) = self.options.variables.get_mut(name) {
+                *known = Some(value);
             }
         }
         Ok(())
     }
 }
 
-/// `kit-1a2b` for `libkit-1a2b.rlib`. A build for a build script's own use has no IR.
+/// The flags that link a bundle to this `build`'s copies of the crates that the judge provides.
+fn flags_for_provided_crates(build: &Build, loaded: &Loaded) -> Vec<String> {
+    let provided: Vec<&String> =
+        loaded.crates.iter().flat_map(|krate| krate.provided.values()).collect();
+    let mut flags = Vec::new();
+    for library in &build.artifacts {
+        let is_for_program = library.target.is_proc_macro()
+            || library.files.iter().any(|file| stem_with_ir(file).is_some());
+        if is_for_program && provided.contains(&&library.target.crate_name()) {
+            flags.extend(library.extern_flags());
+        }
+    }
+    flags.extend(build.search_flags());
+    flags
+}
+
+/// The variables that a crate has read while it was compiled, and that were set. Rustc lists each
+/// in its `dep_info` as `# env-dep:NAME=VALUE`, with line breaks and backslashes escaped.
+fn variables_read(dep_info: &str) -> Vec<(&str, String)> {
+    let entries = dep_info.lines().filter_map(|line| line.strip_prefix("# env-dep:"));
+    entries
+        .filter_map(|entry| entry.split_once('='))
+        .map(|(name, value)| (name, value.replace("\\n", "\n").replace("\\\\", "\\")))
+        .collect()
+}
+
+/// `kit-1a2b` for `libkit-1a2b.rlib`, if that has IR. A build for a build script's use has none.
 fn stem_with_ir(library: &Path) -> Option<PathBuf> {
     let stem = library.with_file_name(files::name(library).strip_prefix("lib")?).with_extension("");
     stem.with_extension(IR).exists().then_some(stem)
 }
 
-/// The names in `option_env!("NAME")`, none of which a judge is known to set.
+/// The names in `option_env!("NAME")`, each without a value, as it is on a judge.
 fn optional_variables(trees: &[Node]) -> BTreeMap<String, Option<String>> {
-    let mut names = BTreeMap::new();
+    let mut variables = BTreeMap::new();
     for tree in trees {
         tree.scan(&mut |nodes, at| {
-            if arguments_of(nodes, at) == Some("option_env") {
-                let name = nodes[at].inner.first().and_then(literals::value);
-                // The tools themselves need these two.
-                let name = name.filter(|name| name != "PATH" && name != "HOME");
-                names.extend(name.map(|name| (name, None)));
+            if arguments_of(nodes, at) == Some("option_env")
+                && let Some(name) = nodes[at].inner.first().and_then(literals::value)
+            {
+                variables.insert(name, None);
             }
         });
     }
-
-    names
+    // The tools themselves need these two.
+    variables.retain(|name, _| name != "PATH" && name != "HOME");
+    variables
 }

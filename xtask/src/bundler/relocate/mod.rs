@@ -1,6 +1,9 @@
 //! Fixes the meaning of all that depends on which crate or file it stands in.
 //!
 //! In the library `kit`, `crate::f(line!())` becomes `crate::deps::kit::f(7u32)`.
+//!
+//! `builtins` expands std's macros of that kind, and `paths` rewrites absolute paths. `rules` does
+//! both inside a `macro_rules!`, for which `survey` has found where it is called.
 
 mod builtins;
 mod paths;
@@ -8,27 +11,32 @@ mod rules;
 mod survey;
 
 use super::expand::Expanded;
-use super::model::{Job, Layout, Refusals};
+use super::model::{CrateId, Job, Layout, Refusals};
 use super::names::preludes::{self, Prelude};
 use super::syntax::tree::Node;
 use survey::{Context, Site};
 
+/// A program whose crates can each become a module, and still mean the same.
 pub struct Relocated {
     pub layout: Layout,
+    /// One for each crate.
     pub trees: Vec<Node>,
     /// One for each crate.
     pub preludes: Vec<Prelude>,
     pub refusals: Refusals,
 }
 
-pub fn relocate(Expanded { layout, mut trees, mut refusals }: Expanded, job: &Job) -> Relocated {
-    let preludes =
-        Vec::from_iter((0..).zip(&trees).map(|(krate, tree)| preludes::read(&layout, krate, tree)));
+/// Relocates every crate.
+pub fn relocate(expanded: Expanded, job: &Job) -> Relocated {
+    let Expanded { layout, mut trees, mut refusals } = expanded;
+    let preludes: Vec<Prelude> = CrateId::enumerate(&trees)
+        .map(|(krate, tree)| preludes::read(&layout, krate, tree))
+        .collect();
     let context = Context::new(job, &layout, &preludes, &trees);
-    for (krate, tree) in trees.iter_mut().enumerate() {
+    for (krate, tree) in CrateId::enumerate(&mut trees) {
         let site = Site::root(krate);
         builtins::expand(tree, &context, &site, None, &mut refusals);
-        paths::rewrite(tree, &context, &site, false, &mut refusals);
+        paths::rewrite(tree, &context, &site, paths::Text::Code, &mut refusals);
         rules::relocate(tree, &context, &site, &mut refusals);
     }
     Relocated { layout, trees, preludes, refusals }
@@ -52,12 +60,8 @@ mod tests {
                 "macro_rules! m { () => { $crate::deps::kit::f() } }",
             ),
         ] {
-            assert_eq!(
-                with_job("", before, |loaded, job| one_line(
-                    &super::relocate(loaded, job).trees[1]
-                )),
-                after
-            );
+            let relocated = with_job("", before, super::relocate);
+            assert_eq!(one_line(&relocated.trees[1]), after);
         }
     }
 

@@ -4,12 +4,21 @@
 //! In the library `kit`, `crate::a` becomes `crate::deps::kit::a`.
 
 use super::survey::{Context, Site};
-use crate::bundler::model::Refusals;
+use crate::bundler::model::{CrateId, Refusals};
 use crate::bundler::syntax::lexer::Kind;
 use crate::bundler::syntax::tree::{
-    Node, arguments_of, code, follows, macro_call, precedes, rules_of, starts_global_path,
+    Node, Place, arguments_of, code, follows, macro_call, precedes, rules_of, starts_global_path,
 };
 use crate::project::Edition::E2024;
+
+/// What kind of text is being rewritten.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Text {
+    /// Ordinary code. The rules of any macros in it are left alone.
+    Code,
+    /// The rules of a macro.
+    Rules,
+}
 
 /// Spells out `local_inner_macros`: every plain call goes through `$crate`.
 pub fn qualify_calls(template: &mut Node) {
@@ -26,22 +35,22 @@ pub fn rewrite_dollar_crate(rules: &mut Node, home: &str) {
     });
 }
 
-/// Rewrites the other paths. It skips macro rules, unless `group` itself `is_rules`.
+/// Rewrites all absolute paths in `group` but those that start with `$crate`.
 pub fn rewrite(
     group: &mut Node,
     context: &Context,
     site: &Site,
-    is_rules: bool,
+    text: Text,
     refusals: &mut Refusals,
 ) {
-    Rewriter { context, is_rules, refusals }.walk(group, site, None);
+    Rewriter { context, text, refusals }.walk(group, site, None);
 }
 
 /// Keeps each `pub(crate)` in a macro's text within `krate`. The text may end up
 /// in any module, so the scope is a full path. A rule for the literal tokens
 /// would no longer match, so if there is one, all stays as it is.
-pub fn narrow_in_macro_text(text: &mut Node, context: &Context, krate: usize) {
-    if krate > 0 && !context.matches_on_visibility {
+pub fn narrow_in_macro_text(text: &mut Node, context: &Context, krate: CrateId) {
+    if krate != CrateId::BINARY && !context.matches_on_visibility {
         let scope = format!("(in {})", context.layout.path(krate));
         text.rewrite(&mut |nodes, at| is_crate_scope(nodes, at).then(|| scope.clone()));
     }
@@ -54,84 +63,133 @@ fn is_crate_scope(nodes: &[Node], at: usize) -> bool {
 
 struct Rewriter<'a> {
     context: &'a Context<'a>,
-    is_rules: bool,
+    text: Text,
     refusals: &'a mut Refusals,
 }
 
+/// New code for the next `len` nodes.
+struct NewPath {
+    len: usize,
+    code: String,
+}
+
+/// In these methods, `argument_of` names a macro whose arguments enclose the code at hand. Of
+/// several, it is one that shows its arguments as text, if any does.
 impl Rewriter<'_> {
-    /// `argument_of` names a macro whose arguments enclose `group`. Of several, it is one that
-    /// shows its arguments as text, if any does.
     fn walk(&mut self, group: &mut Node, site: &Site, argument_of: Option<&str>) {
-        let home = self.context.layout.path(site.krate);
-        let is_moved = home != "crate";
-        let shown_by = argument_of.filter(|name| self.context.showing_macros.contains(*name));
         for at in (0..group.inner.len()).rev() {
-            let nodes = &group.inner;
-            let is_macro_text = self.is_rules || argument_of.is_some();
-            let mut len = 1;
-            let path = if nodes[at].is("crate") && !follows(nodes, at, &["$", "extern"]) {
-                let is_path = precedes(nodes, at, &["::", "as"]) || follows(nodes, at, &["in"]);
-                (is_path && is_moved).then(|| home.clone())
-            } else if follows(nodes, at, &["use"])
-                && nodes[at].is("::")
-                && precedes(nodes, at, &["{"])
-            {
-                // `use ::{kit::a}` becomes `use {kit::a}`, which linking then redirects.
-                Some(String::new())
-            } else if starts_global_path(nodes, at) {
-                len = 2;
-                let known = &self.context.preludes[site.krate].crates;
-                let dependency = nodes.get(at + 1).and_then(|name| known.get(name.name()?));
-                dependency.map(|known| known.path.clone())
-            } else if is_crate_scope(nodes, at) {
-                // Wider visibility could change which method or glob import wins.
-                let scope = match site.modules.len() {
-                    0 => "(self)".into(),
-                    1 => "(super)".into(),
-                    _ => format!("(in {home})"),
-                };
-                (is_moved && !is_macro_text).then_some(scope)
-            } else {
-                let call = arguments_of(nodes, at).map(String::from);
-                if call.as_deref() != Some("stringify")
-                    && (self.is_rules || rules_of(nodes, at).is_none())
-                {
-                    let (inside, node) = (site.inside(nodes, at), &mut group.inner[at]);
-                    if node.kind == Kind::Open {
-                        self.walk(node, &inside, shown_by.or(call.as_deref()).or(argument_of));
-                    } else if let Some((name, change)) = shown_by.zip(self.lifted(node, site)) {
-                        let cause = format!("`{name}!` shows its arguments as text, and {change}");
-                        self.refusals.add(&node.place, cause);
-                    }
-                    if !is_macro_text
-                        && call.is_some_and(|name| !self.context.showing_macros.contains(&name))
-                    {
-                        narrow_in_macro_text(node, self.context, site.krate);
-                    }
-                }
-                None
-            };
-            let Some(path) = path else { continue };
             let place = &group.inner[at].place;
-            if let Some(name) = shown_by {
-                let cause =
-                    format!("`{name}!` shows its arguments as text, and this path must change");
-                self.refusals.add(place, format_args!("{cause}; import it with `use`"));
+            if let Some(path) = self.new_path(&group.inner, at, site, argument_of) {
+                let cure = "import it with `use`";
+                self.refuse_if_shown(place, argument_of, "this path must change", cure);
+                let nodes = code(&path.code, place);
+                group.replace(at..at + path.len, nodes);
+            } else if group.inner[at].kind == Kind::Open {
+                self.enter(group, at, site, argument_of);
+            } else if argument_of.is_some()
+                && let Some(change) = self.change_by_migration(&group.inner[at], site)
+            {
+                let cure = "migrate the crate with `cargo fix --edition`";
+                self.refuse_if_shown(place, argument_of, change, cure);
             }
-            let path = code(&path, place);
-            group.replace(at..at + len, path);
         }
     }
 
+    /// Rewrites what the brackets at `at` enclose.
+    fn enter(&mut self, group: &mut Node, at: usize, site: &Site, argument_of: Option<&str>) {
+        let call = arguments_of(&group.inner, at).map(String::from);
+        let is_left_for_later = self.text == Text::Code && rules_of(&group.inner, at).is_some();
+        if call.as_deref() == Some("stringify") || is_left_for_later {
+            return;
+        }
+
+        let inside = site.inside(&group.inner, at);
+        let brackets = &mut group.inner[at];
+        let showing = argument_of.filter(|name| self.shows_arguments(name));
+        self.walk(brackets, &inside, showing.or(call.as_deref()).or(argument_of));
+
+        if !self.is_macro_text(argument_of) && call.is_some_and(|name| !self.shows_arguments(&name))
+        {
+            narrow_in_macro_text(brackets, self.context, site.krate);
+        }
+    }
+
+    /// What the path that starts at `nodes[at]` becomes, if one starts there that must change.
+    fn new_path(
+        &self,
+        nodes: &[Node],
+        at: usize,
+        site: &Site,
+        argument_of: Option<&str>,
+    ) -> Option<NewPath> {
+        // `use ::{kit::a}` becomes `use {kit::a}`, which linking then redirects.
+        if nodes[at].is("::") && follows(nodes, at, &["use"]) && precedes(nodes, at, &["{"]) {
+            return Some(NewPath { len: 1, code: String::new() });
+        }
+        if starts_global_path(nodes, at) {
+            let known = &self.context.preludes[site.krate].crates;
+            let dependency = known.get(nodes.get(at + 1)?.name()?)?;
+            return Some(NewPath { len: 2, code: dependency.path.clone() });
+        }
+        // The binary stays where it is.
+        if site.krate == CrateId::BINARY {
+            return None;
+        }
+
+        let home = || self.context.layout.path(site.krate);
+        if starts_path_from_root(nodes, at) {
+            return Some(NewPath { len: 1, code: home() });
+        }
+        // Wider visibility could change which method or glob import wins.
+        if is_crate_scope(nodes, at) && !self.is_macro_text(argument_of) {
+            let code = match site.modules.len() {
+                0 => "(self)".into(),
+                1 => "(super)".into(),
+                _ => format!("(in {})", home()),
+            };
+            return Some(NewPath { len: 1, code });
+        }
+        None
+    }
+
     /// How the bundle's edition has changed a token, if it may have.
-    fn lifted(&self, token: &Node, site: &Site) -> Option<&'static str> {
+    fn change_by_migration(&self, token: &Node, site: &Site) -> Option<&'static str> {
         let krate = &self.context.layout.crates[site.krate];
         if token.is("r#gen") && krate.edition() < E2024 {
-            return Some("this name is a keyword in the bundle's edition");
+            Some("this name is a keyword in the bundle's edition")
+        } else if krate.fixed_lines.contains(&token.place.whole_line()) {
+            Some("the bundle's edition changes this line")
+        } else {
+            None
         }
-        krate
-            .fixed_lines
-            .contains(&token.place.whole_line())
-            .then_some("the bundle's edition changes this line")
     }
+
+    /// Refuses a `change` at `place` if a macro around it would print the changed text.
+    fn refuse_if_shown(
+        &mut self,
+        place: &Place,
+        argument_of: Option<&str>,
+        change: &str,
+        cure: &str,
+    ) {
+        if let Some(name) = argument_of.filter(|name| self.shows_arguments(name)) {
+            let cause = format!("`{name}!` shows its arguments as text, and {change}");
+            self.refusals.add(place, cause, cure);
+        }
+    }
+
+    fn shows_arguments(&self, name: &str) -> bool {
+        self.context.showing_macros.contains(name)
+    }
+
+    fn is_macro_text(&self, argument_of: Option<&str>) -> bool {
+        self.text == Text::Rules || argument_of.is_some()
+    }
+}
+
+/// Whether `nodes[at]` is the `crate` of `crate::a`, `use crate as a` or `pub(in crate)`.
+fn starts_path_from_root(nodes: &[Node], at: usize) -> bool {
+    nodes[at].is("crate")
+        && !follows(nodes, at, &["$", "extern"])
+        && (precedes(nodes, at, &["::", "as"]) || follows(nodes, at, &["in"]))
 }

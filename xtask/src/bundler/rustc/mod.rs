@@ -14,21 +14,13 @@ use crate::project::settings::VersionCheck;
 use crate::project::{Edition, toolchain};
 use std::collections::BTreeMap;
 use std::ffi::OsString;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::process::Command;
-use std::sync::mpsc::Sender;
 
+/// What a bundle's crate is called, in the names of its functions.
 pub const CRATE_NAME: &str = "main";
 /// Clippy's lint for an item of std that is newer than a given version of Rust.
 const TOO_NEW: &str = "clippy::incompatible_msrv";
-
-/// A program to build from the finished bundle.
-pub struct Product<'a> {
-    pub flags: &'a [String],
-    pub path: PathBuf,
-    /// Is told as early as possible which crates the program does not use, by their root files.
-    pub on_load: Option<Sender<Vec<PathBuf>>>,
-}
 
 /// How cargo's compiler is to turn a bundle into IR.
 #[derive(Clone)]
@@ -46,27 +38,31 @@ pub fn rustc_on(mut rustc: Command, folder: &Path) -> Command {
     rustc
 }
 
+/// Compiles the cuts of one program.
 pub struct Compiler<'a> {
     pub job: &'a Job<'a>,
+    /// The edition that the code has been migrated to.
     pub edition: Edition,
-    /// For the provided crates, and the linker.
+    /// The flags for the provided crates, and for the linker.
     pub linking_flags: Vec<String>,
-    pub product: Option<&'a Product<'a>>,
 }
 
 /// What came of compiling a bundle.
 pub enum Compiled {
-    Done {
-        /// The IR, for each way that was asked for.
-        texts: Vec<String>,
-        /// The IR of the first way in the judge's edition, if that is older than the bundle's.
-        judges_text: Option<String>,
-        /// Its uses of std that the judge's Rust lacks, if clippy has looked for them.
-        too_new: Option<Vec<Message>>,
-    },
+    Done(Outputs),
     Failed(Vec<Message>),
     /// It compiles in its own edition, and not in the judge's older one.
     FailedInOlderEdition(Vec<Message>),
+}
+
+/// What the compilers have made of a bundle.
+pub struct Outputs {
+    /// The IR, for each way that was asked for.
+    pub texts: Vec<String>,
+    /// The IR of the first way in the judge's edition, if that is older than the bundle's.
+    pub judges_text: Option<String>,
+    /// Its uses of std that the judge's Rust lacks, if clippy has looked for them.
+    pub too_new: Option<Vec<Message>>,
 }
 
 impl Compiler<'_> {
@@ -117,11 +113,11 @@ impl Compiler<'_> {
                 });
             }
         }
-        Ok(Compiled::Done {
+        Ok(Compiled::Done(Outputs {
             texts: ir_files.iter().map(|path| files::read_text(path)).collect::<Result<_>>()?,
             judges_text: judges_way.map(|_| files::read_text(&judges_ir_file)).transpose()?,
             too_new: clippys_output.and_then(|output| report::lints(&output, TOO_NEW, printed)),
-        })
+        }))
     }
 
     /// The command that finds uses of std that are newer than the judge's Rust, if one is needed.
@@ -146,10 +142,11 @@ impl Compiler<'_> {
 
     /// The command that compiles and links the bundle as the judge does.
     fn judges_command(&self, scratch: &Scratch) -> Command {
-        let program = self.product.map_or(scratch.file("program"), |product| product.path.clone());
+        let program =
+            self.job.product.map_or(scratch.file("program"), |product| product.path.clone());
         let mut rustc = on_bundle(self.job.options.settings.compiler.command(), scratch, &program);
         rustc.args(self.judges_flags());
-        rustc.args(self.product.iter().flat_map(|product| product.flags));
+        rustc.args(self.job.product.iter().flat_map(|product| product.flags));
         rustc
     }
 }

@@ -19,7 +19,7 @@ mod effects;
 
 use super::call_graph::CallGraph;
 use super::source::Source;
-use crate::bundler::model::{Crate, Job, Layout, Refusal, Role, crate_at};
+use crate::bundler::model::{Crate, CrateId, Job, Layout, Refusal, Role, crate_at};
 use crate::bundler::rustc::ir::{self, SymbolId};
 use crate::bundler::syntax::tree::Place;
 use crate::files;
@@ -143,7 +143,7 @@ impl Change {
         // A macro of another edition may have put the code there.
         let any_other = layout.crates.iter().find(|krate| krate.edition() != edition);
         let krate = crate_of_other_edition(layout, place, edition).or(any_other);
-        Change::of(krate.unwrap_or(&layout.crates[0]), edition, job)
+        Change::of(krate.unwrap_or(&layout.crates[CrateId::BINARY]), edition, job)
     }
 
     /// The change for `krate`, whose code is compiled in `edition`.

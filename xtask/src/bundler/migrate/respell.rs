@@ -7,34 +7,54 @@ use crate::project::Edition::{self, E2021, E2024};
 
 const UNSAFE_ATTRIBUTES: [&str; 3] = ["no_mangle", "export_name", "link_section"];
 
-/// Code that rustc has fixed already stays as it is.
+/// Respells the code in `group` from one edition to another. Code that rustc has fixed already
+/// stays as it is.
 pub fn respell(group: &mut Node, from: Edition, to: Edition) {
-    let crosses = |edition| from < edition && edition <= to;
+    let step = Step { from, to };
     for at in (0..group.inner.len()).rev() {
-        let nodes = &group.inner;
-        let is_fragment = at >= 3 && nodes[at - 3].is("$") && nodes[at - 1].is(":");
-        let text = match &*nodes[at].text {
-            "pat" if is_fragment && crosses(E2021) => "pat_param",
-            "gen" if crosses(E2024) => "r#gen",
-            "'gen" if crosses(E2024) => "'r#gen",
-            "extern" if crosses(E2024) && starts_plain_block(nodes, at) => "unsafe extern",
-            _ => {
-                let call = arguments_of(nodes, at).map(String::from);
-                let is_attribute = follows(nodes, at, &["#"]);
-                let inside = &mut group.inner[at];
-                match call.as_deref() {
-                    Some("stringify") => continue,
-                    Some("panic" | "unreachable") if crosses(E2021) => add_format(inside, 0),
-                    Some("assert" | "debug_assert") if crosses(E2021) => add_format(inside, 1),
-                    None if is_attribute && crosses(E2024) => mark_unsafe(inside),
-                    _ => {}
-                }
-                respell(inside, from, to);
-                continue;
-            }
-        };
-        let respelt = code(text, &nodes[at].place);
-        group.replace(at..at + 1, respelt);
+        if let Some(text) = new_spelling(&group.inner, at, step) {
+            let respelt = code(text, &group.inner[at].place);
+            group.replace(at..at + 1, respelt);
+            continue;
+        }
+
+        let call = arguments_of(&group.inner, at).map(String::from);
+        let is_attribute = follows(&group.inner, at, &["#"]);
+        let inside = &mut group.inner[at];
+        match call.as_deref() {
+            Some("stringify") => continue,
+            Some("panic" | "unreachable") if step.enters(E2021) => add_format(inside, 0),
+            Some("assert" | "debug_assert") if step.enters(E2021) => add_format(inside, 1),
+            None if is_attribute && step.enters(E2024) => mark_unsafe(inside),
+            _ => {}
+        }
+        respell(inside, from, to);
+    }
+}
+
+/// A migration from one edition to a newer one.
+#[derive(Clone, Copy)]
+struct Step {
+    from: Edition,
+    to: Edition,
+}
+
+impl Step {
+    /// Whether the changes that `edition` brought are among those of this step.
+    fn enters(self, edition: Edition) -> bool {
+        self.from < edition && edition <= self.to
+    }
+}
+
+/// What the token `nodes[at]` becomes, if it has to change.
+fn new_spelling(nodes: &[Node], at: usize, step: Step) -> Option<&'static str> {
+    let is_kind_of_fragment = at >= 3 && nodes[at - 3].is("$") && nodes[at - 1].is(":");
+    match nodes[at].text.as_str() {
+        "pat" if is_kind_of_fragment && step.enters(E2021) => Some("pat_param"),
+        "gen" if step.enters(E2024) => Some("r#gen"),
+        "'gen" if step.enters(E2024) => Some("'r#gen"),
+        "extern" if step.enters(E2024) && starts_plain_block(nodes, at) => Some("unsafe extern"),
+        _ => None,
     }
 }
 
@@ -44,6 +64,7 @@ fn starts_plain_block(nodes: &[Node], at: usize) -> bool {
     next.is_some_and(|next| next.is("{")) && !follows(nodes, at, &["unsafe"])
 }
 
+/// Turns `#[no_mangle]` and its like into `#[unsafe(no_mangle)]`.
 fn mark_unsafe(attribute: &mut Node) {
     if attribute.inner.first().is_some_and(|name| name.is_any(&UNSAFE_ATTRIBUTES)) {
         let mut wrapped = code("unsafe()", &attribute.place);
@@ -52,10 +73,11 @@ fn mark_unsafe(attribute: &mut Node) {
     }
 }
 
-/// Before edition 2021, a lone message was no format: `panic!("{}")` printed its braces,
-/// and `panic!(text)` was allowed. `position` is the message's among the arguments.
+/// Puts `"{}"` before a lone message. Before edition 2021, such a message was no format:
+/// `panic!("{}")` printed its braces, and `panic!(text)` was allowed. `position` is the message's
+/// among the arguments.
 fn add_format(arguments: &mut Node, position: usize) {
-    let parts = Vec::from_iter(list(&arguments.inner));
+    let parts: Vec<&[Node]> = list(&arguments.inner).collect();
     let Some(&[message]) = parts.get(position..) else { return };
     let is_plain =
         matches!(message, [text] if text.kind == Kind::Quoted && !text.text.contains(['{', '}']));

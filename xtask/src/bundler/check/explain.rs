@@ -1,0 +1,134 @@
+//! Puts into words why no cut of a program can be bundled.
+
+use super::editions::{self, Change};
+use super::source::Source;
+use super::{Checker, Failure, call_chain, compare, rust_version};
+use crate::bundler::model::Refusals;
+use crate::bundler::reference::BuildFailure;
+use crate::bundler::rustc::ir::{Ir, SymbolId};
+use crate::bundler::rustc::{self, Message};
+use crate::bundler::syntax::tree::Node;
+use crate::bundler::syntax::words_in;
+use crate::error::{Error, Result, fail};
+use std::collections::BTreeSet;
+
+impl Checker<'_> {
+    /// Fails if `cut` holds code that an earlier stage has refused, or if cargo cannot build the program.
+    pub fn check_before_compiling(&self, cut: &Node, refusals: &Refusals) -> Result<()> {
+        let build_error = self.reference.failure().map(|failure| self.build_error(failure));
+        let Some(refusal) = self.refusal_in(cut, refusals) else {
+            return match build_error {
+                Some(error) if !self.job.options.no_check => Err(error),
+                _ => Ok(()),
+            };
+        };
+
+        // Without cargo's build no proc macro is expanded, which may be the real cause.
+        let has_proc_macros = self.layout.crates.iter().any(|krate| krate.target.is_proc_macro());
+        match build_error {
+            Some(error) if has_proc_macros => fail(format_args!("{error}\n{refusal}")),
+            _ => Err(refusal),
+        }
+    }
+
+    /// The first of the `refusals` whose code is in `cut`. If that code is a library's, the error
+    /// starts with the user's own call that leads there.
+    fn refusal_in(&self, cut: &Node, refusals: &Refusals) -> Option<Error> {
+        let error = refusals.first_in(cut, cut)?;
+        let holds_it = |body: &Node| refusals.first_in(body, cut).as_ref() == Some(&error);
+        if let Some((library, _)) =
+            self.layout.libraries_in(cut).into_iter().find(|(_, body)| holds_it(body))
+            && let Some(variant) = self.reference.variants().first()
+        {
+            let root = &self.job.problem.workspace.root;
+            let from_users_call = call_chain::explain(&error, library, self.layout, variant, root);
+            return Some(from_users_call.unwrap_or(error));
+        }
+        Some(error)
+    }
+
+    fn build_error(&self, failure: &BuildFailure) -> Error {
+        match failure {
+            BuildFailure::AsWritten(error) => error.clone(),
+            BuildFailure::OnceMigrated { krate, edition, errors } => {
+                let change = Change::of(&self.layout.crates[*krate], *edition, self.job);
+                error_of_edition(&change, &errors.to_string())
+            }
+        }
+    }
+
+    /// The error for a program whose cuts had these `failures`. The last cut was the whole program.
+    pub fn explain(&self, failures: &[Failure]) -> Error {
+        let last_difference =
+            failures.iter().rfind(|failure| matches!(failure, Failure::Differs(_)));
+        let error = match last_difference {
+            Some(differences) => Error::Failed(differences.errors()[0].text.clone()),
+            None => self.compile_error(&errors_that_matter(failures)),
+        };
+
+        // Cargo builds the program, so whatever is wrong may come from an expansion.
+        let all = self.layout.crates.iter().flat_map(|krate| &krate.expanded_proc_macros);
+        let proc_macros: BTreeSet<&str> = all.map(String::as_str).collect();
+        if proc_macros.is_empty() {
+            return error;
+        }
+        Error::Failed(format!(
+            "{error}\nthe bundle holds the output of the proc macro `{}` as plain text, which loses \
+             its hygiene. If the judge has the crate that you take it from, name that in --provided",
+            proc_macros.into_iter().collect::<Vec<_>>().join("`, `")
+        ))
+    }
+
+    /// Rustc's `errors`. If cargo compiles their code in another edition, that is named too.
+    pub(super) fn compile_error(&self, errors: &[&Message]) -> Error {
+        let edition = self.judges_edition();
+        let mut places = errors.iter().filter_map(|error| error.place.as_ref());
+        let changed =
+            places.find_map(|place| editions::crate_of_other_edition(self.layout, place, edition));
+        let details = rustc::summary(errors) + &rust_version::hint(self.job);
+        match changed {
+            Some(krate) if self.reference.original().is_some() => {
+                error_of_edition(&Change::of(krate, edition, self.job), &details)
+            }
+            _ => Error::Failed(format!("the bundle does not compile\n{details}")),
+        }
+    }
+}
+
+/// The errors of the last cut. If some of them are in every cut, those are in code that the program
+/// uses, and the others are left out.
+fn errors_that_matter(failures: &[Failure]) -> Vec<&Message> {
+    let is_in_every_cut = |error: &&Message| {
+        failures.iter().all(|failure| failure.errors().iter().any(|own| own.text == error.text))
+    };
+    let last = failures.last().map_or(&[][..], Failure::errors);
+    let constant: Vec<&Message> = last.iter().filter(is_in_every_cut).collect();
+    if constant.is_empty() { last.iter().collect() } else { constant }
+}
+
+/// The error for code that compiles in its own edition, and has these `errors` after a `change`.
+fn error_of_edition(change: &Change, errors: &str) -> Error {
+    let Change { cause, cure } = change;
+    Error::Failed(format!(
+        "the bundle does not compile, where {cause}\n{errors}\n\nmend that for both editions, or {cure}"
+    ))
+}
+
+/// The message for a difference between the bundle's IR and cargo's.
+pub fn difference(site: compare::Site, ir: &Ir, source: &Source) -> Message {
+    let place = source.place_at(site.offset);
+    let name = short_name(ir, site.function, source);
+    Message {
+        text: format!("{place}: cannot bundle: `{name}` compiles to other code than under cargo"),
+        place: Some(place.clone()),
+        offset: Some(site.offset),
+        names: words_in(source.line_at(site.offset)).map(String::from).collect(),
+    }
+}
+
+/// A function's name under cargo. Type arguments and closures would only make it long.
+fn short_name(ir: &Ir, function: SymbolId, source: &Source) -> String {
+    let name = source.original_name(ir.symbols[function].name);
+    let end = ["::<", "::{"].iter().filter_map(|mark| name.find(mark)).min();
+    name[..end.unwrap_or(name.len())].into()
+}

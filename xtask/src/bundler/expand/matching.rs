@@ -1,0 +1,115 @@
+//! Finds the record that belongs to a call of a proc macro.
+//!
+//! A call that the user wrote is known by its position. But all tokens that a macro makes may have
+//! one position, so the calls within an output are also told apart by name, by input and by order.
+
+use super::records::{MacroKind, Record};
+use crate::bundler::syntax::tree::{Node, Place};
+use std::cmp::Reverse;
+use std::collections::BTreeSet;
+
+/// Deciding a `cfg_attr` moves its attributes to its first line, from at most this many below.
+const MAX_LINES_MOVED: usize = 4;
+
+/// Some code that may be a call of a proc macro.
+pub struct CallSite<'a> {
+    pub kind: MacroKind,
+    /// The nodes that start with the macro's path.
+    pub path: &'a [Node],
+    pub place: &'a Place,
+    /// The arguments of a function-like macro.
+    pub input: Option<&'a [Node]>,
+    /// The user wrote it, so it is not part of any macro's output.
+    pub is_in_source: bool,
+}
+
+/// The records of one crate, and which of them have been handed out.
+pub struct Records<'a> {
+    all: &'a [Record],
+    is_used: Vec<bool>,
+}
+
+impl<'a> Records<'a> {
+    /// Starts with none used.
+    pub fn new(all: &'a [Record]) -> Self {
+        Records { all, is_used: vec![false; all.len()] }
+    }
+
+    /// The names of the macros whose records have been used.
+    pub fn used_names(&self) -> BTreeSet<String> {
+        self.used().map(|record| record.name.clone()).collect()
+    }
+
+    /// Whether `meta`, which is the inside of an attribute, names a derive or an attribute macro.
+    pub fn is_named_in(&self, meta: &[Node]) -> bool {
+        let mut on_items = self.all.iter().filter(|record| record.kind != MacroKind::Function);
+        on_items.any(|record| meta.iter().any(|node| node.holds(&[&record.name])))
+    }
+
+    /// The record that fits `call` best, which then counts as used. Of several that fit, one at the
+    /// same position wins, then one that is unused, and then the earliest.
+    pub fn take(&mut self, call: &CallSite) -> Option<&'a Record> {
+        let name = last_segment(call.path)?;
+        let candidates =
+            (0..self.all.len()).filter(|&at| self.may_be_for(&self.all[at], call, name));
+        let best = candidates.max_by_key(|&at| {
+            let is_here = self.all[at].call == *call.place;
+            (is_here, !self.is_used[at], Reverse(at))
+        })?;
+
+        // Only a call in another macro's arguments can be copied, and so come up twice.
+        if self.is_used[best] && call.input.is_none() {
+            return None;
+        }
+        self.is_used[best] = true;
+        Some(&self.all[best])
+    }
+
+    /// Whether `record` can be that of `call`, whose macro goes by `name` there.
+    fn may_be_for(&self, record: &Record, call: &CallSite, name: &str) -> bool {
+        if record.kind != call.kind {
+            return false;
+        }
+        let has_same_name = record.name == name;
+        let is_here = record.call == *call.place;
+        // An import may have renamed the macro. Then the position must do, which it can only until
+        // a call here has been expanded, since all of that output is here too.
+        let is_first_here = is_here && self.used().all(|used| used.call != *call.place);
+
+        let Some(input) = call.input else {
+            return is_first_here || has_same_name && is_just_below(&record.call, call.place);
+        };
+        if is_here && call.is_in_source {
+            return true;
+        }
+        (has_same_name || is_first_here) && spelling(input) == spelling(&record.input)
+    }
+
+    fn used(&self) -> impl Iterator<Item = &Record> {
+        let pairs = self.all.iter().zip(&self.is_used);
+        pairs.filter(|(_, is_used)| **is_used).map(|(record, _)| record)
+    }
+}
+
+/// The `c` of nodes that start with `a::b::c`.
+fn last_segment(nodes: &[Node]) -> Option<&str> {
+    let path = nodes.iter().take_while(|node| node.name().is_some() || node.is_any(&["::", "$"]));
+    path.last()?.name()
+}
+
+fn is_just_below(place: &Place, top: &Place) -> bool {
+    place.file == top.file && (top.line..=top.line + MAX_LINES_MOVED).contains(&place.line)
+}
+
+/// The tokens of `nodes` without blanks or parentheses, which passing through a macro may add.
+fn spelling(nodes: &[Node]) -> String {
+    let mut text = String::new();
+    for node in nodes {
+        node.visit(&mut |token| {
+            if !token.is("(") {
+                text += &token.text;
+            }
+        });
+    }
+    text
+}
