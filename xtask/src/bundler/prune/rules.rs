@@ -219,16 +219,9 @@ pub fn coverage_that_keeps(member: &Unit) -> Coverage {
 
 /// Whether a kept impl with this `header` needs its `member`.
 fn is_required(marks: &Marks, member: &Unit, header: &Header) -> bool {
-    let units = marks.units;
     let mut declarations = declarations_of(marks, member, header).peekable();
     // We do not know which members a foreign trait requires.
-    declarations.peek().is_none()
-        || declarations.any(|declared| {
-            // Without an override, the trait's default steps in, which only the check would notice.
-            let overrides = units.all[declared].item.body().is_some() && !member.is_conditional;
-            marks.is_kept(declared)
-                && (!overrides || least_checked_namer(marks, &header.own_trait) >= Unchecked)
-        })
+    declarations.peek().is_none() || declarations.any(|declared| marks.is_kept(declared))
 }
 
 /// The members of the program's own traits that `member` of an impl with this `header` implements.
