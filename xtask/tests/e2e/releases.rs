@@ -1,6 +1,6 @@
 //! What earlier releases made keeps working. The folders that these tests copy never change.
 
-use crate::sandbox::{Sandbox, copy, project_root, run};
+use crate::sandbox::{Sandbox, copy, project_root};
 
 /// Copies a stored folder, and makes its manifest one that cargo sees.
 fn restore(sandbox: &Sandbox, stored: &str, folder: &str) {
@@ -80,16 +80,4 @@ fn what_new_and_stress_made_in_format_4_still_works() {
     let judged = sandbox.xtask("judge 1950/a");
     judged.says(&["  own\n", "a: 2 of 2 AC"]).fails(0, "up to 70000 bytes");
     assert!(sandbox.xtask("stress 1950/a --count 20").quietly_ok().contains("on 20 inputs"));
-}
-
-#[test]
-fn new_works_with_the_first_release_of_common_io() {
-    let sandbox = Sandbox::with_members("common-io-1", &["common-io"]);
-    std::fs::remove_dir_all(sandbox.root.join("common-io")).unwrap();
-    restore(&sandbox, "common-io-1", "common-io");
-    sandbox.xtask("new fresh round/a --testkit").quietly_ok();
-    sandbox.write_case("round/cases/a/one", "5", "5");
-    run(sandbox.command(env!("CARGO")).args(["build", "--bins"]), b"").ok();
-    assert_bundles_judges_and_stresses(&sandbox, "fresh");
-    assert_bundles_judges_and_stresses(&sandbox, "a");
 }

@@ -1,7 +1,7 @@
 //! The test kit of a contest's problem.
 
 use super::change::Change;
-use super::scaffold::{fill, scanner_has};
+use super::scaffold::fill;
 use crate::error::{Result, fail};
 use crate::files::{self, shown};
 use crate::judging::Task;
@@ -20,11 +20,11 @@ pub fn add(change: &mut Change, contest: &str, name: &str) -> Result<()> {
     let task = Task::of(problem)?;
     let is_dialogue = task.is_interactive()
         || files::read_text(&problem.target.root)?.contains("common_io::interact(");
-    let needs_interactor = is_dialogue && !task.has_interactor() && scanner_has(change, "interact");
+    let needs_interactor = is_dialogue && !task.has_interactor();
     let path = problem.package.folder().join("examples").join(problem.kit_name() + ".rs");
     let cases = task.folder_for_new_cases();
     let template = if needs_interactor { INTERACTIVE } else { USUAL };
-    change.add_file(&path, &fill(template, &full_name, change))?;
+    change.add_file(&path, &fill(template, &full_name))?;
     change.tell(format!("created {}; try it with: cargo xtask stress {full_name}", shown(&path)));
     if needs_interactor {
         for case in files::list(&cases).unwrap_or_default() {

@@ -14,17 +14,6 @@ const SCANNER: &str = "common-io";
 /// The workspace's own blank problem, at its root.
 const OWN_BLANK: &str = "blank.rs";
 
-/// What the templates say, and how the first release of common-io says it.
-const FIRST_SPELLINGS: [(&str, &str); 4] = [
-    ("output.println(", "output.line("),
-    ("input.read()", "input.int(\"n\", ..)"),
-    ("Kit, Rng}", "Rng}"),
-    (
-        "Kit::new(&[(\"random\", random)]).brute(|input| run_on(brute, input).unwrap()).main()",
-        "common_io::testkit::main(&[(\"random\", random)], |input| run_on(brute, input).unwrap())",
-    ),
-];
-
 macro_rules! template {
     ($($path:literal),+) => { include_str!(concat!("../../../template/", $($path),+)) };
 }
@@ -61,23 +50,16 @@ impl Heading {
 pub fn add_crate(change: &mut Change, name: &str) -> Result<()> {
     check_free(&change.workspace, name)?;
     let contents =
-        CRATE.map(|(path, text)| (path.trim_end_matches(".txt").into(), fill(text, name, change)));
+        CRATE.map(|(path, text)| (path.trim_end_matches(".txt").into(), fill(text, name)));
     change.add_package(name, &contents)?;
     let folder = change.workspace.root.join(name);
     change.tell(format!("created {}; try it with: cargo xtask judge {name}", shown(&folder)));
     Ok(())
 }
 
-/// A template for this problem, and for the workspace's release of common-io.
-pub fn fill(template: &str, name: &str, change: &Change) -> String {
-    let mut text = template.replace("{{name}}", name);
-    // `interact` came with the same release as all of today's spellings.
-    if !scanner_has(change, "interact") {
-        for (today, first) in FIRST_SPELLINGS {
-            text = text.replace(today, first);
-        }
-    }
-    text
+/// A template with the problem's `name` in it.
+pub fn fill(template: &str, name: &str) -> String {
+    template.replace("{{name}}", name)
 }
 
 /// Whether a package can be made under this name.
@@ -134,13 +116,13 @@ pub fn add_problem(
     let blank = if own_blank.exists() {
         files::read_text(&own_blank)?
     } else {
-        fill(template!("contest/blank.rs"), name, change)
+        template!("contest/blank.rs").into()
     };
-    let blank = blank.trim_start_matches('\u{feff}').replace("{{name}}", name);
-    let blank = if heading.is_interactive && scanner_has(change, "interact") {
+    let blank = fill(blank.trim_start_matches('\u{feff}'), name);
+    let blank = if heading.is_interactive {
         blank.replace("common_io::run(", "common_io::interact(")
     } else {
-        on_files(blank, name, &heading.files, change)
+        on_files(blank, name, &heading.files)
     };
     // A plain comment: no tool reads it as Markdown or as a test.
     let source =
@@ -179,26 +161,16 @@ pub fn add_problem(
     Ok(())
 }
 
-/// Makes the blank program use its named files, if it has any and common-io can.
-fn on_files(
-    blank: String,
-    name: &str,
-    NamedFiles { input, output }: &NamedFiles,
-    change: &Change,
-) -> String {
+/// Makes the blank program use its named files, if it has any.
+fn on_files(blank: String, name: &str, files: &NamedFiles) -> String {
+    let NamedFiles { input, output } = files;
     if input.is_none() && output.is_none() {
         return blank;
     }
     let usual = format!("common_io::run(\"{name}\", \"See the statement.\",");
-    if !blank.contains(&usual) || !scanner_has(change, "run_on_files") {
+    if !blank.contains(&usual) {
         terminal::warn(format_args!("{name} must use named files, but its blank program does not"));
         return blank;
     }
     blank.replace(&usual, &format!("common_io::run_on_files(\"{name}\", {input:?}, {output:?},"))
-}
-
-/// Whether the workspace's common-io, which may be older than xtask, exports this name.
-pub fn scanner_has(change: &Change, name: &str) -> bool {
-    let root = change.package(SCANNER).and_then(|package| Some(package.library()?.root.clone()));
-    root.and_then(|root| files::read_text(&root).ok()).is_some_and(|text| text.contains(name))
 }

@@ -77,9 +77,9 @@ impl<'a> Testkit<'a> {
             .bundle(None)
             .map(Tool::of_bundle)
             .or_else(|_| builder.release().map(Tool::new))?;
-        // A kit on an older common-io has a brute force, and knows no `parts`.
         let run = tool.program.with(["parts"]).run(Stdio::null(), Limits::GENEROUS, scratch)?;
-        let parts = lines_of(&tool, run).unwrap_or(vec!["brute".into()]);
+        let parts = lines_of(&tool, run)
+            .or_else(|cause| fail(format_args!("the test kit failed: {cause}")))?;
         Ok(Testkit { tool, scratch, parts })
     }
 

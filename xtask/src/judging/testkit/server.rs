@@ -24,7 +24,7 @@ pub struct Server {
 #[derive(PartialEq)]
 pub enum NoReply {
     OutOfTime,
-    /// The kit failed, printed something of its own, or is too old to serve.
+    /// The kit has failed, or has printed something of its own.
     Other,
 }
 
