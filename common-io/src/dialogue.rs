@@ -12,7 +12,8 @@ pub fn output() -> Output {
     Output { after_write: Some(pass_on), ..Output::default() }
 }
 
-/// Text that cannot be sent stays, so that the program's last write reports the failure.
+/// Hands `text` to std. What cannot be sent stays, so that the program's last write
+/// reports the failure.
 fn pass_on(text: &mut Vec<u8>) {
     if io::stdout().write_all(text).is_ok() {
         text.clear();

@@ -26,7 +26,6 @@
 
 mod dialogue;
 mod error;
-
 mod output;
 mod program;
 mod scan;
@@ -35,7 +34,6 @@ pub mod testkit;
 mod vector;
 
 pub use self::error::{Error, Result};
-
 pub use self::output::{Fixed, Output, Text, Writable};
 pub use self::program::{interact, run, run_on_files};
 pub use self::scan::{Integer, Readable, Scanner, Usize1};

@@ -8,16 +8,17 @@ use std::io::{self, Write};
 use std::mem::take;
 use std::process::ExitCode;
 
-/// The output of [`run`]. `process::exit` drops no local variable, but it does drop the
-/// thread's thread-local values. Kept in one of those, an answer is sent even then.
+/// The output of [`run`], which is sent when this is dropped at the latest. `process::exit` drops
+/// no local variable, but it does drop thread-local values. So it is kept in one of those.
 #[derive(Default)]
-struct Held {
+struct Buffered {
     output: Output,
     /// Where it goes, if not to standard output.
     file: Option<String>,
 }
 
-impl Held {
+impl Buffered {
+    /// Writes the text that has been collected, and forgets it.
     fn send(&mut self) -> io::Result<()> {
         let text = take(&mut self.output.text);
         match self.file.take() {
@@ -27,18 +28,18 @@ impl Held {
     }
 }
 
-impl Drop for Held {
+impl Drop for Buffered {
     fn drop(&mut self) {
         let _ = self.send();
     }
 }
 
-thread_local!(static HELD: RefCell<Held> = RefCell::default());
+thread_local!(static OUTPUT: RefCell<Buffered> = RefCell::default());
 
 /// Runs `answer` on standard input and prints its output. `name` starts every
 /// message, and `--help` prints `format`.
 ///
-/// The output is held back until `answer` returns, panics or calls `process::exit`.
+/// The output is buffered until `answer` returns, panics or calls `process::exit`.
 /// So what `println!` prints would come before it: use one or the other.
 ///
 /// The scanner owns standard input. It reads ahead, so `stdin()` gets only what
@@ -77,34 +78,36 @@ pub fn run_on_files(
     output_file: Option<&str>,
     answer: impl FnOnce(&mut Scanner, &mut Output) -> Result<()>,
 ) -> ExitCode {
-    let input = match input_file.map(|path| (path, std::fs::File::open(path))) {
+    let input = match input_file {
         None => Scanner::new(io::stdin()),
-        Some((_, Ok(file))) => Scanner::new(file),
-        Some((path, Err(cause))) => {
-            return fail(name, &format_args!("cannot read {path}: {cause}"))
-        }
+        Some(path) => match std::fs::File::open(path) {
+            Ok(file) => Scanner::new(file),
+            Err(cause) => return fail(name, &format_args!("cannot read {path}: {cause}")),
+        },
     };
     solve(name, input, output_file.map(String::from), answer)
 }
 
+/// Runs `answer` on `input`, and sends its output to `output_file` or else to standard output.
 fn solve(
     name: &str,
     mut input: Scanner,
     output_file: Option<String>,
     answer: impl FnOnce(&mut Scanner, &mut Output) -> Result<()>,
 ) -> ExitCode {
-    HELD.with(|held| {
-        if held.try_borrow().is_err() {
-            return fail(name, &"`run` is running already; call `answer` directly");
-        }
-        let held = &mut *held.borrow_mut();
-        held.file = output_file;
-        if let Err(error) = answer(&mut input, &mut held.output) {
-            held.output.text.clear();
+    OUTPUT.with(|cell| {
+        let mut buffered = match cell.try_borrow_mut() {
+            Ok(buffered) => buffered,
+            Err(_) => return fail(name, &"`run` is running already; call `answer` directly"),
+        };
+        buffered.file = output_file;
+        if let Err(error) = answer(&mut input, &mut buffered.output) {
+            buffered.output.text.clear();
             return fail(name, &error);
         }
-        let written = held.send();
-        let mut warnings = take(&mut held.output.warnings);
+
+        let written = buffered.send();
+        let mut warnings = take(&mut buffered.output.warnings);
         if !reads_a_terminal() {
             warnings.extend(input.end().err().map(|leftover| leftover.0));
         }
@@ -148,7 +151,8 @@ pub fn interact(
 /// The exit code, if there are arguments and so nothing to solve.
 fn handle_arguments(name: &str, format: &str) -> Option<ExitCode> {
     let mut args = std::env::args_os().skip(1);
-    let (first, usage) = (args.next()?, format!("usage: {name} [--help] < input"));
+    let first = args.next()?;
+    let usage = format!("usage: {name} [--help] < input");
     if first == "--help" && args.next().is_none() {
         return Some(finish(name, write_now(format!("{usage}\n\n{format}\n").as_bytes()), &[]));
     }
@@ -170,6 +174,7 @@ fn reads_a_terminal() -> bool {
     false
 }
 
+/// Reports the `warnings`, and gives the exit code for an answer that was `written` or not.
 fn finish(name: &str, written: io::Result<()>, warnings: &[String]) -> ExitCode {
     for warning in warnings {
         report(name, &format_args!("warning: {warning}"));
@@ -185,7 +190,7 @@ fn fail(name: &str, cause: &dyn Display) -> ExitCode {
     ExitCode::FAILURE
 }
 
-/// Unlike `eprintln!`, does not panic when standard error is closed.
+/// Prints a message to standard error. Unlike `eprintln!`, it does not panic when that is closed.
 fn report(name: &str, message: &dyn Display) {
     let _ = writeln!(io::stderr(), "{name}: {message}");
 }

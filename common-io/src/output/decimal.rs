@@ -7,7 +7,8 @@ const ZEROS: u64 = u64::from_le_bytes([b'0'; 8]);
 
 /// The four digits of each number below 10,000, one a byte from the lowest on.
 static FOURS: [u32; 10_000] = {
-    let (mut fours, mut number) = ([0; 10_000], 1);
+    let mut fours = [0; 10_000];
+    let mut number = 1;
     while number < fours.len() {
         fours[number] = fours[number / 10] >> 8 | (number as u32 % 10) << 24;
         number += 1;
@@ -15,6 +16,7 @@ static FOURS: [u32; 10_000] = {
     fours
 };
 
+/// Adds the digits of `value` to `text`.
 #[inline(always)]
 pub fn push_u64(text: &mut Vec<u8>, value: u64) {
     if value < GROUP {
@@ -30,6 +32,7 @@ pub fn push_u64(text: &mut Vec<u8>, value: u64) {
     push_group(text, value % GROUP);
 }
 
+/// Adds the digits of `value` to `text`.
 #[inline]
 pub fn push_u128(text: &mut Vec<u8>, value: u128) {
     if value <= u64::MAX as u128 {
@@ -39,21 +42,22 @@ pub fn push_u128(text: &mut Vec<u8>, value: u128) {
     push_group(text, (value % GROUP as u128) as u64);
 }
 
+/// Adds a minus to `text` if one is due, without a branch.
 #[inline(always)]
 pub fn push_sign(text: &mut Vec<u8>, is_negative: bool) {
     push_first(text, [b'-'], is_negative as usize);
 }
 
+/// Adds all eight digits of a group.
 #[inline(always)]
 fn push_group(text: &mut Vec<u8>, group: u64) {
     text.extend_from_slice(&(digits(group) | ZEROS).to_le_bytes());
 }
 
-/// Adds a group without its leading zeros.
+/// Adds a group without its leading zeros. The last digit stays even if it is zero.
 #[inline(always)]
 fn push_first_group(text: &mut Vec<u8>, group: u64) {
     let digits = digits(group);
-    // The last digit stays even if it is zero.
     let zeros = (digits | 1 << (8 * 7)).trailing_zeros() as usize / 8;
     push_first(text, ((digits | ZEROS) >> (8 * zeros)).to_le_bytes(), 8 - zeros);
 }

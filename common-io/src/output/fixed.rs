@@ -12,7 +12,8 @@ const UNSHIFTED: u64 = 1075;
 /// Twice 10^18 still fits in a `u64`.
 const MAX_DECIMALS: usize = 18;
 
-/// Returns false, and adds nothing, if the value or the number of decimals is unusual.
+/// Adds `value` to `text`, with this many `decimals`. Returns false, and adds nothing, if either
+/// is unusual.
 #[inline]
 pub fn push_fixed(text: &mut Vec<u8>, value: f64, decimals: usize) -> bool {
     let exponent = value.abs().to_bits() >> FRACTION_BITS;
@@ -23,17 +24,22 @@ pub fn push_fixed(text: &mut Vec<u8>, value: f64, decimals: usize) -> bool {
     // A value that needs a longer shift, such as 0, rounds to 0 with this one too.
     let shift = (UNSHIFTED - exponent).min(127);
     let mantissa = (value.to_bits() % (1 << FRACTION_BITS) + (1 << FRACTION_BITS)) as u128;
-    let (below_one, scale) = ((1 << shift) - 1, 10u64.pow(decimals as u32));
+    let below_one = (1 << shift) - 1;
+    let scale = 10u64.pow(decimals as u32);
     let scaled = (mantissa & below_one) * scale as u128;
-    let (mut whole, mut fraction) = ((mantissa >> shift) as u64, (scaled >> shift) as u64);
+    let mut whole = (mantissa >> shift) as u64;
+    let mut fraction = (scaled >> shift) as u64;
 
     // A tie goes to the even neighbour.
-    let (rest, half) = (scaled & below_one, 1 << (shift - 1));
-    let is_odd = if decimals == 0 { whole } else { fraction } % 2;
-    fraction += (rest + is_odd as u128 > half) as u64;
+    let rest = scaled & below_one;
+    let half = 1 << (shift - 1);
+    let last_place = if decimals == 0 { whole } else { fraction };
+    fraction += (rest + (last_place % 2) as u128 > half) as u64;
     if fraction == scale {
-        (whole, fraction) = (whole + 1, 0);
+        whole += 1;
+        fraction = 0;
     }
+
     push_sign(text, value.is_sign_negative());
     push_u64(text, whole);
     if decimals > 0 {

@@ -1,4 +1,4 @@
-//! Values out, as text that waits in memory until it is due.
+//! Writes values as text, which waits in memory until it is due.
 
 mod decimal;
 mod fixed;
@@ -97,6 +97,7 @@ impl Output {
         self.warnings.push(message.to_string());
     }
 
+    /// In a dialogue, passes on what has just been written.
     #[inline]
     fn post(&mut self) {
         if let Some(after_write) = self.after_write {

@@ -51,6 +51,13 @@ impl Writable for Text<'_> {
     }
 }
 
+impl Writable for u64 {
+    #[inline(always)]
+    fn write(&self, output: &mut Output) {
+        push_u64(&mut output.text, *self);
+    }
+}
+
 /// Implements each type with a body that gets the value and the output.
 macro_rules! writable {
     ($($type:ty),* => |$value:ident, $output:ident| $body:expr) => {$(
@@ -64,7 +71,6 @@ macro_rules! writable {
     )*};
 }
 writable!(u8, u16, u32, usize => |value, output| (*value as u64).write(output));
-writable!(u64 => |value, output| push_u64(&mut output.text, *value));
 writable!(i8, i16, i32, i64, isize => |value, output| {
     push_sign(&mut output.text, *value < 0);
     value.unsigned_abs().write(output)

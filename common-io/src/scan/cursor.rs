@@ -6,8 +6,9 @@ use super::super::vector::BLOCK;
 use std::num::NonZeroU64;
 use std::ops::Range;
 
-/// In each mask, bit `i` stands for byte `base + i`.
+/// The window that reads take their tokens from. In each mask, bit `i` stands for byte `base + i`.
 pub struct Cursor {
+    /// Where the window starts in the buffer.
     base: usize,
     /// Where the unread tokens start.
     starts: u64,
@@ -22,12 +23,16 @@ pub struct Cursor {
 }
 
 impl Cursor {
+    /// An empty window at the start of the buffer.
     pub const START: Self =
         Cursor { base: 0, starts: 0, ends: 0, all_ends: 0, digit_starts: 0, digits: [0; BLOCK] };
 
     /// Takes everything up to `position` as read, and leaves the window empty.
     pub fn move_to(&mut self, position: usize) {
-        (self.base, self.starts, self.ends, self.all_ends) = (position, 0, 0, 0);
+        self.base = position;
+        self.starts = 0;
+        self.ends = 0;
+        self.all_ends = 0;
     }
 
     /// Where the last thing read ends. Returns `base` if no token of this window has been read.
@@ -54,7 +59,8 @@ impl Cursor {
         (self.ends != 0).then(|| first(self.starts)..first(self.ends))
     }
 
-    /// Starts a new window where the last thing read ends.
+    /// Starts a new window where the last thing read ends. If every token there ends just after
+    /// its start, and the text has only digits, they are all single digits.
     #[inline(always)]
     fn slide(&mut self, buffer: &Buffer) {
         self.base = self.position();

@@ -15,6 +15,7 @@ const POWERS_OF_TEN: [f64; 16] =
 pub fn parse_usual(text: &[u8], token: Range<usize>) -> Option<f64> {
     let window = text.get(token.end.checked_sub(32)?..token.end)?;
     let len = token.end - token.start;
+    // The token's first byte is at `32 - len`. In this form it needs no bounds check.
     let is_negative = window[len.wrapping_neg() % 32] == b'-';
     let (digits, decimals) = decimal(window, len - is_negative as usize)?;
     // A signed number converts in one instruction. The sign comes last, so that "-0" keeps it.

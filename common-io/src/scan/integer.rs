@@ -11,6 +11,7 @@ pub trait Integer: Copy + Ord + Display + FromStr + TryFrom<i128> + Sealed {}
 
 /// Other crates cannot name this trait, so they cannot implement [`Integer`].
 pub trait Sealed: From<bool> + Add<Output = Self> + Sub<Output = Self> {
+    /// Its smallest and its largest value.
     const LIMITS: (Self, Self);
 }
 
@@ -27,11 +28,15 @@ integers!(u8 u16 u32 u64 u128 usize i8 i16 i32 i64 i128 isize);
 /// The value of `text[token]` if that is the usual kind of integer: an optional
 /// minus, then digits that fit 64 bits. It is read as the end of a window of 32 bytes.
 /// `None` means "ask `str::parse`".
+///
+/// The token's first byte is at `32 - len` in the window. Written as `-len % 32`, that needs no
+/// bounds check, and a longer token is declined in any case.
 #[inline(always)]
 pub fn parse_usual<T: Integer>(text: &[u8], token: Range<usize>) -> Option<T> {
     let window = text.get(token.end.checked_sub(32)?..token.end)?;
     let len = token.end - token.start;
-    if T::try_from(-1).is_err() {
+    let is_unsigned = T::try_from(-1).is_err();
+    if is_unsigned {
         return T::try_from(number(window, len)? as i128).ok();
     }
     let is_negative = window[len.wrapping_neg() % 32] == b'-';
@@ -41,7 +46,8 @@ pub fn parse_usual<T: Integer>(text: &[u8], token: Range<usize>) -> Option<T> {
 
 /// Words for the values in `range`, such as "1 to 100".
 pub fn describe<T: Integer>(range: &impl RangeBounds<T>) -> String {
-    let ((min, max), one) = (T::LIMITS, T::from(true));
+    let (min, max) = T::LIMITS;
+    let one = T::from(true);
     let low = match range.start_bound() {
         Bound::Included(&low) => Some(low),
         Bound::Excluded(&before) => (before < max).then(|| before + one),

@@ -55,15 +55,20 @@ impl Scanner<'_> {
     fn raw_line_offset(&mut self) -> Result<usize> {
         let rest = self.stream.span(0, Buffer::next_line_end, usize::MAX)?;
         let Buffer { bytes, len, .. } = &self.stream.buffer;
-        if !bytes[rest.clone()].iter().all(|&byte| is_blank(byte)) {
+        let has_more_tokens = !bytes[rest.clone()].iter().all(|&byte| is_blank(byte));
+        if has_more_tokens {
             return Ok(is_blank(bytes[rest.start]) as usize);
-        } else if rest.end == *len {
+        }
+        if rest.end == *len {
             return Ok(rest.len());
         }
-        let (is_return, offset) = (bytes[rest.end] == b'\r', rest.len() + 1);
+
+        let is_return = bytes[rest.end] == b'\r';
+        let offset = rest.len() + 1;
         // Only now may we wait to see whether an LF follows a CR.
         let next = self.stream.span(offset, Buffer::next_line_end, 0)?.start;
-        Ok(offset + (is_return && self.stream.buffer.bytes[next] == b'\n') as usize)
+        let is_crlf = is_return && self.stream.buffer.bytes[next] == b'\n';
+        Ok(offset + is_crlf as usize)
     }
 
     /// Reads `height` words of exactly `width` bytes each.

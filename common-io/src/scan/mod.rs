@@ -1,4 +1,4 @@
-//! Checked values out. A read first tries the cursor, which knows the next few
+//! Reads and checks values. A read first tries the cursor, which knows the next few
 //! tokens, and falls back on the stream, which can fetch more and explain a fault.
 
 mod cursor;

@@ -63,6 +63,7 @@ impl<'a> Scanner<'a> {
         }
     }
 
+    /// The slow way of [`Scanner::int`], for a token that is far away, long or wrong.
     #[cold]
     fn unusual_int<T: Integer>(&mut self, what: &str, range: impl RangeBounds<T>) -> Result<T> {
         let token = self.stream.peek(Buffer::next_blank, MAX_NUMBER)?;
@@ -90,6 +91,7 @@ impl<'a> Scanner<'a> {
         Ok(value)
     }
 
+    /// The value of a `token` in the buffer, if it has one and is not too long.
     fn parse<T: FromStr>(&self, token: Range<usize>, max_len: usize) -> Option<T> {
         if token.is_empty() || token.len() > max_len {
             return None;
@@ -114,6 +116,7 @@ impl<'a> Scanner<'a> {
         }
     }
 
+    /// The slow way of [`Scanner::word`], for a token that is far away or too long.
     #[cold]
     fn far_word(&mut self, what: &str, max_len: usize) -> Result<&[u8]> {
         let token = self.stream.peek(Buffer::next_blank, max_len)?;
@@ -161,6 +164,7 @@ impl<'a> Scanner<'a> {
         Ok(())
     }
 
+    /// The slow way of [`Scanner::skip_numbers`], for one number.
     fn skip_number(&mut self, what: &str) -> Result<()> {
         let token = self.stream.peek(Buffer::next_blank, MAX_NUMBER)?;
         let bytes = &self.stream.buffer.bytes[token.clone()];
@@ -174,7 +178,8 @@ impl<'a> Scanner<'a> {
     /// Whether anything but blanks remains. It reads nothing, not even those.
     ///
     /// ```
-    /// let (mut input, mut sum) = (common_io::Scanner::new("1 2\n3\n\n".as_bytes()), 0);
+    /// let mut input = common_io::Scanner::new("1 2\n3\n\n".as_bytes());
+    /// let mut sum = 0;
     /// while input.has_more()? {
     ///     sum += input.read::<i32>()?;
     /// }

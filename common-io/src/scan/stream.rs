@@ -11,11 +11,13 @@ use std::ops::Range;
 pub const MAX_GAP: usize = 64 << 20;
 /// How much of a wrong token an error shows.
 const MAX_SHOWN: usize = 24;
+/// What an error calls the place after the last token.
 pub const END: &str = "the end of the input";
 
 /// Gives the next place of some kind in the buffer, or else the text's end.
 pub type Finder = fn(&Buffer, usize) -> usize;
 
+/// The input: where it comes from, the part in hand, and how far that has been read.
 pub struct Stream<'a> {
     pub reader: Box<dyn Read + 'a>,
     pub buffer: Buffer,
@@ -40,7 +42,8 @@ impl Stream<'_> {
             if passed > MAX_GAP {
                 let cause = "expected more input, found over 64 MiB of blanks";
                 return Err(self.error_at(blanks.end, cause));
-            } else if blanks.len() <= max_kept {
+            }
+            if blanks.len() <= max_kept {
                 return Ok(blanks.len());
             }
             self.cursor.move_to(blanks.end - 1);
@@ -84,6 +87,7 @@ impl Stream<'_> {
         self.error_at(span.start, &format!("expected {what}, found {found}"))
     }
 
+    /// An error at the line that holds byte `at` of the buffer.
     pub fn error_at(&self, at: usize, cause: &str) -> Error {
         // `judge` sets this `cfg` when it runs a failed case again, to find the line that read.
         // No bundle holds such code.

@@ -11,12 +11,15 @@ pub const PIECE: usize = 64 << 10;
 /// Enough that the index has a whole block after the one in which the text ends.
 const PADDING: usize = 2 * BLOCK;
 
+/// The part of the input that is in hand.
 pub struct Buffer {
     /// The text, then a padding of `0`s. So the last token, which may be empty,
     /// always looks unfinished, as it may well be.
     pub bytes: Vec<u8>,
+    /// The length of the text.
     pub len: usize,
     pub index: Index,
+    /// The input has nothing after the text.
     pub ended: bool,
     /// The number of the line in which the text starts.
     first_line: u64,
@@ -24,12 +27,17 @@ pub struct Buffer {
 }
 
 impl Buffer {
-    /// Starts with a sentinel newline, so that line 1 is no special case.
+    /// A buffer with only a sentinel newline, so that line 1 is no special case.
     /// It has spare room for a cut token, since untouched zeros cost no memory.
     pub fn new() -> Self {
-        let bytes = vec![0; PIECE + 1024];
-        let (index, decoder) = Default::default();
-        let mut buffer = Buffer { bytes, len: 1, index, ended: false, first_line: 0, decoder };
+        let mut buffer = Buffer {
+            bytes: vec![0; PIECE + 1024],
+            len: 1,
+            index: Index::default(),
+            ended: false,
+            first_line: 0,
+            decoder: Decoder::default(),
+        };
         buffer.bytes[0] = b'\n';
         buffer.reindex(0);
         buffer
@@ -42,7 +50,7 @@ impl Buffer {
 
     /// The first byte from `at` on that is not blank, or else the text's end.
     pub fn next_token(&self, at: usize) -> usize {
-        self.index.find(false, at).unwrap_or(self.len)
+        self.index.find(at, |blanks| !blanks).unwrap_or(self.len)
     }
 
     /// Whether any byte from `at` on is not blank. Searching for it before each line
@@ -54,7 +62,7 @@ impl Buffer {
 
     /// The first blank from `at` on, or else the text's end.
     pub fn next_blank(&self, at: usize) -> usize {
-        self.index.find(true, at).unwrap_or(self.len)
+        self.index.find(at, |blanks| blanks).unwrap_or(self.len)
     }
 
     /// The first CR or LF from `at` on, or else the text's end.
@@ -74,6 +82,7 @@ impl Buffer {
             self.len -= keep;
             same = 0;
         }
+
         let fresh = self.len;
         let result = loop {
             match reader.read(self.room(PIECE)) {
@@ -82,9 +91,11 @@ impl Buffer {
             }
         };
         if let Ok(count) = result {
-            (self.len, self.ended) = (fresh + count, count == 0);
+            self.len += count;
+            self.ended = count == 0;
         }
         self.reindex(same);
+
         if self.index.met_unusual || self.decoder.is_busy() {
             let (old, piece) = self.bytes[..self.len].split_at(fresh);
             let text = self.decoder.decode(old, piece, self.ended);
@@ -98,6 +109,7 @@ impl Buffer {
         result.map(drop)
     }
 
+    /// Pads the text and updates its index. Its first `same` bytes have not changed.
     fn reindex(&mut self, same: usize) {
         self.room(PADDING).fill(b'0');
         self.index.update(&self.bytes[..(self.len + PADDING) / BLOCK * BLOCK], same);

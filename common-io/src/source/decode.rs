@@ -58,8 +58,11 @@ impl Decoder {
     /// Latin-1's, or one of Unicode's three. It replaces a byte order mark too,
     /// unless that opens a line. A Ctrl-Z that only a few blanks follow is held
     /// back, for good if nothing else comes.
+    ///
+    /// Each round of the loop takes one character from `rest`, and gives the byte that stands for it.
     fn tidy(&mut self, mut previous: u8, is_last: bool) -> Vec<u8> {
-        let (mut text, mut rest) = (Vec::new(), &self.pending[..]);
+        let mut text = Vec::new();
+        let mut rest = &self.pending[..];
         let trails = |byte: &u8| byte.is_ascii_whitespace() || *byte == CTRL_Z;
         loop {
             (previous, rest) = match rest {

@@ -3,6 +3,7 @@
 
 use super::super::vector::{classify, Classes, BLOCK};
 
+/// What the index knows of 64 bytes.
 #[derive(Clone, Copy, Default)]
 struct Block {
     /// Bit `i` is set when byte `i` is blank.
@@ -13,6 +14,7 @@ struct Block {
     lines: u32,
 }
 
+/// The index of the buffer's text.
 #[derive(Default)]
 pub struct Index {
     blocks: Vec<Block>,
@@ -57,14 +59,14 @@ impl Index {
         (((pair[1].blanks as u128) << BLOCK | pair[0].blanks as u128) >> (at % BLOCK)) as u64
     }
 
-    /// The first byte from `at` on that is blank, or that is not, as `blank` says.
-    pub fn find(&self, blank: bool, at: usize) -> Option<usize> {
-        let wanted = |block: &Block| if blank { block.blanks } else { !block.blanks };
+    /// The first byte from `at` on that is wanted. `wanted` gets a block's blanks, and gives the
+    /// bits of such bytes.
+    pub fn find(&self, at: usize, wanted: impl Fn(u64) -> u64) -> Option<usize> {
         let mut number = at / BLOCK;
-        let mut bits = wanted(&self.blocks[number]) & (u64::MAX << (at % BLOCK));
+        let mut bits = wanted(self.blocks[number].blanks) & (u64::MAX << (at % BLOCK));
         while bits == 0 {
             number += 1;
-            bits = wanted(self.blocks.get(number)?);
+            bits = wanted(self.blocks.get(number)?.blanks);
         }
         Some(number * BLOCK + bits.trailing_zeros() as usize)
     }
@@ -112,10 +114,12 @@ impl Index {
         (self.blocks[at / BLOCK].tokens + in_block) as usize
     }
 
+    /// The bits at which tokens end in the block with this `number`.
     fn ends(&self, number: usize) -> u64 {
         token_ends(self.blocks[number].blanks, self.follows_blank(number))
     }
 
+    /// Whether the byte before the block with this `number` is blank, or missing.
     fn follows_blank(&self, number: usize) -> bool {
         number == 0 || self.blocks[number - 1].blanks >> 63 == 1
     }

@@ -1,4 +1,4 @@
-//! Bytes in: a buffer of decoded text, with an index of its blanks.
+//! Holds the input: a buffer of decoded text, with an index of its blanks.
 
 mod buffer;
 mod decode;

@@ -79,6 +79,7 @@ impl Rng {
         self.distinct(count, 0..pair_count(limit)).into_iter().map(nth_pair).collect()
     }
 
+    /// Turns each edge round, or leaves it, at random.
     fn flip(&mut self, edges: &mut Edges) {
         for (from, to) in edges {
             if self.chance(0.5) {
@@ -88,6 +89,7 @@ impl Rng {
     }
 }
 
+/// Panics unless a graph on `vertices` can have `count` edges, and that is at least `least`.
 fn check_count(count: usize, least: usize, vertices: usize) {
     let most = pair_count(vertices);
     assert!(
@@ -104,7 +106,8 @@ fn pair_count(vertices: usize) -> u64 {
     vertices as u64 * vertices.saturating_sub(1) as u64 / 2
 }
 
-/// Counts (0, 1), (0, 2), (1, 2), (0, 3) and so on: `pair_count(b)` pairs come before (0, b).
+/// The pair with this `index` in the order (0, 1), (0, 2), (1, 2), (0, 3) and so on. There,
+/// `pair_count(b)` pairs come before (0, b).
 fn nth_pair(index: u64) -> (usize, usize) {
     // The root is `b` or one less.
     let root = (2.0 * index as f64).sqrt() as usize;

@@ -87,14 +87,15 @@ impl<'a> Kit<'a> {
     pub fn main(self) -> ExitCode {
         let args: Vec<_> = std::env::args_os().skip(1).collect();
         match self.judge(&args) {
-            Ok(Some(Ok(()))) => ExitCode::SUCCESS,
-            Ok(Some(Err(fault))) => exit_saying(1, &*fault),
-            Err(error) => exit_saying(3, &error),
-            Ok(None) => match self.print(&args) {
-                Err(error) if error.kind() == io::ErrorKind::InvalidInput => exit_saying(2, &error),
-                Err(error) if error.kind() != io::ErrorKind::BrokenPipe => exit_saying(1, &error),
-                _ => ExitCode::SUCCESS,
-            },
+            Ok(Some(Ok(()))) => return ExitCode::SUCCESS,
+            Ok(Some(Err(fault))) => return exit_saying(1, &*fault),
+            Err(error) => return exit_saying(3, &error),
+            Ok(None) => {}
+        }
+        match self.print(&args) {
+            Err(error) if error.kind() == io::ErrorKind::InvalidInput => exit_saying(2, &error),
+            Err(error) if error.kind() != io::ErrorKind::BrokenPipe => exit_saying(1, &error),
+            _ => ExitCode::SUCCESS,
         }
     }
 
@@ -113,6 +114,7 @@ impl<'a> Kit<'a> {
         })
     }
 
+    /// Does one of the tasks that print something.
     fn print(&self, args: &[OsString]) -> io::Result<()> {
         let usage = "usage: list | parts | generate NAME SIZE SEED | brute \
                      | check INPUT OUTPUT ANSWER | interact INPUT";
@@ -126,10 +128,12 @@ impl<'a> Kit<'a> {
                 }
             }
             ["parts"] => {
-                let brute = self.brute.map(|_| "brute");
-                let judges =
-                    [self.checker.map(|_| "checker"), self.interactor.map(|_| "interactor")];
-                for part in brute.iter().chain(judges.iter().flatten()) {
+                let parts = [
+                    self.brute.map(|_| "brute"),
+                    self.checker.map(|_| "checker"),
+                    self.interactor.map(|_| "interactor"),
+                ];
+                for part in parts.iter().flatten() {
                     writeln!(out, "{part}")?;
                 }
             }

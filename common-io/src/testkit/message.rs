@@ -3,22 +3,32 @@
 
 use std::io::{self, BufRead, Read, Write};
 
+/// A longer first line is no message's.
 const MAX_HEADER: u64 = 200;
 
+/// Sends one message that has these `parts`.
 pub fn send(parts: &[&[u8]], sink: &mut impl Write) -> io::Result<()> {
     let lengths: String = parts.iter().map(|part| format!(" {}", part.len())).collect();
-    sink.write_all(&[format!("kit{lengths}\n").as_bytes(), &parts.concat()].concat())?;
+    let mut message = format!("kit{lengths}\n").into_bytes();
+    message.extend(parts.concat());
+    sink.write_all(&message)?;
     sink.flush()
 }
 
-/// `None` at the end of the stream, or if something else was printed to it.
+/// The parts of the next message. `None` at the end of the stream, or if something else was
+/// printed to it.
 pub fn receive(source: &mut impl BufRead) -> Option<Vec<Vec<u8>>> {
     let mut header = String::new();
     source.take(MAX_HEADER).read_line(&mut header).ok()?;
-    let read_part = |length: &str| {
-        let mut part = Vec::new();
+    let mut parts = Vec::new();
+    for length in header.strip_prefix("kit ")?.split_whitespace() {
         let length = length.parse().ok()?;
-        (source.take(length).read_to_end(&mut part).ok()? as u64 == length).then_some(part)
-    };
-    header.strip_prefix("kit ")?.split_whitespace().map(read_part).collect()
+        let mut part = Vec::new();
+        source.take(length).read_to_end(&mut part).ok()?;
+        if part.len() as u64 != length {
+            return None;
+        }
+        parts.push(part);
+    }
+    Some(parts)
 }

@@ -27,7 +27,9 @@ pub struct Rng {
 pub trait Whole: Copy {
     /// The key of 0, and that of the largest value. Keys count from the smallest.
     const KEYS: (u128, u128);
+    /// Its place among all values of its type.
     fn key(self) -> u128;
+    /// The value that has this place.
     fn from_key(key: u128) -> Self;
 }
 
@@ -146,6 +148,7 @@ impl Rng {
         values
     }
 
+    /// Makes one choice from 0 to `max`.
     fn up_to(&mut self, max: u128) -> u128 {
         let random = self.random_up_to(max);
         self.choose(random, max)
@@ -163,6 +166,7 @@ impl Rng {
         }
     }
 
+    /// A number from 0 to `max`, whatever the script says.
     fn random_up_to(&mut self, max: u128) -> u128 {
         if max <= u64::MAX as u128 {
             return (self.bits() as u128 * (max + 1)) >> 64;
@@ -175,6 +179,7 @@ impl Rng {
         }
     }
 
+    /// The next output of SplitMix64.
     fn bits(&mut self) -> u64 {
         self.state = self.state.wrapping_add(0x9e37_79b9_7f4a_7c15);
         let mut bits = self.state;
@@ -184,6 +189,7 @@ impl Rng {
     }
 }
 
+/// The keys of the values in `range`. It panics if there are none.
 fn keys_of<T: Whole>(range: impl RangeBounds<T>) -> RangeInclusive<u128> {
     let first = match range.start_bound() {
         Bound::Included(start) => Some(start.key()),
@@ -199,7 +205,7 @@ fn keys_of<T: Whole>(range: impl RangeBounds<T>) -> RangeInclusive<u128> {
     keys.filter(|keys| !keys.is_empty()).expect("no number lies in the range")
 }
 
-/// Counts from the value nearest to 0 upwards, then from there downwards.
+/// The value for the choice `n`. They count from the one nearest to 0 upwards, then downwards.
 fn nth_simplest<T: Whole>(keys: &RangeInclusive<u128>, n: u128) -> T {
     let simplest = T::KEYS.0.clamp(*keys.start(), *keys.end());
     T::from_key(if n <= keys.end() - simplest { simplest + n } else { keys.end() - n })
@@ -230,7 +236,8 @@ mod tests {
     fn each_kind_covers_exactly_its_range() {
         let mut rng = Rng::new(1);
         let mut all = |draw: fn(&mut Rng) -> i128| {
-            Vec::from_iter(BTreeSet::from_iter((0..200).map(|_| draw(&mut rng))))
+            let values: BTreeSet<i128> = (0..200).map(|_| draw(&mut rng)).collect();
+            values.into_iter().collect::<Vec<_>>()
         };
         assert_eq!(all(|rng| rng.int(-2i8..2).into()), [-2, -1, 0, 1]);
         assert_eq!(all(|rng| rng.int(..=i128::MIN + 1)), [i128::MIN, i128::MIN + 1]);

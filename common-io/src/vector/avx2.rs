@@ -3,6 +3,8 @@
 use super::{Classes, Contents, BLOCK};
 use std::arch::x86_64::*;
 
+/// Does what [`super::classify`] says.
+///
 /// Inside a long line the only blank is the space, so most blocks skip the rest.
 ///
 /// To learn whether all else is digits, each lane keeps its highest byte and its
@@ -24,7 +26,10 @@ pub unsafe fn classify<T>(
         let bits = |matches| _mm256_movemask_epi8(matches) as u32 as u64;
         let below = |limit: u8, bytes| bits(_mm256_cmpgt_epi8(splat(limit), bytes));
         let past_space = |bytes| _mm256_sub_epi8(bytes, splat(b'!'));
-        let (mut lowest, mut highest, mut unusual) = (splat(b'0' - b'!'), splat(0), 0);
+
+        let mut lowest = splat(b'0' - b'!');
+        let mut highest = splat(0);
+        let mut unusual = 0;
         for (result, block) in results.iter_mut().zip(text.chunks_exact(BLOCK)) {
             let load = |at: usize| _mm256_loadu_si256(block[at..at + 32].as_ptr().cast());
             let (front, back) = (load(0), load(32));
@@ -37,7 +42,8 @@ pub unsafe fn classify<T>(
                 *result = map(Classes { blanks: spaces, feeds: 0, returns: 0 });
                 continue;
             }
-            let (feeds, returns) = (places_of(b'\n'), places_of(b'\r'));
+            let feeds = places_of(b'\n');
+            let returns = places_of(b'\r');
             let blanks = spaces | places_of(b'\t') | feeds | returns;
             unusual |= (below(b' ', front) | below(b' ', back) << 32) & !blanks;
             *result = map(Classes { blanks, feeds, returns });

@@ -29,7 +29,9 @@ pub fn is_blank(byte: u8) -> bool {
 pub struct Classes {
     /// Spaces, tabs, line feeds and carriage returns.
     pub blanks: u64,
+    /// Line feeds.
     pub feeds: u64,
+    /// Carriage returns.
     pub returns: u64,
 }
 

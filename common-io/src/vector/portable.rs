@@ -3,14 +3,17 @@
 use super::{is_blank, Classes, Contents, BLOCK};
 use std::array::from_fn;
 
+/// Does what [`super::classify`] says. Most blocks have no line end, and are spared the search.
 pub fn classify<T>(text: &[u8], results: &mut [T], mut map: impl FnMut(Classes) -> T) -> Contents {
     for (result, block) in results.iter_mut().zip(text.chunks_exact(BLOCK)) {
         let has_control = block.iter().fold(false, |any, &byte| any | (byte < b' '));
         let ends = |end| if has_control { places(block, |byte| byte == end) } else { 0 };
-        let (feeds, returns) = (ends(b'\n'), ends(b'\r'));
-        *result = map(Classes { blanks: places(block, is_blank), feeds, returns });
+        let blanks = places(block, is_blank);
+        *result = map(Classes { blanks, feeds: ends(b'\n'), returns: ends(b'\r') });
     }
-    let (mut others, mut unusual) = (false, false);
+
+    let mut others = false;
+    let mut unusual = false;
     for &byte in text {
         others |= !is_blank(byte) & !byte.is_ascii_digit();
         unusual |= !is_blank(byte) & ((byte < b' ') | !byte.is_ascii());

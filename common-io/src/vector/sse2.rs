@@ -33,7 +33,8 @@ pub fn number(window: &[u8], len: usize) -> Option<u64> {
 /// without that point, and how many digits follow it.
 #[inline(always)]
 pub fn decimal(window: &[u8], len: usize) -> Option<(u64, usize)> {
-    let (last, earlier) = (load(&window[16..]), load(&window[15..]));
+    let last = load(&window[16..]);
+    let earlier = load(&window[15..]);
     // SAFETY: every x86-64 has SSE2.
     let (after_point, closed_up) = unsafe {
         let points = _mm_movemask_epi8(_mm_cmpeq_epi8(last, _mm_set1_epi8(b'.' as i8)));
@@ -50,6 +51,7 @@ pub fn decimal(window: &[u8], len: usize) -> Option<(u64, usize)> {
     Some((sixteen(join(digits, digits)?[0]), decimals))
 }
 
+/// The first 16 of `bytes` as a vector.
 #[inline]
 fn load(bytes: &[u8]) -> __m128i {
     // SAFETY: every x86-64 has SSE2, and the slice has 16 bytes.
