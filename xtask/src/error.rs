@@ -2,8 +2,10 @@
 
 use std::fmt::Display;
 
+/// The result of anything that can stop a command.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
+/// What stops a command. Each kind has its own exit code.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Error {
     /// The command line is wrong. Exit code 2.
@@ -20,10 +22,12 @@ impl From<String> for Error {
     }
 }
 
+/// Fails with this `message`, and so with exit code 1.
 pub fn fail<T>(message: impl Display) -> Result<T> {
     Err(Error::Failed(message.to_string()))
 }
 
+/// Turns an error of std's into one of ours.
 pub trait Context<T> {
     /// Puts what was being done in front of an error.
     fn context(self, doing: impl Display) -> Result<T>;

@@ -8,7 +8,7 @@ pub fn reachable<T: Ord, Next: IntoIterator<Item = T>>(
     mut next: impl FnMut(&T) -> Next,
 ) -> BTreeSet<T> {
     let mut found = BTreeSet::new();
-    let mut stack = Vec::from_iter(starts);
+    let mut stack: Vec<T> = starts.into_iter().collect();
     while let Some(node) = stack.pop() {
         if !found.contains(&node) {
             stack.extend(next(&node));

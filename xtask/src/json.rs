@@ -3,8 +3,10 @@
 use std::ops::Index;
 use std::str::Chars;
 
+/// The reader recurses, so deeper nesting is refused.
 const MAX_DEPTH: usize = 512;
 
+/// Any JSON value.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub enum Json {
     #[default]
@@ -17,12 +19,14 @@ pub enum Json {
 }
 
 impl Json {
+    /// Reads a whole `text`, if it is JSON.
     pub fn parse(text: &str) -> Option<Json> {
         let mut reader = Reader(text);
         let value = reader.value(0)?;
         reader.0.trim_ascii().is_empty().then_some(value)
     }
 
+    /// The string, if it is one.
     pub fn as_str(&self) -> Option<&str> {
         if let Json::String(text) = self { Some(text) } else { None }
     }
@@ -32,14 +36,17 @@ impl Json {
         self.as_str().unwrap_or_default()
     }
 
+    /// A copy of the string, if it is one.
     pub fn string(&self) -> Option<String> {
         self.as_str().map(String::from)
     }
 
+    /// Copies of the [`Json::texts`].
     pub fn strings(&self) -> Vec<String> {
         self.texts().map(String::from).collect()
     }
 
+    /// The number, if it is a whole one from 0 up.
     pub fn as_count(&self) -> Option<usize> {
         match *self {
             Json::Number(number) if number >= 0.0 && number.fract() == 0.0 => Some(number as usize),
@@ -47,10 +54,12 @@ impl Json {
         }
     }
 
+    /// The number, if it is one.
     pub fn as_number(&self) -> Option<f64> {
         if let Json::Number(number) = self { Some(*number) } else { None }
     }
 
+    /// The truth value, if it is one.
     pub fn as_bool(&self) -> Option<bool> {
         if let Json::Bool(truth) = self { Some(*truth) } else { None }
     }
@@ -60,22 +69,27 @@ impl Json {
         if let Json::Array(items) = self { items } else { std::slice::from_ref(self) }
     }
 
+    /// The keys and values of an object. Any other value has none.
     pub fn members(&self) -> &[(String, Json)] {
         if let Json::Object(members) = self { members } else { &[] }
     }
 
+    /// The value of `key`, if this is an object that has it.
     pub fn get(&self, key: &str) -> Option<&Json> {
         self.members().iter().find(|(name, _)| name == key).map(|(_, value)| value)
     }
 
+    /// Whether it is `true`.
     pub fn is_true(&self) -> bool {
         *self == Json::Bool(true)
     }
 
+    /// The items of a list. Any other value has none.
     pub fn items(&self) -> &[Json] {
         if let Json::Array(items) = self { items } else { &[] }
     }
 
+    /// The [`Json::text`] of each item of a list.
     pub fn texts(&self) -> impl Iterator<Item = &str> {
         self.items().iter().map(Json::text)
     }
@@ -94,34 +108,42 @@ impl Index<&str> for Json {
 struct Reader<'a>(&'a str);
 
 impl Reader<'_> {
+    /// Reads a value that stands `depth` brackets deep.
     fn value(&mut self, depth: usize) -> Option<Json> {
-        let member = |reader: &mut Self| {
-            reader.eat("\"")?;
-            let name = reader.string()?;
-            reader.eat(":")?;
-            Some((name, reader.value(depth + 1)?))
-        };
         if depth > MAX_DEPTH {
             None
         } else if self.eat("[").is_some() {
             self.list("]", |reader| reader.value(depth + 1)).map(Json::Array)
         } else if self.eat("{").is_some() {
-            self.list("}", member).map(Json::Object)
+            self.list("}", |reader| reader.member(depth + 1)).map(Json::Object)
         } else if self.eat("\"").is_some() {
             self.string().map(Json::String)
         } else {
-            let is_word = |c: char| c.is_ascii_alphanumeric() || "+-.".contains(c);
-            let (word, rest) =
-                self.0.split_at(self.0.find(|c| !is_word(c)).unwrap_or(self.0.len()));
-            self.0 = rest;
-            match word {
-                "null" => Some(Json::Null),
-                "true" | "false" => Some(Json::Bool(word == "true")),
-                _ => word.parse().ok().filter(|n: &f64| n.is_finite()).map(Json::Number),
-            }
+            self.word()
         }
     }
 
+    /// Reads `"name": value`.
+    fn member(&mut self, depth: usize) -> Option<(String, Json)> {
+        self.eat("\"")?;
+        let name = self.string()?;
+        self.eat(":")?;
+        Some((name, self.value(depth)?))
+    }
+
+    /// Reads `null`, `true`, `false` or a number.
+    fn word(&mut self) -> Option<Json> {
+        let is_in_word = |c: char| c.is_ascii_alphanumeric() || "+-.".contains(c);
+        let (word, rest) = self.0.split_at(self.0.find(|c| !is_in_word(c)).unwrap_or(self.0.len()));
+        self.0 = rest;
+        match word {
+            "null" => Some(Json::Null),
+            "true" | "false" => Some(Json::Bool(word == "true")),
+            _ => word.parse().ok().filter(|number: &f64| number.is_finite()).map(Json::Number),
+        }
+    }
+
+    /// Reads items with commas between them, up to the bracket `close`.
     fn list<T>(&mut self, close: &str, item: impl Fn(&mut Self) -> Option<T>) -> Option<Vec<T>> {
         let mut items = Vec::new();
         while self.eat(close).is_none() {
@@ -140,7 +162,8 @@ impl Reader<'_> {
             let (plain, rest) = self.0.split_at(self.0.find(['"', '\\'])?);
             text += plain;
             // A character outside the basic plane is two escapes in a row.
-            let (mut chars, mut units) = (rest.chars(), Vec::new());
+            let mut chars = rest.chars();
+            let mut units = Vec::new();
             while chars.as_str().starts_with('\\') {
                 chars.next();
                 units.push(escape(&mut chars)?);
@@ -154,6 +177,7 @@ impl Reader<'_> {
         }
     }
 
+    /// Passes over blanks, and then over `token` if that comes next.
     fn eat(&mut self, token: &str) -> Option<()> {
         self.0 = self.0.trim_ascii_start();
         self.0 = self.0.strip_prefix(token)?;

@@ -26,7 +26,8 @@ use std::ffi::OsString;
 use std::process::ExitCode;
 
 fn main() -> ExitCode {
-    let words = Vec::from_iter(std::env::args_os().skip(1));
+    let words: Vec<OsString> = std::env::args_os().skip(1).collect();
+    // Cargo may have started us in place of rustc.
     let result = project::probe::intercept(&words)
         .or_else(|| bundler::wrapper::intercept(&words))
         .unwrap_or_else(|| dispatch(&words).map(|()| ExitCode::SUCCESS));
@@ -40,6 +41,7 @@ fn main() -> ExitCode {
     ExitCode::from(code)
 }
 
+/// Runs the command that `words` name. Two hidden ones are for xtask's own child processes.
 fn dispatch(words: &[OsString]) -> Result<()> {
     if let [first, rest @ ..] = words
         && first == supervisor::COMMAND

@@ -40,17 +40,25 @@ pub fn progress(doing: impl Display) {
     }
 }
 
+/// Erases what [`progress`] has shown.
 pub fn clear_progress() {
     progress("");
 }
 
-/// `text` for standard output, in green if `good` and otherwise in red.
-pub fn paint(text: impl Display, good: bool) -> String {
+/// The colours of good and bad news, with their ANSI codes.
+#[derive(Clone, Copy)]
+pub enum Colour {
+    Red = 31,
+    Green = 32,
+}
+
+/// `text` in a `colour`, if standard output can show that.
+pub fn paint(text: impl Display, colour: Colour) -> String {
     let refused = env::var_os("NO_COLOR").is_some_and(|value| !value.is_empty());
     if refused || !is_capable(&io::stdout()) {
         return text.to_string();
     }
-    format!("\x1b[{}m{text}\x1b[0m", if good { 32 } else { 31 })
+    format!("\x1b[{}m{text}\x1b[0m", colour as u8)
 }
 
 /// Whether `stream` is a terminal that understands escape sequences. The old
@@ -63,7 +71,8 @@ fn is_capable(stream: &impl IsTerminal) -> bool {
 
 /// Every line of `text`, moved to the right.
 pub fn indent(text: &str) -> String {
-    Vec::from_iter(text.lines().map(|line| format!("    {line}"))).join("\n")
+    let lines: Vec<String> = text.lines().map(|line| format!("    {line}")).collect();
+    lines.join("\n")
 }
 
 /// One line with its control characters escaped.
@@ -76,6 +85,7 @@ pub fn printable(line: &str) -> String {
         .collect()
 }
 
+/// An amount of memory for a table, such as "2.5 MB".
 pub fn megabytes(bytes: Option<u64>) -> String {
     bytes.map_or("unavailable".into(), |bytes| {
         format!("{:.1} MB", bytes as f64 / f64::from(1 << 20))

@@ -6,13 +6,16 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
+/// The files that one build depends on.
 #[derive(Default)]
 pub struct Inputs {
     /// A digest of what each file held, or of its absence.
     files: RefCell<HashMap<PathBuf, u64>>,
+    /// The build also depends on something that is no file we know.
     is_incomplete: Cell<bool>,
 }
 
+/// A hash of `value`, which is the same in every run of this xtask.
 pub fn digest(value: impl Hash) -> u64 {
     let mut hasher = DefaultHasher::new();
     value.hash(&mut hasher);
@@ -27,6 +30,7 @@ impl Inputs {
         contents
     }
 
+    /// Notes what a file holds, or that it is missing.
     pub fn note(&self, path: &Path) {
         let _ = self.read(path);
     }
@@ -40,11 +44,11 @@ impl Inputs {
     pub fn forget_changed(&self) -> bool {
         let mut files = self.files.borrow_mut();
         let count = files.len();
-        files.retain(|path, old| *old == digest(fs::read(path).ok().as_ref()));
+        files.retain(|path, old| *old == digest_of_file(path));
         files.len() < count
     }
 
-    /// The list as text, unless it is incomplete.
+    /// The list as text, with a digest and a path on each line, unless it is incomplete.
     pub fn record(&self) -> Option<String> {
         if self.is_incomplete.get() {
             return None;
@@ -57,9 +61,13 @@ impl Inputs {
 
     /// Whether every file of a `record` is as it was.
     pub fn are_unchanged(record: &str) -> bool {
-        record.lines().all(|line| {
-            line.split_once(' ')
-                .is_some_and(|(old, path)| old == digest(fs::read(path).ok().as_ref()).to_string())
+        record.lines().all(|line| match line.split_once(' ') {
+            Some((old, path)) => old == digest_of_file(path.as_ref()).to_string(),
+            None => false,
         })
     }
+}
+
+fn digest_of_file(path: &Path) -> u64 {
+    digest(fs::read(path).ok().as_ref())
 }

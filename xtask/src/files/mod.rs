@@ -9,10 +9,11 @@ pub use inputs::{Inputs, digest};
 pub use scratch::Scratch;
 
 use crate::error::{Context, Result, fail};
-use crate::{os, terminal};
+use crate::os::{self, IfLocked};
+use crate::terminal;
 use std::fmt::Display;
 use std::fs::{self, File};
-use std::io::Write;
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::{env, process};
 
@@ -24,22 +25,27 @@ pub fn fail_at<T>(path: &Path, cause: impl Display) -> Result<T> {
     fail(format_args!("{}: {cause}", shown(path)))
 }
 
+/// The bytes of a file.
 pub fn read(path: &Path) -> Result<Vec<u8>> {
     fs::read(path).context(format_args!("cannot read {}", shown(path)))
 }
 
+/// The text of a file that must be UTF-8.
 pub fn read_text(path: &Path) -> Result<String> {
     fs::read_to_string(path).context(format_args!("cannot read {}", shown(path)))
 }
 
+/// Opens a file for reading.
 pub fn open(path: &Path) -> Result<File> {
     File::open(path).context(format_args!("cannot read {}", shown(path)))
 }
 
+/// Opens a new or emptied file for writing.
 pub fn create(path: &Path) -> Result<File> {
     File::create(path).context(format_args!("cannot write {}", shown(path)))
 }
 
+/// Creates a folder and those above it, unless they exist.
 pub fn create_folder(path: &Path) -> Result<()> {
     fs::create_dir_all(path).context(format_args!("cannot create {}", shown(path)))
 }
@@ -65,14 +71,15 @@ pub fn is_plain_name(name: &str) -> bool {
         && name.contains(char::is_alphanumeric)
 }
 
-pub fn link_or_copy(from: &Path, to: &Path) -> std::io::Result<()> {
+/// Gives a file a second name, or copies it where the system has no hard links.
+pub fn link_or_copy(from: &Path, to: &Path) -> io::Result<()> {
     fs::hard_link(from, to).or_else(|_| fs::copy(from, to).map(drop))
 }
 
 /// Keeps other runs of xtask out of `folder` until the result is dropped.
 pub fn lock(folder: &Path) -> Result<File> {
     create_folder(folder)?;
-    os::lock(folder, true).context(format_args!("cannot lock {}", shown(folder)))
+    os::lock(folder, IfLocked::Wait).context(format_args!("cannot lock {}", shown(folder)))
 }
 
 /// Writes all of `contents`, or leaves `path` as it was. A file keeps its permissions.
@@ -84,17 +91,24 @@ pub fn write(path: &Path, contents: impl AsRef<[u8]>) -> Result<()> {
         return file.and_then(|mut file| file.write_all(contents.as_ref())).context(doing);
     }
     let path = path.canonicalize().unwrap_or(path.to_path_buf());
-    let draft = path.with_file_name(format!(".draft-{}", process::id()));
     interrupts::finishing(|| {
-        let written = fs::create_dir_all(path.parent().unwrap_or(&path))
-            .and_then(|()| fs::write(&draft, contents))
-            .and_then(|()| match fs::metadata(&path) {
-                Ok(old) => fs::set_permissions(&draft, old.permissions()),
-                Err(_) => Ok(()),
-            })
-            .and_then(|()| fs::rename(&draft, &path));
-        written.inspect_err(|_| drop(fs::remove_file(&draft))).context(doing)
+        let draft = path.with_file_name(format!(".draft-{}", process::id()));
+        let written = write_through_draft(&path, &draft, contents.as_ref());
+        if written.is_err() {
+            let _ = fs::remove_file(&draft);
+        }
+        written.context(doing)
     })
+}
+
+/// Writes `draft`, and then renames it to `path`, which the system does in one step.
+fn write_through_draft(path: &Path, draft: &Path, contents: &[u8]) -> io::Result<()> {
+    fs::create_dir_all(path.parent().unwrap_or(path))?;
+    fs::write(draft, contents)?;
+    if let Ok(old) = fs::metadata(path) {
+        fs::set_permissions(draft, old.permissions())?;
+    }
+    fs::rename(draft, path)
 }
 
 /// Writes a scratch file. Overwriting one would make some file systems wait for the disk.
@@ -105,22 +119,26 @@ pub fn replace(path: &Path, contents: impl AsRef<[u8]>) -> Result<()> {
 
 /// Whether `path` is a device, a pipe, or a name for a file that is already open.
 pub fn is_stream(path: &Path) -> bool {
+    if path.exists() && !path.is_file() {
+        return true;
+    }
+    // `/dev/stdout` is a link to a descriptor, which in turn may be a link to a plain file.
     let target = |link: &PathBuf| Some(link.parent()?.join(link.read_link().ok()?));
-    let mut links = std::iter::successors(Some(path.to_path_buf()), target).take(MAX_LINKS);
-    let is_descriptor = |link: PathBuf| {
-        let folder = link.parent().and_then(|folder| folder.canonicalize().ok());
-        folder.is_some_and(|at| {
-            at.ends_with("fd") && (at.starts_with("/dev") || at.starts_with("/proc"))
-        })
-    };
-    path.exists() && !path.is_file() || links.any(is_descriptor)
+    let links = std::iter::successors(Some(path.to_path_buf()), target);
+    links.take(MAX_LINKS).any(|link| is_descriptor(&link))
+}
+
+/// Whether `path` is in a folder such as `/dev/fd` or `/proc/self/fd`.
+fn is_descriptor(path: &Path) -> bool {
+    let Some(Ok(folder)) = path.parent().map(Path::canonicalize) else { return false };
+    folder.ends_with("fd") && (folder.starts_with("/dev") || folder.starts_with("/proc"))
 }
 
 /// Does `place` for each file below `from`, with its place below `to`.
 pub fn mirror(
     from: &Path,
     to: &Path,
-    place: &dyn Fn(&Path, &Path) -> std::io::Result<()>,
+    place: &dyn Fn(&Path, &Path) -> io::Result<()>,
 ) -> Result<()> {
     create_folder(to)?;
     for path in list(from)? {
@@ -147,11 +165,14 @@ pub fn digest_of_tree(path: &Path) -> Result<u64> {
 /// The way to `path` from the current folder.
 pub fn relative(path: &Path) -> PathBuf {
     let here = env::current_dir().unwrap_or_default();
-    let mut ways = here.ancestors().enumerate();
-    let way = ways.find_map(|(steps_up, folder)| {
-        Some(PathBuf::from_iter(vec![".."; steps_up]).join(path.strip_prefix(folder).ok()?))
-    });
-    way.unwrap_or(path.into())
+    let mut way_up = PathBuf::new();
+    for folder in here.ancestors() {
+        if let Ok(way_down) = path.strip_prefix(folder) {
+            return way_up.join(way_down);
+        }
+        way_up.push("..");
+    }
+    path.into()
 }
 
 /// `path` as the user would type it: relative, if it is below the current folder.

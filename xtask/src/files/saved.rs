@@ -24,8 +24,10 @@ pub fn read(path: &Path) -> Result<Vec<u8>> {
 
 /// `saved` as UTF-8 with line feeds, and with plain spaces for no-break ones.
 pub fn plain(saved: &[u8]) -> Vec<u8> {
-    let (mut decoder, mut text) = (decode::Decoder::default(), Vec::with_capacity(saved.len()));
+    let mut decoder = decode::Decoder::default();
+    let mut text = Vec::with_capacity(saved.len());
     let mut previous = b'\n';
+    // An empty piece tells the decoder that the text has ended.
     for piece in saved.chunks(PIECE).chain([&[][..]]) {
         for byte in decoder.decode(&[previous], piece, piece.is_empty()) {
             match (previous, byte) {

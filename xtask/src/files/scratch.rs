@@ -2,7 +2,7 @@
 
 use super::{create_folder, interrupts, list, lock, name};
 use crate::error::Result;
-use crate::os;
+use crate::os::{self, IfLocked};
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 use std::process;
@@ -16,14 +16,14 @@ pub struct Scratch {
 }
 
 impl Scratch {
-    /// Also removes the folders of runs that were killed.
+    /// Makes a folder below `target_dir`, and removes those of runs that were killed.
     pub fn new(target_dir: &Path) -> Result<Scratch> {
         static MADE: AtomicUsize = AtomicUsize::new(0);
         let parent = target_dir.join("xtask");
         let _one_at_a_time = lock(&parent)?;
         for other in list(&parent)? {
             let is_scratch = name(&other).starts_with(|c: char| c.is_ascii_digit());
-            if is_scratch && os::lock(&other, false).is_ok() {
+            if is_scratch && os::lock(&other, IfLocked::Fail).is_ok() {
                 let _ = fs::remove_dir_all(&other);
             }
         }
@@ -34,10 +34,12 @@ impl Scratch {
         Ok(Scratch { owner: Some(lock(&path)?), path })
     }
 
+    /// The folder itself.
     pub fn folder(&self) -> &Path {
         &self.path
     }
 
+    /// The path for a file of this `name` in the folder.
     pub fn file(&self, name: &str) -> PathBuf {
         self.path.join(name)
     }

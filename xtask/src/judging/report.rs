@@ -8,7 +8,7 @@ use crate::error::Result;
 use crate::files::saved;
 use crate::process::End;
 use crate::process::dialogue::{Exchange, Side};
-use crate::terminal::{indent, megabytes, paint, printable};
+use crate::terminal::{Colour, indent, megabytes, paint, printable};
 use std::time::Duration;
 
 /// With the case's row and the closing lines, a failure's story fits in 40 rows.
@@ -58,7 +58,8 @@ struct Section<'a> {
 
 /// The row for a case or a group with this `name`.
 pub fn row(verdict: Verdict, time: Duration, peak_bytes: Option<u64>, name: &str) -> String {
-    let verdict = paint(format_args!("{verdict:<3}"), verdict == Verdict::Accepted);
+    let colour = if verdict == Verdict::Accepted { Colour::Green } else { Colour::Red };
+    let verdict = paint(format_args!("{verdict:<3}"), colour);
     format!("{verdict} {:>7.1} ms {:>9}  {name}", time.as_secs_f64() * 1e3, megabytes(peak_bytes))
 }
 

@@ -1,8 +1,9 @@
-//! Linux and macOS.
+//! The system calls for Linux and macOS. Each program runs in a process group of its own, so that
+//! we can end it with all that it starts.
 
 #![allow(unsafe_code)]
 
-use super::Reaped;
+use super::{IfLocked, Reaped};
 use std::ffi::{c_int, c_long, c_ulong};
 use std::fs::{self, File};
 use std::io;
@@ -23,6 +24,7 @@ const SIG_IGN: usize = 1;
 const LOCK_EX: c_int = 2;
 const LOCK_NB: c_int = 4;
 const RLIMIT_STACK: c_int = 3;
+/// The bytes in one unit of `max_rss`.
 const RSS_UNIT: u64 = if cfg!(target_vendor = "apple") { 1 } else { 1024 };
 
 /// A `struct rusage`.
@@ -115,6 +117,7 @@ pub fn stay_on_this_processor() {
     unsafe { sched_setaffinity(0, size_of_val(&mask[..]), mask.as_ptr()) };
 }
 
+/// Only Linux can do this.
 #[cfg(not(target_os = "linux"))]
 pub fn stay_on_this_processor() {}
 
@@ -135,6 +138,7 @@ pub fn end_with_us(command: &mut Command) {
     };
 }
 
+/// Only Linux can do this.
 #[cfg(not(target_os = "linux"))]
 pub fn end_with_us(_: &mut Command) {}
 
@@ -149,16 +153,20 @@ pub fn give_away_stdout() -> Stdio {
     unsafe { Stdio::from_raw_fd(1) }
 }
 
+/// A running program that we can measure, and end with all that it starts.
 pub struct Watched(Child);
 
 impl Watched {
+    /// Starts `command`.
     pub fn spawn(command: &mut Command) -> io::Result<Watched> {
         detach(command);
         command.spawn().map(Watched)
     }
 
+    /// Waits for its end.
     pub fn wait(&self) -> io::Result<Reaped> {
-        let (mut status, mut usage) = (0, Usage::default());
+        let mut status = 0;
+        let mut usage = Usage::default();
         // SAFETY: `Usage` starts as the C library expects, and is large enough.
         while unsafe { wait4(self.id() as c_int, &mut status, 0, &mut usage) } == -1 {
             let error = io::Error::last_os_error();
@@ -177,6 +185,7 @@ impl Watched {
         })
     }
 
+    /// Waits for its end, and collects what it has printed to pipes.
     pub fn output(self) -> io::Result<Output> {
         self.0.wait_with_output()
     }
@@ -193,15 +202,18 @@ impl Watched {
         kill_group(self.id());
     }
 
+    /// Its process id.
     pub fn id(&self) -> u32 {
         self.0.id()
     }
 }
 
+/// Ends the process group of `leader`.
 pub fn kill_group(leader: u32) {
     kill(-(leader as c_int), SIGKILL);
 }
 
+/// The signal that has asked us to stop, or 0.
 static CAUGHT: AtomicI32 = AtomicI32::new(0);
 
 /// From now on, Ctrl-C, a hang-up and requests to stop only make [`is_interrupted`] true.
@@ -220,6 +232,7 @@ pub fn catch_interrupts() {
     }
 }
 
+/// Whether the user has asked xtask to stop.
 pub fn is_interrupted() -> bool {
     CAUGHT.load(Ordering::SeqCst) != 0
 }
@@ -237,9 +250,9 @@ pub fn is_orphan(parent: u32) -> bool {
     parent_id() != parent
 }
 
-/// Locks `folder` until the file is dropped or the process ends. Unless it
-/// `waits`, it fails if someone else has the lock.
-pub fn lock(folder: &Path, waits: bool) -> io::Result<File> {
+/// Locks `folder` until the file is dropped or the process ends.
+pub fn lock(folder: &Path, if_locked: IfLocked) -> io::Result<File> {
+    let waits = if_locked == IfLocked::Wait;
     let file = File::open(folder)?;
     match flock(file.as_raw_fd(), if waits { LOCK_EX } else { LOCK_EX | LOCK_NB }) {
         0 => Ok(file),

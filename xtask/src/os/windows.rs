@@ -1,9 +1,9 @@
-//! Windows. Each program runs in a job object, which measures it and all that it starts,
-//! and ends them all when xtask ends. The linker sets the stack.
+//! The system calls for Windows. Each program runs in a job object, which measures it and all
+//! that it starts, and ends them all when xtask ends. The linker sets the stack.
 
 #![allow(unsafe_code)]
 
-use super::Reaped;
+use super::{IfLocked, Reaped};
 use std::ffi::c_void;
 use std::fs::File;
 use std::io;
@@ -113,23 +113,29 @@ unsafe extern "system" {
     ) -> i32;
 }
 
+/// Does nothing, since a job takes the place of a process group.
 pub fn detach(_: &mut Command) {}
 
+/// The largest stack that we can give a program as it starts, which is none.
 pub fn max_stack_bytes() -> u64 {
     0
 }
 
+/// Does nothing, since the linker has set the stack.
 pub fn set_stack(_: &mut Command, _bytes: u64) {}
 
+/// Just calls `spawn`, since the linker has set the stack.
 pub fn with_stack<T>(_bytes: u64, spawn: impl FnOnce() -> T) -> T {
     spawn()
 }
 
+/// Does nothing on Windows.
 pub fn stay_on_this_processor() {}
 
-/// Its job does that.
+/// Does nothing, since its job already ends a program when we end.
 pub fn end_with_us(_: &mut Command) {}
 
+/// The code that a shell would report.
 pub fn exit_code(status: ExitStatus) -> i32 {
     status.code().unwrap_or(1)
 }
@@ -143,6 +149,7 @@ pub fn give_away_stdout() -> Stdio {
     unsafe { Stdio::from_raw_handle(handle) }
 }
 
+/// A running program that we can measure, and end with all that it starts.
 pub struct Watched {
     child: Child,
     job: OwnedHandle,
@@ -153,6 +160,7 @@ pub struct Watched {
 }
 
 impl Watched {
+    /// Starts `command`.
     pub fn spawn(command: &mut Command) -> io::Result<Watched> {
         let job = new_job()?;
         // It may start nothing before it is in the job.
@@ -162,8 +170,10 @@ impl Watched {
         Ok(Watched { child, job, main_thread, peak_bytes: 0.into(), cpu_ticks: 0.into() })
     }
 
+    /// Waits for its end.
     pub fn wait(&self) -> io::Result<Reaped> {
-        let (process, mut code) = (self.child.as_raw_handle(), 0);
+        let process = self.child.as_raw_handle();
+        let mut code = 0;
         if WaitForSingleObject(process, INFINITE) != 0
             || GetExitCodeProcess(process, &mut code) == 0
         {
@@ -174,6 +184,7 @@ impl Watched {
         Ok(Reaped { status: ExitStatus::from_raw(code), peak_bytes, cpu_time: Some(cpu_time) })
     }
 
+    /// Waits for its end, and collects what it has printed to pipes.
     pub fn output(self) -> io::Result<Output> {
         self.child.wait_with_output()
     }
@@ -183,8 +194,10 @@ impl Watched {
     pub fn memory(&self) -> Option<u64> {
         let limits: JobLimits = self.query(JOB_OBJECT_EXTENDED_LIMIT_INFORMATION);
         let accounting: JobAccounting = self.query(JOB_OBJECT_BASIC_ACCOUNTING_INFORMATION);
-        let (process, mut counters) = (self.child.as_raw_handle(), MemoryCounters::default());
-        let (mut kernel, mut user) = (0, 0);
+        let process = self.child.as_raw_handle();
+        let mut counters = MemoryCounters::default();
+        let mut kernel = 0;
+        let mut user = 0;
         GetThreadTimes(self.main_thread.as_raw_handle(), &mut 0, &mut 0, &mut kernel, &mut user);
         // SAFETY: the size is that of `counters`.
         unsafe {
@@ -194,11 +207,11 @@ impl Watched {
         let ticks = (kernel + user).max(accounting.kernel_time + accounting.user_time);
         self.cpu_ticks.fetch_max(ticks, Ordering::Relaxed);
         let bytes = limits.peak_job_memory.max(counters.peak_working_set) as u64;
-        Some(self.peak_bytes.fetch_max(bytes, Ordering::Relaxed).max(bytes))
-            .filter(|&peak| peak > 0)
+        let peak = self.peak_bytes.fetch_max(bytes, Ordering::Relaxed).max(bytes);
+        (peak > 0).then_some(peak)
     }
 
-    /// `T` is the structure of plain numbers that belongs to `class`.
+    /// Asks the job for one `class` of figures. `T` is the structure of plain numbers for that.
     fn query<T: Default>(&self, class: u32) -> T {
         let mut data = T::default();
         // SAFETY: the size is that of `data`, for which any bytes are valid.
@@ -219,6 +232,7 @@ impl Watched {
         TerminateJobObject(self.job.as_raw_handle(), 1);
     }
 
+    /// Its process id.
     pub fn id(&self) -> u32 {
         self.child.id()
     }
@@ -237,6 +251,7 @@ fn start_in(job: &OwnedHandle, process: RawHandle) -> io::Result<OwnedHandle> {
     Ok(unsafe { OwnedHandle::from_raw_handle(thread) })
 }
 
+/// A job that ends its processes when it is closed.
 fn new_job() -> io::Result<OwnedHandle> {
     // SAFETY: null stands for the defaults.
     let handle = unsafe { CreateJobObjectW(null(), null()) };
@@ -258,7 +273,7 @@ fn new_job() -> io::Result<OwnedHandle> {
     }
 }
 
-/// Jobs do that.
+/// Does nothing, since closing a job ends all that is in it.
 pub fn kill_group(_leader: u32) {}
 
 static IS_INTERRUPTED: AtomicBool = AtomicBool::new(false);
@@ -272,22 +287,24 @@ pub fn catch_interrupts() {
     SetConsoleCtrlHandler(note, 1);
 }
 
+/// Whether the user has asked xtask to stop.
 pub fn is_interrupted() -> bool {
     IS_INTERRUPTED.load(Ordering::SeqCst)
 }
 
+/// Exits as a program does that Ctrl-C has ended.
 pub fn yield_to_interrupt() {
     std::process::exit(STATUS_CONTROL_C_EXIT as i32);
 }
 
-/// A supervisor is in a job of xtask's, and ends with it.
+/// Whether `parent` has ended. It never has: a supervisor is in a job of xtask's, and ends with it.
 pub fn is_orphan(_parent: u32) -> bool {
     false
 }
 
-/// Locks `folder` until the file is dropped or the process ends. Unless it
-/// `waits`, it fails if someone else has the lock.
-pub fn lock(folder: &Path, waits: bool) -> io::Result<File> {
+/// Locks `folder` until the file is dropped or the process ends.
+pub fn lock(folder: &Path, if_locked: IfLocked) -> io::Result<File> {
+    let waits = if_locked == IfLocked::Wait;
     let mut options = File::options();
     options.write(true).create(true).share_mode(0).custom_flags(FILE_FLAG_DELETE_ON_CLOSE);
     loop {

@@ -14,8 +14,8 @@ use crate::error::{Context, Result};
 use crate::files::Scratch;
 use crate::{os, parallel};
 use std::io::{self, PipeReader, PipeWriter, Read, Write};
-use std::sync::mpsc::{self, Receiver};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::mpsc::{self, Receiver, Sender};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::thread;
 use std::time::Duration;
 
@@ -26,6 +26,7 @@ const MOMENT: Duration = Duration::from_millis(100);
 /// A dialogue of more turns is long.
 const MAX_RELAYED_TURNS: usize = 600;
 
+/// One of the two programs.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Side {
     Solution,
@@ -44,6 +45,7 @@ pub enum Recording {
 /// What each side said, turn by turn.
 pub type Exchange = Vec<(Side, Vec<u8>)>;
 
+/// How a dialogue went.
 pub struct Dialogue {
     pub solution: Run,
     pub interactor: Run,
@@ -55,6 +57,7 @@ pub struct Dialogue {
     pub exchange: Option<Exchange>,
 }
 
+/// Two programs that are to talk.
 pub struct Pair<'a> {
     pub solution: &'a Program,
     /// Its time limit is on processor time, since it also waits for the interactor.
@@ -66,10 +69,28 @@ pub struct Pair<'a> {
     pub scratch: &'a Scratch,
 }
 
+/// What the threads of a dialogue tell the one that waits for it.
 enum Event {
     Ended(Side, Result<Run>),
     /// The interactor has said something that the solution never read.
     Answered,
+}
+
+/// Records what both sides say as it passes it on, until the dialogue proves long.
+#[derive(Clone)]
+struct Relay {
+    exchange: Arc<Mutex<Exchange>>,
+    max_turns: usize,
+}
+
+/// One side, ready to start.
+struct Talker<'a> {
+    side: Side,
+    program: &'a Program,
+    limits: Limits,
+    stdin: PipeReader,
+    /// The pipe that the other side reads.
+    listener: PipeWriter,
 }
 
 impl Pair<'_> {
@@ -79,7 +100,7 @@ impl Pair<'_> {
             Recording::IfShort => MAX_RELAYED_TURNS,
             Recording::Always => usize::MAX,
         };
-        let relayed = self.run_once(Some(max_turns))?;
+        let relayed = self.run_once(Some(&Relay { exchange: Arc::default(), max_turns }))?;
         if relayed.exchange.as_ref().is_some_and(|turns| turns.len() <= max_turns) {
             return Ok(relayed);
         }
@@ -91,45 +112,33 @@ impl Pair<'_> {
         })
     }
 
-    /// Relays up to so many turns, and then stops both sides. Without a number the pipes are direct.
-    fn run_once(&self, max_turns: Option<usize>) -> Result<Dialogue> {
-        let time = 2 * self.limits.time + Duration::from_secs(1);
-        let ((questions, to_interactor), (replies, to_solution)) = (pipe()?, pipe()?);
+    /// Runs the dialogue through a `relay`, which stops a long one, or else over direct pipes.
+    fn run_once(&self, relay: Option<&Relay>) -> Result<Dialogue> {
+        let (questions, to_interactor) = pipe()?;
+        let (replies, to_solution) = pipe()?;
         // With these ends in our hands, neither side dies of writing to a closed pipe.
         let unread_replies = replies.try_clone().context("cannot copy a pipe")?;
         let unread_questions = questions.try_clone().context("cannot copy a pipe")?;
         let kept_open = to_interactor.try_clone().context("cannot copy a pipe")?;
 
-        let exchange = Arc::new(Mutex::new(Exchange::new()));
-        let (sender, events) = mpsc::channel();
-        let start = |side, program, limits, stdin: PipeReader, listener: PipeWriter| -> Result<_> {
-            let report =
-                self.scratch.file(if side == Side::Solution { "report" } else { "interactor" });
-            let start = |stdout: PipeWriter| {
-                Supervised::start(program, [stdin.into(), stdout.into()], limits, report)
-            };
-            let supervised = match max_turns {
-                None => start(listener)?,
-                Some(max_turns) => {
-                    let (said, stdout) = pipe()?;
-                    let supervised = start(stdout)?;
-                    let sink =
-                        relay(side, listener, exchange.clone(), max_turns, supervised.stopper());
-                    supervised.tapped(said, OUTPUT_LIMIT, sink)
-                }
-            };
-            let (stop, sender) = (supervised.stopper(), sender.clone());
-            thread::spawn(move || drop(sender.send(Event::Ended(side, supervised.finish()))));
-            Ok(stop)
+        let time = 2 * self.limits.time + Duration::from_secs(1);
+        let interactor = Talker {
+            side: Side::Interactor,
+            program: self.interactor,
+            limits: Limits { time: time + GRACE, ..Limits::GENEROUS },
+            stdin: questions,
+            listener: to_solution,
         };
-        let patient = Limits { time: time + GRACE, ..Limits::GENEROUS };
-        let stop_interactor =
-            start(Side::Interactor, self.interactor, patient, questions, to_solution)?;
-        let limits = Limits { time, ..self.limits };
-        let stop_solution = start(Side::Solution, self.solution, limits, replies, to_interactor)?;
-
-        let is_abandoned =
-            || max_turns.is_some_and(|max| exchange.lock().is_ok_and(|turns| turns.len() > max));
+        let solution = Talker {
+            side: Side::Solution,
+            program: self.solution,
+            limits: Limits { time, ..self.limits },
+            stdin: replies,
+            listener: to_interactor,
+        };
+        let (sender, events) = mpsc::channel();
+        let stop_interactor = interactor.start(relay, sender.clone(), self.scratch)?;
+        let stop_solution = solution.start(relay, sender.clone(), self.scratch)?;
 
         let mut dialogue = match next_end(&events)? {
             (Side::Interactor, interactor) => {
@@ -138,20 +147,83 @@ impl Pair<'_> {
                 if (self.rejects)(&interactor) {
                     stop_solution();
                 }
-                Dialogue::of(next_end(&events)?.1, interactor, Side::Interactor)
+                let (_, solution) = next_end(&events)?;
+                Dialogue::of(solution, interactor, Side::Interactor)
             }
             (Side::Solution, solution) => {
                 drain(unread_replies, move || drop(sender.send(Event::Answered)));
-                if is_abandoned() {
+                if relay.is_some_and(Relay::has_given_up) {
                     stop_interactor();
                 }
                 after_solution(solution, &events, kept_open, &stop_interactor)?
             }
         };
         dialogue.limit_processor_time(self.limits.time);
-        dialogue.exchange = max_turns
-            .map(|_| std::mem::take(&mut *exchange.lock().unwrap_or_else(PoisonError::into_inner)));
+        dialogue.exchange = relay.map(|relay| std::mem::take(&mut *relay.turns()));
         Ok(dialogue)
+    }
+}
+
+impl Talker<'_> {
+    /// Starts it, and returns a function that stops it. Its end is sent to `events`.
+    fn start(
+        self,
+        relay: Option<&Relay>,
+        events: Sender<Event>,
+        scratch: &Scratch,
+    ) -> Result<impl Fn() + use<>> {
+        let Talker { side, program, limits, stdin, listener } = self;
+        let report = scratch.file(if side == Side::Solution { "report" } else { "interactor" });
+        let supervised = match relay {
+            None => Supervised::start(program, [stdin.into(), listener.into()], limits, report)?,
+            Some(relay) => {
+                let (said, stdout) = pipe()?;
+                let supervised =
+                    Supervised::start(program, [stdin.into(), stdout.into()], limits, report)?;
+                let sink = relay.clone().sink(side, listener, supervised.stopper());
+                supervised.tapped(said, OUTPUT_LIMIT, sink)
+            }
+        };
+        let stop = supervised.stopper();
+        thread::spawn(move || drop(events.send(Event::Ended(side, supervised.finish()))));
+        Ok(stop)
+    }
+}
+
+impl Relay {
+    fn turns(&self) -> MutexGuard<'_, Exchange> {
+        self.exchange.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn has_given_up(&self) -> bool {
+        self.turns().len() > self.max_turns
+    }
+
+    fn record(&self, side: Side, piece: &[u8]) {
+        let mut turns = self.turns();
+        match turns.last_mut() {
+            Some((speaker, turn)) if *speaker == side => turn.extend_from_slice(piece),
+            _ => turns.push((side, piece.to_vec())),
+        }
+    }
+
+    /// A sink for what one `side` says. It calls `stop` once the dialogue is long.
+    fn sink(
+        self,
+        side: Side,
+        mut listener: PipeWriter,
+        stop: impl Fn(),
+    ) -> impl FnMut(&[u8]) -> Result<()> {
+        move |piece| {
+            self.record(side, piece);
+            if self.has_given_up() {
+                stop();
+            } else {
+                // If the listener has ended, its own run says why.
+                let _ = listener.write_all(piece);
+            }
+            Ok(())
+        }
     }
 }
 
@@ -197,6 +269,7 @@ impl Dialogue {
         Dialogue { solution, interactor, first, was_still_answering: false, exchange: None }
     }
 
+    /// Judges the solution's time by the processor, since by the clock it includes waiting.
     fn limit_processor_time(&mut self, limit: Duration) {
         let solution = &mut self.solution;
         if solution.end != End::OutOfTime {
@@ -208,37 +281,12 @@ impl Dialogue {
     }
 }
 
+/// Waits for the next side to end.
 fn next_end(events: &Receiver<Event>) -> Result<(Side, Run)> {
     loop {
         if let Event::Ended(side, run) = events.recv().context("lost a program")? {
             return Ok((side, run?));
         }
-    }
-}
-
-/// A sink that records what one side says, and passes it on.
-fn relay(
-    side: Side,
-    mut listener: PipeWriter,
-    exchange: Arc<Mutex<Exchange>>,
-    max_turns: usize,
-    stop: impl Fn(),
-) -> impl FnMut(&[u8]) -> Result<()> {
-    move |piece| {
-        let mut turns = exchange.lock().unwrap_or_else(PoisonError::into_inner);
-        match turns.last_mut() {
-            Some((speaker, turn)) if *speaker == side => turn.extend_from_slice(piece),
-            _ => turns.push((side, piece.to_vec())),
-        }
-        let is_long = turns.len() > max_turns;
-        drop(turns);
-        if is_long {
-            stop();
-        } else {
-            // If the listener has ended, its own run says why.
-            let _ = listener.write_all(piece);
-        }
-        Ok(())
     }
 }
 

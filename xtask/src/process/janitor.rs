@@ -10,18 +10,19 @@ use std::process::{ChildStdin, Stdio};
 use std::sync::{LazyLock, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
+/// The hidden command's name.
 pub const COMMAND: &str = "__clean-up";
 
-/// Without a janitor all still works, unless xtask is killed.
+/// The pipe to the janitor, which starts on first use. Without one all still works, unless xtask
+/// is killed.
 static JANITOR: LazyLock<Option<ChildStdin>> = LazyLock::new(|| {
     // Windows ends the children itself. A unit test's program has no hidden commands.
     if cfg!(windows) || cfg!(test) {
         return None;
     }
     let mut command = super::command(&std::env::current_exe().ok()?);
-    os::detach(
-        command.arg(COMMAND).stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::null()),
-    );
+    command.arg(COMMAND).stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::null());
+    os::detach(&mut command);
     command.spawn().ok()?.stdin
 });
 
@@ -29,6 +30,7 @@ static JANITOR: LazyLock<Option<ChildStdin>> = LazyLock::new(|| {
 pub struct GroupGuard(u32);
 
 impl GroupGuard {
+    /// Guards the group of the process `leader`.
     pub fn new(leader: u32) -> GroupGuard {
         tell(leader);
         guarded_groups().push(leader);
@@ -50,20 +52,24 @@ fn guarded_groups() -> MutexGuard<'static, Vec<u32>> {
 
 /// Ends every guarded group now, and gives the threads that wait for them a moment to see that.
 pub fn end_all() {
-    guarded_groups().iter().copied().for_each(os::kill_group);
+    for &leader in guarded_groups().iter() {
+        os::kill_group(leader);
+    }
     let start = Instant::now();
     while !guarded_groups().is_empty() && start.elapsed() < Duration::from_millis(200) {
         std::thread::sleep(Duration::from_millis(1));
     }
 }
 
+/// Tells the janitor that a group has started, or if it knows that, that it has finished.
 fn tell(leader: u32) {
     if let Some(mut janitor) = JANITOR.as_ref() {
         let _ = janitor.write_all(format!("{leader}\n").as_bytes());
     }
 }
 
-/// Each group is named once when it starts, and once when it has finished.
+/// The janitor's own work: it reads its input to the end, and kills the groups that were named
+/// only once.
 pub fn clean_up() {
     let mut running = HashSet::new();
     for leader in io::stdin().lines().map_while(|line| line.ok()?.parse::<u32>().ok()) {
@@ -71,5 +77,7 @@ pub fn clean_up() {
             running.insert(leader);
         }
     }
-    running.into_iter().for_each(os::kill_group);
+    for leader in running {
+        os::kill_group(leader);
+    }
 }

@@ -23,11 +23,13 @@ use std::time::{Duration, Instant};
 use streams::{Capture, Sink, Tap};
 use supervisor::Supervised;
 
+/// What judges mean by 1 MB.
 pub const MEGABYTE: u64 = 1 << 20;
 
 /// The most that a program may print on one stream, unless its [`Limits`] allow more.
 pub const OUTPUT_LIMIT: u64 = 64 * MEGABYTE;
 
+/// What a program may use before it is stopped.
 #[derive(Clone, Copy)]
 pub struct Limits {
     /// By the clock, so that sleeping counts.
@@ -39,7 +41,7 @@ pub struct Limits {
 }
 
 impl Limits {
-    /// For a program that is measured or trusted, not judged.
+    /// The limits for a program that is measured or trusted, not judged.
     pub const GENEROUS: Limits = Limits {
         time: Duration::from_secs(20),
         memory_bytes: 4096 * MEGABYTE,
@@ -53,6 +55,7 @@ impl Limits {
     }
 }
 
+/// An executable with all that it is started with.
 #[derive(Clone)]
 pub struct Program {
     pub path: PathBuf,
@@ -66,6 +69,7 @@ pub struct Program {
     pub is_measured: bool,
 }
 
+/// How a run has ended.
 #[derive(Clone, Debug, PartialEq)]
 pub enum End {
     Exit(i32),
@@ -77,6 +81,7 @@ pub enum End {
     Flood(u64),
 }
 
+/// What one run of a program has used and printed.
 pub struct Run {
     pub end: End,
     pub time: Duration,
@@ -88,6 +93,7 @@ pub struct Run {
 }
 
 impl Run {
+    /// Whether Rust's runtime has reported a stack overflow.
     pub fn has_overflowed_its_stack(&self) -> bool {
         String::from_utf8_lossy(&self.stderr).contains("overflowed its stack")
     }
@@ -107,12 +113,13 @@ impl Run {
     }
 }
 
+/// A new pipe.
 pub fn pipe() -> Result<(PipeReader, PipeWriter)> {
     io::pipe().context("cannot make a pipe")
 }
 
-/// Leaves out cargo's library path, which slows every start: that would inflate
-/// times and flatter ratios.
+/// A command for `program`, without cargo's library path. That slows every start, which would
+/// inflate times and flatter ratios.
 pub fn command(program: &Path) -> Command {
     let mut command = Command::new(program);
     command.env_remove("LD_LIBRARY_PATH").env_remove("DYLD_FALLBACK_LIBRARY_PATH");
@@ -120,6 +127,7 @@ pub fn command(program: &Path) -> Command {
 }
 
 impl Program {
+    /// The program at `path`, measured and without arguments.
     pub fn new(path: impl Into<PathBuf>) -> Program {
         Program {
             path: path.into(),
@@ -138,6 +146,7 @@ impl Program {
         program
     }
 
+    /// The same program, for runs whose time and memory need not be exact.
     pub fn unmeasured(&self) -> Program {
         Program { is_measured: false, ..self.clone() }
     }
@@ -155,7 +164,8 @@ impl Program {
         command
     }
 
-    /// Keeps the output in memory, so that a full disk is never blamed on the program.
+    /// Runs it to its end or to a limit. The output is kept in memory, so that a full disk is never
+    /// blamed on the program.
     pub fn run(&self, stdin: Stdio, limits: Limits, scratch: &Scratch) -> Result<Run> {
         if !self.is_measured {
             return self.run_directly(stdin, limits);
@@ -165,6 +175,7 @@ impl Program {
         Ok(Run { stdout: capture.take(), ..run })
     }
 
+    /// Runs it under a supervisor, and passes its output to `sink`.
     fn supervise(
         &self,
         stdin: Stdio,
@@ -172,7 +183,8 @@ impl Program {
         scratch: &Scratch,
         sink: impl Sink,
     ) -> Result<Run> {
-        let ((stdout, stdout_end), report) = (pipe()?, scratch.file("report"));
+        let (stdout, stdout_end) = pipe()?;
+        let report = scratch.file("report");
         let supervised = Supervised::start(self, [stdin, stdout_end.into()], limits, report)?;
         supervised.tapped(stdout, limits.output_bytes, sink).finish()
     }
@@ -180,22 +192,28 @@ impl Program {
     /// [`Program::run`] in half the time, without a supervisor. Its peak memory may
     /// be too high, by as much as xtask's own.
     fn run_directly(&self, stdin: Stdio, limits: Limits) -> Result<Run> {
-        let ((stdout, stdout_end), (stderr, stderr_end)) = (pipe()?, pipe()?);
+        let (stdout, stdout_end) = pipe()?;
+        let (stderr, stderr_end) = pipe()?;
         let start = Instant::now();
         let child = self.spawn([stdin, stdout_end.into(), stderr_end.into()], limits)?;
         let _guard = GroupGuard::new(child.id());
+
         let is_flooded = Arc::new(AtomicBool::new(false));
-        let [(stdout, stdout_tap), (stderr, stderr_tap)] = [stdout, stderr].map(|stream| {
-            let (capture, is_flooded) = (Capture::default(), is_flooded.clone());
-            let stop = move || is_flooded.store(true, Ordering::Relaxed);
-            let tap = Tap::start(stream, limits.output_bytes, stop, capture.sink());
-            (capture, tap)
-        });
+        let stop = {
+            let is_flooded = is_flooded.clone();
+            move || is_flooded.store(true, Ordering::Relaxed)
+        };
+        let output = Capture::default();
+        let errors = Capture::default();
+        let stdout_tap = Tap::start(stdout, limits.output_bytes, stop.clone(), output.sink());
+        let stderr_tap = Tap::start(stderr, limits.output_bytes, stop, errors.sink());
+
         let run = watch::watch(&child, start, limits, || is_flooded.load(Ordering::Relaxed))?;
         let flood = stdout_tap.finish()?.or(stderr_tap.finish()?);
-        Ok(Run { stdout: stdout.take(), ..run.with_streams(flood, stderr.take()) })
+        Ok(Run { stdout: output.take(), ..run.with_streams(flood, errors.take()) })
     }
 
+    /// Starts it on these streams. Of the `limits`, only the stack is applied.
     pub fn spawn(&self, [stdin, stdout, stderr]: [Stdio; 3], limits: Limits) -> Result<Watched> {
         let mut command = self.command();
         command.stdin(stdin).stdout(stdout).stderr(stderr);
@@ -205,8 +223,8 @@ impl Program {
 
     /// Runs it on no input, and saves its output at `path`.
     pub fn run_into(&self, path: &Path, limits: Limits, scratch: &Scratch) -> Result<Run> {
-        let (mut file, doing) =
-            (files::create(path)?, format!("cannot write {}", files::shown(path)));
+        let mut file = files::create(path)?;
+        let doing = format!("cannot write {}", files::shown(path));
         let sink = move |piece: &[u8]| file.write_all(piece).context(&doing);
         self.supervise(Stdio::null(), limits, scratch, sink)
     }

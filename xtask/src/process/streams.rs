@@ -7,6 +7,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 use std::thread;
 use std::time::Duration;
 
+/// How many bytes one read asks for.
 const PIECE: usize = 64 << 10;
 /// So many small pieces are read without a pause.
 const FREE_PIECES: usize = 20;
@@ -26,7 +27,7 @@ pub struct Tap {
 }
 
 impl Tap {
-    /// If the stream passes `limit` or the sink fails, it calls `stop`.
+    /// Starts to pass `stream` on to `sink`. If it passes `limit` or the sink fails, it calls `stop`.
     pub fn start(
         mut stream: PipeReader,
         limit: u64,
@@ -34,17 +35,11 @@ impl Tap {
         sink: impl Sink,
     ) -> Tap {
         // Boxed, so that std's thread code is compiled once and not for each closure.
-        let (stop, mut sink): (Box<dyn FnOnce() + Send>, Box<dyn Sink>) =
-            (Box::new(stop), Box::new(sink));
+        let stop: Box<dyn FnOnce() + Send> = Box::new(stop);
+        let mut sink: Box<dyn Sink> = Box::new(sink);
         let (sender, is_flooded) = mpsc::channel();
         thread::spawn(move || {
-            let (mut piece, mut total, mut outcome) = (vec![0; PIECE], 0, Ok(false));
-            while outcome == Ok(false)
-                && let Ok(len @ 1..) = stream.read(&mut piece)
-            {
-                total += len as u64;
-                outcome = sink(&piece[..len]).map(|()| total > limit);
-            }
+            let outcome = pass_on(&mut stream, limit, &mut sink);
             if outcome != Ok(false) {
                 stop();
             }
@@ -55,8 +50,23 @@ impl Tap {
 
     /// Waits for the stream's end, and gives its limit if that was passed.
     pub fn finish(self) -> Result<Option<u64>> {
-        Ok(self.is_flooded.recv_timeout(LINGER).unwrap_or(Ok(false))?.then_some(self.limit))
+        let is_flooded = self.is_flooded.recv_timeout(LINGER).unwrap_or(Ok(false))?;
+        Ok(is_flooded.then_some(self.limit))
     }
+}
+
+/// Gives `sink` all of `stream`, or enough to pass `limit`. Returns whether it has passed that.
+fn pass_on(stream: &mut PipeReader, limit: u64, sink: &mut dyn Sink) -> Result<bool> {
+    let mut piece = vec![0; PIECE];
+    let mut total = 0;
+    while let Ok(len @ 1..) = stream.read(&mut piece) {
+        sink(&piece[..len])?;
+        total += len as u64;
+        if total > limit {
+            return Ok(true);
+        }
+    }
+    Ok(false)
 }
 
 /// A stream's bytes, kept in memory.
@@ -64,8 +74,10 @@ impl Tap {
 pub struct Capture(Arc<Mutex<Vec<u8>>>);
 
 impl Capture {
+    /// A sink that adds to these bytes.
     pub fn sink(&self) -> impl Sink + use<> {
-        let (bytes, mut pieces) = (self.0.clone(), 0);
+        let bytes = self.0.clone();
+        let mut pieces = 0;
         move |piece| {
             bytes.lock().unwrap_or_else(PoisonError::into_inner).extend_from_slice(piece);
             // A program that prints line by line would pay for waking us each time.
@@ -77,6 +89,7 @@ impl Capture {
         }
     }
 
+    /// Takes out the bytes so far.
     pub fn take(&self) -> Vec<u8> {
         std::mem::take(&mut self.0.lock().unwrap_or_else(PoisonError::into_inner))
     }

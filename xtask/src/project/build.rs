@@ -9,6 +9,7 @@ use std::env::consts::DLL_EXTENSION;
 use std::path::{Path, PathBuf};
 use std::process::{Command, ExitStatus};
 
+/// What one run of cargo has made and said.
 pub struct Build {
     pub status: ExitStatus,
     pub artifacts: Vec<Artifact>,
@@ -34,7 +35,7 @@ pub struct ScriptOutput {
     pub package_id: String,
     /// Each as `name` or `name="value"`.
     pub cfgs: Vec<String>,
-    /// With `OUT_DIR`.
+    /// The variables that it sets for its crate, `OUT_DIR` among them.
     pub variables: Vec<(String, String)>,
     pub native_libraries: Vec<String>,
 }
@@ -109,7 +110,7 @@ impl Artifact {
         }
     }
 
-    /// Rustc's flags for linking to it. Cargo may keep the metadata in a file of its own, and then
+    /// Rustc's flags for linking to this crate. Cargo may keep the metadata in a file of its own, and then
     /// rustc needs both files.
     pub fn extern_flags(&self) -> Vec<String> {
         let is_library = |file: &&PathBuf| {

@@ -1,7 +1,7 @@
 //! Rustc's errors and warnings, as cargo passes them on in JSON.
 
 use crate::json::Json;
-use std::path::PathBuf;
+use std::path::Path;
 
 /// More errors than this would push the first one off the screen.
 const SHOWN: usize = 3;
@@ -57,7 +57,7 @@ pub fn primary_span(json: &Json) -> Option<&Json> {
 
 /// For a span in a macro from outside the workspace, such as `println!`, the call of that macro.
 fn outermost_call(mut span: &Json) -> &Json {
-    while PathBuf::from(span["file_name"].text()).has_root() && span["expansion"] != Json::Null {
+    while Path::new(span["file_name"].text()).has_root() && span["expansion"] != Json::Null {
         span = &span["expansion"]["span"];
     }
     span

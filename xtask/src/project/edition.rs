@@ -2,6 +2,7 @@
 
 use std::fmt::{self, Display};
 
+/// An edition of Rust. An older one is less than a newer one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Edition {
     E2015,
@@ -13,6 +14,7 @@ pub enum Edition {
 }
 
 impl Edition {
+    /// Reads a year such as `2021`.
     pub fn parse(year: &str) -> Option<Edition> {
         Some(match year.parse().ok()? {
             2015 => Edition::E2015,
@@ -42,6 +44,7 @@ impl Edition {
 
     /// Rustc's flags for warning of all that changes on the way to a `newer` edition.
     pub fn migration_lints(self, newer: Edition) -> impl Iterator<Item = String> {
+        // Editions come every three years.
         let years = (self.year()..=newer.year()).step_by(3).skip(1);
         years.map(|year| format!("--force-warn=rust-{year}-compatibility"))
     }

@@ -6,6 +6,7 @@ pub mod diagnostic;
 mod edition;
 mod judges;
 pub mod library_checker;
+mod lookup;
 mod package;
 pub mod probe;
 mod problem;

@@ -5,6 +5,7 @@ use crate::json::Json;
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
+/// A package: one manifest, with its crates and its dependencies.
 #[derive(Clone, Default)]
 pub struct Package {
     /// What tells it from every other package, also on cargo's command line.
@@ -29,6 +30,7 @@ pub struct Package {
     pub metadata: Json,
 }
 
+/// Where a package comes from.
 #[derive(Clone, Copy, Default, PartialEq)]
 pub enum Source {
     /// A folder that the user can edit.
@@ -38,6 +40,7 @@ pub enum Source {
     Registry,
 }
 
+/// One crate of a package.
 #[derive(Clone, PartialEq)]
 pub struct Target {
     pub name: String,
@@ -48,6 +51,7 @@ pub struct Target {
     pub required_features: Vec<String>,
 }
 
+/// What a crate is built as.
 #[derive(Clone, Copy, PartialEq)]
 pub enum TargetKind {
     Binary,
@@ -59,10 +63,12 @@ pub enum TargetKind {
     Other,
 }
 
+/// One entry in a manifest's tables of dependencies.
 #[derive(Clone)]
 pub struct Dependency {
     /// The name of the package.
     pub name: String,
+    /// The key that it has in the manifest, if that is not its name.
     pub rename: Option<String>,
     pub kind: DependencyKind,
     pub source: Source,
@@ -72,6 +78,7 @@ pub struct Dependency {
     pub platform: Option<String>,
 }
 
+/// Which of those tables an entry is in.
 #[derive(Clone, Copy, PartialEq)]
 pub enum DependencyKind {
     Normal,
@@ -80,6 +87,7 @@ pub enum DependencyKind {
 }
 
 impl Package {
+    /// Every package in the output of `cargo metadata`.
     pub fn all_in(metadata: &Json) -> Vec<Package> {
         metadata["packages"].items().iter().map(Package::read).collect()
     }
@@ -115,6 +123,7 @@ impl Package {
             .unwrap_or(&self.name)
     }
 
+    /// Whether `name` is its name or its title.
     pub fn is_called(&self, name: &str) -> bool {
         self.name == name || self.title() == name
     }
@@ -124,14 +133,17 @@ impl Package {
         self.source == Source::Path
     }
 
+    /// The folder of its manifest.
     pub fn folder(&self) -> &Path {
         self.manifest.parent().unwrap_or(Path::new("."))
     }
 
+    /// Its crates of one kind.
     pub fn targets(&self, kind: TargetKind) -> impl Iterator<Item = &Target> {
         self.targets.iter().filter(move |target| target.kind == kind)
     }
 
+    /// Its binaries.
     pub fn binaries(&self) -> impl Iterator<Item = &Target> {
         self.targets(TargetKind::Binary)
     }
@@ -158,6 +170,7 @@ impl Source {
 }
 
 impl Target {
+    /// Reads a target as cargo's JSON has it.
     pub fn read(json: &Json) -> Target {
         let is_program = json["crate_types"].texts().any(|kind| kind == "bin");
         let kind = json["kind"].texts().find_map(|kind| match kind {
@@ -177,6 +190,7 @@ impl Target {
         }
     }
 
+    /// Whether it is a proc-macro crate.
     pub fn is_proc_macro(&self) -> bool {
         self.kind == TargetKind::ProcMacro
     }

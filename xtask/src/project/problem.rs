@@ -1,9 +1,9 @@
-//! Which programs are problems, what they are called, and where their files are.
+//! One problem: what it is called, and where its files are.
 
 use super::{Package, Target, TargetKind, Workspace};
-use crate::error::{Error, Result, fail};
-use crate::{files, spelling};
-use std::path::{Path, PathBuf};
+use crate::error::Result;
+use crate::files;
+use std::path::PathBuf;
 use std::process::Command;
 
 /// How the name of a problem's test kit ends.
@@ -27,144 +27,18 @@ pub struct FeatureFlags {
 }
 
 impl FeatureFlags {
+    /// The flags as cargo takes them.
     pub fn arguments(&self) -> Vec<String> {
-        let switches = [(self.all, "--all-features"), (self.no_default, "--no-default-features")];
-        let switches =
-            switches.into_iter().filter(|(is_on, _)| *is_on).map(|(_, flag)| flag.into());
-        self.named.iter().map(|name| format!("--features={name}")).chain(switches).collect()
-    }
-}
-
-impl Workspace {
-    /// The problems that `name` stands for, or without a name all binaries, or
-    /// failing that all examples. There is at least one.
-    pub fn problems(&self, name: Option<&str>) -> Result<Vec<Problem<'_>>> {
-        let all = self.all_problems();
-        let among = |wanted: &dyn Fn(&Problem) -> bool| {
-            binaries_first(all.iter().copied().filter(wanted).collect())
-        };
-        let is_listed = |problem: &Problem| problem.package.name != env!("CARGO_PKG_NAME");
-        let Some(name) = name else {
-            return match among(&is_listed) {
-                none if none.is_empty() => {
-                    fail(format_args!("no package in {} has a binary", self.root.display()))
-                }
-                listed => Ok(listed),
-            };
-        };
-
-        // No problem's name has a dot.
-        if name.contains('.') && Path::new(name).is_file() {
-            return self.problem_of_file(Path::new(name)).map(|problem| vec![problem]);
+        let mut arguments: Vec<String> =
+            self.named.iter().map(|name| format!("--features={name}")).collect();
+        if self.all {
+            arguments.push("--all-features".into());
         }
-        let home = self.current_package().map(|package| &package.id);
-        let in_package = among(&|p| p.package.is_called(name));
-        // A package's name means the binary that `cargo run` would pick.
-        let is_default = |p: &&Problem| {
-            in_package.len() == 1 || p.package.default_run.as_deref() == Some(p.name)
-        };
-        let choices = [
-            among(&|p| p.full_name() == name),
-            among(&|p| p.name == name && Some(&p.package.id) == home && p.package.name != name),
-            in_package.iter().filter(is_default).filter(|p| !p.is_example()).copied().collect(),
-            among(&|p| p.name == name),
-        ];
-        match choices.into_iter().find(|found| !found.is_empty()) {
-            Some(found) if found.len() == 1 => Ok(found),
-            Some(found) => Err(Error::Usage(format!(
-                "several packages have a problem `{name}`; expected one of: {}",
-                Vec::from_iter(found.iter().map(Problem::full_name)).join(", ")
-            ))),
-            None if !in_package.is_empty() => Ok(in_package),
-            None => {
-                let labels =
-                    Vec::from_iter(all.iter().filter(|p| is_listed(p)).map(Problem::label));
-                Err(spelling::unknown("problem", name, labels.iter().map(String::as_str)))
-            }
+        if self.no_default {
+            arguments.push("--no-default-features".into());
         }
+        arguments
     }
-
-    /// The problems of the contest whose folder we are in, unless that is the whole workspace.
-    pub fn contest_at_hand(&self) -> Option<Vec<Problem<'_>>> {
-        let package = self.current_package().filter(|package| package.folder() != self.root)?;
-        let mut problems = self.all_problems();
-        problems.retain(|problem| problem.package.id == package.id);
-        problems.iter().any(Problem::is_in_contest).then(|| binaries_first(problems))
-    }
-
-    /// The one problem that `name` stands for.
-    pub fn problem(&self, name: Option<&str>, expected: &str) -> Result<Problem<'_>> {
-        match self.problems(name)?[..] {
-            [problem] => Ok(problem),
-            ref several => {
-                let labels = Vec::from_iter(several.iter().map(Problem::label)).join(", ");
-                Err(Error::Usage(format!("expected {expected}: {labels}")))
-            }
-        }
-    }
-
-    /// The problem whose root file is `path`, or that has this name if there is no such file.
-    pub fn problem_at(&self, path: &Path) -> Option<Problem<'_>> {
-        if !path.is_file() {
-            return self.problem(Some(path.to_str()?.trim_end_matches('/')), "a problem").ok();
-        }
-        let file = path.canonicalize().ok();
-        self.all_problems()
-            .into_iter()
-            .find(|problem| problem.target.root.canonicalize().ok() == file)
-    }
-
-    /// The problem that `path` is a source of, in its program or in its test kit.
-    fn problem_of_file(&self, path: &Path) -> Result<Problem<'_>> {
-        let file = path.canonicalize().unwrap_or_default();
-        let mut owners = Vec::new();
-        for problem in self.all_problems() {
-            for program in [Some(problem), problem.kit()].into_iter().flatten() {
-                // The file is the root itself, or a module in the root's folder or below.
-                let root = program.target.root.canonicalize().unwrap_or_default();
-                if let Some(place) = root.ancestors().take(2).find(|place| file.starts_with(place))
-                {
-                    owners.push((place.components().count(), problem));
-                }
-            }
-        }
-        let nearest = owners.iter().map(|(depth, _)| *depth).max();
-        owners.retain(|(depth, _)| Some(*depth) == nearest);
-        let labels = Vec::from_iter(owners.iter().map(|(_, problem)| problem.label())).join(", ");
-        match owners[..] {
-            [(_, problem)] => Ok(problem),
-            [] => Err(Error::Usage(format!("{} is no source of a problem", path.display()))),
-            _ => Err(Error::Usage(format!(
-                "{} may belong to several problems: {labels}",
-                path.display()
-            ))),
-        }
-    }
-
-    fn all_problems(&self) -> Vec<Problem<'_>> {
-        let mut all = Vec::from_iter(self.packages.iter().flat_map(|package| {
-            let targets = package.programs();
-            targets.map(move |target| Problem::new(self, package, target))
-        }));
-        all.retain(|problem| !problem.is_kit());
-        all.sort_by_key(|problem| (problem.name, &problem.package.name));
-        all
-    }
-
-    /// The innermost package around the current folder.
-    fn current_package(&self) -> Option<&Package> {
-        let here = std::env::current_dir().ok()?;
-        let around = self.packages.iter().filter(|package| here.starts_with(package.folder()));
-        around.max_by_key(|package| package.folder())
-    }
-}
-
-/// The binaries among `problems`, unless there are none.
-fn binaries_first(mut problems: Vec<Problem>) -> Vec<Problem> {
-    if problems.iter().any(|problem| !problem.is_example()) {
-        problems.retain(|problem| !problem.is_example());
-    }
-    problems
 }
 
 impl<'a> Problem<'a> {
@@ -173,14 +47,17 @@ impl<'a> Problem<'a> {
         Problem { workspace, package, target, name: &target.name }
     }
 
+    /// Whether it is one of its package's examples, and not a binary.
     pub fn is_example(&self) -> bool {
         self.target.kind == TargetKind::Example
     }
 
+    /// Whether it is the test kit of another problem.
     pub fn is_kit(&self) -> bool {
         self.is_example() && self.name.ends_with(KIT_SUFFIX)
     }
 
+    /// Its name with that of its package, such as `round/a`.
     pub fn full_name(&self) -> String {
         format!("{}/{}", self.package.title(), self.name)
     }
@@ -197,6 +74,7 @@ impl<'a> Problem<'a> {
         if is_taken { self.full_name() } else { self.name.into() }
     }
 
+    /// Where its bundle is saved.
     pub fn bundle_path(&self) -> PathBuf {
         self.workspace.target_dir.join("bundle").join(self.label() + ".rs")
     }
@@ -211,6 +89,7 @@ impl<'a> Problem<'a> {
         files::write(&self.bundle_path(), text)
     }
 
+    /// What its test kit is called, whether it has one or not.
     pub fn kit_name(&self) -> String {
         format!("{}{KIT_SUFFIX}", self.name)
     }

@@ -11,19 +11,21 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Output, Stdio};
 use std::sync::OnceLock;
 
+/// The cargo that has started us, or else the usual one.
 pub fn cargo() -> Command {
     Command::new(env::var_os("CARGO").unwrap_or("cargo".into()))
 }
 
+/// The start of a `cargo metadata` command.
 pub fn metadata() -> Command {
     let mut cargo = cargo();
     cargo.args(["metadata", "--format-version=1"]);
     cargo
 }
 
+/// Reads what such a command has printed.
 pub fn parse_metadata(text: &str) -> Result<Json> {
-    Json::parse(text)
-        .ok_or_else(|| "cannot understand what `cargo metadata` printed".to_string().into())
+    Json::parse(text).map_or_else(|| fail("cannot understand what `cargo metadata` printed"), Ok)
 }
 
 /// Where [`cargos_command`] may build. It is known once the workspace has been read.
@@ -83,7 +85,8 @@ pub struct JudgeCompiler {
 }
 
 impl JudgeCompiler {
-    /// `rustc` is a path from `folder`, a program such as `rustc-1.63`, or a toolchain of rustup's.
+    /// The compiler that the key `rustc` names, with these `cfgs`. That is a path from `folder`, a
+    /// program such as `rustc-1.63`, or a toolchain of rustup's.
     pub fn new(cfgs: Vec<String>, rustc: Option<String>, folder: &Path) -> JudgeCompiler {
         let own = match rustc {
             Some(path) if path.contains(std::path::is_separator) => vec![folder.join(path).into()],
@@ -104,6 +107,7 @@ impl JudgeCompiler {
         command
     }
 
+    /// What it prints for `-vV`.
     pub fn version(&self) -> Result<String> {
         if self.own.is_empty() {
             version().map(String::from)
@@ -117,6 +121,7 @@ impl JudgeCompiler {
         self.cfgs.iter().map(|cfg| name_of_cfg(cfg))
     }
 
+    /// Rustc's flags for the `cfg`s.
     pub fn cfg_flags(&self) -> Vec<String> {
         self.cfgs.iter().map(|cfg| format!("--cfg={cfg}")).collect()
     }
@@ -172,9 +177,8 @@ pub fn output_of(command: &mut Command) -> Result<Output> {
     if command.get_args().next().is_some_and(|word| word == "metadata") {
         return command.output().context(doing);
     }
-    let child =
-        Watched::spawn(command.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped()))
-            .context(&doing)?;
+    command.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped());
+    let child = Watched::spawn(command).context(&doing)?;
     let _guard = GroupGuard::new(child.id());
     child.output().context(doing)
 }

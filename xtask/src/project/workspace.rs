@@ -20,17 +20,19 @@ pub struct Workspace {
 }
 
 impl Workspace {
+    /// The workspace around the current folder.
     pub fn current() -> Result<Workspace> {
         let workspace = Workspace::load(&mut toolchain::metadata())?;
         toolchain::set_target_dir(&workspace.target_dir);
         Ok(workspace)
     }
 
+    /// The workspace that the package with this `manifest` belongs to.
     pub fn of_manifest(manifest: &Path) -> Result<Workspace> {
         Workspace::load(toolchain::metadata().arg("--manifest-path").arg(manifest))
     }
 
-    /// Without dependencies, cargo needs no network and no lock file.
+    /// Runs a `metadata` command. Without dependencies, cargo needs no network and no lock file.
     fn load(metadata: &mut Command) -> Result<Workspace> {
         let text = toolchain::stdout_of(metadata.arg("--no-deps"))?;
         let json = toolchain::parse_metadata(&text)?;
@@ -43,6 +45,7 @@ impl Workspace {
         })
     }
 
+    /// The manifest at its root.
     pub fn manifest(&self) -> PathBuf {
         self.root.join("Cargo.toml")
     }

@@ -12,7 +12,7 @@ use crate::judging::{Builder, Launcher, Submission, Task};
 use crate::process::Program;
 use crate::project::settings::KitSettings;
 use crate::project::{Problem, Workspace, toolchain};
-use crate::terminal::{self, megabytes, paint};
+use crate::terminal::{self, Colour, megabytes, paint};
 use measure::{Feed, Input, Runner};
 use std::path::Path;
 
@@ -100,7 +100,10 @@ fn bench(problem: Problem, args: &Args) -> Result<()> {
             let mut line = row(&format!("  {}", recipe.generator), cells);
             let limit = task.limits.time;
             if times.solution > limit.as_secs_f64() {
-                line += &paint(format_args!("  over the limit of {} ms", limit.as_millis()), false);
+                line += &paint(
+                    format_args!("  over the limit of {} ms", limit.as_millis()),
+                    Colour::Red,
+                );
             }
             terminal::say(line);
         }

@@ -8,7 +8,7 @@ use crate::judging::report::{self, Extent, Story};
 use crate::judging::{
     Mode, Optimisation, Outcome, Pass, Points, Referee, RunSetup, Submission, Verdict,
 };
-use crate::terminal::{self, indent, paint};
+use crate::terminal::{self, Colour, indent, paint};
 use std::collections::HashMap;
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
@@ -184,14 +184,13 @@ impl<'a> JudgeRun<'a> {
             0 => String::new(),
             count => format!(", {count} not run"),
         };
-        let is_flawless = self.accepted == total;
         let line = format!("{problem}: {} of {total} AC{skipped}{score}", self.accepted);
-        terminal::say(paint(line, is_flawless));
-        match (is_flawless, self.has_checked_an_output) {
-            (true, true) => Total::Accepted,
-            (true, false) => Total::AcceptedUnchecked,
-            (false, _) => Total::Failed,
+        if self.accepted < total {
+            terminal::say(paint(line, Colour::Red));
+            return Total::Failed;
         }
+        terminal::say(paint(line, Colour::Green));
+        if self.has_checked_an_output { Total::Accepted } else { Total::AcceptedUnchecked }
     }
 }
 

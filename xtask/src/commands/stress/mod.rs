@@ -21,7 +21,7 @@ use crate::os;
 use crate::process::MEGABYTE;
 use crate::project::Workspace;
 use crate::project::settings::KitSettings;
-use crate::terminal::{self, indent, megabytes, paint};
+use crate::terminal::{self, Colour, indent, megabytes, paint};
 use plan::Plan;
 use search::{Finding, Passes};
 use setup::{Replacements, Setup};
@@ -114,7 +114,7 @@ fn tell_passes(passes: &Passes, setup: &Setup) {
         (0, _) => format!("{soundness} on {uncompared} inputs, and no answer was compared"),
         _ => format!("{agreement}; {soundness} on {uncompared} more, where no answer was compared"),
     };
-    terminal::say(paint(format_args!("{}: {summary}", setup.task.problem.label()), true));
+    terminal::say(paint(format_args!("{}: {summary}", setup.task.problem.label()), Colour::Green));
     if *uncompared > 0 && setup.referee.has_helper() && setup.brute_force().is_none() {
         terminal::say("the checker needs a right answer, so give it a brute force");
     }
@@ -157,7 +157,7 @@ fn tell_failure(failure: &Attempt, tester: &Tester) -> Result<()> {
         extent: Extent::Excerpts,
     };
     let story = story.tell()?;
-    let verdict = paint(failure.outcome.verdict(), false);
+    let verdict = paint(failure.outcome.verdict(), Colour::Red);
     terminal::say(format_args!("{verdict} on {}\n{}", failure.title(), indent(&story)));
     Ok(())
 }

@@ -18,7 +18,7 @@ pub struct BuildSettings {
     pub version_check: VersionCheck,
     /// The crates that the judge has, where `all` is every one from a registry.
     pub provided: Vec<String>,
-    /// The judge talks with the program, so no output may be held back.
+    /// The judge talks with the program, so its output must not be buffered.
     pub is_interactive: bool,
 }
 
@@ -58,8 +58,8 @@ impl BuildSettings {
         }
     }
 
-    /// For a problem that only runs here, as another's brute force or generator. What its judge
-    /// would refuse does not matter then.
+    /// The settings for a problem that only runs here, as another's brute force or generator. What
+    /// its judge would refuse does not matter then.
     pub fn for_this_machine(problem: Problem) -> BuildSettings {
         let table = Table::judge(problem);
         let BuildSettings { judge, provided, .. } = BuildSettings::of(problem);
@@ -79,6 +79,7 @@ impl BuildSettings {
     }
 }
 
+/// The `cfg`s that the user lists, or else the judge's. Most unknown judges set `ONLINE_JUDGE`.
 fn cfgs(table: Table, judge: Option<Judge>) -> Vec<String> {
     let usual = judge.map_or(&["ONLINE_JUDGE"][..], |judge| judge.cfgs);
     let own = table.get("cfg", "a list of names, such as [\"ONLINE_JUDGE\"]", texts);

@@ -119,6 +119,7 @@ impl JudgeSettings {
     }
 }
 
+/// Reads the key `tolerance`, and warns of one that has probably lost its minus.
 fn tolerance(table: Table) -> Option<f64> {
     let not_negative = |value: &Json| value.as_number().filter(|number| *number >= 0.0);
     let tolerance = table.get("tolerance", "a number from 0 up, such as 1e-6", not_negative)?;
