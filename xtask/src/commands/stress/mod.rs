@@ -1,12 +1,18 @@
 //! `cargo xtask stress`: finds a generated input on which the bundle fails, shrinks
 //! it, and saves it as a case.
+//!
+//! `setup` builds the programs, and `vet` tries the brute force on known cases. `search` follows the
+//! `plan`, with a `tester` on each thread. A failure then goes through `shrink` and `save`.
 
+mod attempt;
 mod plan;
+mod running_kit;
 mod save;
 mod search;
 mod setup;
 mod shrink;
 mod simplify;
+mod sources;
 mod tester;
 mod vet;
 
@@ -19,14 +25,15 @@ use crate::judging::report::{Extent, Story};
 use crate::judging::{Task, Verdict};
 use crate::os;
 use crate::process::MEGABYTE;
-use crate::project::Workspace;
 use crate::project::settings::KitSettings;
+use crate::project::{Problem, Workspace};
 use crate::terminal::{self, Colour, indent, megabytes, paint};
+use attempt::Attempt;
 use plan::Plan;
 use search::{Finding, Passes};
 use setup::{Replacements, Setup};
 use std::time::{Duration, Instant};
-use tester::{Attempt, Tester};
+use tester::Tester;
 
 const COUNT: Flag = Flag::new("--count N", "How many inputs to try (default 500)");
 const SIZE: Flag =
@@ -35,9 +42,10 @@ const SEED: Flag = Flag::new("--seed S", "The first input's seed (default 1)");
 const BRUTE: Flag = Flag::new("--brute FILE", "A brute force that reads standard input");
 const GENERATOR: Flag = Flag::new("--generator FILE", "A generator, called as FILE SEED SIZE");
 
-/// With the last input, this makes about ten seconds.
+/// How long `--size` goes on starting new inputs. With the last one, this makes about ten seconds.
 const FULL_SIZE_TIME: Duration = Duration::from_secs(8);
 
+/// The command, with its help.
 pub const COMMAND: Command = Command {
     name: "stress",
     names: Names::One,
@@ -51,21 +59,15 @@ pub const COMMAND: Command = Command {
 };
 
 fn run(args: &Args) -> Result<()> {
-    let (count, size, seed) =
-        (args.number(COUNT, 1)?, args.number(SIZE, 1)?, args.number(SEED, 0)?);
     let workspace = Workspace::current()?;
     let problem = workspace.problem(args.name(), "one problem's name")?;
-    let plan = Plan {
-        count: count.unwrap_or(500),
-        first_seed: seed.unwrap_or(1),
-        usual_size: KitSettings::of(problem)?.stress_size,
-        full_size: size.map(|size| size as usize),
-        deadline: (size.is_some() && count.is_none()).then(|| Instant::now() + FULL_SIZE_TIME),
-    };
-    let (options, scratch) = (build_options(args, problem), Scratch::new(&workspace.target_dir)?);
+    let plan = plan_for(problem, args)?;
+    let options = build_options(args, problem);
+    let scratch = Scratch::new(&workspace.target_dir)?;
     let replacements = Replacements { generator: args.path(GENERATOR), brute: args.path(BRUTE) };
     let task = Task::of(problem)?;
     let setup = Setup::build(&task, plan, &replacements, &options, &scratch)?;
+
     vet::check_brute_force(&setup, &scratch)?;
     let first = match search::search(&setup)? {
         Finding::Failure(first) => first,
@@ -74,28 +76,12 @@ fn run(args: &Args) -> Result<()> {
             return Ok(());
         }
     };
+
     // Ctrl-C ends the shrinking, and the best case so far is still saved.
-    let verdict = interrupts::finishing(|| {
-        let mut tester = Tester::new(&setup)?;
-        if !tester.can_repeat(&first) {
-            terminal::warn(
-                "the generator does not repeat itself, so only the saved case is sure to fail again; does it ignore its seed, or walk a `HashSet`?",
-            );
-        }
-        let failure = shrink::clearest(first, &mut tester)?;
-        tell_failure(&failure, &tester)?;
-        save::save(&task, &failure).map(|()| failure.outcome.verdict())
-    })?;
-    let (name, opponent) = (problem.label(), setup.opponent());
-    let given = [SIZE, BRUTE, GENERATOR].into_iter();
-    let given = given.filter_map(|flag| Some(format!(" {} {}", flag.name(), args.text(flag)?)));
-    terminal::say(format_args!("run the saved case: cargo xtask judge {name}"));
-    terminal::say(format_args!(
-        "find it again:      cargo xtask stress {name} --count {} --seed {}{}",
-        plan.count,
-        plan.first_seed,
-        String::from_iter(given)
-    ));
+    let verdict = interrupts::finishing(|| shrink_and_save(first, &setup))?;
+    let name = problem.label();
+    tell_next_steps(&name, plan, args);
+    let opponent = setup.opponent();
     match verdict {
         Verdict::JudgeError => fail(format_args!("the {opponent} of {name} failed")),
         Verdict::WrongAnswer | Verdict::Partial => {
@@ -105,6 +91,46 @@ fn run(args: &Args) -> Result<()> {
     }
 }
 
+fn plan_for(problem: Problem, args: &Args) -> Result<Plan> {
+    let count = args.number(COUNT, 1)?;
+    let size = args.number(SIZE, 1)?;
+    Ok(Plan {
+        count: count.unwrap_or(500),
+        first_seed: args.number(SEED, 0)?.unwrap_or(1),
+        usual_size: KitSettings::of(problem)?.stress_size,
+        full_size: size.map(|size| size as usize),
+        deadline: (size.is_some() && count.is_none()).then(|| Instant::now() + FULL_SIZE_TIME),
+    })
+}
+
+/// Shrinks the `first` failure, shows the result and saves it. Returns its verdict.
+fn shrink_and_save<'a>(first: Attempt<'a>, setup: &'a Setup<'a>) -> Result<Verdict> {
+    let mut tester = Tester::new(setup)?;
+    if !tester.can_repeat(&first) {
+        terminal::warn(
+            "the generator does not repeat itself, so only the saved case is sure to fail again; \
+             does it ignore its seed, or walk a `HashSet`?",
+        );
+    }
+    let failure = shrink::clearest(first, &mut tester)?;
+    tell_failure(&failure, &tester)?;
+    save::save(setup.task, &failure)?;
+    Ok(failure.outcome.verdict())
+}
+
+/// Prints the commands that run the saved case, and that find it again.
+fn tell_next_steps(name: &str, plan: Plan, args: &Args) {
+    let mut flags = format!("--count {} --seed {}", plan.count, plan.first_seed);
+    for flag in [SIZE, BRUTE, GENERATOR] {
+        if let Some(value) = args.text(flag) {
+            flags += &format!(" {} {value}", flag.name());
+        }
+    }
+    terminal::say(format_args!("run the saved case: cargo xtask judge {name}"));
+    terminal::say(format_args!("find it again:      cargo xtask stress {name} {flags}"));
+}
+
+/// Says what a run without a failure has shown, and what it has not.
 fn tell_passes(passes: &Passes, setup: &Setup) {
     let Passes { compared, uncompared, largest_size, most_bytes, slowest, .. } = passes;
     let agreement = format!("agrees with the {} on {compared} inputs", setup.opponent());
@@ -115,7 +141,7 @@ fn tell_passes(passes: &Passes, setup: &Setup) {
         _ => format!("{agreement}; {soundness} on {uncompared} more, where no answer was compared"),
     };
     terminal::say(paint(format_args!("{}: {summary}", setup.task.problem.label()), Colour::Green));
-    if *uncompared > 0 && setup.referee.has_helper() && setup.brute_force().is_none() {
+    if *uncompared > 0 && setup.referee.has_helper() && setup.oracle.brute_force().is_none() {
         terminal::say("the checker needs a right answer, so give it a brute force");
     }
     let hint = if setup.plan.full_size.is_none() {
@@ -126,8 +152,11 @@ fn tell_passes(passes: &Passes, setup: &Setup) {
     terminal::say(format_args!(
         "the inputs had sizes up to {largest_size}, and up to {most_bytes} bytes{hint}"
     ));
-    if let (Some(slowest), Some(_)) = (slowest, setup.plan.full_size) {
-        let (run, limits) = (&slowest.outcome.run, setup.submission.limits);
+    if let Some(slowest) = slowest
+        && setup.plan.full_size.is_some()
+    {
+        let run = &slowest.outcome.run;
+        let limits = setup.submission.limits;
         terminal::say(format_args!(
             "slowest: {} ms of {} ms, and {} of {} MB, on {}",
             run.time.as_millis(),
@@ -139,6 +168,7 @@ fn tell_passes(passes: &Passes, setup: &Setup) {
     }
 }
 
+/// Prints the report on a `failure`, as `judge` would.
 fn tell_failure(failure: &Attempt, tester: &Tester) -> Result<()> {
     let Setup { submission, referee, .. } = tester.setup;
     let trial = tester.lay_out(failure)?;

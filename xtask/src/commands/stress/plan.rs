@@ -1,12 +1,15 @@
 //! Which inputs a run tries. The steps are numbered, and each has a seed and a size.
 
+use super::attempt::Choices;
 use std::time::Instant;
 
 /// The first steps climb from size 1 to the largest.
 const CLIMB: u64 = 20;
 
+/// The sequence of inputs for one run.
 #[derive(Clone, Copy)]
 pub struct Plan {
+    /// How many steps there are.
     pub count: u64,
     pub first_seed: u64,
     /// The problem's `stress-size`, up to which its brute force is expected to work.
@@ -18,40 +21,60 @@ pub struct Plan {
 }
 
 impl Plan {
+    /// The largest size that it tries.
     pub fn max_size(self) -> usize {
         self.full_size.unwrap_or(self.usual_size)
     }
 
+    /// Whether it is too late to begin this `step`.
     pub fn is_late(self, step: u64) -> bool {
         self.has_climbed(step) && self.deadline.is_some_and(|deadline| Instant::now() > deadline)
+    }
+
+    /// The size of the input at this `step`.
+    pub fn size(self, step: u64) -> usize {
+        let size =
+            if self.has_climbed(step) { self.later_size(step) } else { self.climbing_size(step) };
+        size.clamp(1, self.max_size() as u64) as usize
+    }
+
+    /// The generator's choices at this `step`. Some inputs of full size get extreme ones, since
+    /// `rng.range(1..=size)` would hardly ever give the full size.
+    pub fn choices(self, step: u64) -> Choices {
+        let is_full = self.full_size == Some(self.size(step));
+        let is_due = !self.has_climbed(step) || step % 3 == 1;
+        if is_full && is_due { Choices::Extreme } else { Choices::Seeded }
     }
 
     fn has_climbed(self, step: u64) -> bool {
         step >= CLIMB.min(self.count)
     }
 
-    pub fn size(self, step: u64) -> usize {
-        let (climb, max) = (CLIMB.min(self.count), self.max_size() as u64);
-        // Multiples of the golden ratio spread evenly, and fall in step with no cycle of generators.
-        let fraction = (step as f64 * 0.618_033_988_749_895).fract();
-        let size = match (self.has_climbed(step), self.full_size) {
-            (false, _) if step + 1 == climb => max,
-            (false, None) => max - (max - 1) * (climb - 1 - step) / (climb - 1),
+    fn climbing_size(self, step: u64) -> u64 {
+        let max = self.max_size() as u64;
+        let last_step = CLIMB.min(self.count) - 1;
+        if step == last_step {
+            max
+        } else if self.full_size.is_some() {
             // Sizes grow geometrically, so we learn cheaply where the brute force becomes too slow.
-            (false, Some(_)) => (max as f64).powf(step as f64 / (climb - 1) as f64) as u64,
-            // Every third size is spread evenly by its logarithm, so that small ones keep coming.
-            (true, _) if step.is_multiple_of(3) => (max as f64 + 1.0).powf(fraction) as u64,
-            (true, None) => 1 + (max as f64 * fraction) as u64,
-            (true, Some(_)) => max,
-        };
-        size.clamp(1, max) as usize
+            (max as f64).powf(step as f64 / last_step as f64) as u64
+        } else {
+            max - (max - 1) * (last_step - step) / last_step
+        }
     }
 
-    /// Whether the generator's first choices, which are usually lengths, are to be the
-    /// highest. Otherwise `rng.range(1..=size)` would hardly ever give the full size.
-    pub fn is_extreme(self, step: u64) -> bool {
-        let is_full = self.full_size == Some(self.size(step));
-        is_full && (!self.has_climbed(step) || step % 3 == 1)
+    fn later_size(self, step: u64) -> u64 {
+        let max = self.max_size() as u64;
+        // Multiples of the golden ratio spread evenly, and fall in step with no cycle of generators.
+        let fraction = (step as f64 * 0.618_033_988_749_895).fract();
+        if step.is_multiple_of(3) {
+            // These are spread evenly by their logarithm, so that small sizes keep coming.
+            (max as f64 + 1.0).powf(fraction) as u64
+        } else if self.full_size.is_some() {
+            max
+        } else {
+            1 + (max as f64 * fraction) as u64
+        }
     }
 }
 
@@ -67,18 +90,19 @@ mod tests {
     #[test]
     fn the_largest_size_comes_early_and_every_size_comes_soon() {
         assert_eq!([plan(1).size(0), plan(2).size(1), plan(1_000_000).size(CLIMB - 1)], [50; 3]);
-        assert_eq!(
-            BTreeSet::from_iter((0..200).map(|step| plan(1_000_000).size(step))),
-            (1..=50).collect()
-        );
+        let sizes: BTreeSet<usize> = (0..200).map(|step| plan(1_000_000).size(step)).collect();
+        assert_eq!(sizes, (1..=50).collect());
     }
 
     #[test]
     fn a_full_size_is_reached_by_small_factors_and_then_tried_most() {
         let plan = Plan { full_size: Some(200_000), ..plan(500) };
-        let sizes = Vec::from_iter((0..50).map(|step| plan.size(step)));
+        let sizes: Vec<usize> = (0..50).map(|step| plan.size(step)).collect();
         assert!(sizes[0] == 1 && sizes[..20].windows(2).all(|pair| pair[1] <= 3 * pair[0]));
         assert_eq!(sizes.iter().filter(|&&size| size == 200_000).count(), 21);
-        assert_eq!([18, 19, 20].map(|step| plan.is_extreme(step)), [false, true, false]);
+        assert_eq!(
+            [18, 19, 20].map(|step| plan.choices(step) == Choices::Extreme),
+            [false, true, false]
+        );
     }
 }

@@ -1,8 +1,9 @@
 //! Tries many inputs, on all cores unless they are measured. The lowest step that
 //! fails is the result, so it does not depend on which thread was faster.
 
+use super::attempt::Attempt;
 use super::setup::Setup;
-use super::tester::{Attempt, Tester};
+use super::tester::Tester;
 use crate::error::Result;
 use crate::files::{digest, interrupts};
 use crate::judging::Pass;
@@ -17,60 +18,83 @@ const TOO_MANY_REPEATS: u64 = 10;
 /// Only so many inputs are looked at for that warning.
 const SAMPLE: u64 = 1000;
 
+/// What a search has found.
 pub enum Finding<'a> {
     Failure(Attempt<'a>),
     AllPassed(Passes<'a>),
 }
 
+/// A summary of the inputs that have passed.
 #[derive(Default)]
 pub struct Passes<'a> {
+    /// How many had their output checked.
     pub compared: u64,
-    /// Those for which there was no answer.
+    /// How many had no answer to check it with.
     pub uncompared: u64,
     pub largest_size: usize,
     /// The length of the longest input.
     pub most_bytes: usize,
     pub slowest: Option<Attempt<'a>>,
+    /// Digests of the first inputs, to count how many differ.
     digests: HashSet<u64>,
 }
 
+/// What the threads of a search share.
+struct Progress<'a> {
+    /// The next step that no thread has taken.
+    next: AtomicU64,
+    /// No step from this one on is needed.
+    end: AtomicU64,
+    passes: Mutex<Passes<'a>>,
+}
+
+/// Tries the inputs of the setup's plan, up to the first that fails.
 pub fn search<'a>(setup: &'a Setup<'a>) -> Result<Finding<'a>> {
     let plan = setup.plan;
     let cores = thread::available_parallelism().map_or(1, |cores| cores.get() as u64);
     let threads = if plan.full_size.is_some() { 1 } else { cores.min(plan.count) };
     let mut testers: Vec<Tester> =
         (0..threads).map(|_| Tester::new(setup)).collect::<Result<_>>()?;
-    let (next, end) = (AtomicU64::new(0), AtomicU64::new(plan.count));
-    let passes = Mutex::new(Passes::default());
-    let failures = parallel::map(&mut testers, |tester| {
-        loop {
-            let step = next.fetch_add(1, Ordering::Relaxed);
-            if plan.is_late(step) || step >= end.load(Ordering::Relaxed) {
-                return None;
-            }
-            let recipe = setup.recipe(plan.size(step), plan.first_seed.wrapping_add(step));
-            if step.is_multiple_of(16) || plan.full_size.is_some() {
-                terminal::progress(format_args!("input {}: {recipe}", step + 1));
-            }
-            match tester.attempt(recipe, plan.is_extreme(step)) {
-                Ok(attempt) if !attempt.has_failed() => {
-                    passes.lock().unwrap_or_else(PoisonError::into_inner).add(attempt, step)
-                }
-                failure => {
-                    end.fetch_min(step, Ordering::Relaxed);
-                    return Some((step, failure));
-                }
-            }
-        }
-    });
+
+    let progress = Progress { next: 0.into(), end: plan.count.into(), passes: Mutex::default() };
+    let failures = parallel::map(&mut testers, |tester| take_steps(tester, &progress));
     // A run that Ctrl-C has killed looks like a failure, and must not be reported as one.
     interrupts::obey();
     if let Some((_, failure)) = failures.into_iter().flatten().min_by_key(|(step, _)| *step) {
         return failure.map(Finding::Failure);
     }
-    let passes = passes.into_inner().unwrap_or_default();
+
+    let passes = progress.passes.into_inner().unwrap_or_default();
     passes.warn_of_repeats();
     Ok(Finding::AllPassed(passes))
+}
+
+/// One thread's work. If one of its steps fails, it gives that step with its attempt or its error.
+fn take_steps<'a>(
+    tester: &mut Tester<'a>,
+    progress: &Progress<'a>,
+) -> Option<(u64, Result<Attempt<'a>>)> {
+    let setup = tester.setup;
+    let plan = setup.plan;
+    loop {
+        let step = progress.next.fetch_add(1, Ordering::Relaxed);
+        if plan.is_late(step) || step >= progress.end.load(Ordering::Relaxed) {
+            return None;
+        }
+        let recipe = setup.recipe(plan.size(step), plan.first_seed.wrapping_add(step));
+        if step.is_multiple_of(16) || plan.full_size.is_some() {
+            terminal::progress(format_args!("input {}: {recipe}", step + 1));
+        }
+        match tester.attempt(recipe, plan.choices(step), setup.conditions()) {
+            Ok(attempt) if !attempt.has_failed() => {
+                progress.passes.lock().unwrap_or_else(PoisonError::into_inner).add(attempt, step);
+            }
+            failure => {
+                progress.end.fetch_min(step, Ordering::Relaxed);
+                return Some((step, failure));
+            }
+        }
+    }
 }
 
 impl<'a> Passes<'a> {
@@ -91,12 +115,14 @@ impl<'a> Passes<'a> {
     }
 
     fn warn_of_repeats(&self) {
-        let (distinct, all) = (self.digests.len() as u64, self.compared + self.uncompared);
+        let distinct = self.digests.len() as u64;
+        let all = self.compared + self.uncompared;
         let sample = all.min(SAMPLE);
         if distinct * TOO_MANY_REPEATS <= sample {
             let first = if sample < all { "first " } else { "" };
             terminal::warn(format_args!(
-                "only {distinct} of the {first}{sample} inputs differ; do the generators use `rng`, and is `stress-size` large enough?"
+                "only {distinct} of the {first}{sample} inputs differ; do the generators use \
+                 `rng`, and is `stress-size` large enough?"
             ));
         }
     }

@@ -1,14 +1,18 @@
 //! Builds all that a stress test runs.
 
 use super::plan::Plan;
+use super::sources::{Generator, Oracle};
+use super::tester::Conditions;
 use crate::bundler::Options;
 use crate::error::{Result, fail};
 use crate::files::Scratch;
 use crate::judging::testkit::{Recipe, Testkit};
-use crate::judging::{Builder, Referee, Submission, Task, Tool};
+use crate::judging::{Builder, Mode, Referee, Submission, Task, Tool};
 use crate::parallel;
+use crate::project::FeatureFlags;
 use crate::terminal::printable;
 use std::path::PathBuf;
+use std::sync::Arc;
 use std::sync::atomic::AtomicUsize;
 
 /// What the command line names in place of the kit's parts.
@@ -17,21 +21,22 @@ pub struct Replacements {
     pub brute: Option<PathBuf>,
 }
 
+/// The programs of one stress test, which all its threads share.
 pub struct Setup<'a> {
     pub task: &'a Task<'a>,
     pub plan: Plan,
-    pub kit: Option<Testkit<'a>>,
-    /// The command line's, which come before the kit's.
-    pub generator: Option<Tool>,
-    pub brute: Option<Tool>,
+    pub generator: Generator<'a>,
+    /// The seed chooses among these. There is at least one.
+    generator_names: Vec<String>,
+    pub oracle: Oracle<'a>,
     /// The brute force is not asked from this size up, since it has proved too slow.
     pub brute_size_limit: AtomicUsize,
-    generator_names: Vec<String>,
     pub referee: Referee,
     pub submission: Submission<'a>,
 }
 
 impl<'a> Setup<'a> {
+    /// Builds the solution, and meanwhile the programs that test it.
     pub fn build(
         task: &'a Task<'a>,
         plan: Plan,
@@ -39,77 +44,96 @@ impl<'a> Setup<'a> {
         options: &'a Options,
         scratch: &'a Scratch,
     ) -> Result<Setup<'a>> {
-        let problem = task.problem;
-        if task.is_interactive()
-            && !task.has_interactor()
-            && Testkit::for_judging(problem, &options.features, scratch)?.is_none()
-        {
-            return fail(format_args!(
-                "{} is interactive and has no interactor; set `interactor`, or add one to the test kit",
-                problem.label()
-            ));
-        }
-        let build_others = || -> Result<_> {
-            let build = |path: &Option<PathBuf>, role| {
-                path.as_ref()
-                    .map(|path| Tool::build(path, role, problem.workspace, scratch))
-                    .transpose()
-            };
-            let generator = build(&replacements.generator, "generator")?;
-            let brute = build(&replacements.brute, "brute force")?;
-            let kit = if generator.is_none() || brute.is_none() && problem.kit().is_some() {
-                Some(Testkit::build(problem, &options.features, scratch)?)
-            } else {
-                Testkit::for_judging(problem, &options.features, scratch)?
-            };
-            let referee = task.referee(kit.as_ref(), scratch)?;
-            Ok((generator, brute, kit, referee))
-        };
-        let (others, submission) = parallel::both(build_others, || {
-            Submission::of_bundle(Builder::new(task, options, scratch), task.limits, None)
-        });
-        let (generator, brute, kit, referee) = others?;
-        let generator_names = match (&replacements.generator, &kit) {
-            (None, Some(kit)) => kit.generators()?,
-            (path, _) => {
-                let stem = path.as_ref().and_then(|path| path.file_stem()).unwrap_or_default();
-                vec![printable(&stem.to_string_lossy())]
+        check_interactor(task, &options.features, scratch)?;
+        let (tools, submission) = parallel::both(
+            || build_tools(task, replacements, &options.features, scratch),
+            || Submission::of_bundle(Builder::new(task, options, scratch), task.limits, None),
+        );
+        let (generator, oracle, referee) = tools?;
+
+        let generator_names = match &generator {
+            Generator::Kit(kit) => kit.generators()?,
+            Generator::Outside(_) => {
+                let stem = replacements.generator.as_ref().and_then(|path| path.file_stem());
+                vec![printable(&stem.unwrap_or_default().to_string_lossy())]
             }
         };
         Ok(Setup {
             task,
             plan,
-            kit,
             generator,
-            brute,
-            brute_size_limit: AtomicUsize::new(usize::MAX),
             generator_names,
+            oracle,
+            brute_size_limit: AtomicUsize::new(usize::MAX),
             referee,
             submission: submission?,
         })
     }
 
+    /// How the search runs the solution. Only at full size do its time and memory matter.
+    pub fn conditions(&self) -> Conditions {
+        let mode = if self.plan.full_size.is_some() { Mode::Strict } else { Mode::QuickStrict };
+        Conditions { limits: self.submission.limits, mode }
+    }
+
+    /// What a report calls the program that decides whether an output is right.
     pub fn opponent(&self) -> &'static str {
-        match (self.referee.is_interactive(), self.referee.has_helper()) {
-            (true, _) => "interactor",
-            (_, true) => "checker",
-            _ => "brute force",
+        if self.referee.is_interactive() {
+            "interactor"
+        } else if self.referee.has_helper() {
+            "checker"
+        } else {
+            "brute force"
         }
     }
 
+    /// The recipe for this `size` and `seed`. The generators take turns, seed by seed.
     pub fn recipe(&self, size: usize, seed: u64) -> Recipe<'_> {
         let names = &self.generator_names;
         Recipe { generator: &names[(seed % names.len() as u64) as usize], size, seed }
     }
+}
 
-    pub fn generator_for(&self, recipe: Recipe) -> Option<Tool> {
-        match &self.generator {
-            Some(own) => Some(own.with([recipe.seed.to_string(), recipe.size.to_string()])),
-            None => Some(self.kit.as_ref()?.generator(recipe)),
+/// Fails for an interactive problem that has nothing to talk with.
+fn check_interactor(task: &Task, features: &FeatureFlags, scratch: &Scratch) -> Result<()> {
+    if task.is_interactive()
+        && !task.has_interactor()
+        && Testkit::for_judging(task.problem, features, scratch)?.is_none()
+    {
+        return fail(format_args!(
+            "{} is interactive and has no interactor; set `interactor`, or add one to the test kit",
+            task.problem.label()
+        ));
+    }
+    Ok(())
+}
+
+/// Builds the programs that test the solution. The test kit gives what the `replacements` do not.
+fn build_tools<'a>(
+    task: &Task,
+    replacements: &Replacements,
+    features: &FeatureFlags,
+    scratch: &'a Scratch,
+) -> Result<(Generator<'a>, Oracle<'a>, Referee)> {
+    let problem = task.problem;
+    let generator = match &replacements.generator {
+        Some(path) => {
+            Generator::Outside(Tool::build(path, "generator", problem.workspace, scratch)?)
         }
-    }
-
-    pub fn brute_force(&self) -> Option<Tool> {
-        self.brute.clone().or_else(|| self.kit.as_ref()?.brute_force())
-    }
+        None => Generator::Kit(Arc::new(Testkit::build(problem, features, scratch)?)),
+    };
+    let kit = match &generator {
+        Generator::Kit(kit) => Some(kit.clone()),
+        Generator::Outside(_) if replacements.brute.is_none() && problem.kit().is_some() => {
+            Some(Arc::new(Testkit::build(problem, features, scratch)?))
+        }
+        Generator::Outside(_) => Testkit::for_judging(problem, features, scratch)?.map(Arc::new),
+    };
+    let oracle = match &replacements.brute {
+        Some(path) => {
+            Oracle::Outside(Tool::build(path, "brute force", problem.workspace, scratch)?)
+        }
+        None => kit.as_ref().map_or(Oracle::None, Oracle::of_kit),
+    };
+    Ok((generator, oracle, task.referee(kit.as_deref(), scratch)?))
 }

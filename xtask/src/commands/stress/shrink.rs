@@ -4,12 +4,13 @@
 //! First come other seeds at smaller sizes. Then, for a kit's generator, `simplify`
 //! works on the choices that it made.
 
-use super::simplify::{self, Replayed, Subject};
-use super::tester::{Attempt, Choices, Tester};
+use super::attempt::{Attempt, Choices};
+use super::simplify::{self, Subject};
+use super::tester::{Conditions, Tester};
 use crate::error::Result;
 use crate::files::digest;
-use crate::judging::Verdict;
-use crate::judging::testkit::Recipe;
+use crate::judging::testkit::{Generated, Recipe};
+use crate::judging::{Mode, Verdict};
 use crate::process::Limits;
 use crate::{os, terminal};
 use std::collections::HashSet;
@@ -23,28 +24,24 @@ const MANY_SEEDS: u64 = 80;
 /// Nobody reads an input of this size, so making it somewhat smaller is of little use.
 const LARGE_SIZE: usize = 1000;
 
-/// The failure to show and to save.
+/// The failure to show and to save, starting from the `first` that the search has found.
 pub fn clearest<'a>(first: Attempt<'a>, tester: &mut Tester<'a>) -> Result<Attempt<'a>> {
-    let limits = tester.limits;
     if first.outcome.verdict() == Verdict::JudgeError {
         return Ok(first);
-    } else if has_broken_a_limit(&first) && first.recipe.size >= LARGE_SIZE {
-        return Ok(largest(first, tester));
-    } else if has_broken_a_limit(&first) {
-        // At the very edge of a limit, the failure would come and go.
-        tester.limits = Limits {
-            time: limits.time * 2,
-            memory_bytes: limits.memory_bytes * 2,
-            stack_bytes: limits.stack_bytes * 2,
-            ..limits
-        };
     }
-    tester.measures = false;
-    let mut best = smallest(first, tester);
-    (tester.limits, tester.measures) = (limits, true);
+    if first.has_broken_a_limit() && first.recipe.size >= LARGE_SIZE {
+        return Ok(largest(first, tester));
+    }
+
+    // At the very edge of a limit, the failure would come and go.
+    let usual = tester.setup.submission.limits;
+    let limits = if first.has_broken_a_limit() { doubled(usual) } else { usual };
+    let mut best = smallest(first, tester, Conditions { limits, mode: Mode::QuickStrict });
+
     // What the judge's build does is to be reported, unless it fails only now and then.
     if !os::is_interrupted() {
-        let outcome = tester.run_solution(tester.lay_out(&best)?)?;
+        let as_on_judge = Conditions { limits: usual, mode: Mode::Strict };
+        let outcome = tester.run_solution(tester.lay_out(&best)?, as_on_judge)?;
         if outcome.result.is_err() && !os::is_interrupted() {
             best.outcome = outcome;
         }
@@ -52,36 +49,49 @@ pub fn clearest<'a>(first: Attempt<'a>, tester: &mut Tester<'a>) -> Result<Attem
     Ok(best)
 }
 
-fn has_broken_a_limit(Attempt { outcome, .. }: &Attempt) -> bool {
-    matches!(outcome.verdict(), Verdict::TimeLimit | Verdict::MemoryLimit)
-        || outcome.run.has_overflowed_its_stack()
+fn doubled(limits: Limits) -> Limits {
+    Limits {
+        time: limits.time * 2,
+        memory_bytes: limits.memory_bytes * 2,
+        stack_bytes: limits.stack_bytes * 2,
+        ..limits
+    }
 }
 
-/// The first size that breaks a limit may barely do so, so the largest makes a surer case.
+/// The same failure at the largest size. The first size that breaks a limit may barely do so, so
+/// that makes a surer case.
 fn largest<'a>(first: Attempt<'a>, tester: &mut Tester<'a>) -> Attempt<'a> {
     let recipe = Recipe { size: tester.setup.plan.max_size(), ..first.recipe };
     if first.recipe.size == recipe.size {
         return first;
     }
-    match tester.attempt(recipe, true) {
-        Ok(attempt) if has_broken_a_limit(&attempt) && !os::is_interrupted() => attempt,
+    match tester.attempt(recipe, Choices::Extreme, tester.setup.conditions()) {
+        Ok(attempt) if attempt.has_broken_a_limit() && !os::is_interrupted() => attempt,
         _ => first,
     }
 }
 
-fn smallest<'a>(first: Attempt<'a>, tester: &mut Tester<'a>) -> Attempt<'a> {
+/// The smallest failure like the `first` that we can find in time.
+fn smallest<'a>(
+    first: Attempt<'a>,
+    tester: &mut Tester<'a>,
+    conditions: Conditions,
+) -> Attempt<'a> {
     let replayed = tester.replay(first.recipe, first.choices.script());
-    let has_choices = replayed.is_some_and(|(input, _)| input == first.input);
+    let can_replay = replayed.is_some_and(|again| again.input == first.input);
+
+    // Simplifying gains more than other seeds do, so it gets most of the time.
     let start = Instant::now();
-    let deadline = start + if has_choices { TIME / 4 } else { TIME };
-    let mut shrinker = Shrinker { tester, best: first, passed: HashSet::new(), deadline };
+    let deadline = start + if can_replay { TIME / 4 } else { TIME };
+    let mut shrinker =
+        Shrinker { tester, conditions, best: first, passed: HashSet::new(), deadline };
     shrinker.lower_size();
-    let script =
-        [&[shrinker.best.recipe.size as u128 - 1], shrinker.best.choices.script()].concat();
-    if has_choices && let Some(replayed) = shrinker.replay(&script) {
+
+    let Attempt { recipe, choices, .. } = shrinker.best;
+    if can_replay && let Some(replayed) = shrinker.replay(&with_size(recipe.size, choices.script()))
+    {
         // A failure that needs a large size stays large.
-        let is_large = shrinker.best.recipe.size >= LARGE_SIZE;
-        shrinker.deadline = start + if is_large { TIME / 3 } else { TIME };
+        shrinker.deadline = start + if recipe.size >= LARGE_SIZE { TIME / 3 } else { TIME };
         simplify::simplify(replayed, &mut shrinker);
     }
     if shrinker.is_stopped() {
@@ -90,8 +100,10 @@ fn smallest<'a>(first: Attempt<'a>, tester: &mut Tester<'a>) -> Attempt<'a> {
     shrinker.best
 }
 
+/// Holds the smallest failure so far, and tries others.
 struct Shrinker<'t, 'a> {
     tester: &'t mut Tester<'a>,
+    conditions: Conditions,
     best: Attempt<'a>,
     /// Digests of the inputs that were of no use.
     passed: HashSet<u64>,
@@ -99,6 +111,7 @@ struct Shrinker<'t, 'a> {
 }
 
 impl<'a> Shrinker<'_, 'a> {
+    /// Bisects for the smallest size at which some seed fails.
     fn lower_size(&mut self) {
         let mut clean = 0;
         while clean + 1 < self.best.recipe.size {
@@ -108,67 +121,78 @@ impl<'a> Shrinker<'_, 'a> {
             }
         }
         // Small inputs fail more rarely, so bisecting may have stopped too high.
-        while (1..self.best.recipe.size).rev().take(2).any(|size| self.fails_at(size, MANY_SEEDS)) {
+        loop {
+            let mut next_two = (1..self.best.recipe.size).rev().take(2);
+            if !next_two.any(|size| self.fails_at(size, MANY_SEEDS)) {
+                return;
+            }
         }
     }
 
+    /// Tries so many `seeds` at one `size`. Returns whether one of them is the new best.
     fn fails_at(&mut self, size: usize, seeds: u64) -> bool {
         for step in 0..seeds {
             if self.is_stopped() {
                 break;
             }
             let recipe = self.tester.setup.recipe(size, self.best.recipe.seed.wrapping_add(step));
-            let is_extreme = self.best.choices == Choices::Extreme;
-            if self.tester.attempt(recipe, is_extreme).is_ok_and(|attempt| self.adopt(attempt)) {
+            let attempt = self.tester.attempt(recipe, self.best.choices, self.conditions);
+            if attempt.is_ok_and(|attempt| self.adopt(attempt)) {
                 return true;
             }
         }
         false
     }
 
-    /// Makes it the best if it fails in the same way.
+    /// Makes `attempt` the best if it fails in the same way, and returns whether it does.
     fn adopt(&mut self, attempt: Attempt<'a>) -> bool {
-        let is_adopted = kind_of(&attempt) == kind_of(&self.best) && !os::is_interrupted();
-        if is_adopted {
-            terminal::progress(format_args!(
-                "shrinking: {} bytes so far; Ctrl-C keeps that",
-                attempt.input.len()
-            ));
-            self.best = attempt;
+        if kind_of(&attempt) != kind_of(&self.best) || os::is_interrupted() {
+            return false;
         }
-        is_adopted
+        let bytes = attempt.input.len();
+        terminal::progress(format_args!("shrinking: {bytes} bytes so far; Ctrl-C keeps that"));
+        self.best = attempt;
+        true
     }
 
-    /// We put the size, less one, before the generator's choices, so that it shrinks like any other length.
-    fn recipe_of(&self, choices: &[u128]) -> Recipe<'a> {
-        let size = choices[0].saturating_add(1).min(self.best.recipe.size as u128) as usize;
+    /// The recipe for a `script` that [`with_size`] has made.
+    fn recipe_of(&self, script: &[u128]) -> Recipe<'a> {
+        let size = script[0].saturating_add(1).min(self.best.recipe.size as u128) as usize;
         Recipe { size, ..self.best.recipe }
     }
 }
 
+/// The generator's `choices` with the `size`, less one, before them. So the size shrinks like any
+/// other length.
+fn with_size(size: usize, choices: &[u128]) -> Vec<u128> {
+    [&[size as u128 - 1], choices].concat()
+}
+
 /// Where it panics, or else the verdict. Shrinking keeps this the same, so it keeps the bug.
-fn kind_of(Attempt { outcome, .. }: &Attempt) -> String {
-    match &outcome.panic {
+fn kind_of(attempt: &Attempt) -> String {
+    match &attempt.outcome.panic {
         Some(panic) => panic.place.clone(),
-        None => outcome.verdict().to_string(),
+        None => attempt.outcome.verdict().to_string(),
     }
 }
 
 impl Subject for Shrinker<'_, '_> {
-    fn replay(&mut self, script: &[u128]) -> Option<Replayed> {
+    fn replay(&mut self, script: &[u128]) -> Option<Generated> {
         let recipe = self.recipe_of(script);
-        let (input, made) = self.tester.replay(recipe, &script[1..])?;
-        Some(Replayed { input, choices: [&[recipe.size as u128 - 1], &made[..]].concat() })
+        let Generated { input, choices } = self.tester.replay(recipe, &script[1..])?;
+        Some(Generated { input, choices: with_size(recipe.size, &choices) })
     }
 
-    fn fails(&mut self, Replayed { input, choices }: &Replayed) -> bool {
+    fn fails(&mut self, candidate: &Generated) -> bool {
+        let Generated { input, choices } = candidate;
         if *input == self.best.input {
             return true;
-        } else if self.passed.contains(&digest(input)) {
+        }
+        if self.passed.contains(&digest(input)) {
             return false;
         }
         let recipe = self.recipe_of(choices);
-        let attempt = self.tester.judge(recipe, Choices::Shrunk, input.clone());
+        let attempt = self.tester.judge(recipe, Choices::Shrunk, input.clone(), self.conditions);
         let fails = attempt.is_ok_and(|attempt| self.adopt(attempt));
         if !fails {
             self.passed.insert(digest(input));

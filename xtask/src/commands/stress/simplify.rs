@@ -4,34 +4,31 @@
 //! `3, 17, 640, 980`. We try it on fewer choices and on lower ones, such as
 //! `2, 640, 980`, and keep each change with which the input still fails.
 
+use crate::judging::testkit::Generated;
+
 /// Changes to two choices at once are tried only this far apart.
 const MAX_DISTANCE: usize = 12;
 /// The most choices in one element of a list, such as one test of a file.
 const MAX_ELEMENT: usize = 100;
 
-/// An input, and the choices that its generator made.
-pub struct Replayed {
-    pub input: Vec<u8>,
-    pub choices: Vec<u128>,
-}
-
+/// The generator and the solution that a search works on.
 pub trait Subject {
-    /// Runs the generator, which is far cheaper than judging.
-    fn replay(&mut self, script: &[u128]) -> Option<Replayed>;
-    fn fails(&mut self, candidate: &Replayed) -> bool;
+    /// Runs the generator on a `script` of choices, which is far cheaper than judging.
+    fn replay(&mut self, script: &[u128]) -> Option<Generated>;
+    /// Whether the solution fails on `candidate` as it did at first.
+    fn fails(&mut self, candidate: &Generated) -> bool;
+    /// Whether the search has had its time.
     fn is_stopped(&self) -> bool;
 }
 
-impl Replayed {
-    /// Lower is simpler. Every change lowers it, so the search ends.
-    fn complexity(&self) -> (usize, usize, &[u128]) {
-        let tokens = self.input.split(u8::is_ascii_whitespace).filter(|token| !token.is_empty());
-        (tokens.count(), self.choices.len(), &self.choices)
-    }
+/// How complex an input is. Every change lowers this, so the search ends.
+fn complexity(generated: &Generated) -> (usize, usize, &[u128]) {
+    let tokens = generated.input.split(u8::is_ascii_whitespace).filter(|token| !token.is_empty());
+    (tokens.count(), generated.choices.len(), &generated.choices)
 }
 
-/// The first choice is never deleted.
-pub fn simplify(failure: Replayed, subject: &mut dyn Subject) -> Replayed {
+/// The simplest input that we can reach from a `failure`. Its first choice is never deleted.
+pub fn simplify(failure: Generated, subject: &mut dyn Subject) -> Generated {
     let mut search = Search { best: failure, subject };
     loop {
         let before = search.best.choices.clone();
@@ -48,12 +45,14 @@ pub fn simplify(failure: Replayed, subject: &mut dyn Subject) -> Replayed {
     }
 }
 
+/// The simplest failure so far. In the methods, `at` is the index of one of its choices.
 struct Search<'s> {
-    best: Replayed,
+    best: Generated,
     subject: &'s mut dyn Subject,
 }
 
 impl Search<'_> {
+    /// Applies one `pass` to each choice in turn, while the list may grow shorter.
     fn for_each_choice(&mut self, pass: fn(&mut Self, usize)) {
         let mut at = 0;
         while at < self.best.choices.len() && !self.subject.is_stopped() {
@@ -78,6 +77,7 @@ impl Search<'_> {
         }
     }
 
+    /// How many choices fewer the generator makes if the choice `at` is one lower, if any.
     fn width_of_element(&mut self, at: usize) -> Option<usize> {
         let mut script = self.best.choices.clone();
         script[at] = script[at].checked_sub(1)?;
@@ -85,37 +85,36 @@ impl Search<'_> {
         (width > 0).then_some(width)
     }
 
+    /// Tries to delete `count` elements of `width` choices each, from `start` on, in the list whose
+    /// length is the choice `at`. Returns whether that has worked.
     fn delete_elements(&mut self, at: usize, start: usize, count: usize, width: usize) -> bool {
         let Some(length) = self.choice(at).checked_sub(count as u128) else { return false };
         let mut script = self.best.choices.clone();
         script[at] = length;
-        let without = |is_deleted: &dyn Fn(usize) -> bool| {
-            let kept =
-                (0..script.len()).filter(|&place| place < start || !is_deleted(place - start));
-            Vec::from_iter(kept.map(|place| script[place]))
-        };
-        if self.try_exactly(&without(&|offset| offset < count * width)) {
+        if self.try_exactly(&without(&script, start, |offset| offset < count * width)) {
             return true;
         }
+
         // An element may be spread over several arrays, each about as long as the choice says.
-        let old_length = self.choice(at).min(script.len() as u128) as usize;
-        let mut strides = old_length..=old_length + 2;
-        if width > 1
-            && strides.any(|stride| {
-                self.try_exactly(&without(&|offset| {
-                    offset % stride < count && offset / stride < width
-                }))
-            })
-        {
-            return true;
+        if width > 1 {
+            let old_length = self.choice(at).min(script.len() as u128) as usize;
+            for stride in old_length..=old_length + 2 {
+                let is_deleted = |offset| offset % stride < count && offset / stride < width;
+                if self.try_exactly(&without(&script, start, is_deleted)) {
+                    return true;
+                }
+            }
         }
+
         // Elements may also differ in width.
+        let mut widths = 1..=MAX_ELEMENT.min(script.len() - start);
         count == 1
-            && (1..=MAX_ELEMENT.min(script.len() - start))
-                .any(|width| self.try_exactly(&without(&|offset| offset < width)))
+            && widths
+                .any(|width| self.try_exactly(&without(&script, start, |offset| offset < width)))
     }
 
-    /// For a list whose length is not drawn first, as in `while rng.chance(..) { .. }`.
+    /// Deletes a few choices from `at` on. That shortens a list whose length is not drawn first,
+    /// as in `while rng.chance(..) { .. }`.
     fn delete_run(&mut self, at: usize) {
         for width in 1..=4 {
             let choices = &self.best.choices;
@@ -125,6 +124,7 @@ impl Search<'_> {
         }
     }
 
+    /// Lowers one choice as far as it goes.
     fn lower(&mut self, at: usize) {
         self.move_far(&[at], None);
         // Bisecting misses failures that depend on a remainder.
@@ -139,9 +139,10 @@ impl Search<'_> {
 
     /// A failure may need equal values, or a fixed difference or sum. This lowers and keeps those.
     fn lower_with_others(&mut self, at: usize) {
-        let equals =
-            (at..self.best.choices.len()).filter(|&other| self.choice(other) == self.choice(at));
-        self.move_far(&Vec::from_iter(equals), None);
+        let later = at..self.best.choices.len();
+        let equals: Vec<usize> =
+            later.filter(|&other| self.choice(other) == self.choice(at)).collect();
+        self.move_far(&equals, None);
         for other in at + 1..=at + MAX_DISTANCE {
             self.move_far(&[at, other], None);
             self.move_far(&[at], Some(other));
@@ -157,7 +158,9 @@ impl Search<'_> {
         let most = lowered.iter().map(|&at| base[at]).min().unwrap_or(0);
         let mut moves = |amount: u128| {
             let mut script = base.clone();
-            lowered.iter().for_each(|&at| script[at] -= amount);
+            for &at in lowered {
+                script[at] -= amount;
+            }
             if let Some(at) = raised {
                 script[at] = script[at].saturating_add(amount);
             }
@@ -166,7 +169,8 @@ impl Search<'_> {
         if most == 0 || moves(most) {
             return;
         }
-        let (mut possible, mut impossible) = (0, most);
+        let mut possible = 0;
+        let mut impossible = most;
         while possible + 1 < impossible {
             let amount = possible.midpoint(impossible);
             if moves(amount) { possible = amount } else { impossible = amount }
@@ -177,6 +181,7 @@ impl Search<'_> {
         self.best.choices.get(at).copied().unwrap_or(0)
     }
 
+    /// Takes what `script` makes if that is simpler and still fails, and returns whether it has.
     fn try_script(&mut self, script: &[u128]) -> bool {
         self.try_if(script, |_| true)
     }
@@ -187,19 +192,25 @@ impl Search<'_> {
         self.try_if(script, |candidate| candidate.choices.len() == script.len())
     }
 
-    fn try_if(&mut self, script: &[u128], is_worth_judging: impl Fn(&Replayed) -> bool) -> bool {
+    fn try_if(&mut self, script: &[u128], is_worth_judging: impl Fn(&Generated) -> bool) -> bool {
         if self.subject.is_stopped() {
             return false;
         }
         let Some(candidate) = self.subject.replay(script) else { return false };
         let is_better = is_worth_judging(&candidate)
-            && candidate.complexity() < self.best.complexity()
+            && complexity(&candidate) < complexity(&self.best)
             && self.subject.fails(&candidate);
         if is_better {
             self.best = candidate;
         }
         is_better
     }
+}
+
+/// `script` without some choices. `is_deleted` gets the offset of each from `start` on.
+fn without(script: &[u128], start: usize, is_deleted: impl Fn(usize) -> bool) -> Vec<u128> {
+    let kept = (0..script.len()).filter(|&at| at < start || !is_deleted(at - start));
+    kept.map(|at| script[at]).collect()
 }
 
 #[cfg(test)]
@@ -212,21 +223,20 @@ mod tests {
     struct Planted(fn(Draw) -> Vec<u128>, fn(&[u128]) -> bool);
 
     impl Subject for Planted {
-        fn replay(&mut self, script: &[u128]) -> Option<Replayed> {
+        fn replay(&mut self, script: &[u128]) -> Option<Generated> {
             let mut choices = Vec::new();
             let numbers = self.0(&mut |max| {
                 choices.push(script.get(choices.len()).map_or(max, |&choice| choice.min(max)));
                 choices[choices.len() - 1]
             });
-            Some(Replayed {
-                input: String::from_iter(numbers.iter().map(|n| format!("{n} "))).into(),
-                choices,
-            })
+            let input: String = numbers.iter().map(|number| format!("{number} ")).collect();
+            Some(Generated { input: input.into(), choices })
         }
 
-        fn fails(&mut self, candidate: &Replayed) -> bool {
+        fn fails(&mut self, candidate: &Generated) -> bool {
             let words = str::from_utf8(&candidate.input).unwrap().split_whitespace();
-            self.1(&Vec::from_iter(words.map(|word| word.parse().unwrap())))
+            let numbers: Vec<u128> = words.map(|word| word.parse().unwrap()).collect();
+            self.1(&numbers)
         }
 
         fn is_stopped(&self) -> bool {

@@ -1,11 +1,14 @@
 //! Tries one input: generates it, has the brute force answer it, and judges the solution.
 
+use super::attempt::{Attempt, Choices};
+use super::running_kit::RunningKit;
 use super::setup::Setup;
+use super::sources::{Generator, Oracle};
 use crate::error::{Error, Result, fail};
 use crate::files::{self, Scratch};
 use crate::judging::cases::Trial;
-use crate::judging::testkit::{NoReply, Recipe, Server};
-use crate::judging::{Mode, Outcome, RunSetup, Tool, Verdict, report};
+use crate::judging::testkit::{Generated, Recipe};
+use crate::judging::{Mode, Outcome, RunSetup, report};
 use crate::process::Limits;
 use crate::process::dialogue::Recording;
 use crate::{os, terminal};
@@ -15,259 +18,209 @@ use std::time::{Duration, Instant};
 
 const GENERATOR_TIME: Duration = Duration::from_secs(10);
 const BRUTE_TIME: Duration = Limits::GENEROUS.time;
-/// For a size above `stress-size`, where we can do without the brute force.
+/// The brute force's time at a size above `stress-size`, where we can do without it.
 pub const SHORT_BRUTE_TIME: Duration = Duration::from_secs(1);
-/// A generator gets this long for changed choices, which may send it into a loop.
-const REPLAY_TIME: Duration = Duration::from_secs(1);
-/// The first choices of an extreme input. Each is cut down to the highest that is possible.
-const EXTREME: &[u128] = &[u128::MAX; 3];
 
-pub struct Attempt<'a> {
-    pub recipe: Recipe<'a>,
-    pub choices: Choices,
-    pub input: Vec<u8>,
-    /// `None` if no brute force has answered.
-    pub answer: Option<Vec<u8>>,
-    pub outcome: Outcome,
+/// How the solution is run.
+#[derive(Clone, Copy)]
+pub struct Conditions {
+    pub limits: Limits,
+    pub mode: Mode,
 }
 
-/// Which random choices the generator made.
-#[derive(Clone, Copy, PartialEq)]
-pub enum Choices {
-    Seeded,
-    /// The first ones were the highest.
-    Extreme,
-    Shrunk,
-}
-
-/// One for each thread.
+/// Generates one input at a time, and judges the solution on it. Each thread has its own.
 pub struct Tester<'a> {
     pub setup: &'a Setup<'a>,
-    pub limits: Limits,
-    /// Whether a verdict comes from the judge's build, with exact time and memory.
-    pub measures: bool,
     scratch: Scratch,
-    input: PathBuf,
-    answer: PathBuf,
-    server: Option<Server>,
-    /// If false, only replays use `server`, and every other task starts the kit afresh.
-    trusts_server: bool,
-}
-
-impl Attempt<'_> {
-    pub fn has_failed(&self) -> bool {
-        self.outcome.verdict() != Verdict::Accepted
-    }
-
-    pub fn title(&self) -> String {
-        let choices = match self.choices {
-            Choices::Seeded => "",
-            Choices::Extreme => ", first choices highest",
-            Choices::Shrunk => ", shrunk",
-        };
-        format!("{}{choices}", self.recipe)
-    }
-}
-
-impl Choices {
-    pub fn script(self) -> &'static [u128] {
-        if self == Choices::Extreme { EXTREME } else { &[] }
-    }
+    /// The files that hold the current input and its answer.
+    input_file: PathBuf,
+    answer_file: PathBuf,
+    running_kit: RunningKit,
 }
 
 impl<'a> Tester<'a> {
+    /// A tester with a folder of its own.
     pub fn new(setup: &'a Setup<'a>) -> Result<Self> {
         let scratch = Scratch::new(&setup.task.problem.workspace.target_dir)?;
         Ok(Tester {
             setup,
-            limits: setup.submission.limits,
-            measures: setup.plan.full_size.is_some(),
-            input: scratch.file("input"),
-            answer: scratch.file("answer"),
+            input_file: scratch.file("input"),
+            answer_file: scratch.file("answer"),
             scratch,
-            server: None,
-            trusts_server: true,
+            running_kit: RunningKit::default(),
         })
     }
 
-    /// An error blames the generator or the brute force.
-    pub fn attempt(&mut self, recipe: Recipe<'a>, is_extreme: bool) -> Result<Attempt<'a>> {
-        if is_extreme && let Some((input, _)) = self.replay(recipe, EXTREME) {
-            return self.judge(recipe, Choices::Extreme, input);
+    /// Generates an input and judges the solution on it. Fails only if the generator or the brute
+    /// force does. Where extreme `choices` cannot be forced, the seed's are taken.
+    pub fn attempt(
+        &mut self,
+        recipe: Recipe<'a>,
+        choices: Choices,
+        conditions: Conditions,
+    ) -> Result<Attempt<'a>> {
+        if choices == Choices::Extreme
+            && let Some(extreme) = self.replay(recipe, choices.script())
+        {
+            return self.judge(recipe, choices, extreme.input, conditions);
         }
         let input = self.generate(recipe).map_err(|cause| blame("generator", recipe, cause))?;
-        self.judge(recipe, Choices::Seeded, input)
+        self.judge(recipe, Choices::Seeded, input, conditions)
     }
 
+    /// Judges the solution on an `input` that has been generated from this `recipe` and these `choices`.
     pub fn judge(
         &mut self,
         recipe: Recipe<'a>,
         choices: Choices,
         input: Vec<u8>,
+        conditions: Conditions,
     ) -> Result<Attempt<'a>> {
         if input.trim_ascii().is_empty() {
             return fail(format_args!("the generator printed nothing on {recipe}"));
         }
-        files::replace(&self.input, &input)?;
+        files::replace(&self.input_file, &input)?;
         let answer = self.answer(recipe, &input)?;
-        let outcome = self.run_solution(self.trial(answer.as_deref())?)?;
+        let outcome = self.run_solution(self.trial(answer.as_deref())?, conditions)?;
+
         let attempt = Attempt { recipe, choices, input, answer, outcome };
         if attempt.has_failed() && !self.is_answer_confirmed(&attempt)? {
-            self.trusts_server = false;
-            return self.judge(recipe, choices, attempt.input);
+            self.running_kit.distrust();
+            return self.judge(recipe, choices, attempt.input, conditions);
         }
         Ok(attempt)
     }
 
-    /// A running kit may keep state between inputs, so only a fresh one can condemn the solution.
-    fn is_answer_confirmed(&self, Attempt { recipe, input, answer, .. }: &Attempt) -> Result<bool> {
-        let (None, Some(brute), Some(answer)) =
-            (&self.setup.brute, self.setup.brute_force(), answer)
-        else {
-            return Ok(true);
-        };
-        let blame = |cause| blame_brute_force(*recipe, input, cause);
-        if self.trusts_server {
-            return Ok(
-                brute.output(&self.input, BRUTE_TIME, &self.scratch).map_err(blame)? == *answer
-            );
-        } else if answer.is_empty() {
-            let cause = "it printed nothing; `process::exit` loses what it wrote to its `Output`, so use `return`";
-            return Err(blame(cause.to_string().into()));
-        }
-        Ok(true)
-    }
-
-    /// An earlier attempt's files, written again.
+    /// Writes the files of an earlier `attempt` again, so that the solution can run on them.
     pub fn lay_out(&self, attempt: &Attempt) -> Result<Trial<'_>> {
-        files::replace(&self.input, &attempt.input)?;
+        files::replace(&self.input_file, &attempt.input)?;
         self.trial(attempt.answer.as_deref())
     }
 
-    fn trial(&self, answer: Option<&[u8]>) -> Result<Trial<'_>> {
-        files::replace(&self.answer, answer.unwrap_or_default())?;
-        let (input, answer) = (&self.input, answer.and(Some(&*self.answer)));
-        Ok(Trial {
-            input,
-            answer,
-            flags: self.setup.task.validator_flags(),
-            recording: Recording::IfShort,
-            needs_no_answer: true,
-        })
-    }
-
-    pub fn run_solution(&self, trial: Trial) -> Result<Outcome> {
+    /// Runs the solution on files that are in place.
+    pub fn run_solution(&self, trial: Trial, conditions: Conditions) -> Result<Outcome> {
         let Setup { submission, referee, .. } = self.setup;
-        let run = RunSetup { referee, trial, limits: self.limits, scratch: &self.scratch };
-        submission.judge(run, if self.measures { Mode::Strict } else { Mode::QuickStrict })
+        let run = RunSetup { referee, trial, limits: conditions.limits, scratch: &self.scratch };
+        submission.judge(run, conditions.mode)
     }
 
-    /// What a kit's generator makes of a script of choices, and the choices that it then made.
-    pub fn replay(&mut self, recipe: Recipe, script: &[u128]) -> Option<(Vec<u8>, Vec<u128>)> {
-        if self.setup.generator.is_some() {
-            return None;
+    /// What the generator makes of a `script` of choices. Only a kit's can follow one.
+    pub fn replay(&mut self, recipe: Recipe, script: &[u128]) -> Option<Generated> {
+        match &self.setup.generator {
+            Generator::Kit(kit) => self.running_kit.replay(kit, recipe, script),
+            Generator::Outside(_) => None,
         }
-        let reply = self.server()?.generate(recipe, Some(script), REPLAY_TIME);
-        reply.inspect_err(|_| self.server = None).ok()
     }
 
-    /// Whether the generator makes this input again, in a process of its own.
+    /// Whether the generator makes the input of `attempt` again, in another process.
     pub fn can_repeat(&mut self, attempt: &Attempt) -> bool {
-        self.server = None;
+        self.running_kit.restart();
         let again = match attempt.choices {
             Choices::Seeded => self.generate(attempt.recipe).ok(),
-            choices => self.replay(attempt.recipe, choices.script()).map(|(input, _)| input),
+            choices => self.replay(attempt.recipe, choices.script()).map(|again| again.input),
         };
         again.is_none_or(|input| input == attempt.input)
     }
 
     fn generate(&mut self, recipe: Recipe) -> Result<Vec<u8>> {
-        if self.setup.generator.is_none() {
-            let ask = |server: &mut Server| Ok(server.generate(recipe, None, GENERATOR_TIME)?.0);
-            if let Some(input) = self.ask_server(GENERATOR_TIME, ask)? {
-                return Ok(input);
-            }
+        if let Generator::Kit(kit) = &self.setup.generator
+            && let Some(input) = self.running_kit.generate(kit, recipe, GENERATOR_TIME)?
+        {
+            return Ok(input);
         }
-        let Some(generator) = self.setup.generator_for(recipe) else { return Ok(Vec::new()) };
-        files::replace(&self.input, "")?;
-        generator.output(&self.input, GENERATOR_TIME, &self.scratch)
+        // A generator gets an empty input.
+        files::replace(&self.input_file, "")?;
+        self.setup.generator.tool_for(recipe).output(
+            &self.input_file,
+            GENERATOR_TIME,
+            &self.scratch,
+        )
     }
 
-    /// The answer to `input`, which is also in the input file.
+    /// The brute force's answer to `input`, which is also in the input file. Up to `stress-size`
+    /// it must give one. Above that, we go on without answers once it fails or takes long.
     fn answer(&mut self, recipe: Recipe, input: &[u8]) -> Result<Option<Vec<u8>>> {
         let Setup { plan, brute_size_limit, .. } = self.setup;
-        let Some(brute) = self.setup.brute_force() else {
-            return Ok(None);
-        };
-        let is_optional = recipe.size > plan.usual_size;
-        if is_optional && recipe.size >= brute_size_limit.load(Ordering::Relaxed) {
+        if recipe.size <= plan.usual_size {
+            let answer = self.solve(input, BRUTE_TIME);
+            return answer.map_err(|cause| blame_brute_force(recipe, input, cause));
+        }
+        if recipe.size >= brute_size_limit.load(Ordering::Relaxed) {
             return Ok(None);
         }
-        let time = if is_optional { SHORT_BRUTE_TIME } else { BRUTE_TIME };
+
         let start = Instant::now();
-        match self.solve(&brute, input, time) {
-            Ok(answer) => Ok(Some(answer)),
-            Err(cause) if is_optional && !os::is_interrupted() => {
-                // Just below this size it would be nearly as slow.
-                if brute_size_limit.swap(recipe.size / 2, Ordering::Relaxed) == usize::MAX {
-                    let failure = if start.elapsed() < time {
-                        blame_brute_force(recipe, input, cause)
-                    } else {
-                        blame("brute force", recipe, cause)
-                    };
-                    terminal::note(format_args!(
-                        "going on without answers at large sizes, since {failure}"
-                    ));
-                }
-                Ok(None)
+        let cause = match self.solve(input, SHORT_BRUTE_TIME) {
+            Ok(answer) => return Ok(answer),
+            Err(cause) if os::is_interrupted() => {
+                return Err(blame_brute_force(recipe, input, cause));
             }
-            Err(cause) => Err(blame_brute_force(recipe, input, cause)),
+            Err(cause) => cause,
+        };
+        // Just below this size it would be nearly as slow.
+        let is_first_time = brute_size_limit.swap(recipe.size / 2, Ordering::Relaxed) == usize::MAX;
+        if is_first_time {
+            // The input explains a crash, but not a run that is merely too long.
+            let failure = if start.elapsed() < SHORT_BRUTE_TIME {
+                blame_brute_force(recipe, input, cause)
+            } else {
+                blame("brute force", recipe, cause)
+            };
+            terminal::note(format_args!(
+                "going on without answers at large sizes, since {failure}"
+            ));
         }
+        Ok(None)
     }
 
-    fn solve(&mut self, brute: &Tool, input: &[u8], time: Duration) -> Result<Vec<u8>> {
-        if self.setup.brute.is_none()
-            && let Some(answer) = self.ask_server(time, |server| server.solve(input, time))?
+    /// Asks the brute force, if there is one.
+    fn solve(&mut self, input: &[u8], time: Duration) -> Result<Option<Vec<u8>>> {
+        if let Oracle::Kit { kit, .. } = &self.setup.oracle
+            && let Some(answer) = self.running_kit.solve(kit, input, time)?
         {
-            return Ok(answer);
+            return Ok(Some(answer));
         }
-        brute.output(&self.input, time, &self.scratch)
+        let Some(brute_force) = self.setup.oracle.brute_force() else { return Ok(None) };
+        brute_force.output(&self.input_file, time, &self.scratch).map(Some)
     }
 
-    fn server(&mut self) -> Option<&mut Server> {
-        if self.server.is_none() {
-            self.server = self.setup.kit.as_ref()?.serve().ok();
+    /// Whether the answer of a failed `attempt` stands. A running kit may keep state between
+    /// inputs, so only a fresh one can condemn the solution.
+    fn is_answer_confirmed(&self, attempt: &Attempt) -> Result<bool> {
+        let Oracle::Kit { brute_force, .. } = &self.setup.oracle else { return Ok(true) };
+        let Some(answer) = &attempt.answer else { return Ok(true) };
+        let blame = |cause| blame_brute_force(attempt.recipe, &attempt.input, cause);
+
+        if self.running_kit.is_trusted() {
+            let fresh = brute_force.output(&self.input_file, BRUTE_TIME, &self.scratch);
+            return Ok(fresh.map_err(blame)? == *answer);
         }
-        self.server.as_mut()
+        if answer.is_empty() {
+            let cause = "it printed nothing; `process::exit` loses what it wrote to its `Output`, \
+                         so use `return`";
+            return Err(blame(Error::Failed(cause.into())));
+        }
+        Ok(true)
     }
 
-    /// A running kit is only a short cut. `None` means that the task needs a fresh one.
-    fn ask_server(
-        &mut self,
-        time: Duration,
-        ask: impl FnOnce(&mut Server) -> std::result::Result<Vec<u8>, NoReply>,
-    ) -> Result<Option<Vec<u8>>> {
-        if !self.trusts_server {
-            return Ok(None);
-        }
-        let reply = self.server().map_or(Err(NoReply::Other), ask);
-        match reply.inspect_err(|_| self.server = None) {
-            Ok(text) => Ok(Some(text)),
-            Err(NoReply::OutOfTime) => {
-                fail(format_args!("ran past the limit of {} ms", time.as_millis()))
-            }
-            Err(NoReply::Other) => {
-                self.trusts_server = false;
-                Ok(None)
-            }
-        }
+    /// Writes the `answer` beside the input file, and describes the two for the referee.
+    fn trial(&self, answer: Option<&[u8]>) -> Result<Trial<'_>> {
+        files::replace(&self.answer_file, answer.unwrap_or_default())?;
+        Ok(Trial {
+            input: &self.input_file,
+            answer: answer.map(|_| self.answer_file.as_path()),
+            flags: self.setup.task.validator_flags(),
+            recording: Recording::IfShort,
+            needs_no_answer: true,
+        })
     }
 }
 
 fn blame(role: &str, recipe: Recipe, cause: Error) -> Error {
-    format!("the {role} failed on {recipe}: {cause}").into()
+    Error::Failed(format!("the {role} failed on {recipe}: {cause}"))
 }
 
+/// Like [`blame`], and shows the `input` too.
 fn blame_brute_force(recipe: Recipe, input: &[u8], cause: Error) -> Error {
-    format!("{}\n{}", blame("brute force", recipe, cause), report::input(input)).into()
+    Error::Failed(format!("{}\n{}", blame("brute force", recipe, cause), report::input(input)))
 }

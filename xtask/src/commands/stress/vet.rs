@@ -15,12 +15,10 @@ const MAX_CASES: usize = 5;
 
 /// Fails if the brute force gives a wrong answer on a small case.
 pub fn check_brute_force(setup: &Setup, scratch: &Scratch) -> Result<()> {
-    let Some(brute) = setup
-        .brute_force()
-        .filter(|_| !setup.task.is_interactive() && !setup.referee.is_interactive())
-    else {
+    let Some(brute) = setup.oracle.brute_force() else { return Ok(()) };
+    if setup.task.is_interactive() || setup.referee.is_interactive() {
         return Ok(());
-    };
+    }
     for case in small_cases(setup) {
         // If it crashes or takes long, the case may just be too large for it.
         let Ok(output) = brute.output(&case.input, SHORT_BRUTE_TIME, scratch) else { continue };

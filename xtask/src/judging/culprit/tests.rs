@@ -1,6 +1,7 @@
 //! Each test of the problem is n, then n numbers on a line each. The answer is
 //! each number doubled, on a line each. Test k holds k and the numbers after it.
 
+use super::text::tokens;
 use super::*;
 
 /// Gets a test's numbers and how many tests came before. `None` is a crash.
@@ -11,7 +12,7 @@ fn right(numbers: &[usize], _: usize) -> Option<Vec<usize>> {
 }
 
 fn text(numbers: impl IntoIterator<Item = usize>) -> Vec<u8> {
-    String::from_iter(numbers.into_iter().map(|number| format!("{number}\n"))).into()
+    numbers.into_iter().map(|number| format!("{number}\n")).collect::<String>().into()
 }
 
 fn run(solver: Solver, input: &[u8]) -> Attempt {
@@ -88,7 +89,7 @@ fn a_missing_last_line_blames_both_neighbours() {
 #[test]
 fn a_first_number_that_counts_no_tests_gives_nothing() {
     let sorted_backwards = |input: &[u8]| {
-        let words = Vec::from_iter(tokens(input));
+        let words: Vec<&[u8]> = tokens(input).collect();
         let count: usize = str::from_utf8(words[0]).ok()?.parse().ok()?;
         let output =
             words[1..].iter().take(count).rev().flat_map(|word| [word, &b"\n"[..]].concat());
@@ -101,8 +102,8 @@ fn a_first_number_that_counts_no_tests_gives_nothing() {
 fn line_by_line(input: &[u8], line: impl Fn(usize, &str) -> String) -> Option<Attempt> {
     let mut words = str::from_utf8(input).ok()?.split_whitespace();
     let count = words.next()?.parse().ok()?;
-    let output =
-        String::from_iter((1..).zip(words).take(count).map(|(place, word)| line(place, word)));
+    let output: String =
+        (1..).zip(words).take(count).map(|(place, word)| line(place, word)).collect();
     Some(Attempt { output: output.into(), crash: None })
 }
 
@@ -122,7 +123,8 @@ fn a_tests_own_number_in_any_label_is_no_difference() {
 
 #[test]
 fn no_test_is_blamed_if_the_output_varies_between_runs() {
-    let (input, runs) = (text([50].into_iter().chain(1..=50)), std::cell::Cell::new(0));
+    let input = text([50].into_iter().chain(1..=50));
+    let runs = std::cell::Cell::new(0);
     let varying = |input: &[u8]| {
         runs.set(runs.get() + 1);
         let swapped = if runs.get() % 4 == 3 { 2 } else { 30 };

@@ -6,7 +6,7 @@
 mod message;
 mod server;
 
-pub use server::{NoReply, Server};
+pub use server::{Generated, NoReply, Server};
 
 use super::builder::Builder;
 use super::helper::{Helper, Role};
@@ -14,7 +14,7 @@ use super::tool::Tool;
 use crate::bundler::Options;
 use crate::error::{Result, fail};
 use crate::files::{self, Scratch};
-use crate::process::{Limits, MEGABYTE, Run};
+use crate::process::{Limits, MEGABYTE};
 use crate::project::settings::{BuildSettings, Convention};
 use crate::project::{FeatureFlags, Problem};
 use std::fmt::{self, Display};
@@ -26,6 +26,7 @@ use std::time::Duration;
 const MAX_INPUT_BYTES: u64 = 2048 * MEGABYTE;
 const MAX_WRITING: Duration = Duration::from_secs(120);
 
+/// A test kit that has been built.
 pub struct Testkit<'a> {
     tool: Tool,
     scratch: &'a Scratch,
@@ -48,9 +49,11 @@ impl Display for Recipe<'_> {
 }
 
 impl<'a> Testkit<'a> {
+    /// Builds the kit of `problem`, and asks it which parts it has.
     pub fn build(problem: Problem, features: &FeatureFlags, scratch: &'a Scratch) -> Result<Self> {
         let Some(kit) = problem.kit() else {
-            let (example, name) = (problem.kit_name(), problem.full_name());
+            let example = problem.kit_name();
+            let name = problem.full_name();
             return files::fail_at(
                 &problem.package.manifest,
                 format_args!(
@@ -77,9 +80,7 @@ impl<'a> Testkit<'a> {
             .bundle(None)
             .map(Tool::of_bundle)
             .or_else(|_| builder.release().map(Tool::new))?;
-        let run = tool.program.with(["parts"]).run(Stdio::null(), Limits::GENEROUS, scratch)?;
-        let parts = lines_of(&tool, run)
-            .or_else(|cause| fail(format_args!("the test kit failed: {cause}")))?;
+        let parts = ask(&tool, "parts", scratch)?;
         Ok(Testkit { tool, scratch, parts })
     }
 
@@ -103,6 +104,7 @@ impl<'a> Testkit<'a> {
             .or_else(|cause| fail(format_args!("JE: cannot build {}: {cause}", problem.kit_name())))
     }
 
+    /// Its checker or its interactor, if it has that.
     pub(super) fn helper(&self, role: Role) -> Option<Helper> {
         let tool = self.tool.with([if role == Role::Checker { "check" } else { "interact" }]);
         self.has(&role.to_string()).then_some(Helper {
@@ -112,11 +114,12 @@ impl<'a> Testkit<'a> {
         })
     }
 
-    /// It reads an input, and prints the answer.
+    /// Its brute force, if it has one. That reads an input, and prints the answer.
     pub fn brute_force(&self) -> Option<Tool> {
         self.has("brute").then(|| self.tool.with(["brute"]))
     }
 
+    /// Starts it as a server, which handles many inputs in one process.
     pub fn serve(&self) -> Result<Server> {
         Server::start(&self.tool.program.with(["serve"]))
     }
@@ -125,23 +128,20 @@ impl<'a> Testkit<'a> {
         self.parts.iter().any(|own| own == part)
     }
 
-    /// There is at least one.
+    /// The names of its generators. There is at least one.
     pub fn generators(&self) -> Result<Vec<String>> {
-        let run =
-            self.tool.program.with(["list"]).run(Stdio::null(), Limits::GENEROUS, self.scratch)?;
-        match lines_of(&self.tool, run) {
-            Err(cause) => fail(format_args!("the test kit failed: {cause}")),
-            Ok(none) if none.is_empty() => fail("the test kit has no generator"),
-            names => names,
+        let names = ask(&self.tool, "list", self.scratch)?;
+        if names.is_empty() {
+            return fail("the test kit has no generator");
         }
+        Ok(names)
     }
 
     /// Writes an input that may be large to `path`.
     pub fn generate_file(&self, recipe: Recipe, path: &Path) -> Result<()> {
-        let (generator, limits) = (
-            self.generator(recipe),
-            Limits { time: MAX_WRITING, output_bytes: MAX_INPUT_BYTES, ..Limits::GENEROUS },
-        );
+        let generator = self.generator(recipe);
+        let limits =
+            Limits { time: MAX_WRITING, output_bytes: MAX_INPUT_BYTES, ..Limits::GENEROUS };
         let run = generator.program.run_into(path, limits, self.scratch)?;
         match generator.output_of(run, limits) {
             Ok(_) => Ok(()),
@@ -149,12 +149,18 @@ impl<'a> Testkit<'a> {
         }
     }
 
-    pub fn generator(&self, Recipe { generator, size, seed }: Recipe) -> Tool {
+    /// The program that prints the input for `recipe`.
+    pub fn generator(&self, recipe: Recipe) -> Tool {
+        let Recipe { generator, size, seed } = recipe;
         self.tool.with(["generate", generator, &size.to_string(), &seed.to_string()])
     }
 }
 
-fn lines_of(tool: &Tool, run: Run) -> Result<Vec<String>> {
-    let text = tool.output_of(run, Limits::GENEROUS)?;
-    Ok(String::from_utf8_lossy(&text).lines().map(String::from).collect())
+/// The lines that a `kit` prints when its one argument is `question`.
+fn ask(kit: &Tool, question: &str, scratch: &Scratch) -> Result<Vec<String>> {
+    let run = kit.program.with([question]).run(Stdio::null(), Limits::GENEROUS, scratch)?;
+    match kit.output_of(run, Limits::GENEROUS) {
+        Ok(text) => Ok(String::from_utf8_lossy(&text).lines().map(String::from).collect()),
+        Err(cause) => fail(format_args!("the test kit failed: {cause}")),
+    }
 }

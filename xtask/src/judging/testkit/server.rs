@@ -11,8 +11,10 @@ use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 use std::thread;
 use std::time::{Duration, Instant};
 
+/// How often we look at the kit's memory, and for Ctrl-C, while we wait for a reply.
 const TICK: Duration = Duration::from_millis(20);
 
+/// A running test kit. It is ended when this is dropped.
 pub struct Server {
     kit: Watched,
     _guard: GroupGuard,
@@ -28,60 +30,76 @@ pub enum NoReply {
     Other,
 }
 
-type Reply<T> = std::result::Result<T, NoReply>;
+/// An input, and the random choices that its generator made.
+pub struct Generated {
+    pub input: Vec<u8>,
+    pub choices: Vec<u128>,
+}
 
 impl Server {
+    /// Starts the kit's `program`, whose arguments tell it to serve.
     pub(super) fn start(program: &Program) -> Result<Server> {
-        let ((stdin, requests), (stream, stdout)) = (pipe()?, pipe()?);
+        let (stdin, requests) = pipe()?;
+        let (stream, stdout) = pipe()?;
         let kit = program.spawn([stdin.into(), stdout.into(), Stdio::null()], Limits::GENEROUS)?;
+
+        // A read cannot time out, so a thread does the reading.
         let (sender, replies) = mpsc::channel();
         thread::spawn(move || {
             let mut stream = BufReader::new(stream);
-            while message::receive(&mut stream).is_some_and(|reply| sender.send(reply).is_ok()) {}
+            while let Some(reply) = message::receive(&mut stream) {
+                if sender.send(reply).is_err() {
+                    return;
+                }
+            }
         });
         Ok(Server { _guard: GroupGuard::new(kit.id()), kit, requests, replies })
     }
 
-    /// An input. With a `script` for the generator's first choices, also all that it made.
+    /// Has it generate an input. Its choices are recorded only if there is a `script` for the first ones.
     pub fn generate(
         &mut self,
         recipe: Recipe,
         script: Option<&[u128]>,
         patience: Duration,
-    ) -> Reply<(Vec<u8>, Vec<u128>)> {
-        let (size, seed) = (recipe.size.to_string(), recipe.seed.to_string());
-        let script = script
-            .map(|script| Vec::from_iter(script.iter().flat_map(|choice| choice.to_le_bytes())));
+    ) -> Result<Generated, NoReply> {
+        let size = recipe.size.to_string();
+        let seed = recipe.seed.to_string();
+        let script: Option<Vec<u8>> =
+            script.map(|script| script.iter().flat_map(|choice| choice.to_le_bytes()).collect());
         let mut request = ["generate", recipe.generator, &size, &seed].map(str::as_bytes).to_vec();
         request.extend(script.as_deref());
-        let mut reply = self.ask(&request, patience)?;
-        let (input, made) = (reply.next().ok_or(NoReply::Other)?, reply.next().unwrap_or_default());
-        Ok((input, made.as_chunks().0.iter().copied().map(u128::from_le_bytes).collect()))
+
+        let mut reply = self.ask(&request, patience)?.into_iter();
+        let input = reply.next().ok_or(NoReply::Other)?;
+        let choices = reply.next().unwrap_or_default();
+        let choices = choices.as_chunks().0.iter().copied().map(u128::from_le_bytes).collect();
+        Ok(Generated { input, choices })
     }
 
-    pub fn solve(&mut self, input: &[u8], patience: Duration) -> Reply<Vec<u8>> {
-        self.ask(&[b"brute", input], patience)?.next().ok_or(NoReply::Other)
+    /// Has its brute force answer `input`.
+    pub fn solve(&mut self, input: &[u8], patience: Duration) -> Result<Vec<u8>, NoReply> {
+        self.ask(&[b"brute", input], patience)?.into_iter().next().ok_or(NoReply::Other)
     }
 
-    fn ask(
-        &mut self,
-        request: &[&[u8]],
-        patience: Duration,
-    ) -> Reply<impl Iterator<Item = Vec<u8>> + use<>> {
+    /// Sends a `request`, and gives the parts of the reply that follow its `ok`.
+    fn ask(&mut self, request: &[&[u8]], patience: Duration) -> Result<Vec<Vec<u8>>, NoReply> {
         message::send(request, &mut self.requests).map_err(|_| NoReply::Other)?;
         let start = Instant::now();
         while start.elapsed() < patience {
             match self.replies.recv_timeout(TICK) {
-                Ok(reply) if reply.first().is_some_and(|status| status == b"ok") => {
-                    return Ok(reply.into_iter().skip(1));
+                Ok(mut reply) if reply.first().is_some_and(|status| status == b"ok") => {
+                    return Ok(reply.split_off(1));
                 }
-                Err(RecvTimeoutError::Timeout)
-                    if !os::is_interrupted()
-                        && self.kit.memory() < Some(Limits::GENEROUS.memory_bytes) => {}
+                Err(RecvTimeoutError::Timeout) if self.is_worth_waiting_for() => {}
                 _ => return Err(NoReply::Other),
             }
         }
         Err(NoReply::OutOfTime)
+    }
+
+    fn is_worth_waiting_for(&self) -> bool {
+        !os::is_interrupted() && self.kit.memory() < Some(Limits::GENEROUS.memory_bytes)
     }
 }
 
