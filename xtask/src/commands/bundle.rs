@@ -18,6 +18,7 @@ const MINIFY: Flag = Flag::new("--minify", "Drop comments and needless blanks");
 const NO_CHECK: Flag =
     Flag::new("--no-check", "Never run rustc on the bundle; implies --keep-unused");
 
+/// The command, with its help.
 pub const COMMAND: Command = Command {
     name: "bundle",
     names: Names::AtMostOne,

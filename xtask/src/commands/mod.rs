@@ -13,6 +13,7 @@ use crate::cli::{Args, Command, Flag};
 use crate::project::settings::BuildSettings;
 use crate::project::{FeatureFlags, Problem};
 
+/// Every command, in the order of the help.
 pub const COMMANDS: &[Command] =
     &[new::COMMAND, run::COMMAND, judge::COMMAND, stress::COMMAND, bundle::COMMAND, bench::COMMAND];
 
@@ -26,6 +27,7 @@ const PROVIDED: Flag =
 /// The flags of every command that bundles.
 const BUILD_FLAGS: &[Flag] = &[PROVIDED, FEATURES, ALL_FEATURES, NO_DEFAULT_FEATURES];
 
+/// The options that those flags and the settings of `problem` ask for.
 fn build_options(args: &Args, problem: Problem) -> Options {
     let features = FeatureFlags {
         named: args.list(FEATURES),

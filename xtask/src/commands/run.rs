@@ -16,6 +16,7 @@ use std::time::Instant;
 const RELEASE: Flag =
     Flag::new("--release", "Run the judge's optimised build, and say how long it took");
 
+/// The command, with its help.
 pub const COMMAND: Command = Command {
     name: "run",
     names: Names::OneAndFile,

@@ -39,9 +39,9 @@ pub fn note_if_exceeded(bundle: &Bundle, options: &Options) {
 /// Warns of a large `bundle` for a judge whose limit we do not know.
 pub fn warn_if_large(bundle: &Bundle, options: &Options) {
     if options.settings.source_limit_bytes.is_none() && bundle.text.len() > USUAL_LIMIT {
-        let advice = if options.minify { "" } else { "; try --minify" };
+        let cure = if options.minify { "" } else { "; try --minify" };
         terminal::note(format_args!(
-            "warning: many judges refuse more than {USUAL_LIMIT} bytes{advice}"
+            "warning: many judges refuse more than {USUAL_LIMIT} bytes{cure}"
         ));
     }
 }

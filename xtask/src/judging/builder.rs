@@ -60,10 +60,11 @@ impl<'a> Builder<'a> {
         Builder { problem: task.problem, options, stack_bytes: task.limits.stack_bytes, scratch }
     }
 
-    /// The judge's build. On a cache hit, `on_load` is told nothing.
+    /// The judge's build. `on_load` is as in a [`Product`], but is told nothing on a cache hit.
     pub fn bundle(self, on_load: Option<Sender<Vec<PathBuf>>>) -> Result<Built> {
         let Builder { problem, options, stack_bytes, scratch } = self;
-        let (workspace, version) = (problem.workspace, options.settings.compiler.version()?);
+        let workspace = problem.workspace;
+        let version = options.settings.compiler.version()?;
         let mut flags = stack::flags(stack_bytes, &version, scratch)?;
         flags.push("-O".into());
         let slot = ("bundle", &problem.package.id, problem.name, options.minify);
@@ -71,7 +72,9 @@ impl<'a> Builder<'a> {
         let folder = cache::fetch(scratch, slot, key, |folder, inputs| {
             let product = Product { flags: &flags, path: program_in(folder), on_load };
             inputs.note(&workspace.manifest());
-            toolchain::configuration_files().iter().for_each(|path| inputs.note(path));
+            for path in toolchain::configuration_files() {
+                inputs.note(&path);
+            }
             let mut bundle = bundler::bundle(problem, options, inputs, Some(&product))?;
             // Cargo may have brought it up to date along the way.
             inputs.note(&workspace.root.join("Cargo.lock"));
@@ -99,7 +102,7 @@ impl<'a> Builder<'a> {
         Ok(self.program(program_in(&folder)).unmeasured())
     }
 
-    /// As `cargo build` makes it, with its warnings on standard error.
+    /// The program as `cargo build` makes it, with its warnings on standard error.
     pub fn debug(self) -> Result<Program> {
         terminal::progress(format_args!("compiling {}", self.problem.name));
         let CargoBuild { program, own_warnings } =
@@ -111,14 +114,15 @@ impl<'a> Builder<'a> {
         Ok(program)
     }
 
-    /// As `cargo build --release` makes it. Unlike cargo's other builds here, it prints no backtraces.
+    /// The program as `cargo build --release` makes it. Unlike cargo's other builds here, it prints
+    /// no backtraces.
     pub fn release(self) -> Result<Program> {
         terminal::progress(format_args!("compiling {}", self.problem.name));
         let build = self.with_cargo(Build::command("rustc").arg("--release"), "release")?;
         Ok(Program::new(build.program.path))
     }
 
-    /// With the judge's `cfg`s, overflow checks, debug assertions and line numbers.
+    /// Cargo's build with the judge's `cfg`s, overflow checks, debug assertions and line numbers.
     pub fn for_diagnosis(
         self,
         optimisation: Optimisation,
@@ -144,6 +148,7 @@ impl<'a> Builder<'a> {
         Program { variables, ..Program::new(path) }
     }
 
+    /// Finishes a `cargo rustc` command and runs it. `name` tells this build from our others.
     fn with_cargo(self, cargo: &mut Command, name: &str) -> Result<CargoBuild> {
         let Builder { problem, options, stack_bytes, scratch } = self;
         problem.select(cargo.args(problem.target_flags()), &options.features).arg("--");

@@ -12,15 +12,17 @@ const SLACK: f64 = 1e-15;
 /// The tolerances that a hint may suggest, strictest first.
 const USUAL_TOLERANCES: [f64; 3] = [1e-9, 1e-6, 1e-4];
 
+/// The rules for one comparison. The default forgives the least that any judge does.
 #[derive(Clone, Copy, Default)]
 pub struct Comparison {
     spacing: Spacing,
     ignores_case: bool,
-    /// Being within either is enough.
+    /// The tolerances for numbers. Being within either is enough.
     absolute: Option<f64>,
     relative: Option<f64>,
 }
 
+/// Which differences in blanks are forgiven.
 #[derive(Clone, Copy, Default, PartialEq)]
 enum Spacing {
     /// Only CRLF, trailing spaces and trailing blank lines are forgiven.
@@ -33,6 +35,7 @@ enum Spacing {
 }
 
 impl Comparison {
+    /// The comparison that the user's settings ask for.
     pub fn of(settings: &JudgeSettings) -> Comparison {
         Comparison {
             spacing: if settings.by_tokens { Spacing::Tokens } else { Spacing::Lines },
@@ -52,12 +55,12 @@ impl Comparison {
                 let number = flags.next().and_then(|word| number(word.as_bytes()));
                 number.ok_or(format!("expected a number after the validator's flag `{flag}`"))
             };
-            match &**flag {
+            match flag.as_str() {
                 "case_sensitive" => rule.ignores_case = false,
                 "space_change_sensitive" => rule.spacing = Spacing::Exact,
                 "float_absolute_tolerance" => rule.absolute = Some(tolerance()?),
                 "float_relative_tolerance" => rule.relative = Some(tolerance()?),
-                "float_tolerance" => [rule.absolute, rule.relative] = [Some(tolerance()?); 2],
+                "float_tolerance" => rule = rule.with_tolerance(tolerance()?),
                 _ => return Err(format!("the default validator has no flag {flag:?}")),
             }
         }
@@ -80,6 +83,25 @@ impl Comparison {
 
     /// The fewest settings that would make `found` right, as they are written.
     pub fn remedy(self, expected: &[u8], found: &[u8]) -> Option<String> {
+        // Among whole numbers, being near is just being wrong.
+        let has_fractions = expected.contains(&b'.') || found.contains(&b'.');
+        let tolerances: &[f64] =
+            if has_fractions && self.absolute.is_none() { &USUAL_TOLERANCES } else { &[] };
+        let mut choices = self.relaxations(tolerances);
+
+        // The last choice forgives the most, and usually even that is not enough.
+        let accepts =
+            |(comparison, _): &(Comparison, _)| comparison.difference(expected, found).is_none();
+        if !choices.last().is_some_and(accepts) {
+            return None;
+        }
+        choices.sort_by_key(|(_, keys)| keys.len());
+        let (_, keys) = choices.into_iter().find(accepts)?;
+        Some(keys.join(" and "))
+    }
+
+    /// This comparison with each subset of the settings that forgive more, and the keys for that.
+    fn relaxations(self, tolerances: &[f64]) -> Vec<(Comparison, Vec<String>)> {
         let mut choices = vec![(self, Vec::new())];
         let mut offer = |key: &str, change: &dyn Fn(Comparison) -> Comparison| {
             for (comparison, mut keys) in choices.clone() {
@@ -89,87 +111,95 @@ impl Comparison {
         };
         offer("compare = \"tokens\"", &|old| Comparison { spacing: Spacing::Tokens, ..old });
         offer("ignore-case = true", &|old| Comparison { ignores_case: true, ..old });
-        // Among whole numbers, being near is just being wrong.
-        let has_fractions = expected.contains(&b'.') || found.contains(&b'.');
-        if has_fractions && self.absolute.is_none() {
-            for tolerance in USUAL_TOLERANCES {
-                let (key, absolute) = (format!("tolerance = {tolerance:e}"), Some(tolerance));
-                offer(&key, &|old| Comparison { absolute, relative: absolute, ..old });
-            }
+        for &tolerance in tolerances {
+            offer(&format!("tolerance = {tolerance:e}"), &|old| old.with_tolerance(tolerance));
         }
-        // The last choice forgives the most, and usually that is not enough.
-        choices.last().filter(|(rule, _)| rule.difference(expected, found).is_none())?;
-        choices.sort_by_key(|(_, keys)| keys.len());
-        let (_, keys) =
-            choices.iter().find(|(rule, _)| rule.difference(expected, found).is_none())?;
-        Some(keys.join(" and "))
+        choices
     }
 
+    fn with_tolerance(self, tolerance: f64) -> Comparison {
+        Comparison { absolute: Some(tolerance), relative: Some(tolerance), ..self }
+    }
+
+    /// Whether the token `given` can stand for the token `wanted`.
     pub fn accepts(self, wanted: &[u8], given: &[u8]) -> bool {
         if self.absolute.or(self.relative).is_some()
-            && let (Some(wanted), Some(given)) = (number(wanted), number(given))
+            && let Some(wanted) = number(wanted)
+            && let Some(given) = number(given)
         {
-            let relative = self.relative.map(|share| (share + SLACK) * wanted.abs());
-            // The two decimals were rounded when they were read. That must not decide the
-            // verdict, but neither may it outweigh a tolerance that is finer than a float.
-            let rounding =
-                |tolerance: f64| (2.0 * f64::EPSILON * wanted.abs()).min(tolerance / 1000.0);
-            let allows = |tolerance: f64| {
-                tolerance > 0.0 && (wanted - given).abs() <= tolerance + SLACK + rounding(tolerance)
-            };
+            let relative = self.relative.filter(|&share| share > 0.0);
+            let scaled = relative.map(|share| (share + SLACK) * wanted.abs());
+            let mut tolerances = self.absolute.into_iter().chain(scaled);
             return wanted == given
-                || self.absolute.is_some_and(allows)
-                || relative.is_some_and(allows) && self.relative > Some(0.0);
+                || tolerances.any(|tolerance| is_within(tolerance, wanted, given));
         }
         wanted == given || self.ignores_case && wanted.eq_ignore_ascii_case(given)
     }
 
     fn token_difference(self, expected: &[u8], found: &[u8]) -> Option<String> {
-        let is_blank = |byte: &u8| byte.is_ascii_whitespace() || *byte == 0x0b;
-        let [wanted, given] = [expected, found].map(|text| {
-            let runs = text.chunk_by(move |a, b| is_blank(a) == is_blank(b));
-            runs.filter(move |run| self.spacing == Spacing::Exact || !is_blank(&run[0]))
-        });
-        let (token, wanted, given) = first_unequal(wanted, given, |a, b| self.accepts(a, b))?;
-        let [wanted, given] = match (wanted, given) {
-            (Some(wanted), Some(given)) => show_both(wanted, given),
-            _ => [wanted, given].map(show_or_end),
+        let Mismatch { number, wanted, given } =
+            first_mismatch(self.runs(expected), self.runs(found), |a, b| self.accepts(a, b))?;
+        let [wanted, given] = match wanted.zip(given) {
+            Some((wanted, given)) => show_both(wanted, given),
+            None => [wanted, given].map(show_or_end),
         };
-        Some(format!("token {token}: expected {wanted}, found {given}"))
+        Some(format!("token {number}: expected {wanted}, found {given}"))
+    }
+
+    /// The tokens of `text`, and if blanks must be exact, also the runs of blanks between them.
+    fn runs(self, text: &[u8]) -> impl Iterator<Item = &[u8]> {
+        const VERTICAL_TAB: u8 = 0x0b;
+        let is_blank = |byte: &u8| byte.is_ascii_whitespace() || *byte == VERTICAL_TAB;
+        let runs = text.chunk_by(move |a, b| is_blank(a) == is_blank(b));
+        runs.filter(move |run| self.spacing == Spacing::Exact || !is_blank(&run[0]))
     }
 
     fn line_difference(self, expected: &[u8], found: &[u8]) -> Option<String> {
-        let in_line = |expected: &'_ [u8], found: &'_ [u8]| {
-            let is_space = |byte: &u8| *byte == b' ';
-            let unequal = first_unequal(expected.split(is_space), found.split(is_space), |a, b| {
-                self.accepts(a, b)
-            });
-            unequal.map(|(token, wanted, given)| {
-                (token, show_both(wanted.unwrap_or_default(), given.unwrap_or_default()))
-            })
+        let are_equal = |a, b| self.mismatch_in_line(a, b).is_none();
+        let line = first_mismatch(lines(expected), lines(found), are_equal)?;
+        let Some((expected, found)) = line.wanted.zip(line.given) else {
+            let [wanted, given] = [line.wanted, line.given].map(show_or_end);
+            return Some(format!("line {}: expected {wanted}, found {given}", line.number));
         };
-        let (line, expected, found) =
-            first_unequal(lines(expected), lines(found), |a, b| in_line(a, b).is_none())?;
-        let (Some(expected), Some(found)) = (expected, found) else {
-            let [expected, found] = [expected, found].map(show_or_end);
-            return Some(format!("line {line}: expected {expected}, found {found}"));
-        };
-        let (token, [wanted, given]) = in_line(expected, found)?;
-        let place = format!("line {line}, token {token}: expected {wanted}, found {given}");
-        let [expected, found] = show_both(expected, found);
-        Some(if [&expected, &found] == [&wanted, &given] {
-            place
-        } else {
-            format!("{place}\nexpected {expected}\nfound    {found}")
-        })
+
+        let token = self.mismatch_in_line(expected, found)?;
+        let tokens = show_both(token.wanted.unwrap_or_default(), token.given.unwrap_or_default());
+        let [wanted, given] = &tokens;
+        let mut text = format!(
+            "line {}, token {}: expected {wanted}, found {given}",
+            line.number, token.number
+        );
+
+        // The lines are shown too, unless they are just those tokens.
+        let whole_lines = show_both(expected, found);
+        if whole_lines != tokens {
+            let [expected, found] = whole_lines;
+            text += &format!("\nexpected {expected}\nfound    {found}");
+        }
+        Some(text)
+    }
+
+    fn mismatch_in_line<'t>(self, expected: &'t [u8], found: &'t [u8]) -> Option<Mismatch<'t>> {
+        let is_space = |byte: &u8| *byte == b' ';
+        first_mismatch(expected.split(is_space), found.split(is_space), |a, b| self.accepts(a, b))
     }
 }
 
-/// NaN and the infinities are within no tolerance of anything, so they count as words.
+/// Whether `given` is at most `tolerance` away from `wanted`.
+fn is_within(tolerance: f64, wanted: f64, given: f64) -> bool {
+    // The two decimals were rounded when they were read. That must not decide the
+    // verdict, but neither may it outweigh a tolerance that is finer than a float.
+    let rounding = (2.0 * f64::EPSILON * wanted.abs()).min(tolerance / 1000.0);
+    tolerance > 0.0 && (wanted - given).abs() <= tolerance + SLACK + rounding
+}
+
+/// The value of a `token` that is a number. NaN and the infinities are within no tolerance of
+/// anything, so they count as words.
 pub fn number(token: &[u8]) -> Option<f64> {
     str::from_utf8(token).ok()?.parse().ok().filter(|number: &f64| number.is_finite())
 }
 
+/// The lines of `text`, without trailing spaces and without the blank lines at its end.
 fn lines(text: &[u8]) -> impl Iterator<Item = &[u8]> {
     fn trim(line: &[u8]) -> &[u8] {
         let line = line.strip_suffix(b"\r").unwrap_or(line);
@@ -180,22 +210,34 @@ fn lines(text: &[u8]) -> impl Iterator<Item = &[u8]> {
     all.clone().take(all.count() - blank)
 }
 
-/// The first pair that differs, with its number counted from 1.
-fn first_unequal<T: Copy>(
-    mut a: impl Iterator<Item = T>,
-    mut b: impl Iterator<Item = T>,
-    are_equal: impl Fn(T, T) -> bool,
-) -> Option<(usize, Option<T>, Option<T>)> {
-    let pairs = (1..).map(|number| (number, a.next(), b.next()));
-    let mut pairs = pairs.take_while(|(_, x, y)| x.is_some() || y.is_some());
-    pairs.find(|&(_, x, y)| !x.zip(y).is_some_and(|(x, y)| are_equal(x, y)))
+/// Two lines or two tokens that differ. One is missing if its text has ended.
+struct Mismatch<'t> {
+    /// Counted from 1.
+    number: usize,
+    wanted: Option<&'t [u8]>,
+    given: Option<&'t [u8]>,
+}
+
+fn first_mismatch<'t>(
+    mut expected: impl Iterator<Item = &'t [u8]>,
+    mut found: impl Iterator<Item = &'t [u8]>,
+    are_equal: impl Fn(&'t [u8], &'t [u8]) -> bool,
+) -> Option<Mismatch<'t>> {
+    let mut number = 1;
+    loop {
+        match (expected.next(), found.next()) {
+            (None, None) => return None,
+            (Some(wanted), Some(given)) if are_equal(wanted, given) => number += 1,
+            (wanted, given) => return Some(Mismatch { number, wanted, given }),
+        }
+    }
 }
 
 fn show_or_end(text: Option<&[u8]>) -> String {
     text.map_or("the end of the output".into(), |text| show(text, 0))
 }
 
-/// Both, from a little before they part.
+/// Shows two texts, each from a little before they part.
 fn show_both(a: &[u8], b: &[u8]) -> [String; 2] {
     let shared = a.iter().zip(b).take_while(|(x, y)| x == y).count();
     [a, b].map(|text| show(text, shared.saturating_sub(WIDTH / 2)))
@@ -207,11 +249,12 @@ fn show(text: &[u8], start: usize) -> String {
         return "nothing".into();
     }
     let end = text.len().min(start + WIDTH);
-    let pieces = text[start..end]
+    let escaped: String = text[start..end]
         .utf8_chunks()
-        .map(|piece| format!("{}{}", piece.valid().escape_debug(), piece.invalid().escape_ascii()));
+        .map(|piece| format!("{}{}", piece.valid().escape_debug(), piece.invalid().escape_ascii()))
+        .collect();
     let dots = |is_cut| if is_cut { "..." } else { "" };
-    format!("{}\"{}\"{}", dots(start > 0), String::from_iter(pieces), dots(end < text.len()))
+    format!("{}\"{escaped}\"{}", dots(start > 0), dots(end < text.len()))
 }
 
 #[cfg(test)]
@@ -266,7 +309,7 @@ mod tests {
             ("float_tolerance 1e300", "1", "NaN", false),
             ("float_tolerance 1e300", "1e300", "inf", false),
         ] {
-            let words = Vec::from_iter(flags.split_whitespace().map(String::from));
+            let words: Vec<String> = flags.split_whitespace().map(String::from).collect();
             let comparison = Comparison::of_kattis_flags(&words).unwrap();
             let difference = comparison.difference(expected.as_bytes(), found.as_bytes());
             assert_eq!(difference.is_none(), is_right, "{flags}: {found}");

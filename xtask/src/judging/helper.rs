@@ -62,7 +62,8 @@ impl Helper {
     ) -> Result<Helper> {
         if convention == Convention::Cms && role == Role::Interactor {
             return fail(
-                "JE: convention = \"cms\" is for checkers only; an interactor must follow \"testlib\" or \"kattis\"",
+                "JE: convention = \"cms\" is for checkers only; \
+                 an interactor must follow \"testlib\" or \"kattis\"",
             );
         }
         let program = languages::build(path, &role.to_string(), scratch)
@@ -156,7 +157,7 @@ impl Reply<'_> {
     }
 
     /// The number in a feedback file, if the validator has written that file.
-    fn kattis_score(&self, file: &str) -> std::result::Result<Option<f64>, Fault> {
+    fn kattis_score(&self, file: &str) -> Result<Option<f64>, Fault> {
         let Some(text) = self.feedback(file) else { return Ok(None) };
         let Some(score) = compare::number(text.trim_ascii()) else {
             let cause = format!("the {}'s score is no number", self.helper.role);

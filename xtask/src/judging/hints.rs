@@ -20,7 +20,8 @@ pub fn for_printing(answer: &[u8], output: &[u8]) -> Option<&'static str> {
         && tokens.concat().starts_with(expected)
     {
         Some(
-            "a `Vec<char>` prints with spaces; write `output.println(row.iter().collect::<String>())`",
+            "a `Vec<char>` prints with spaces; \
+             write `output.println(row.iter().collect::<String>())`",
         )
     } else if found.starts_with(&format!("{expected} {}", answer_lines.next()?)) {
         Some("`println` puts everything on one line; write `output.lines(&rows)` for one on each")

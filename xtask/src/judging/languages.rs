@@ -8,14 +8,23 @@ use crate::process::Program;
 use crate::project::{library_checker, toolchain};
 use crate::terminal;
 use std::env::{self, consts::EXE_SUFFIX};
-use std::ffi::{OsStr, OsString};
+use std::ffi::OsString;
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
 const CPP_EXTENSIONS: &[&str] = &["cc", "cpp", "cxx", "c++", "C"];
 
-/// From a source file, an executable, or a folder as a problem package has.
+/// A compiler or an interpreter that this machine has.
+#[derive(Hash)]
+struct Installed {
+    program: OsString,
+    /// What it prints for `--version`.
+    version: String,
+}
+
+/// Builds the program at `path`: a source file, an executable, or a folder as a problem package
+/// has. An error calls it by its `role`.
 pub fn build(path: &Path, role: &str, scratch: &Scratch) -> Result<Program> {
     terminal::progress(format_args!("building {}", files::shown(path)));
     let built =
@@ -25,78 +34,105 @@ pub fn build(path: &Path, role: &str, scratch: &Scratch) -> Result<Program> {
     })
 }
 
+/// Tells the language by the names of the files, and builds them.
 fn program(path: &Path, scratch: &Scratch) -> Result<Program> {
     let all = if path.is_dir() { files::list(path)? } else { vec![path.into()] };
-    let named = |names: &[&str]| all.iter().find(|file| names.contains(&files::name(file)));
-    let ending_in = |extensions: &[&str]| {
-        let has_one = |file: &&PathBuf| {
-            extensions.iter().any(|extension| file.extension() == Some(extension.as_ref()))
-        };
-        Vec::from_iter(all.iter().filter(has_one).cloned())
-    };
-    let is_main =
-        |file: &PathBuf| file.file_stem().is_some_and(|stem| stem == "main" || stem == "__main__");
-    let main_of = |mut sources: Vec<PathBuf>| {
-        if sources.len() == 1 { sources.pop() } else { sources.into_iter().find(is_main) }
-    };
-    let (cpp, c) = (ending_in(CPP_EXTENSIONS), ending_in(&["c"]));
-    if path.is_dir() && named(&["build", "run"]).is_some() {
-        by_script(path, scratch)
-    } else if !cpp.is_empty() {
-        let compiler = tool("a C++ compiler", "CXX", &["c++", "g++", "clang++"])?;
-        compile_c(&cpp, &compiler, "-std=gnu++2a", scratch)
-    } else if !c.is_empty() {
-        compile_c(&c, &tool("a C compiler", "CC", &["cc", "gcc", "clang"])?, "-std=gnu11", scratch)
-    } else if let Some(main) = main_of(ending_in(&["py", "py3"])) {
-        let (python, _) = tool("Python", "PYTHON", &["python3", "python"])?;
-        // A syntax error would exit with 1, like a wrong answer.
-        let parse = "import ast, sys; ast.parse(open(sys.argv[1], 'rb').read(), sys.argv[1])";
-        toolchain::stdout_of(Command::new(&python).args(["-c", parse]).arg(&main))?;
-        Ok(Program::new(python).with(["-B".as_ref(), main.as_os_str()]))
-    } else if let Some(main) = main_of(ending_in(&["rs"])) {
-        compile_rust(&main, scratch)
-    } else if let [only] = &all[..] {
-        if only.is_dir() { program(only, scratch) } else { Ok(Program::new(only)) }
-    } else {
-        fail("expected C, C++, Python or Rust, an executable, or a `build` or `run` script")
+    if path.is_dir() && all.iter().any(|file| ["build", "run"].contains(&files::name(file))) {
+        return by_script(path, scratch);
+    }
+
+    let cpp = with_extension(&all, CPP_EXTENSIONS);
+    if !cpp.is_empty() {
+        let compiler = find_installed("a C++ compiler", "CXX", &["c++", "g++", "clang++"])?;
+        return compile_c(&cpp, &compiler, "-std=gnu++2a", scratch);
+    }
+    let c = with_extension(&all, &["c"]);
+    if !c.is_empty() {
+        let compiler = find_installed("a C compiler", "CC", &["cc", "gcc", "clang"])?;
+        return compile_c(&c, &compiler, "-std=gnu11", scratch);
+    }
+    if let Some(main) = main_file(with_extension(&all, &["py", "py3"])) {
+        return python_program(&main);
+    }
+    if let Some(main) = main_file(with_extension(&all, &["rs"])) {
+        return compile_rust(&main, scratch);
+    }
+
+    match &all[..] {
+        [only] if only.is_dir() => program(only, scratch),
+        [only] => Ok(Program::new(only)),
+        _ => fail("expected C, C++, Python or Rust, an executable, or a `build` or `run` script"),
     }
 }
 
-/// The program that `variable` names or else the first of `names` that runs, and its version.
-fn tool(what: &str, variable: &str, names: &[&str]) -> Result<(OsString, String)> {
-    let candidates =
-        env::var_os(variable).map_or(names.iter().map(Into::into).collect(), |name| vec![name]);
-    let version = |name: &OsString| {
-        Some((name.clone(), toolchain::stdout_of(Command::new(name).arg("--version")).ok()?))
-    };
-    candidates.iter().find_map(version).ok_or_else(|| {
-        let tried = Vec::from_iter(candidates.iter().map(|name| name.to_string_lossy())).join(", ");
-        format!("it needs {what}, and none of these runs: {tried}; install one, or name it in {variable}").into()
-    })
+fn with_extension(paths: &[PathBuf], extensions: &[&str]) -> Vec<PathBuf> {
+    let has_one =
+        |path: &&PathBuf| extensions.iter().any(|own| path.extension() == Some(own.as_ref()));
+    paths.iter().filter(has_one).cloned().collect()
 }
 
+/// The only one of the `sources`, or else the one that is called `main`.
+fn main_file(mut sources: Vec<PathBuf>) -> Option<PathBuf> {
+    if sources.len() > 1 {
+        sources.retain(|file| {
+            file.file_stem().is_some_and(|stem| stem == "main" || stem == "__main__")
+        });
+    }
+    sources.into_iter().next()
+}
+
+/// The program that `variable` names, or else the first of `names` that runs. An error says `what`
+/// is needed.
+fn find_installed(what: &str, variable: &str, names: &[&str]) -> Result<Installed> {
+    let candidates: Vec<OsString> = match env::var_os(variable) {
+        Some(name) => vec![name],
+        None => names.iter().map(OsString::from).collect(),
+    };
+    for program in &candidates {
+        if let Ok(version) = toolchain::stdout_of(Command::new(program).arg("--version")) {
+            return Ok(Installed { program: program.clone(), version });
+        }
+    }
+    let tried: Vec<_> = candidates.iter().map(|name| name.to_string_lossy()).collect();
+    fail(format_args!(
+        "it needs {what}, and none of these runs: {}; install one, or name it in {variable}",
+        tried.join(", ")
+    ))
+}
+
+fn python_program(main: &Path) -> Result<Program> {
+    let python = find_installed("Python", "PYTHON", &["python3", "python"])?.program;
+    // We look for a syntax error now. Later it would exit with 1, like a wrong answer.
+    let parse = "import ast, sys; ast.parse(open(sys.argv[1], 'rb').read(), sys.argv[1])";
+    toolchain::stdout_of(Command::new(&python).args(["-c", parse]).arg(main))?;
+    Ok(Program::new(python).with(["-B".as_ref(), main.as_os_str()]))
+}
+
+/// Compiles C or C++, unless the cache has the result.
 fn compile_c(
     sources: &[PathBuf],
-    compiler: &(OsString, String),
+    compiler: &Installed,
     standard: &str,
     scratch: &Scratch,
 ) -> Result<Program> {
-    let headers = library_checker::headers_for(&sources[0]);
-    let run = |flags: &[&OsStr]| {
-        let mut command = Command::new(&compiler.0);
-        if let Some(folder) = &headers {
+    let command = || {
+        let mut command = Command::new(&compiler.program);
+        if let Some(folder) = library_checker::headers_for(&sources[0]) {
             command.arg("-I").arg(folder);
         }
-        toolchain::stdout_of(command.arg(standard).args(sources).args(flags))
+        command.arg(standard).args(sources);
+        command
     };
     // The preprocessed text is all that the compiler sees, wherever the headers are.
-    let text = run(&["-E".as_ref()])?;
+    let text = toolchain::stdout_of(command().arg("-E"))?;
     let folder = cache::fetch(scratch, sources, (compiler, text), |folder, _| {
-        run(&["-O2".as_ref(), "-lm".as_ref(), "-o".as_ref(), helper_in(folder).as_ref()]).map(drop)
-    });
-    Ok(Program::new(helper_in(&folder?)))
+        toolchain::stdout_of(command().args(["-O2", "-lm", "-o"]).arg(helper_in(folder)))?;
+        Ok(())
+    })?;
+    Ok(Program::new(helper_in(&folder)))
 }
 
+/// Compiles a Rust program that needs no crates, unless the cache has the result.
 fn compile_rust(source: &Path, scratch: &Scratch) -> Result<Program> {
     let version = toolchain::version()?;
     let folder = cache::fetch(scratch, source, version, |folder, inputs| {
@@ -105,7 +141,9 @@ fn compile_rust(source: &Path, scratch: &Scratch) -> Result<Program> {
         rustc.args(["--crate-name=helper", "--edition=2021", "-O", "--emit=link,dep-info"]);
         toolchain::stdout_of(rustc.arg("--out-dir").args([folder, source]))?;
         let rules = files::read_text(&folder.join("helper.d"))?;
-        toolchain::prerequisites(&rules).iter().for_each(|path| inputs.note(path));
+        for path in toolchain::prerequisites(&rules) {
+            inputs.note(&path);
+        }
         Ok(())
     });
     Ok(Program::new(helper_in(&folder?)))

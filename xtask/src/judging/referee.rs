@@ -110,7 +110,7 @@ impl Referee {
     }
 
     /// How outputs are compared on a case with these Kattis `flags`.
-    pub fn comparison(&self, flags: &[String]) -> std::result::Result<Comparison, Fault> {
+    pub fn comparison(&self, flags: &[String]) -> Result<Comparison, Fault> {
         match &self.rule {
             Rule::Settings { comparison, .. } => Ok(*comparison),
             Rule::KattisFlags => Comparison::of_kattis_flags(flags)

@@ -10,7 +10,7 @@ use crate::project::toolchain;
 /// The most that macOS gives a main thread on ARM.
 const APPLE_MAX_BYTES: u64 = 512 * MEGABYTE;
 
-/// `compiler_version` is what `rustc -vV` prints.
+/// Rustc's flags for a stack of so many `bytes`. `compiler_version` is what `rustc -vV` prints.
 pub fn flags(bytes: u64, compiler_version: &str, scratch: &Scratch) -> Result<Vec<String>> {
     let arguments = if cfg!(target_vendor = "apple") {
         vec![format!("-Wl,-stack_size,{:#x}", bytes.min(APPLE_MAX_BYTES))]

@@ -10,6 +10,7 @@ use core::ptr::null_mut;
 /// Larger than a `pthread_attr_t` on any system.
 type Attributes = [u64; 16];
 
+/// The arguments of `main`, and its result.
 struct Call {
     count: c_int,
     arguments: *const *const c_char,
@@ -35,9 +36,12 @@ extern "C" fn start(call: &mut Call) -> *mut c_void {
     null_mut()
 }
 
+/// What the C runtime calls in place of `main`. `stack` adds the constant `STACK_BYTES`.
 #[no_mangle]
 extern "C" fn __wrap_main(count: c_int, arguments: *const *const c_char) -> c_int {
-    let (mut call, mut attributes, mut thread) = (Call { count, arguments, status: 0 }, [0; 16], 0);
+    let mut call = Call { count, arguments, status: 0 };
+    let mut attributes = [0; 16];
+    let mut thread = 0;
     // SAFETY: every pointer is to a local, and the thread ends before those do.
     unsafe {
         pthread_attr_init(&mut attributes);

@@ -13,6 +13,7 @@ use std::ffi::OsStr;
 use std::path::Path;
 use std::time::Duration;
 
+/// A trusted program, ready to run. Only its output counts, so it is not measured.
 #[derive(Clone)]
 pub struct Tool {
     pub program: Program,
@@ -22,6 +23,7 @@ pub struct Tool {
 }
 
 impl Tool {
+    /// A tool that uses the standard streams.
     pub fn new(program: Program) -> Tool {
         Tool {
             program: program.unmeasured(),
@@ -30,11 +32,13 @@ impl Tool {
         }
     }
 
+    /// A tool whose panics name the user's own lines.
     pub fn of_bundle(built: Built) -> Tool {
         Tool { source_map: built.bundle.source_map, ..Tool::new(built.program) }
     }
 
-    /// `path` is a problem of the workspace, or else a program in any language.
+    /// Builds the tool at `path`, which is a problem of the workspace, or else a program in any
+    /// language. An error calls it by its `role`.
     pub fn build(
         path: &Path,
         role: &str,
@@ -44,8 +48,8 @@ impl Tool {
         let Some(problem) = workspace.problem_at(path) else {
             return languages::build(path, role, scratch).map(Tool::new);
         };
-        let (options, stack_bytes) =
-            (&Options::new(BuildSettings::for_this_machine(problem)), Limits::GENEROUS.stack_bytes);
+        let options = &Options::new(BuildSettings::for_this_machine(problem));
+        let stack_bytes = Limits::GENEROUS.stack_bytes;
         let bundle = Builder { problem, options, stack_bytes, scratch }.bundle(None);
         let bundle = bundle
             .map_err(|cause| format!("cannot build the {role} {}: {cause}", files::shown(path)))?;
@@ -63,6 +67,7 @@ impl Tool {
         self.output_of(self.launcher.run(&self.program, input, limits, scratch)?, limits)
     }
 
+    /// The output of a `run` of it under these `limits`, or how that has failed.
     pub fn output_of(&self, run: Run, limits: Limits) -> Result<Vec<u8>> {
         let Some(fault) = Fault::of(&run, limits) else { return Ok(run.stdout) };
         let said = self.source_map.translate(&report::ending(&run.stderr));

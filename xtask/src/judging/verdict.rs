@@ -6,6 +6,7 @@ use crate::process::{End, Limits, MEGABYTE, Run};
 use std::fmt::{self, Display};
 use std::path::Path;
 
+/// What a judge says of one run.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Verdict {
     Accepted,
@@ -114,6 +115,7 @@ impl Outcome {
 }
 
 impl Fault {
+    /// A fault whose `details` are what the report says first.
     pub fn new(verdict: Verdict, details: impl Display) -> Fault {
         Fault { verdict, details: details.to_string() }
     }
@@ -121,7 +123,8 @@ impl Fault {
     /// Why a run ended, unless it succeeded.
     pub fn of(run: &Run, limits: Limits) -> Option<Fault> {
         use Verdict::{MemoryLimit, RuntimeError, TimeLimit, WrongAnswer};
-        let (ms, mb) = (limits.time.as_millis(), limits.memory_bytes / MEGABYTE);
+        let ms = limits.time.as_millis();
+        let mb = limits.memory_bytes / MEGABYTE;
         let (verdict, details) = match &run.end {
             End::Exit(0) => return None,
             End::Exit(code) => (RuntimeError, format!("exit status: {code}")),

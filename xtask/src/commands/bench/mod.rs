@@ -32,6 +32,7 @@ const COLUMNS: [(&str, usize); 9] = [
 /// An input up to this size is written again in one piece.
 const MAX_REWRITTEN_BYTES: u64 = 256 << 20;
 
+/// The command, with its help.
 pub const COMMAND: Command = Command {
     name: "bench",
     names: Names::AtMostOne,

@@ -32,6 +32,7 @@ const TIME_LIMIT: Flag = Flag::new("--time-limit MS", "Use this time limit, in m
 const SUBMIT: Flag =
     Flag::new("--submit", "If every case is AC, hand the bundle to the `submit` program");
 
+/// The command, with its help.
 pub const COMMAND: Command = Command {
     name: "judge",
     names: Names::AtMostOne,
@@ -173,7 +174,8 @@ fn build_and_judge(task: &Task, options: &Options, args: &Args) -> Result<Total>
         (None, _) | (_, Total::Failed) => size_limit::note_if_exceeded(bundle, options),
         (Some(_), Total::AcceptedUnchecked) => {
             return fail(
-                "not submitted: no output was checked against an answer; save a sample with its answer",
+                "not submitted: no output was checked against an answer; \
+                 save a sample with its answer",
             );
         }
         (Some(submit), Total::Accepted) => {

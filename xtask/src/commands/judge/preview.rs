@@ -36,14 +36,14 @@ pub fn while_building<'a>(
         // Nothing is sent if the bundle is in the cache, and then nobody needs a preview.
         let build = move || builder.for_diagnosis(Optimisation::Off, &loaded.recv().ok()?).ok();
         let (referee, quick_build) = parallel::both(build_referee, build);
-        if let (Ok(referee), Some(build)) = (&referee, &quick_build) {
+        if let Ok(referee) = &referee
+            && let Some(build) = &quick_build
+        {
             let limits = Limits { time: limits.time.min(PATIENCE), ..limits };
             let unhurried = cases.iter().take_while(|_| !is_bundled.load(Ordering::Relaxed));
             for case in unhurried.filter(|case| referee.takes(case)) {
-                let Ok(outcome) = referee.judge(&build.program, limits, case.trial(), &scratch)
-                else {
-                    break;
-                };
+                let outcome = referee.judge(&build.program, limits, case.trial(), &scratch);
+                let Ok(outcome) = outcome else { break };
                 if show_failure(outcome, case, &builder.problem.workspace.root) {
                     break;
                 }

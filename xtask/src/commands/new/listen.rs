@@ -19,6 +19,7 @@ const MAX_CONNECTIONS: usize = 64;
 /// How long a connection may take over its whole request.
 const PATIENCE: Duration = Duration::from_secs(3);
 
+/// The HTTP statuses that we reply with.
 #[derive(Clone, Copy)]
 pub enum Status {
     Ok = 200,
@@ -31,13 +32,16 @@ pub enum Status {
     ServerError = 500,
 }
 
+/// The status for a request that we turn away, and what is wrong with it.
 type Refusal = (Status, &'static str);
 
+/// Listens on one port of this machine.
 pub struct Listener {
     sockets: Vec<TcpListener>,
     pub address: SocketAddr,
 }
 
+/// A well-formed request that waits for its reply.
 pub struct Request {
     stream: TcpStream,
     pub body: Vec<u8>,
@@ -50,11 +54,11 @@ impl Listener {
         for &port in ports {
             result = result.or_else(|_| Listener::bind_both(port));
         }
-        let ports = Vec::from_iter(ports.iter().map(u16::to_string)).join(", ");
-        result.context(format_args!("cannot listen on port {ports}"))
+        let ports: Vec<String> = ports.iter().map(u16::to_string).collect();
+        result.context(format_args!("cannot listen on port {}", ports.join(", ")))
     }
 
-    /// The extension posts to `localhost`, which may mean either address.
+    /// Listens with IPv4 and IPv6, since the extension posts to `localhost`, which may mean either.
     fn bind_both(port: u16) -> io::Result<Listener> {
         let mut sockets = vec![TcpListener::bind((Ipv4Addr::LOCALHOST, port))?];
         let address = sockets[0].local_addr()?;
@@ -79,39 +83,46 @@ impl Listener {
     }
 }
 
+/// Accepts connections for ever, and sends each well-formed request to `sender`.
 fn serve(socket: &TcpListener, sender: SyncSender<Request>) {
     // Each open connection holds a reference, so the references count them.
     let sender = Arc::new(sender);
-    for mut stream in socket.incoming().flatten() {
-        if Arc::strong_count(&sender) > MAX_CONNECTIONS {
-            continue;
+    for stream in socket.incoming().flatten() {
+        if Arc::strong_count(&sender) <= MAX_CONNECTIONS {
+            let sender = sender.clone();
+            thread::spawn(move || handle(stream, &sender));
         }
-        let sender = sender.clone();
-        thread::spawn(move || match read(&mut stream) {
-            Ok(body) => drop(sender.send(Request { stream, body })),
-            Err((status, cause)) => {
-                let unread = stream.try_clone();
-                Request { stream, body: Vec::new() }.refuse(status, cause);
-                // Closing on unread bytes would reset the connection, and lose the reply.
-                let deadline = Instant::now() + PATIENCE;
-                if let Ok(mut unread) = unread {
-                    while read_more(&mut unread, &mut Vec::new(), deadline).is_ok() {}
-                }
-            }
-        });
+    }
+}
+
+fn handle(mut stream: TcpStream, sender: &SyncSender<Request>) {
+    let (status, cause) = match read(&mut stream) {
+        Ok(body) => {
+            let _ = sender.send(Request { stream, body });
+            return;
+        }
+        Err(refusal) => refusal,
+    };
+    let unread = stream.try_clone();
+    Request { stream, body: Vec::new() }.refuse(status, cause);
+
+    // Closing on unread bytes would reset the connection, and lose the reply.
+    let deadline = Instant::now() + PATIENCE;
+    if let Ok(mut unread) = unread {
+        while read_more(&mut unread, &mut Vec::new(), deadline).is_ok() {}
     }
 }
 
 impl Request {
+    /// Replies that all is well.
     pub fn accept(self) {
         self.reply(Status::Ok, "OK");
     }
 
+    /// Replies with an error, and tells the user its `cause`.
     pub fn refuse(self, status: Status, cause: &str) {
-        terminal::note(format_args!(
-            "refused a request: {}",
-            Vec::from_iter(cause.lines().map(printable)).join("\n")
-        ));
+        let lines: Vec<String> = cause.lines().map(printable).collect();
+        terminal::note(format_args!("refused a request: {}", lines.join("\n")));
         self.reply(status, "Refused");
     }
 
@@ -129,8 +140,9 @@ impl Request {
 }
 
 /// The body of an acceptable request.
-fn read(stream: &mut TcpStream) -> std::result::Result<Vec<u8>, Refusal> {
-    let (mut bytes, deadline) = (Vec::new(), Instant::now() + PATIENCE);
+fn read(stream: &mut TcpStream) -> Result<Vec<u8>, Refusal> {
+    let deadline = Instant::now() + PATIENCE;
+    let mut bytes = Vec::new();
     let head_len = loop {
         match bytes.windows(4).position(|window| window == b"\r\n\r\n") {
             Some(end) => break end + 4,
@@ -147,11 +159,12 @@ fn read(stream: &mut TcpStream) -> std::result::Result<Vec<u8>, Refusal> {
     Ok(bytes[head_len..][..body_len].to_vec())
 }
 
+/// Adds what comes next on `stream` to `bytes`, and waits for it until the `deadline` at most.
 fn read_more(
     stream: &mut TcpStream,
     bytes: &mut Vec<u8>,
     deadline: Instant,
-) -> std::result::Result<(), Refusal> {
+) -> Result<(), Refusal> {
     let mut piece = [0; 16 << 10];
     // A timeout of zero is an error, which is just what is wanted after the deadline.
     let timed = stream.set_read_timeout(Some(deadline.saturating_duration_since(Instant::now())));
@@ -167,40 +180,50 @@ fn read_more(
 }
 
 /// The length of the body, if the request line and the headers are acceptable.
-fn check_head(head: &str) -> std::result::Result<usize, Refusal> {
-    let headers = |name: &'static str| {
-        let all = head.lines().skip(1).filter_map(|line| line.split_once(':'));
-        Vec::from_iter(
-            all.filter(|(key, _)| key.eq_ignore_ascii_case(name))
-                .map(|(_, value)| value.trim().to_lowercase()),
-        )
-    };
-    let is_local = |host: &str| {
-        let name = host
-            .rsplit_once(':')
-            .filter(|(_, port)| port.parse::<u16>().is_ok())
-            .map_or(host, |(name, _)| name);
-        ["localhost", "127.0.0.1", "[::1]"].contains(&name)
-    };
-    let is_extension = |origin: &String| {
-        origin.split_once("://").is_some_and(|(scheme, _)| scheme.ends_with("-extension"))
-    };
-    if !matches!(&headers("host")[..], [host] if is_local(host)) {
-        Err((Status::Forbidden, "its `Host` is not this machine"))
-    } else if !head.starts_with("POST ") {
-        Err((Status::WrongMethod, "expected POST"))
-    } else if !headers("origin").iter().all(is_extension) {
-        Err((Status::Forbidden, "it comes from a web page, not from an extension"))
-    } else if !matches!(&headers("content-type")[..], [it] if it.split(';').next().map(str::trim) == Some("application/json"))
-    {
-        Err((Status::WrongType, "expected application/json"))
-    } else {
-        match Vec::from_iter(headers("content-length").iter().map(|length| length.parse::<u128>()))
-            [..]
-        {
-            [Ok(len)] if len <= MAX_BODY_BYTES as u128 => Ok(len as usize),
-            [Ok(_)] => Err((Status::TooLarge, "the message is over 16 MiB")),
-            _ => Err((Status::BadRequest, "expected one `Content-Length`")),
-        }
+fn check_head(head: &str) -> Result<usize, Refusal> {
+    if !matches!(&headers(head, "host")[..], [host] if is_this_machine(host)) {
+        return Err((Status::Forbidden, "its `Host` is not this machine"));
     }
+    if !head.starts_with("POST ") {
+        return Err((Status::WrongMethod, "expected POST"));
+    }
+    if !headers(head, "origin").iter().all(|origin| is_extension(origin)) {
+        return Err((Status::Forbidden, "it comes from a web page, not from an extension"));
+    }
+    if !matches!(&headers(head, "content-type")[..], [kind] if is_json(kind)) {
+        return Err((Status::WrongType, "expected application/json"));
+    }
+
+    let lengths: Vec<Option<u128>> =
+        headers(head, "content-length").iter().map(|length| length.parse().ok()).collect();
+    match lengths[..] {
+        [Some(len)] if len <= MAX_BODY_BYTES as u128 => Ok(len as usize),
+        [Some(_)] => Err((Status::TooLarge, "the message is over 16 MiB")),
+        _ => Err((Status::BadRequest, "expected one `Content-Length`")),
+    }
+}
+
+/// The values of all headers of this `name`, in lower case.
+fn headers(head: &str, name: &str) -> Vec<String> {
+    let all = head.lines().skip(1).filter_map(|line| line.split_once(':'));
+    all.filter(|(key, _)| key.eq_ignore_ascii_case(name))
+        .map(|(_, value)| value.trim().to_lowercase())
+        .collect()
+}
+
+fn is_this_machine(host: &str) -> bool {
+    let name = match host.rsplit_once(':') {
+        Some((name, port)) if port.parse::<u16>().is_ok() => name,
+        _ => host,
+    };
+    ["localhost", "127.0.0.1", "[::1]"].contains(&name)
+}
+
+/// Whether an `origin` is like `chrome-extension://ID` or `moz-extension://ID`.
+fn is_extension(origin: &str) -> bool {
+    origin.split_once("://").is_some_and(|(scheme, _)| scheme.ends_with("-extension"))
+}
+
+fn is_json(content_type: &str) -> bool {
+    content_type.split(';').next().map(str::trim) == Some("application/json")
 }

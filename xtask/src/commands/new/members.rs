@@ -6,29 +6,33 @@ use crate::toml::Document;
 pub fn add(manifest: &str, name: &str) -> Option<String> {
     let list = Document::parse(manifest).span_of(&["workspace", "members"])?;
     let rest = manifest[list.start..].strip_prefix('[')?;
-    let open = list.start + 1;
+    let before = &manifest[..=list.start];
     let entry = format!("\"{name}\"");
-    // In a list with one member a line, it goes before the first later name.
-    let mut at = open;
-    let mut indent = "    ";
+
     let mut lines = rest.split_inclusive('\n');
-    let first = lines.next()?;
-    if !first.split('#').next()?.trim().is_empty() {
-        return Some(format!("{}{entry}, {rest}", &manifest[..open]));
+    let first_line = lines.next()?;
+    let has_one_on_each_line = first_line.split('#').next()?.trim().is_empty();
+    if !has_one_on_each_line {
+        return Some(format!("{before}{entry}, {rest}"));
     }
-    at += first.len();
+
+    // It gets a line like the others, before the first later name.
+    let mut at = first_line.len();
+    let mut indent = "    ";
     for line in lines {
         let member = line.trim();
         if member.starts_with('"') {
             indent = &line[..line.len() - line.trim_start().len()];
         }
-        if !member.starts_with('"') || !member.ends_with("\",") || *member > *entry {
+        let comes_earlier = member.starts_with('"') && member.ends_with("\",") && *member <= *entry;
+        if !comes_earlier {
             break;
         }
         at += line.len();
     }
-    let line_end = if first.ends_with("\r\n") { "\r\n" } else { "\n" };
-    Some(format!("{}{indent}{entry},{line_end}{}", &manifest[..at], &manifest[at..]))
+    let line_end = if first_line.ends_with("\r\n") { "\r\n" } else { "\n" };
+    let (earlier, later) = rest.split_at(at);
+    Some(format!("{before}{earlier}{indent}{entry},{line_end}{later}"))
 }
 
 #[cfg(test)]

@@ -6,9 +6,11 @@ use crate::json::Json;
 use crate::project::settings::NamedFiles;
 use crate::terminal::printable;
 
+/// A longer title or address is cut to this many characters.
 const MAX_TEXT: usize = 500;
 const MAX_SAMPLES: usize = 1000;
 
+/// What the extension has found on the page of one problem.
 pub struct Message {
     pub title: String,
     pub url: String,
@@ -19,51 +21,43 @@ pub struct Message {
     pub files: NamedFiles,
     /// Some file has no fixed name that is safe to use.
     pub has_odd_files: bool,
-    /// Inputs, with their answers.
-    pub samples: Vec<(String, String)>,
+    pub samples: Vec<Sample>,
+    /// The problems of one click share this id.
     pub batch: String,
+    /// How many of them there are.
     pub batch_size: usize,
 }
 
+/// An example from the statement.
+#[derive(PartialEq, Eq, Hash)]
+pub struct Sample {
+    pub input: String,
+    pub answer: String,
+}
+
 impl Message {
+    /// Reads the `body` of a request. An error says what is wrong with it.
     pub fn parse(body: &[u8]) -> Result<Message, &'static str> {
         let json =
             str::from_utf8(body).ok().and_then(Json::parse).ok_or("the message is not JSON")?;
-        let line = |text: &str| printable(&String::from_iter(text.trim().chars().take(MAX_TEXT)));
-        let limit = |key| {
-            json[key]
-                .as_number()
-                .filter(|limit| (1.0..=u32::MAX.into()).contains(limit))
-                .map(|limit| limit as u32)
-        };
-        let sample =
-            |test: &Json| Some((test["input"].as_str()?.into(), test["output"].as_str()?.into()));
-        let samples = match &json["tests"] {
-            Json::Array(tests) if tests.len() <= MAX_SAMPLES => tests.iter().map(sample).collect(),
-            _ => None,
-        };
-        let file = |key: &str| {
-            json[key]["fileName"]
-                .string()
-                .filter(|name| json[key]["type"].text() == "file" && files::is_plain_name(name))
-        };
-        let is_odd = |key: &str| {
-            !["", "stdin", "stdout"].contains(&json[key]["type"].text()) && file(key).is_none()
-        };
+        let title = one_line(&json["name"]);
+        if title.is_empty() {
+            return Err("the message has no `name`");
+        }
+        let samples = samples(&json["tests"])
+            .ok_or("expected `tests`: up to 1000, each with an `input` and an `output`")?;
         Ok(Message {
-            title: json["name"]
-                .as_str()
-                .map(line)
-                .filter(|title| !title.is_empty())
-                .ok_or("the message has no `name`")?,
-            url: line(json["url"].text()),
-            time_limit_ms: limit("timeLimit"),
-            memory_limit_mb: limit("memoryLimit"),
+            title,
+            url: one_line(&json["url"]),
+            time_limit_ms: limit(&json["timeLimit"]),
+            memory_limit_mb: limit(&json["memoryLimit"]),
             is_interactive: json["interactive"].is_true(),
-            files: NamedFiles { input: file("input"), output: file("output") },
-            has_odd_files: is_odd("input") || is_odd("output"),
-            samples: samples
-                .ok_or("expected `tests`: up to 1000, each with an `input` and an `output`")?,
+            files: NamedFiles {
+                input: file_name(&json["input"]),
+                output: file_name(&json["output"]),
+            },
+            has_odd_files: is_odd_file(&json["input"]) || is_odd_file(&json["output"]),
+            samples,
             batch: json["batch"]["id"].text().into(),
             batch_size: json["batch"]["size"].as_count().unwrap_or(1),
         })
@@ -88,6 +82,39 @@ impl Message {
         settings.extend(self.files.output.as_deref().map(|name| ("output-file", quoted(name))));
         settings
     }
+}
+
+/// A text as one short line, which is safe in a comment and on a terminal.
+fn one_line(text: &Json) -> String {
+    let start: String = text.text().trim().chars().take(MAX_TEXT).collect();
+    printable(&start)
+}
+
+fn limit(value: &Json) -> Option<u32> {
+    let number = value.as_number()?;
+    (1.0..=u32::MAX.into()).contains(&number).then_some(number as u32)
+}
+
+fn samples(tests: &Json) -> Option<Vec<Sample>> {
+    let sample = |test: &Json| {
+        Some(Sample { input: test["input"].string()?, answer: test["output"].string()? })
+    };
+    match tests {
+        Json::Array(tests) if tests.len() <= MAX_SAMPLES => tests.iter().map(sample).collect(),
+        _ => None,
+    }
+}
+
+/// The name of the file that a `stream` is, if it is one and that name is safe to use.
+fn file_name(stream: &Json) -> Option<String> {
+    let name = stream["fileName"].string()?;
+    (stream["type"].text() == "file" && files::is_plain_name(&name)).then_some(name)
+}
+
+/// Whether a `stream` is neither a standard one nor a file that we can use.
+fn is_odd_file(stream: &Json) -> bool {
+    let is_standard = ["", "stdin", "stdout"].contains(&stream["type"].text());
+    !is_standard && file_name(stream).is_none()
 }
 
 /// A TOML string for a `text` without control characters.

@@ -9,6 +9,7 @@ mod listen;
 mod members;
 mod message;
 mod names;
+mod samples;
 mod scaffold;
 
 use crate::cli::{Args, Command, Flag, Names};
@@ -32,6 +33,7 @@ const PORT: Flag = Flag::new(
     "Listen on this port (default: the first free one that the extension uses)",
 );
 
+/// The command, with its help.
 pub const COMMAND: Command = Command {
     name: "new",
     names: Names::AtLeastOne,
@@ -56,7 +58,8 @@ fn run(args: &Args) -> Result<()> {
             }
             _ => misuse("--listen takes one contest's name, and no --testkit"),
         };
-    } else if args.has(PORT) {
+    }
+    if args.has(PORT) {
         return misuse("--port goes with --listen");
     }
 

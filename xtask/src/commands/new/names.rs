@@ -9,33 +9,38 @@ const MAX_LEN: usize = 64;
 const SHORT_LEN: usize = 24;
 
 /// Cargo's own folders, the standard crates, and Windows's devices.
-const RESERVED: &str = "build deps examples incremental src target alloc core proc_macro proptest std test aux con nul prn";
+const RESERVED: &str = "build deps examples incremental src target \
+    alloc core proc_macro proptest std test aux con nul prn";
 
+/// What one name on the command line asks for.
 pub enum Wanted<'a> {
     Crate(&'a str),
     Problem { contest: &'a str, name: &'a str },
 }
 
 impl Wanted<'_> {
+    /// Reads `NAME` or `CONTEST/NAME`, and fails if either part cannot be used.
     pub fn parse(word: &str) -> Result<Wanted<'_>> {
-        let (wanted, fault) = match word.split_once('/') {
-            Some((contest, name)) => {
-                (Wanted::Problem { contest, name }, contest_fault(contest).or(problem_fault(name)))
-            }
-            None => (Wanted::Crate(word), crate_fault(word)),
+        let Some((contest, name)) = word.split_once('/') else {
+            refuse(word, crate_fault(word))?;
+            return Ok(Wanted::Crate(word));
         };
-        refuse(word, fault).map(|()| wanted)
+        refuse(word, contest_fault(contest).or(problem_fault(name)))?;
+        Ok(Wanted::Problem { contest, name })
     }
 }
 
+/// Fails if `name` cannot be a contest's.
 pub fn check_contest(name: &str) -> Result<()> {
     refuse(name, contest_fault(name))
 }
 
+/// Fails if `word` has a `fault`, which is what the functions below say of a bad name.
 fn refuse(word: &str, fault: Option<&str>) -> Result<()> {
-    fault.map_or(Ok(()), |cause| {
-        Err(Error::Usage(format!("{word:?} cannot name a problem: {cause}")))
-    })
+    match fault {
+        Some(cause) => Err(Error::Usage(format!("{word:?} cannot name a problem: {cause}"))),
+        None => Ok(()),
+    }
 }
 
 /// What cargo is to call a contest's package.
@@ -99,6 +104,7 @@ pub fn index_in(title: &str) -> Option<String> {
     is_index.then(|| first.into())
 }
 
+/// A `title` in lower-case ASCII as far as possible, without a word for "problem" at its start.
 fn plain_title(title: &str) -> String {
     let title = alphabets::in_ascii(&title.trim().to_lowercase());
     let prefixes = ["problem ", "zadacha "];

@@ -22,7 +22,8 @@ macro_rules! crate_template {
     ($($path:literal)*) => { [$(($path, template!("crate/", $path))),*] };
 }
 
-/// Cargo would take a `Cargo.toml` among the templates for a real package.
+/// The path and the text of each file of a new crate. Cargo would take a `Cargo.toml` among the
+/// templates for a real package, so that has another name.
 const CRATE: [(&str, &str); 11] = crate_template!(
     "Cargo.toml.txt" "README.md" "cases/sample.in" "cases/sample.ans"
     "src/main.rs" "src/input.rs" "src/solve.rs" "src/tests.rs"
@@ -31,13 +32,14 @@ const CRATE: [(&str, &str); 11] = crate_template!(
 
 /// What a problem's file starts with.
 pub struct Heading {
-    /// Each is safe in a comment.
+    /// The lines of its opening comment. None has a control character.
     pub lines: Vec<String>,
     pub is_interactive: bool,
     pub files: NamedFiles,
 }
 
 impl Heading {
+    /// The heading for a problem of which we know only the `name`.
     pub fn plain(name: &str) -> Heading {
         Heading {
             lines: vec![format!("Problem {name}.")],
@@ -47,6 +49,7 @@ impl Heading {
     }
 }
 
+/// Adds a crate that solves a tiny problem.
 pub fn add_crate(change: &mut Change, name: &str) -> Result<()> {
     check_free(&change.workspace, name)?;
     let contents =
@@ -62,7 +65,7 @@ pub fn fill(template: &str, name: &str) -> String {
     template.replace("{{name}}", name)
 }
 
-/// Whether a package can be made under this name.
+/// Fails unless a package can be made under this name.
 fn check_free(workspace: &Workspace, name: &str) -> Result<()> {
     let has_name = |package: &Package| {
         are_alike(&package.name, &names::package_of(name))
@@ -72,7 +75,8 @@ fn check_free(workspace: &Workspace, name: &str) -> Result<()> {
         || workspace.packages.iter().any(has_name)
     {
         return fail(format_args!("`{name}` already exists in {}", workspace.root.display()));
-    } else if !workspace.packages.iter().any(|package| package.name == SCANNER) {
+    }
+    if !workspace.packages.iter().any(|package| package.name == SCANNER) {
         return fail(format_args!(
             "a new problem needs `{SCANNER}`, which {} does not have",
             workspace.root.display()
@@ -86,9 +90,9 @@ pub fn contest_package(change: &Change, contest: &str) -> Result<Option<Package>
     let Some(package) = change.package(contest) else {
         return check_free(&change.workspace, contest).map(|()| None);
     };
-    if package.folder().join("src/main.rs").exists() && !package.folder().join("src/bin").is_dir()
-        || package.binaries().next().is_none()
-    {
+    let source = package.folder().join("src");
+    let is_one_program = source.join("main.rs").exists() && !source.join("bin").is_dir();
+    if is_one_program || package.binaries().next().is_none() {
         return fail(format_args!(
             "`{contest}` already exists, and is no contest: it has no src/bin"
         ));
@@ -100,33 +104,24 @@ fn has_binary(package: &Package, name: &str) -> bool {
     package.binaries().any(|binary| are_alike(&binary.name, name))
 }
 
+/// Whether `contest` exists, and has a problem of this `name`.
 pub fn has_problem(change: &Change, contest: &str, name: &str) -> bool {
     change
         .package(contest)
         .is_some_and(|package| package.binaries().any(|binary| binary.name == name))
 }
 
+/// Adds a blank problem to `contest`, and makes that contest if it is new.
 pub fn add_problem(
     change: &mut Change,
     contest: &str,
     name: &str,
     heading: &Heading,
 ) -> Result<()> {
-    let own_blank = change.workspace.root.join(OWN_BLANK);
-    let blank = if own_blank.exists() {
-        files::read_text(&own_blank)?
-    } else {
-        template!("contest/blank.rs").into()
-    };
-    let blank = fill(blank.trim_start_matches('\u{feff}'), name);
-    let blank = if heading.is_interactive {
-        blank.replace("common_io::run(", "common_io::interact(")
-    } else {
-        on_files(blank, name, &heading.files)
-    };
+    let blank = blank_program(&change.workspace, name, heading)?;
     // A plain comment: no tool reads it as Markdown or as a test.
-    let source =
-        String::from_iter(heading.lines.iter().map(|line| format!("// {line}\n"))) + "\n" + &blank;
+    let comment: String = heading.lines.iter().map(|line| format!("// {line}\n")).collect();
+    let source = format!("{comment}\n{blank}");
 
     let file = format!("src/bin/{name}.rs");
     let folder = match contest_package(change, contest)? {
@@ -139,13 +134,9 @@ pub fn add_problem(
             package.folder().into()
         }
         None => {
-            let package = names::package_of(contest);
-            let mut manifest = template!("contest/Cargo.toml.txt").replace("{{name}}", &package);
-            if package != contest {
-                manifest += &format!("\n[package.metadata.contest]\nname = \"{contest}\"\n");
-            }
-            change
-                .add_package(contest, &[("Cargo.toml".into(), manifest), (file.clone(), source)])?;
+            let contents =
+                [("Cargo.toml".into(), contest_manifest(contest)), (file.clone(), source)];
+            change.add_package(contest, &contents)?;
             change.workspace.root.join(contest)
         }
     };
@@ -159,6 +150,27 @@ pub fn add_problem(
     change.add_folder(&folder.join("cases").join(name))?;
     change.tell(format!("created {}", shown(&folder.join(file))));
     Ok(())
+}
+
+fn contest_manifest(contest: &str) -> String {
+    let package = names::package_of(contest);
+    let mut manifest = fill(template!("contest/Cargo.toml.txt"), &package);
+    if package != contest {
+        manifest += &format!("\n[package.metadata.contest]\nname = \"{contest}\"\n");
+    }
+    manifest
+}
+
+/// The workspace's blank program or else ours, made to read and write as the `heading` says.
+fn blank_program(workspace: &Workspace, name: &str, heading: &Heading) -> Result<String> {
+    let own = workspace.root.join(OWN_BLANK);
+    let blank =
+        if own.exists() { files::read_text(&own)? } else { template!("contest/blank.rs").into() };
+    let blank = fill(blank.trim_start_matches('\u{feff}'), name);
+    if heading.is_interactive {
+        return Ok(blank.replace("common_io::run(", "common_io::interact("));
+    }
+    Ok(on_files(blank, name, &heading.files))
 }
 
 /// Makes the blank program use its named files, if it has any.

@@ -40,7 +40,7 @@ pub struct Trial<'a> {
     /// For a Kattis validator.
     pub flags: &'a [String],
     pub recording: Recording,
-    /// See [`ANY_OUTPUT`].
+    /// It may pass without an answer, as with [`ANY_OUTPUT`].
     pub needs_no_answer: bool,
 }
 
@@ -57,7 +57,7 @@ impl Case {
         }
     }
 
-    /// See [`TRANSCRIPT`].
+    /// Whether it is marked as a [`TRANSCRIPT`].
     pub fn is_transcript(&self) -> bool {
         self.input.with_extension(TRANSCRIPT).is_file()
     }
@@ -90,7 +90,8 @@ pub fn named(cases: &[Case], name: &str) -> Result<Case> {
 /// `path` relative to `folder`, with `/` on every system, and safe to print.
 pub fn name_within(path: &Path, folder: &Path) -> String {
     let parts = path.strip_prefix(folder).unwrap_or(path).iter();
-    terminal::printable(&Vec::from_iter(parts.map(|part| part.to_string_lossy())).join("/"))
+    let parts: Vec<_> = parts.map(|part| part.to_string_lossy()).collect();
+    terminal::printable(&parts.join("/"))
 }
 
 /// The cases in a folder and below it, with 2 before 10. There is at least one.

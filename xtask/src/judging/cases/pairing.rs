@@ -32,6 +32,7 @@ pub struct Pairing {
     pub lone_answers: Vec<usize>,
 }
 
+/// Which part of a case a file is.
 #[derive(Clone, Copy, PartialEq)]
 enum Role {
     Input,
@@ -46,6 +47,7 @@ enum Position {
     Extension,
 }
 
+/// One role word in a path.
 #[derive(PartialEq)]
 struct RoleWord {
     /// In lower case.
@@ -172,6 +174,7 @@ impl<'a> File<'a> {
         self.deciding_word().map(|word| word.role)
     }
 
+    /// Its rank among the answers to one input. The lowest is used.
     fn preference(&self) -> Option<usize> {
         let text = &self.deciding_word()?.text;
         ANSWER_WORDS.iter().chain(&SHORT_ANSWER_WORDS).position(|word| word == text)

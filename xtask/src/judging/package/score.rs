@@ -1,6 +1,7 @@
 //! Goes through a package's groups as its judge would, and adds up the score.
 
-use super::groups::{Acceptance, Aggregation, Entry, Group};
+use super::groups::{Entry, Group};
+use super::scoring::{Acceptance, Aggregation};
 use crate::error::Result;
 use crate::judging::cases::Case;
 use crate::judging::verdict::Points;
@@ -30,49 +31,59 @@ pub trait Grader {
 }
 
 impl Group {
+    /// Has the `grader` run the cases that the judge would run, and gives the result.
     pub fn grade(&self, grader: &mut dyn Grader) -> Result<Graded> {
         self.grade_after(&mut Vec::new(), grader)
     }
 
-    /// `passed` names the flawless groups so far.
+    /// Grades this group, unless it requires one that is not among those that have `passed` so far.
     fn grade_after(&self, passed: &mut Vec<String>, grader: &mut dyn Grader) -> Result<Graded> {
-        let scoring = &self.scoring;
-        let rejected =
-            Graded { is_accepted: false, is_flawless: false, score: scoring.reject_score };
-        let may_run = scoring.requires.iter().all(|name| passed.contains(name));
-        let (mut parts, mut is_flawless) = (Vec::new(), may_run);
-        let entries = if may_run { &self.entries[..] } else { &[] };
-        for entry in entries {
-            let part = match entry {
-                Entry::Group(group) => group.grade_after(passed, grader)?,
-                Entry::Case(case) => match grader.judge(self, case)? {
-                    Some(Points::Absolute(score)) => Graded::accepted(score),
-                    Some(Points::Share(share)) => Graded::accepted(share * scoring.accept_score),
-                    None => rejected,
-                },
-            };
-            is_flawless &= part.is_flawless;
-            if scoring.ignores_sample
-                && matches!(entry, Entry::Group(group) if group.name == "sample")
-            {
-                continue;
-            }
-            parts.push(part);
-            if scoring.stops_at_rejection && !part.is_accepted {
-                break;
-            }
+        let may_run = self.scoring.requires.iter().all(|name| passed.contains(name));
+        let graded = if may_run { self.grade_entries(passed, grader)? } else { self.rejected() };
+        if graded.is_flawless {
+            passed.push(self.name.clone());
         }
-
-        let total = if may_run { self.aggregate(&parts) } else { None };
-        let graded = Graded { is_flawless, ..total.unwrap_or(rejected) };
-        passed.extend(is_flawless.then(|| self.name.clone()));
         if self.own_cases() > 0 {
             grader.report(self, graded);
         }
         Ok(graded)
     }
 
-    /// `None` if the group is rejected.
+    fn grade_entries(&self, passed: &mut Vec<String>, grader: &mut dyn Grader) -> Result<Graded> {
+        let mut parts = Vec::new();
+        let mut is_flawless = true;
+        for entry in &self.entries {
+            let part = match entry {
+                Entry::Group(group) => group.grade_after(passed, grader)?,
+                Entry::Case(case) => self.grade_case(case, grader)?,
+            };
+            is_flawless &= part.is_flawless;
+
+            let is_sample = matches!(entry, Entry::Group(group) if group.name == "sample");
+            if is_sample && self.scoring.ignores_sample {
+                continue;
+            }
+            parts.push(part);
+            if self.scoring.stops_at_rejection && !part.is_accepted {
+                break;
+            }
+        }
+        Ok(Graded { is_flawless, ..self.aggregate(&parts).unwrap_or(self.rejected()) })
+    }
+
+    fn grade_case(&self, case: &Case, grader: &mut dyn Grader) -> Result<Graded> {
+        Ok(match grader.judge(self, case)? {
+            Some(Points::Absolute(score)) => Graded::accepted(score),
+            Some(Points::Share(share)) => Graded::accepted(share * self.scoring.accept_score),
+            None => self.rejected(),
+        })
+    }
+
+    fn rejected(&self) -> Graded {
+        Graded { is_accepted: false, is_flawless: false, score: self.scoring.reject_score }
+    }
+
+    /// What the group's `parts` come to, unless it is rejected.
     fn aggregate(&self, parts: &[Graded]) -> Option<Graded> {
         let scores = || parts.iter().map(|part| part.score);
         let score = match self.scoring.aggregation {

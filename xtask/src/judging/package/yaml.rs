@@ -3,34 +3,44 @@
 
 use crate::json::Json;
 
+/// The reader recurses, so deeper nesting is refused.
 const MAX_DEPTH: usize = 32;
 
+/// Why a text cannot be read.
 #[derive(Debug, PartialEq)]
 pub struct Error {
     pub line: usize,
     pub cause: &'static str,
 }
 
+/// Reads a whole `text`.
 pub fn parse(text: &str) -> Result<Json, Error> {
-    let lines = (1..).zip(text.lines()).map(|(number, line)| {
+    let mut lines = Vec::new();
+    for (number, line) in (1..).zip(text.lines()) {
         let text = line.trim_start_matches([' ', '\t']);
-        Line { number, indent: line.len() - text.len(), text: text.trim_end() }
-    });
-    let is_marker =
-        |line: &Line| line.indent == 0 && ["---", "..."].contains(&without_comment(line.text));
-    let mut lines = Vec::from_iter(
-        lines.filter(|line| !without_comment(line.text).is_empty() && !is_marker(line)),
-    );
+        let line = Line { number, indent: line.len() - text.len(), text: text.trim_end() };
+        let code = without_comment(line.text);
+        let is_document_marker = line.indent == 0 && ["---", "..."].contains(&code);
+        if !code.is_empty() && !is_document_marker {
+            lines.push(line);
+        }
+    }
     lines.reverse();
+
     let mut reader = Reader { lines };
     let value = reader.block(0, 0)?;
-    reader.lines.last().map_or(Ok(value), |line| Err(line.error("this line is out of place")))
+    match reader.lines.last() {
+        Some(line) => Err(line.error("this line is out of place")),
+        None => Ok(value),
+    }
 }
 
+/// A line that holds something.
 #[derive(Clone, Copy)]
 struct Line<'a> {
     number: usize,
     indent: usize,
+    /// Without the blanks around it.
     text: &'a str,
 }
 
@@ -55,6 +65,7 @@ impl<'a> Line<'a> {
     }
 }
 
+/// Reads the values that are laid out by indentation. [`Flow`] reads those within a line.
 struct Reader<'a> {
     /// The lines that are still unread, the next one last.
     lines: Vec<Line<'a>>,
@@ -78,6 +89,7 @@ impl Reader<'_> {
         }
     }
 
+    /// Reads the items whose dashes have this `indent`.
     fn list(&mut self, indent: usize, depth: usize) -> Result<Json, Error> {
         let mut items = Vec::new();
         while let Some(line) =
@@ -86,12 +98,15 @@ impl Reader<'_> {
             // What follows the dash is read as a line of its own.
             let text = line.item().unwrap_or_default();
             let rest = Line { indent: indent + line.text.len() - text.len(), text, ..line };
-            self.lines.extend((!without_comment(text).is_empty()).then_some(rest));
+            if !without_comment(text).is_empty() {
+                self.lines.push(rest);
+            }
             items.push(self.block(indent + 1, depth + 1)?);
         }
         Ok(Json::Array(items))
     }
 
+    /// Reads the entries whose keys have this `indent`.
     fn map(&mut self, indent: usize, depth: usize) -> Result<Json, Error> {
         let mut members = Vec::new();
         while let Some(line) =
@@ -113,17 +128,22 @@ impl Reader<'_> {
     fn inline(&mut self, line: Line, start: &str, least_indent: usize) -> Result<Json, Error> {
         let closes =
             |line: &Line| start.starts_with(['[', '{']) && line.text.starts_with([']', '}']);
-        let more = std::iter::from_fn(|| {
-            self.lines.pop_if(|line| line.indent >= least_indent || closes(line))
-        });
-        let more = more.map(|line| line.text);
+        let mut more = Vec::new();
+        while let Some(next) = self.lines.pop_if(|next| next.indent >= least_indent || closes(next))
+        {
+            more.push(next.text);
+        }
+
         if start.starts_with(['|', '>']) {
             let separator = if start.starts_with('|') { "\n" } else { " " };
-            return Ok(Json::String(Vec::from_iter(more).join(separator)));
-        } else if start.starts_with(['&', '*', '!']) {
+            return Ok(Json::String(more.join(separator)));
+        }
+        if start.starts_with(['&', '*', '!']) {
             return Err(line.error("anchors, aliases and tags are not supported"));
         }
-        let text = Vec::from_iter([start].into_iter().chain(more).map(without_comment)).join(" ");
+
+        let parts: Vec<&str> = [start].into_iter().chain(more).map(without_comment).collect();
+        let text = parts.join(" ");
         let mut flow = Flow(&text);
         match flow.value(&[], 0) {
             Some(value) if flow.0.trim().is_empty() => Ok(value),
@@ -132,9 +152,12 @@ impl Reader<'_> {
     }
 }
 
-/// A `#` starts a comment after a blank, outside of quotes that start a value.
+/// `text` up to its comment. A `#` starts one after a blank, outside of quotes that start a value.
 fn without_comment(text: &str) -> &str {
-    let (mut rest, mut previous, mut before) = (Flow(text), ' ', "");
+    let mut rest = Flow(text);
+    let mut previous = ' ';
+    // All that has been read, without the blanks at its end.
+    let mut before = "";
     while let Some(next) = rest.0.chars().next() {
         if next == '#' && previous.is_whitespace() {
             return before;
@@ -155,7 +178,7 @@ fn without_comment(text: &str) -> &str {
 struct Flow<'a>(&'a str);
 
 impl Flow<'_> {
-    /// A plain string ends at one of `stops`.
+    /// Reads any value. If that is a plain string, it ends at one of `stops`.
     fn value(&mut self, stops: &[char], depth: usize) -> Option<Json> {
         self.0 = self.0.trim_start();
         if depth > MAX_DEPTH {
@@ -163,15 +186,7 @@ impl Flow<'_> {
         } else if self.eat('[') {
             self.list(']', |flow| flow.value(&[',', ']'], depth + 1)).map(Json::Array)
         } else if self.eat('{') {
-            let member = |flow: &mut Self| {
-                let key = flow.value(&[',', '}', ':'], depth + 1)?.text().to_string();
-                let has_value = flow.eat(':');
-                Some((
-                    key,
-                    if has_value { flow.value(&[',', '}'], depth + 1)? } else { Json::Null },
-                ))
-            };
-            self.list('}', member).map(Json::Object)
+            self.list('}', |flow| flow.member(depth + 1)).map(Json::Object)
         } else if self.0.starts_with(['"', '\'']) {
             self.quoted().map(Json::String)
         } else {
@@ -180,6 +195,14 @@ impl Flow<'_> {
         }
     }
 
+    /// Reads `key: value` in braces, or a key alone.
+    fn member(&mut self, depth: usize) -> Option<(String, Json)> {
+        let key = self.value(&[',', '}', ':'], depth)?.text().to_string();
+        let value = if self.eat(':') { self.value(&[',', '}'], depth)? } else { Json::Null };
+        Some((key, value))
+    }
+
+    /// Reads items with commas between them, up to the bracket `close`.
     fn list<T>(&mut self, close: char, item: impl Fn(&mut Self) -> Option<T>) -> Option<Vec<T>> {
         let mut items = Vec::new();
         while !self.eat(close) {
@@ -191,19 +214,19 @@ impl Flow<'_> {
         Some(items)
     }
 
-    /// A colon stops it only before a blank.
+    /// Reads a string without quotes, up to one of `stops`. A colon stops it only before a blank.
     fn plain(&mut self, stops: &[char]) -> String {
         let is_inside = |at: usize| {
             self.0[at..].starts_with(':')
                 && self.0[at + 1..].starts_with(|c: char| !c.is_whitespace())
         };
         let end = self.0.match_indices(stops).map(|(at, _)| at).find(|&at| !is_inside(at));
-        let text;
-        (text, self.0) = self.0.split_at(end.unwrap_or(self.0.len()));
+        let (text, rest) = self.0.split_at(end.unwrap_or(self.0.len()));
+        self.0 = rest;
         text.trim_end().into()
     }
 
-    /// Reads nothing unless a whole quoted string comes next.
+    /// Reads a string in quotes, if a whole one comes next.
     fn quoted(&mut self) -> Option<String> {
         let mut chars = self.0.chars();
         let quote = chars.next().filter(|c| ['"', '\''].contains(c))?;
@@ -226,8 +249,11 @@ impl Flow<'_> {
         Some(text)
     }
 
+    /// Passes over blanks and `token`, if that comes next.
     fn eat(&mut self, token: char) -> bool {
-        self.0.trim_start().strip_prefix(token).map(|rest| self.0 = rest).is_some()
+        let Some(rest) = self.0.trim_start().strip_prefix(token) else { return false };
+        self.0 = rest;
+        true
     }
 }
 
