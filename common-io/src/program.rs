@@ -121,7 +121,8 @@ fn solve(
 /// ```no_run
 /// # fn main() -> std::process::ExitCode {
 /// common_io::interact("guess", "1 if the guess is too low, else 0", |input, output| {
-///     let (mut low, mut high) = (1, 1000);
+///     let mut low = 1;
+///     let mut high = 1000;
 ///     while low < high {
 ///         let middle = (low + high) / 2;
 ///         output.println(('?', middle));

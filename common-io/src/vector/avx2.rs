@@ -32,7 +32,8 @@ pub unsafe fn classify<T>(
         let mut unusual = 0;
         for (result, block) in results.iter_mut().zip(text.chunks_exact(BLOCK)) {
             let load = |at: usize| _mm256_loadu_si256(block[at..at + 32].as_ptr().cast());
-            let (front, back) = (load(0), load(32));
+            let front = load(0);
+            let back = load(32);
             let equal = |half, byte| bits(_mm256_cmpeq_epi8(half, splat(byte)));
             let places_of = |byte| equal(front, byte) | equal(back, byte) << 32;
             lowest = _mm256_min_epu8(lowest, _mm256_min_epu8(past_space(front), past_space(back)));

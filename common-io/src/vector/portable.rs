@@ -39,8 +39,8 @@ pub fn number(window: &[u8], len: usize) -> Option<u64> {
     (1..=24).contains(&len).then(|| window[32 - len..].iter().try_fold(0, append))?
 }
 
-/// If the last `len` of 32 bytes are 1 to 15 digits and at most one point: the value
-/// without that point, and how many digits follow it.
+/// The value of the last `len` of 32 bytes without their point, and how many digits follow that
+/// point. They must be 1 to 15 digits and at most one point.
 #[cfg(any(test, not(target_arch = "x86_64")))]
 pub fn decimal(window: &[u8], len: usize) -> Option<(u64, usize)> {
     let text = &window[32usize.checked_sub(len)?..];

@@ -29,8 +29,8 @@ pub fn number(window: &[u8], len: usize) -> Option<u64> {
     }
 }
 
-/// If the last `len` of 32 bytes are 1 to 15 digits and at most one point: the value
-/// without that point, and how many digits follow it.
+/// The value of the last `len` of 32 bytes without their point, and how many digits follow that
+/// point. They must be 1 to 15 digits and at most one point.
 #[inline(always)]
 pub fn decimal(window: &[u8], len: usize) -> Option<(u64, usize)> {
     let last = load(&window[16..]);

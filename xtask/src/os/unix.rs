@@ -117,7 +117,7 @@ pub fn stay_on_this_processor() {
     unsafe { sched_setaffinity(0, size_of_val(&mask[..]), mask.as_ptr()) };
 }
 
-/// Only Linux can do this.
+/// Does nothing, since only Linux can do this.
 #[cfg(not(target_os = "linux"))]
 pub fn stay_on_this_processor() {}
 
@@ -138,7 +138,7 @@ pub fn end_with_us(command: &mut Command) {
     };
 }
 
-/// Only Linux can do this.
+/// Does nothing, since only Linux can do this.
 #[cfg(not(target_os = "linux"))]
 pub fn end_with_us(_: &mut Command) {}
 

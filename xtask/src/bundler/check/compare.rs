@@ -20,10 +20,12 @@ pub struct Site {
 struct Pair {
     expected: SymbolId,
     found: SymbolId,
+    /// The code that has led to them.
     user: Site,
 }
 
-/// `None` if the IR is in a form that we cannot read.
+/// Where the bundle's IR, `found`, differs from the `expected` one. `None` if it is in a form that
+/// we cannot read.
 pub fn differences(expected: &Ir, found: &Ir, source: &Source) -> Option<Vec<Site>> {
     let reached = found.reachable(found.main());
     let main = reached.iter().find(|&&id| found.symbols[id].name == "main::main");
@@ -32,10 +34,19 @@ pub fn differences(expected: &Ir, found: &Ir, source: &Source) -> Option<Vec<Sit
         *main.or_else(|| reached.iter().find(|&&id| source.offset_of(found, id).is_some()))?;
     let start = Site { function, offset: source.offset_of(found, function)? };
     expected.main()?;
-    let mut walk =
-        Walk { expected, found, source, queue: VecDeque::new(), statics: Default::default() };
-    let mut differences = Vec::from_iter(walk.pair_roots(start).err());
+
+    let mut walk = Walk {
+        expected,
+        found,
+        source,
+        queue: VecDeque::new(),
+        partners_in_bundle: HashMap::new(),
+        partners_under_cargo: HashMap::new(),
+    };
+    let mut differences = Vec::new();
+    differences.extend(walk.pair_roots(start).err());
     let mut seen = HashSet::new();
+    // If we could not read the IR, we might compare nothing, and so find no difference.
     let mut has_met_own_code = false;
     while let Some(pair) = walk.queue.pop_front() {
         if seen.insert((pair.expected, pair.found)) {
@@ -46,17 +57,20 @@ pub fn differences(expected: &Ir, found: &Ir, source: &Source) -> Option<Vec<Sit
     (has_met_own_code || !differences.is_empty()).then_some(differences)
 }
 
+/// A comparison that is under way. Each of its methods fails with the site of a difference.
 struct Walk<'a> {
     expected: &'a Ir<'a>,
     found: &'a Ir<'a>,
     source: &'a Source<'a>,
+    /// The pairs that are still to be compared.
     queue: VecDeque<Pair>,
-    /// For each side, the partners of its statics.
-    statics: [HashMap<SymbolId, SymbolId>; 2],
+    /// For each static of cargo's build the bundle's, and the other way round.
+    partners_in_bundle: HashMap<SymbolId, SymbolId>,
+    partners_under_cargo: HashMap<SymbolId, SymbolId>,
 }
 
 impl Walk<'_> {
-    /// The roots are in no order, so they are paired by name.
+    /// Queues the roots of both programs. Those are in no order, so they are paired by name.
     fn pair_roots(&mut self, start: Site) -> Result<(), Site> {
         let sorted = |ir: &Ir, rename: &dyn Fn(&str) -> String| {
             let mut roots = ir.roots();
@@ -71,6 +85,7 @@ impl Walk<'_> {
         self.pair_all(sorted(self.expected, &str::to_string), found, start)
     }
 
+    /// Queues two lists of symbols, first with first and so on.
     fn pair_all(
         &mut self,
         expected: Vec<SymbolId>,
@@ -85,62 +100,78 @@ impl Walk<'_> {
         Ok(())
     }
 
+    /// Compares the two symbols of a `pair`, and queues those that they refer to.
     fn compare(&mut self, pair: Pair) -> Result<(), Site> {
-        let (expected, found) =
-            (&self.expected.symbols[pair.expected], &self.found.symbols[pair.found]);
+        let expected = &self.expected.symbols[pair.expected];
+        let found = &self.found.symbols[pair.found];
         let own_offset = self.source.offset_of(self.found, pair.found);
         let here = own_offset.map_or(pair.user, |offset| Site { function: pair.found, offset });
         let name = self.source.original_name(found.name);
         let has_same_name = name == expected.name || is_mangled(&name) || is_mangled(expected.name);
+
+        // One build may call a ready-made copy of a function that the other compiles itself.
         if !self.expected.is_defined(pair.expected) || !self.found.is_defined(pair.found) {
-            // One build may call a ready-made copy of a function that the other compiles itself.
             let is_same =
                 if found.is_function { has_same_name } else { found.name == expected.name };
             return if is_same { Ok(()) } else { Err(here) };
-        } else if !found.is_function && !self.are_partners(pair) {
+        }
+        if !found.is_function && !self.are_partners(pair) {
             return Err(here);
         }
+        // The same code of std for the same types can differ only in what it calls, and by design
+        // in `type_name` and `TypeId`.
         if found.is_function && own_offset.is_none() && has_same_name {
-            // The same code of std for the same types. It can differ only in what it calls, and
-            // by design in `type_name` and `TypeId`.
             return self.pair_all(
                 self.expected.uses(pair.expected),
                 self.found.uses(pair.found),
                 here,
             );
         }
-        let (expected, found) = (self.expected.body(pair.expected), self.found.body(pair.found));
+        self.compare_instructions(pair, here)
+    }
+
+    /// Compares the two bodies of a `pair`, whose own site is `here`.
+    fn compare_instructions(&mut self, pair: Pair, here: Site) -> Result<(), Site> {
+        let expected = self.expected.body(pair.expected);
+        let found = self.found.body(pair.found);
         for (wanted, given) in expected.iter().zip(&found) {
-            let site = || {
-                let offset = self.source.offset_in(self.found, pair.found, given);
-                Site { offset: offset.unwrap_or(here.offset), ..here }
-            };
-            let is_same = shape(wanted, true).eq(shape(given, true))
-                || wanted.operation() == given.operation()
-                    && self.source.is_diagnostic(site().offset)
-                    && shape(wanted, false).eq(shape(given, false));
-            if !is_same {
-                return Err(site());
-            } else if given.symbols().next().is_some() {
-                self.pair_all(wanted.symbols().collect(), given.symbols().collect(), site())?;
+            let is_equal = shape(wanted).eq(shape(given));
+            if is_equal && given.symbols().next().is_none() {
+                continue;
             }
+            let offset = self.source.offset_in(self.found, pair.found, given);
+            let site = Site { offset: offset.unwrap_or(here.offset), ..here };
+
+            // A message for standard error may quote code, which bundling respells.
+            let is_excused =
+                || self.source.is_diagnostic(site.offset) && differ_only_in_words(wanted, given);
+            if !is_equal && !is_excused() {
+                return Err(site);
+            }
+            self.pair_all(wanted.symbols().collect(), given.symbols().collect(), site)?;
         }
         if expected.len() == found.len() { Ok(()) } else { Err(here) }
     }
 
-    /// Two statics with equal contents are still two, so each has just one partner.
-    fn are_partners(&mut self, Pair { expected, found, .. }: Pair) -> bool {
-        *self.statics[0].entry(expected).or_insert(found) == found
-            && *self.statics[1].entry(found).or_insert(expected) == expected
+    /// Whether two statics have been paired with no others. Two with equal contents are still two.
+    fn are_partners(&mut self, pair: Pair) -> bool {
+        let Pair { expected, found, .. } = pair;
+        *self.partners_in_bundle.entry(expected).or_insert(found) == found
+            && *self.partners_under_cargo.entry(found).or_insert(expected) == expected
     }
 }
 
-/// The tokens of an instruction, with all symbols alike. Leaving out the words too makes two
-/// messages for standard error equal if only their text differs.
-fn shape<'t>(instruction: &Instruction<'t>, has_words: bool) -> impl Iterator<Item = Token<'t>> {
-    instruction.tokens.iter().filter_map(move |&token| match token {
-        Token::Word(_) if !has_words => None,
-        Token::Symbol(_) => Some(Token::Symbol(0)),
-        _ => Some(token),
+/// The tokens of an instruction, with all symbols alike.
+fn shape<'t>(instruction: &Instruction<'t>) -> impl Iterator<Item = Token<'t>> {
+    instruction.tokens.iter().map(|&token| match token {
+        Token::Symbol(_) => Token::Symbol(0),
+        _ => token,
     })
+}
+
+/// Whether two instructions do the same with the same locals, though their texts or numbers differ.
+fn differ_only_in_words(first: &Instruction, second: &Instruction) -> bool {
+    let is_no_word = |token: &Token| !matches!(token, Token::Word(_));
+    first.operation() == second.operation()
+        && shape(first).filter(is_no_word).eq(shape(second).filter(is_no_word))
 }

@@ -3,13 +3,14 @@
 //! The text is a header, `fn main() {}` with all that it uses, then the licences.
 
 mod licences;
+mod minify;
 mod source_map;
 mod spacing;
 
 pub use source_map::SourceMap;
 
 use super::model::{CrateId, Job, Layout, Options};
-use super::syntax::print::{self, Printed, minify};
+use super::syntax::print::{self, Printed};
 use super::syntax::tree::Node;
 use crate::project::Edition;
 
@@ -28,7 +29,7 @@ pub fn emit(mut program: Node, layout: &Layout, job: &Job) -> Emitted {
     let libraries: Vec<_> =
         layout.libraries_in(&program).iter().map(|(krate, _)| &layout.crates[*krate]).collect();
     if job.options.minify {
-        minify(&mut program);
+        minify::minify(&mut program);
     } else if !libraries.is_empty() {
         spacing::tidy(&mut program);
     }

@@ -4,7 +4,7 @@
 use crate::bundler::rustc::SOURCE_NAME;
 use crate::bundler::syntax::print::Printed;
 
-/// For each line of the bundle, a line with `file:line`, or an empty one.
+/// The origins of a bundle's lines. For each it has a line with `file:line`, or an empty one.
 #[derive(Clone, Default)]
 pub struct SourceMap(pub String);
 

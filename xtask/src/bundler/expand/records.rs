@@ -11,8 +11,8 @@
 //! ```
 
 use crate::bundler::model::{Crate, loaded_as};
+use crate::bundler::syntax::fragments::needs_parentheses;
 use crate::bundler::syntax::lexer::{self, Kind};
-use crate::bundler::syntax::macros::needs_parentheses;
 use crate::bundler::syntax::tree::{MAX_DEPTH, Node, Place};
 use std::collections::HashMap;
 use std::path::Path;

@@ -1,6 +1,7 @@
 //! Decides `test`, features and what a build script sets. Every other condition stays
 //! for the judge: with the feature `on`, `cfg(all(feature = "on", unix))` is `cfg(unix)`.
 
+use super::predicates::{ALWAYS, NEVER, is_never, simplify};
 use super::{Refusals, Switches};
 use crate::bundler::syntax::attributes::{self, Attribute};
 use crate::bundler::syntax::items::Item;
@@ -9,50 +10,27 @@ use crate::bundler::syntax::print::plain;
 use crate::bundler::syntax::tree::{
     Node, arguments_of, code, follows, is_macro_text, list, rules_of, templates,
 };
+use std::ops::Range;
 
-const ALWAYS: &str = "all()";
-const NEVER: &str = "any()";
 /// More tokens than any item has outside its brackets.
 const LOOKAHEAD: usize = 2048;
 
-/// Decides a file, except for macro rules: those follow the caller's features.
+/// Decides the conditions of a `file`, and removes the code that is switched off. The rules of its
+/// macros are left alone, since those follow the caller's features.
 pub fn decide(file: &mut Node, switches: &Switches, refusals: &mut Refusals) {
-    walk(file, switches, refusals, Zone::Code);
+    Decider { switches, refusals }.walk(file, Zone::Code);
 }
 
 /// Decides every condition in `group` and removes nothing: each becomes `all()` or `any()`.
 pub fn decide_in_place(group: &mut Node, switches: &Switches, refusals: &mut Refusals) {
-    walk(group, switches, refusals, Zone::Rules);
+    Decider { switches, refusals }.walk(group, Zone::Rules);
 }
 
 /// Decides a macro's rules, for a call from a crate with these `switches`.
 pub fn decide_rules(rules: &mut Node, switches: &Switches, refusals: &mut Refusals) {
     decide_in_place(rules, switches, refusals);
-    templates(rules).for_each(remove_dead_items);
-}
-
-/// Removes the modules and functions of a template that can never be compiled, such as tests.
-fn remove_dead_items(template: &mut Node) {
-    let mut at = 0;
-    while at < template.inner.len() {
-        let nodes = &template.inner;
-        if Attribute::at(nodes, at)
-            .is_some_and(|attribute| !attribute.is_inner && never_holds(&attribute))
-            && let Some(end) = (at..nodes.len()).find(|&end| nodes[end].is_any(&["{", ";"]))
-            && nodes[at..end].iter().any(|word| word.is_any(&["mod", "fn"]))
-            && attributes::outer(nodes, at)
-                .last()
-                .is_some_and(|last| nodes[last.range.end].is_any(&["pub", "mod", "fn"]))
-        {
-            at = attributes::start_of_run(nodes, at);
-            template.remove(at..end + 1);
-            continue;
-        }
-        // Another macro may match on its arguments, and a repetition needs its variables.
-        if !is_macro_text(nodes, at) && !follows(nodes, at, &["$"]) {
-            remove_dead_items(&mut template.inner[at]);
-        }
-        at += 1;
+    for template in templates(rules) {
+        remove_dead_items(template);
     }
 }
 
@@ -61,8 +39,13 @@ pub fn is_switched_off(body: &Node) -> bool {
     attributes::inner(&body.inner).any(|attribute| never_holds(&attribute))
 }
 
-/// In a macro's text nothing is removed, since that could change which rule
-/// matches. Conditions there become `all()` or `any()`.
+/// Whether a decided attribute is a `cfg` that never holds.
+pub fn never_holds(attribute: &Attribute) -> bool {
+    attribute.name() == "cfg" && is_never(attribute.arguments())
+}
+
+/// What kind of text is being decided. In a macro's text nothing is removed, since that could
+/// change which rule matches. Conditions there become `all()` or `any()`.
 #[derive(Clone, Copy, PartialEq)]
 enum Zone {
     Code,
@@ -70,163 +53,154 @@ enum Zone {
     Rules,
 }
 
-fn walk(group: &mut Node, switches: &Switches, refusals: &mut Refusals, zone: Zone) {
-    // An edit shifts every later token. To keep that cheap, tokens join `group.inner` only
-    // when they are within `LOOKAHEAD` of the position.
-    let mut unread = std::mem::take(&mut group.inner).into_iter();
-    let mut at = 0;
-    loop {
-        let missing = (at + LOOKAHEAD).saturating_sub(group.inner.len());
-        group.inner.extend(unread.by_ref().take(missing));
-        rewrite(group, at, switches, zone);
+struct Decider<'a> {
+    switches: &'a Switches,
+    refusals: &'a mut Refusals,
+}
+
+impl Decider<'_> {
+    fn walk(&mut self, group: &mut Node, zone: Zone) {
+        // An edit shifts every later token. To keep that cheap, tokens join `group.inner` only
+        // when they are within `LOOKAHEAD` of the position.
+        let mut unread = std::mem::take(&mut group.inner).into_iter();
+        let mut at = 0;
+        loop {
+            let missing = (at + LOOKAHEAD).saturating_sub(group.inner.len());
+            group.inner.extend(unread.by_ref().take(missing));
+            self.decide_attributes(group, at, zone);
+            if at == group.inner.len() {
+                return;
+            }
+
+            let attribute = Attribute::at(&group.inner, at).filter(|_| zone == Zone::Code);
+            if let Some(attribute) = attribute.filter(switches_off) {
+                if attribute.is_inner {
+                    group.inner = code(&format!("#![cfg({NEVER})]"), &group.place);
+                    return;
+                }
+                let start = attributes::start_of_run(&group.inner, at);
+                if let Some(end) = end_of_target(group, start) {
+                    group.remove(start..end);
+                    at = start;
+                    continue;
+                }
+            }
+            self.decide_node(group, at, zone);
+            at += 1;
+        }
+    }
+
+    /// Decides what the node at `at` is or encloses.
+    fn decide_node(&mut self, group: &mut Node, at: usize, zone: Zone) {
         let nodes = &group.inner;
-        if zone == Zone::Code
-            && let Some(attribute) = Attribute::at(nodes, at)
+        let is_in_macro = zone != Zone::Code;
+        if is_in_macro && hides_feature(&nodes[at..], self.switches) {
+            let cause = "a macro turns this feature into a `cfg`";
+            self.refusals.add(&nodes[at].place, cause, "write the `cfg` out");
+        }
+
+        let call = arguments_of(nodes, at);
+        if call == Some("stringify") || rules_of(nodes, at).is_some() && zone != Zone::Rules {
+            return;
+        }
+        // A macro may be handed `cfg(...)`, to put the brackets around it itself.
+        let is_handed_over = is_in_macro && nodes[at].is("(") && follows(nodes, at, &["cfg"]);
+        let holds_predicate = call == Some("cfg") || is_handed_over;
+        let inside = if call.is_some() && !is_in_macro { Zone::Arguments } else { zone };
+
+        let node = &mut group.inner[at];
+        if holds_predicate && let [predicate] = list(&node.inner).collect::<Vec<_>>()[..] {
+            node.inner = code(&simplify(predicate, self.switches), &node.place);
+        }
+        self.walk(node, inside);
+    }
+
+    /// Decides the `cfg` and `cfg_attr` attributes from `at` on, and stops at the first that remains.
+    fn decide_attributes(&self, group: &mut Node, at: usize, zone: Zone) {
+        while let Some(attribute) = Attribute::at(&group.inner, at)
+            && ["cfg", "cfg_attr"].contains(&attribute.name())
         {
-            let is_off = never_holds(&attribute)
-                || matches!(attribute.meta, [word] if word.is_any(&["test", "bench"]));
-            let start = attributes::start_of_run(nodes, at);
-            if is_off && attribute.is_inner {
-                group.inner = code(&format!("#![cfg({NEVER})]"), &group.place);
-                break;
-            } else if is_off && let Some(end) = end_of_target(group, start) {
-                group.remove(start..end);
-                at = start;
-                continue;
+            let mut metas = decide_meta(attribute.meta, self.switches);
+            if metas.is_empty() && zone != Zone::Code {
+                metas.push(format!("cfg({ALWAYS})"));
+            }
+            let bang = if attribute.is_inner { "!" } else { "" };
+            let text: String = metas.iter().map(|meta| format!(" #{bang}[{meta}]")).collect();
+            let nodes = code(&text, &group.inner[at].place);
+            group.replace(attribute.range, nodes);
+            if !metas.is_empty() {
+                return;
             }
         }
-        if at == nodes.len() {
-            break;
-        } else if zone != Zone::Code && hides_feature(&nodes[at..], switches) {
-            refusals.add(
-                &nodes[at].place,
-                "a macro turns this feature into a `cfg`",
-                "write the `cfg` out",
-            );
+    }
+}
+
+/// Whether a decided `attribute` keeps its code out of every bundle.
+fn switches_off(attribute: &Attribute) -> bool {
+    never_holds(attribute) || matches!(attribute.meta, [word] if word.is_any(&["test", "bench"]))
+}
+
+/// What `meta`, the inside of an attribute, comes to. That may be no attribute, or several.
+fn decide_meta(meta: &[Node], switches: &Switches) -> Vec<String> {
+    let [name, arguments] = meta else { return vec![plain(meta)] };
+    let mut parts = list(&arguments.inner);
+    let Some(predicate) = parts.next().filter(|_| name.is_any(&["cfg", "cfg_attr"])) else {
+        return vec![plain(meta)];
+    };
+    let condition = simplify(predicate, switches);
+    if name.is("cfg") {
+        return if condition == ALWAYS { Vec::new() } else { vec![format!("cfg({condition})")] };
+    }
+
+    let metas: Vec<String> = parts.flat_map(|meta| decide_meta(meta, switches)).collect();
+    if condition == ALWAYS {
+        metas
+    } else if condition == NEVER || metas.is_empty() {
+        Vec::new()
+    } else {
+        vec![format!("cfg_attr({condition}, {})", metas.join(", "))]
+    }
+}
+
+/// Removes the modules and functions of a `template` that can never be compiled, such as tests.
+fn remove_dead_items(template: &mut Node) {
+    let mut at = 0;
+    while at < template.inner.len() {
+        if let Some(item) = dead_item_at(&template.inner, at) {
+            at = item.start;
+            template.remove(item);
+            continue;
         }
-        let call = arguments_of(nodes, at);
-        let is_skipped =
-            call == Some("stringify") || rules_of(nodes, at).is_some() && zone != Zone::Rules;
-        // A macro may be handed `cfg(...)`, to put the brackets around it itself.
-        let is_predicate = call == Some("cfg")
-            || zone != Zone::Code && nodes[at].is("(") && follows(nodes, at, &["cfg"]);
-        let inside = if call.is_some() && zone == Zone::Code { Zone::Arguments } else { zone };
-        let node = &mut group.inner[at];
-        if is_predicate && list(&node.inner).count() == 1 {
-            let decided =
-                String::from_iter(list(&node.inner).map(|predicate| simplify(predicate, switches)));
-            node.inner = code(&decided, &node.place);
-        }
-        if !is_skipped {
-            walk(node, switches, refusals, inside);
+        // Another macro may match on its arguments, and a repetition needs its variables.
+        if !is_macro_text(&template.inner, at) && !follows(&template.inner, at, &["$"]) {
+            remove_dead_items(&mut template.inner[at]);
         }
         at += 1;
     }
 }
 
-/// Decides the `cfg` and `cfg_attr` attributes from `at` on, and stops at the first that remains.
-fn rewrite(group: &mut Node, at: usize, switches: &Switches, zone: Zone) {
-    while let Some(attribute) = Attribute::at(&group.inner, at)
-        && ["cfg", "cfg_attr"].contains(&attribute.name())
-    {
-        let mut metas = decide_meta(attribute.meta, switches);
-        if metas.is_empty() && zone != Zone::Code {
-            metas.push(format!("cfg({ALWAYS})"));
-        }
-        let bang = if attribute.is_inner { "!" } else { "" };
-        let text = String::from_iter(metas.iter().map(|meta| format!(" #{bang}[{meta}]")));
-        let nodes = code(&text, &group.inner[at].place);
-        group.replace(attribute.range, nodes);
-        if !metas.is_empty() {
-            break;
-        }
-    }
-}
-
-/// The attributes that `meta` comes to.
-fn decide_meta(meta: &[Node], switches: &Switches) -> Vec<String> {
-    let [name, args] = meta else { return vec![plain(meta)] };
-    let mut parts = list(&args.inner);
-    let (Some(predicate), "cfg" | "cfg_attr") = (parts.next(), &*name.text) else {
-        return vec![plain(meta)];
-    };
-    let condition = simplify(predicate, switches);
-    if name.is("cfg") {
-        return Vec::from_iter((condition != ALWAYS).then(|| format!("cfg({condition})")));
-    }
-    let metas = Vec::from_iter(parts.flat_map(|meta| decide_meta(meta, switches)));
-    match &*condition {
-        ALWAYS => metas,
-        _ if condition == NEVER || metas.is_empty() => Vec::new(),
-        _ => vec![format!("cfg_attr({condition}, {})", metas.join(", "))],
-    }
-}
-
-/// What is left of a predicate: [`ALWAYS`], [`NEVER`], or the judge's part.
-fn simplify(predicate: &[Node], switches: &Switches) -> String {
-    let known = |holds| if holds { ALWAYS } else { NEVER }.to_string();
-    match predicate {
-        [word] if word.is_any(&["test", "doc", "doctest", "xtask_diagnosis", "false", "true"]) => {
-            known(word.is("true"))
-        }
-        [_] | [_, _, _]
-            if switches
-                .cfgs
-                .contains(&String::from_iter(predicate.iter().map(|token| &*token.text))) =>
-        {
-            known(true)
-        }
-        [word] if switches.is_for_judge_only && !word.is_any(&["unix", "windows"]) => known(false),
-        [key, _, value] if key.is("feature") => literals::value(value)
-            .map_or(plain(predicate), |name| known(switches.features.contains(&name))),
-        [operator, args]
-            if operator.is_any(&["all", "any", "not"]) && !args.inner.iter().any(|n| n.is("$")) =>
-        {
-            let mut parts = Vec::from_iter(list(&args.inner).map(|part| simplify(part, switches)));
-            if operator.is("not") {
-                let part = parts.join(", ");
-                return if part == ALWAYS || part == NEVER {
-                    known(part == NEVER)
-                } else {
-                    format!("not({part})")
-                };
-            }
-            let (neutral, decisive) = (known(operator.is("all")), known(operator.is("any")));
-            parts.retain(|part| *part != neutral);
-            match &parts[..] {
-                _ if parts.contains(&decisive) => decisive,
-                [only] => only.clone(),
-                _ => format!("{}({})", operator.text, parts.join(", ")),
-            }
-        }
-        _ => plain(predicate),
-    }
-}
-
-/// Whether a decided attribute is a `cfg` that never holds.
-pub fn never_holds(attribute: &Attribute) -> bool {
-    attribute.name() == "cfg" && is_never(attribute.arguments())
-}
-
-/// For a predicate that has been decided.
-pub fn is_never(predicate: &[Node]) -> bool {
-    plain(predicate) == NEVER
-}
-
-pub fn is_always(predicate: &[Node]) -> bool {
-    plain(predicate) == ALWAYS
+/// The module or function that an attribute at `at` switches off. A template has variables in it,
+/// so it cannot be read as items.
+fn dead_item_at(nodes: &[Node], at: usize) -> Option<Range<usize>> {
+    Attribute::at(nodes, at).filter(|attribute| !attribute.is_inner && never_holds(attribute))?;
+    let first_word = attributes::outer(nodes, at).last()?.range.end;
+    let end = (at..nodes.len()).find(|&end| nodes[end].is_any(&["{", ";"]))?;
+    let is_item = nodes[first_word].is_any(&["pub", "mod", "fn"])
+        && nodes[at..end].iter().any(|word| word.is_any(&["mod", "fn"]));
+    is_item.then(|| attributes::start_of_run(nodes, at)..end + 1)
 }
 
 /// Whether `nodes` start with a test of a feature that may be on. A bundle has
 /// no features, so it would silently come out false.
 fn hides_feature(nodes: &[Node], switches: &Switches) -> bool {
     let [key, equals, value, ..] = nodes else { return false };
-    let may_be_on = || {
-        literals::value(value).map_or(value.is("$") && !switches.features.is_empty(), |name| {
-            switches.features.contains(&name)
-        })
-    };
-    key.is("feature") && equals.is("=") && may_be_on()
+    if !key.is("feature") || !equals.is("=") {
+        return false;
+    }
+    match literals::value(value) {
+        Some(name) => switches.features.contains(&name),
+        None => value.is("$") && !switches.features.is_empty(),
+    }
 }
 
 /// Where the code ends that the attributes at `start` belong to. `None` if only
@@ -246,6 +220,8 @@ fn end_of_target(group: &Node, start: usize) -> Option<usize> {
     if let Some(end) = item_end.or(block_end).filter(|&end| group.is("{") && ends_alone(end)) {
         return Some(end);
     }
+
+    // A statement, a field or an arm ends at a `;` or a `,`, unless one of these comes first.
     let unclear: &[&str] =
         if nodes[first].is("let") { &[] } else { &[",", "{", "<", "<<", "<-", ">", "|"] };
     match (first..nodes.len()).find(|&at| nodes[at].is(";") || nodes[at].is_any(unclear)) {
@@ -260,7 +236,8 @@ mod tests {
     use crate::bundler::syntax::tree::sample;
 
     fn decided(text: &str) -> crate::error::Result<String> {
-        let (mut file, mut refusals) = (sample(text), Refusals::default());
+        let mut file = sample(text);
+        let mut refusals = Refusals::default();
         let cfgs = ["set", r#"key="a""#].map(String::from).into();
         decide(
             &mut file,

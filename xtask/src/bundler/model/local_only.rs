@@ -6,7 +6,7 @@
 //! the judge's `cfg`s as we decide features, and the local code goes.
 
 use super::constants::std_call;
-use super::{Refusals, Switches, conditions};
+use super::{Refusals, Switches, conditions, predicates};
 use crate::bundler::syntax::attributes::Attribute;
 use crate::bundler::syntax::tree::{Node, code};
 use std::ops::Range;
@@ -58,8 +58,8 @@ fn dead_code_at(nodes: &[Node], at: usize) -> Option<Range<usize>> {
     let ("cfg", predicate) = std_call(nodes, at + 1 + usize::from(is_negated))? else {
         return None;
     };
-    let is_always = conditions::is_always(&nodes[predicate].inner);
-    if !is_always && !conditions::is_never(&nodes[predicate].inner) {
+    let is_always = predicates::is_always(&nodes[predicate].inner);
+    if !is_always && !predicates::is_never(&nodes[predicate].inner) {
         return None;
     }
     let then_runs = is_always != is_negated;

@@ -7,6 +7,7 @@ mod job;
 mod layout;
 mod live;
 pub mod local_only;
+pub mod predicates;
 mod refusals;
 
 pub use crates::{Crate, CrateId, Role, Switches, crate_at, loaded_as};

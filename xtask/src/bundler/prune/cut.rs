@@ -12,15 +12,18 @@ pub fn id_of(item: &Item) -> NodeId {
     item.module().or(item.name_node()).unwrap_or(&item.rest[0]).id
 }
 
+/// What happens to one item. Each has its position among the nodes of its group.
 enum Edit {
     Remove(Range<usize>),
     Replace(Range<usize>, Vec<Node>),
+    /// The item stays, and the cut goes on inside this body.
     Enter(usize),
 }
 
 /// Removes from `group`, at any depth, all that the `unused` tokens stand for.
 pub fn cut(group: &mut Node, unused: &HashSet<NodeId>) {
-    let edits = Vec::from_iter(items(&group.inner).iter().filter_map(|item| edit_of(item, unused)));
+    let edits: Vec<Edit> =
+        items(&group.inner).iter().filter_map(|item| edit_of(item, unused)).collect();
     // The nodes after an edit are set aside first, so that the edit has none to shift.
     let mut finished = Vec::new();
     for edit in edits.into_iter().rev() {
@@ -39,18 +42,27 @@ pub fn cut(group: &mut Node, unused: &HashSet<NodeId>) {
 }
 
 fn edit_of(item: &Item, unused: &HashSet<NodeId>) -> Option<Edit> {
-    let last = item.range.end - 1;
     if item.kind == ItemKind::Use {
-        let tree = item.use_tree();
-        let is_thinned = leaves(tree).iter().any(|leaf| unused.contains(&leaf.id));
-        is_thinned.then(|| match retain(tree, &|id| !unused.contains(&id)) {
-            kept if kept.is_empty() => Edit::Remove(item.range.clone()),
-            kept => Edit::Replace(last - tree.len()..last, kept),
-        })
+        thin_import(item, unused)
     } else if unused.contains(&id_of(item)) {
         Some(Edit::Remove(item.range.clone()))
+    } else if matches!(item.kind, ItemKind::Module | ItemKind::Impl | ItemKind::Trait) {
+        Some(Edit::Enter(item.range.end - 1))
     } else {
-        matches!(item.kind, ItemKind::Module | ItemKind::Impl | ItemKind::Trait)
-            .then_some(Edit::Enter(last))
+        None
     }
+}
+
+/// The edit that takes the `unused` leaves out of an `import`, if it has any.
+fn thin_import(import: &Item, unused: &HashSet<NodeId>) -> Option<Edit> {
+    let tree = import.use_tree();
+    if !leaves(tree).iter().any(|leaf| unused.contains(&leaf.id)) {
+        return None;
+    }
+    let kept = retain(tree, &|id| !unused.contains(&id));
+    if kept.is_empty() {
+        return Some(Edit::Remove(import.range.clone()));
+    }
+    let semicolon = import.range.end - 1;
+    Some(Edit::Replace(semicolon - tree.len()..semicolon, kept))
 }

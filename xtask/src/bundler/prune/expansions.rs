@@ -2,7 +2,7 @@
 //! The cut then keeps either the call, or those of its products that are needed.
 
 use super::cut::id_of;
-use crate::bundler::model::{CrateId, conditions};
+use crate::bundler::model::{CrateId, predicates};
 use crate::bundler::names::macros::{Definition, Macros};
 use crate::bundler::syntax::attributes;
 use crate::bundler::syntax::items::{Item, ItemKind, called_at, items, under_conditions};
@@ -33,10 +33,12 @@ pub fn expand(program: &Node, macros: Macros) -> (Node, Vec<Call>) {
     (expander.body(program), expander.calls)
 }
 
+/// Copies a program, and expands the calls among its items on the way.
 #[derive(Default)]
 struct Expander {
     macros: Macros,
     calls: Vec<Call>,
+    /// The highest id that any token has so far.
     last_id: NodeId,
     /// How many more nodes the current call may make.
     budget: usize,
@@ -92,7 +94,8 @@ impl Expander {
         self.is_replaceable = true;
         self.has_waste = false;
         let Some(mut nodes) = self.expand(call, 0) else { return Vec::new() };
-        for range in Vec::from_iter(items(&nodes).into_iter().map(|item| item.range)) {
+        let ranges: Vec<_> = items(&nodes).into_iter().map(|item| item.range).collect();
+        for range in ranges {
             unindent(&mut nodes[range]);
         }
         let first = self.last_id.advance();
@@ -115,6 +118,7 @@ impl Expander {
         let nodes = match self.macros.resolve(&call.rest[..=called_at(call.rest, 0)?]) {
             Some(definition) => macros::expand(&definition.rules.inner, &arguments.inner)?,
             None if call.name() == "thread_local" && self.macros.named(call.name()).is_empty() => {
+                // Its arguments read as `static` items, which have the names that it defines.
                 self.is_replaceable = false;
                 if !follows(&arguments.inner, arguments.inner.len(), &[";"]) {
                     arguments.inner.extend(code(";", &arguments.place));
@@ -130,13 +134,13 @@ impl Expander {
         self.flatten(&under_conditions(call.nodes, nodes), depth)
     }
 
-    /// Expands the calls among some items, and inside them.
+    /// Expands the calls among some items, and inside them. Gives `None` unless `nodes` are all items.
     fn flatten(&mut self, nodes: &[Node], depth: usize) -> Option<Vec<Node>> {
         let mut flat = Vec::new();
         let mut unread = nodes.len();
         for item in items(nodes) {
             unread -= item.nodes.len();
-            if item.conditions().any(conditions::is_never) {
+            if item.conditions().any(predicates::is_never) {
                 self.has_waste = true;
                 continue;
             }
@@ -144,7 +148,8 @@ impl Expander {
             if item.kind == ItemKind::MacroCall {
                 flat.extend(self.expand(&Item::at(&own, 0)?, depth + 1)?);
                 continue;
-            } else if item.kind == ItemKind::MacroRules {
+            }
+            if item.kind == ItemKind::MacroRules {
                 self.macros.define(item.name(), CrateId::BINARY, item.body()?);
                 self.bring_into_scope(&Item::at(&own, 0)?);
             } else if let Some(body) = item.inner_items()
@@ -169,12 +174,13 @@ fn strip_docs(arguments: &mut Node) -> bool {
     has_docs
 }
 
-/// Leaves out docs, and a `cfg` that always holds.
+/// The nodes of `item` without its docs, and without a `cfg` that always holds.
 fn without_idle_attributes(item: &Item) -> Vec<Node> {
     let mut nodes = item.nodes.to_vec();
-    for attribute in Vec::from_iter(attributes::outer(item.nodes, 0)).into_iter().rev() {
+    let all: Vec<_> = attributes::outer(item.nodes, 0).collect();
+    for attribute in all.into_iter().rev() {
         if attribute.name() == "doc"
-            || attribute.name() == "cfg" && conditions::is_always(attribute.arguments())
+            || attribute.name() == "cfg" && predicates::is_always(attribute.arguments())
         {
             nodes.drain(attribute.range);
         }

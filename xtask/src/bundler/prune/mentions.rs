@@ -43,6 +43,7 @@ pub struct Mention {
 const TRANSPARENT: &str = "assert assert_eq assert_ne dbg debug_assert debug_assert_eq debug_assert_ne \
     eprint eprintln format format_args matches panic print println unreachable vec write writeln";
 
+/// Each operator, with the method that it calls.
 #[rustfmt::skip]
 const OPERATORS: [(&str, &str); 12] = [
     ("+", "add"), ("-", "sub"), ("*", "mul"), ("/", "div"), ("%", "rem"), ("<<", "shl"), (">>", "shr"),
@@ -83,12 +84,15 @@ enum Zone {
     Arguments,
 }
 
+/// Collects the mentions of one piece of code.
 struct Reader<'a> {
+    /// The token that names the code, which is no mention.
     name: Option<&'a Node>,
     is_own_macro: &'a dyn Fn(&str) -> bool,
     found: BTreeSet<Mention>,
     /// The names that imports inside the code bind, with their paths.
     aliases: Vec<(String, Vec<String>)>,
+    /// The code has a module inside it.
     has_module: bool,
 }
 
@@ -161,6 +165,7 @@ impl Reader<'_> {
         }
     }
 
+    /// Reads what the brackets `nodes[at]` enclose.
     fn group(&mut self, nodes: &[Node], at: usize, zone: Zone) {
         let inner = &nodes[at].inner;
         let is_opaque =
@@ -202,7 +207,8 @@ impl Reader<'_> {
 
     /// Reads the path that starts at `nodes[at]`, and returns how many nodes it takes.
     fn word(&mut self, nodes: &[Node], at: usize, zone: Zone) -> usize {
-        let (node, name) = (&nodes[at], nodes[at].name().unwrap_or_default());
+        let node = &nodes[at];
+        let name = node.name().unwrap_or_default();
         self.has_module |= node.is("mod");
         let is_variable = follows(nodes, at, &["$"]) && !node.is("crate");
         let starts_path =
@@ -211,14 +217,18 @@ impl Reader<'_> {
         if is_variable || is_grammar || self.name.is_some_and(|own| own.id == node.id) {
             return 1;
         }
+
         let path = path_at(&nodes[at..]);
         let end = at + 2 * (path.len() - 1);
         if follows(nodes, at, &["."]) {
+            // Anything else after a dot is a field.
             if zone == Zone::Arguments || precedes(nodes, at, &["(", "::", "$"]) {
                 self.add(Form::Member, name);
             }
             return 1;
-        } else if follows(nodes, at, &["::"]) {
+        }
+        // The start of this path is no word, as in `<A>::new` or `$module::f`.
+        if follows(nodes, at, &["::"]) {
             let is_after_variable =
                 !starts_global_path(nodes, at - 1) && at >= 2 && follows(nodes, at - 2, &["$"]);
             for name in &path {
@@ -226,6 +236,7 @@ impl Reader<'_> {
             }
             return end - at + 1;
         }
+
         let is_definition = follows(nodes, at, &["fn"])
             || follows(nodes, at, &["const"]) && precedes(nodes, at, &[":"]);
         if is_definition {
@@ -236,6 +247,7 @@ impl Reader<'_> {
         if matches!(macro_call(nodes, end), Some("write" | "writeln")) {
             self.add(Form::Member, "write_fmt");
         }
+
         let form = match zone {
             _ if precedes(nodes, end, &["::"]) && precedes(nodes, end + 1, &["$"]) => {
                 Form::ModuleOfVariable
@@ -279,7 +291,7 @@ mod tests {
             let shown = found
                 .iter()
                 .map(|mention| format!("{:?} {}", mention.form, mention.path.join("::")));
-            assert_eq!(Vec::from_iter(shown).join(", "), expected);
+            assert_eq!(shown.collect::<Vec<_>>().join(", "), expected);
         }
     }
 }

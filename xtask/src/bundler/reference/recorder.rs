@@ -9,6 +9,7 @@ mod __recorder {
     use self::proc_macro::{Delimiter, Spacing, Span, TokenStream, TokenTree};
     use std::io::Write;
 
+    // Logs one call of the macro that `about` describes, and passes its `output` on.
     pub fn record(about: &str, input: TokenStream, output: TokenStream) -> TokenStream {
         let mut log = String::from("!\t");
         add_line(&mut log, Span::call_site(), about);

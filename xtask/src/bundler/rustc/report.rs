@@ -13,6 +13,7 @@ use std::process::Output;
 pub const SOURCE_NAME: &str = "solution.rs";
 const MAX_ERRORS: usize = 200;
 
+/// One error or warning about a bundle.
 #[derive(Default)]
 pub struct Message {
     /// The place and the cause, then rustc's snippet and help.
@@ -33,7 +34,8 @@ pub fn errors(output: &Output, printed: &Printed) -> Vec<Message> {
     let errors = all.filter(|json| {
         json["level"].text() == "error" && !json["message"].text().starts_with("aborting due to")
     });
-    let mut errors = Vec::from_iter(errors.take(MAX_ERRORS).map(|json| reader.message(&json)));
+    let mut errors: Vec<Message> =
+        errors.take(MAX_ERRORS).map(|json| reader.message(&json)).collect();
     if errors.is_empty() {
         let text = format!("rustc failed ({}): {}", output.status, stderr.trim_end());
         errors.push(Message { text, ..Message::default() });
@@ -59,33 +61,31 @@ pub fn summary(errors: &[&Message]) -> String {
     diagnostic::first_few(&texts)
 }
 
+/// Reads the messages about one bundle.
 struct Reader<'a> {
     printed: &'a Printed,
+    /// For each of its lines, where that came from.
     origins: Vec<Option<Place>>,
 }
 
 impl Reader<'_> {
     fn message(&self, json: &Json) -> Message {
         let primary = diagnostic::primary_span(json);
-        let (cause, offset) = (json["message"].text(), primary.and_then(|span| self.offset(span)));
+        let offset = primary.and_then(|span| self.offset(span));
         let place = offset.and_then(|offset| self.printed.place_at(offset));
+
         let mut text = place.map(|place| format!("{place}:{}: ", place.column)).unwrap_or_default();
-        text += cause;
-        let label = primary.and_then(|span| span["label"].as_str());
-        text.extend(label.map(|label| format!(": {label}")));
+        text += json["message"].text();
+        if let Some(label) = primary.and_then(|span| span["label"].as_str()) {
+            text += &format!(": {label}");
+        }
         for line in diagnostic::snippet(json) {
             text += &format!("\n{}", self.renumber(line));
         }
-        // Only these notes are about what is missing. The others list what exists.
-        let notes = json["children"].items().iter().map(|note| note["message"].text());
-        let notes = notes
-            .filter(|note| note.contains("is not implemented") || note.contains("not satisfied"));
-        let quotes = notes.chain([cause]).flat_map(|text| text.split('`').skip(1).step_by(2));
-        let names = quotes.flat_map(words_in).map(String::from).collect();
-        Message { text, place: place.cloned(), offset, names }
+        Message { text, place: place.cloned(), offset, names: quoted_names(json) }
     }
 
-    /// A span inside one of std's macros is followed out to the call.
+    /// Where a `span` is in the bundle. One inside a macro of std's is followed out to the call.
     fn offset(&self, mut span: &Json) -> Option<usize> {
         while !span["file_name"].as_str()?.ends_with(SOURCE_NAME) {
             span = &span["expansion"]["span"];
@@ -110,4 +110,15 @@ impl Reader<'_> {
             None => line.into(),
         }
     }
+}
+
+/// The words that a message puts in backticks, which may name what the bundle lacks.
+fn quoted_names(json: &Json) -> BTreeSet<String> {
+    // Only these notes are about what is missing. The others list what exists.
+    let notes = json["children"].items().iter().map(|note| note["message"].text());
+    let notes =
+        notes.filter(|note| note.contains("is not implemented") || note.contains("not satisfied"));
+    let texts = notes.chain([json["message"].text()]);
+    let quotes = texts.flat_map(|text| text.split('`').skip(1).step_by(2));
+    quotes.flat_map(words_in).map(String::from).collect()
 }

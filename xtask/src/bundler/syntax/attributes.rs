@@ -1,12 +1,15 @@
-//! Attributes and doc comments.
+//! Reads attributes and doc comments, which are attributes in all but their spelling.
 
 use super::lexer::Kind;
 use super::print::plain;
 use super::tree::{Node, list};
 use std::ops::Range;
 
+/// One attribute or doc comment in a list of nodes.
 pub struct Attribute<'a> {
+    /// Where it stands in that list.
     pub range: Range<usize>,
+    /// It is written `#![..]` or `//!`, and so belongs to what is around it.
     pub is_inner: bool,
     /// What stands between the brackets; nothing for a doc comment.
     pub meta: &'a [Node],
@@ -26,6 +29,7 @@ impl<'a> Attribute<'a> {
         Some(Attribute { range: start..start + len, is_inner, meta })
     }
 
+    /// Its first word, such as `derive`. That of a doc comment is `doc`.
     pub fn name(&self) -> &'a str {
         self.meta.first().map_or("doc", |name| &name.text)
     }
@@ -61,8 +65,10 @@ pub fn after_inner(nodes: &[Node]) -> usize {
 
 /// Where the run of outer attributes starts that reaches up to `nodes[end]`.
 pub fn start_of_run(nodes: &[Node], mut end: usize) -> usize {
-    let ends_at =
-        |start, end| Attribute::at(nodes, start).is_some_and(|a| !a.is_inner && a.range.end == end);
+    // A doc comment is one node, and any other outer attribute is two.
+    let ends_at = |start, end| {
+        Attribute::at(nodes, start).is_some_and(|found| !found.is_inner && found.range.end == end)
+    };
     while let Some(start) = (end.saturating_sub(2)..end).find(|&start| ends_at(start, end)) {
         end = start;
     }
@@ -74,6 +80,7 @@ pub fn cfg_attributes<'a>(conditions: impl Iterator<Item = &'a [Node]>) -> Strin
     conditions.map(|predicate| format!("#[cfg({})] ", plain(predicate))).collect()
 }
 
+/// The attributes that follow each other from `start` on.
 fn run(nodes: &[Node], start: usize) -> impl Iterator<Item = Attribute<'_>> {
     std::iter::successors(Attribute::at(nodes, start), |last| Attribute::at(nodes, last.range.end))
 }

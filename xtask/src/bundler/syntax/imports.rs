@@ -2,6 +2,7 @@
 
 use super::tree::{Node, NodeId, list};
 
+/// One thing that a `use` imports. `use a::{b, c};` has two.
 #[derive(Clone)]
 pub struct Leaf {
     /// Its last token.
@@ -17,22 +18,26 @@ pub struct Leaf {
 pub fn leaves(tree: &[Node]) -> Vec<Leaf> {
     let Some(last) = tree.last() else { return Vec::new() };
     let own = tree.split(|node| node.is("as")).next().unwrap_or(tree);
-    let path = Vec::from_iter(own.iter().filter_map(Node::name).map(String::from));
+    let path: Vec<String> = own.iter().filter_map(Node::name).map(String::from).collect();
     if !last.is("{") {
         let binding = last.name().map(String::from);
         return vec![Leaf { id: last.id, head: tree[0].id, path, binding }];
     }
-    let mut nested = Vec::from_iter(list(&last.inner).flat_map(leaves));
-    if !path.is_empty() {
-        for leaf in &mut nested {
-            if leaf.path == ["self"] && leaf.binding.is_some() {
-                leaf.path.clear();
-                leaf.binding =
-                    leaf.binding.take().filter(|name| name != "self").or(path.last().cloned());
+
+    let mut nested: Vec<Leaf> = list(&last.inner).flat_map(leaves).collect();
+    let Some(module) = path.last() else { return nested };
+    for leaf in &mut nested {
+        // `a::{self}` imports `a` itself, under that name unless it is given another.
+        if leaf.path == ["self"]
+            && let Some(binding) = &mut leaf.binding
+        {
+            leaf.path.clear();
+            if binding == "self" {
+                binding.clone_from(module);
             }
-            leaf.path.splice(..0, path.clone());
-            leaf.head = tree[0].id;
         }
+        leaf.path.splice(..0, path.clone());
+        leaf.head = tree[0].id;
     }
     nested
 }
@@ -44,17 +49,21 @@ pub fn retain(tree: &[Node], kept: &impl Fn(NodeId) -> bool) -> Vec<Node> {
     if !last.is("{") {
         return if kept(last.id) { tree } else { Vec::new() };
     }
-    let first_space = last.inner.first().map(|node| node.space.clone()).unwrap_or_default();
+
     let mut inner = Vec::new();
     for part in last.inner.split_inclusive(|node| node.is(",")) {
-        let (branch, comma) = part.split_at(part.len() - usize::from(part[part.len() - 1].is(",")));
+        let has_comma = part[part.len() - 1].is(",");
+        let (branch, comma) = part.split_at(part.len() - usize::from(has_comma));
         let branch = retain(branch, kept);
         if !branch.is_empty() {
-            inner.extend(branch.into_iter().chain(comma.iter().cloned()));
+            inner.extend(branch);
+            inner.extend_from_slice(comma);
         }
     }
     let Some(first) = inner.first_mut() else { return Vec::new() };
-    first.space = first_space;
+
+    // The list keeps its layout. On one line, it has no comma at its end.
+    first.space.clone_from(&last.inner[0].space);
     inner.pop_if(|node| node.is(",") && last.tail.is_empty());
     last.inner = inner;
     // `a::{b}` reads better as `a::b`.
@@ -79,7 +88,7 @@ mod tests {
         let found = leaves(&file.inner);
         let shown = found.iter().map(|leaf| format!("{} {:?}", leaf.path.join("::"), leaf.binding));
         let expected = [r#"a Some("a")"#, r#"a::b::c Some("d")"#, "a::b None", r#"a::e Some("e")"#];
-        assert_eq!(Vec::from_iter(shown), expected);
+        assert_eq!(shown.collect::<Vec<_>>(), expected);
         assert_eq!(plain(&retain(&file.inner, &|id| id == found[1].id)), "a::{b::{c as d}}");
         assert!(retain(&file.inner, &|_| false).is_empty());
     }

@@ -3,9 +3,10 @@
 use super::attributes::{self, Attribute};
 use super::lexer::Kind;
 use super::print::plain;
-use super::tree::{Node, code, list, macro_call};
+use super::tree::{Node, code, list, macro_call, precedes};
 use std::ops::Range;
 
+/// What an item is.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum ItemKind {
     Module,
@@ -24,24 +25,30 @@ pub enum ItemKind {
     ExternBlock,
 }
 
+/// One item, as a view of the nodes that make it.
 #[derive(Clone)]
 pub struct Item<'a> {
     pub kind: ItemKind,
     /// Its place among its siblings, attributes included.
     pub range: Range<usize>,
+    /// All its nodes, attributes included.
     pub nodes: &'a [Node],
-    /// From the keyword on, such as `fn` or `struct`.
+    /// Its nodes from the keyword on, such as `fn` or `struct`.
     pub rest: &'a [Node],
     pub visibility: &'a [Node],
 }
 
 /// The items of a module, an impl or a trait. What is no item is passed over.
 pub fn items(nodes: &[Node]) -> Vec<Item<'_>> {
-    let (mut found, mut at) = (Vec::new(), attributes::after_inner(nodes));
+    let mut found = Vec::new();
+    let mut at = attributes::after_inner(nodes);
     while at < nodes.len() {
-        let item = Item::at(nodes, at);
-        at = item.as_ref().map_or(at + 1, |item| item.range.end);
-        found.extend(item);
+        if let Some(item) = Item::at(nodes, at) {
+            at = item.range.end;
+            found.push(item);
+        } else {
+            at += 1;
+        }
     }
     found
 }
@@ -50,7 +57,8 @@ pub fn items(nodes: &[Node]) -> Vec<Item<'_>> {
 pub fn under_conditions(attributes: &[Node], mut made: Vec<Node>) -> Vec<Node> {
     let cfgs = attributes::outer(attributes, 0).filter(|attribute| attribute.name() == "cfg");
     let cfgs = attributes::cfg_attributes(cfgs.map(|cfg| cfg.arguments()));
-    for start in Vec::from_iter(items(&made).iter().rev().map(|item| item.range.start)) {
+    let starts: Vec<usize> = items(&made).iter().map(|item| item.range.start).collect();
+    for start in starts.into_iter().rev() {
         made[start].space = "\n".into();
         let copy = code(&format!("\n{cfgs}"), &made[start].place);
         made.splice(start..start, copy);
@@ -61,48 +69,21 @@ pub fn under_conditions(attributes: &[Node], mut made: Vec<Node>) -> Vec<Node> {
 impl<'a> Item<'a> {
     /// The item whose first attribute or word is `nodes[start]`.
     pub fn at(nodes: &'a [Node], start: usize) -> Option<Self> {
-        let text = |at: usize| nodes.get(at).map_or("", |node| &*node.text);
-        let first = attributes::outer(nodes, start).last().map_or(start, |last| last.range.end);
-        let mut at = first;
-        if text(at) == "pub" {
-            at += if text(at + 1) == "(" { 2 } else { 1 };
+        let after_attributes =
+            attributes::outer(nodes, start).last().map_or(start, |last| last.range.end);
+        let mut after_visibility = after_attributes;
+        if text_at(nodes, after_attributes) == "pub" {
+            after_visibility += if precedes(nodes, after_attributes, &["("]) { 2 } else { 1 };
         }
-        let visibility = &nodes[first..at];
-        let kind = loop {
-            let is_named = nodes.get(at + 1).is_some_and(|next| next.kind == Kind::Ident);
-            match (text(at), text(at + 1)) {
-                ("extern", "crate") => break ItemKind::ExternCrate,
-                ("extern", "{") => break ItemKind::ExternBlock,
-                ("extern", _) if text(at + 2) == "{" => break ItemKind::ExternBlock,
-                ("extern", _) => at += if is_named { 1 } else { 2 },
-                ("const", "fn" | "unsafe" | "async" | "extern") => at += 1,
-                ("unsafe" | "async", _) if is_named => at += 1,
-                ("mod", _) if is_named => break ItemKind::Module,
-                ("fn", _) if is_named => break ItemKind::Function,
-                ("const" | "static", _) if is_named => break ItemKind::Value,
-                ("struct" | "enum" | "union", _) if is_named => break ItemKind::Data,
-                ("type", _) if is_named => break ItemKind::Alias,
-                ("trait", _) if is_named => break ItemKind::Trait,
-                ("use", _) => break ItemKind::Use,
-                ("impl", _) => break ItemKind::Impl,
-                ("macro_rules", "!") => break ItemKind::MacroRules,
-                _ => break called_at(nodes, at).map(|_| ItemKind::MacroCall)?,
-            }
-        };
-        let end = match kind {
-            ItemKind::MacroCall => {
-                let args = called_at(nodes, at)? + 2;
-                (text(args + 1) == ";")
-                    .then_some(args + 1)
-                    .or((text(args) == "{").then_some(args))?
-            }
-            ItemKind::Use | ItemKind::Value | ItemKind::Alias => {
-                (at..nodes.len()).find(|&i| text(i) == ";")?
-            }
-            _ => at + outside_angles(&nodes[at..]).find(|&i| nodes[at + i].is_any(&["{", ";"]))?,
-        };
-        let (range, rest) = (start..end + 1, &nodes[at..=end]);
-        Some(Item { kind, nodes: &nodes[range.clone()], range, rest, visibility })
+        let (kind, keyword) = find_keyword(nodes, after_visibility)?;
+        let end = keyword + last_node_of(kind, &nodes[keyword..])? + 1;
+        Some(Item {
+            kind,
+            range: start..end,
+            nodes: &nodes[start..end],
+            rest: &nodes[keyword..end],
+            visibility: &nodes[after_attributes..after_visibility],
+        })
     }
 
     /// The token that names it; for a macro call, the macro.
@@ -117,6 +98,7 @@ impl<'a> Item<'a> {
         self.rest.get(at).filter(|node| node.kind == Kind::Ident)
     }
 
+    /// Its name, which is empty if it has none.
     pub fn name(&self) -> &'a str {
         self.name_node().and_then(Node::name).unwrap_or_default()
     }
@@ -165,6 +147,7 @@ impl<'a> Item<'a> {
         self.module().map(|_| self.range.end - 1)
     }
 
+    /// Its first outer attribute of this `name`.
     pub fn attribute(&self, name: &str) -> Option<Attribute<'a>> {
         attributes::outer(self.nodes, 0).find(|attribute| attribute.name() == name)
     }
@@ -181,20 +164,24 @@ impl<'a> Item<'a> {
         self.range.start + attribute.range.start..self.range.start + attribute.range.end
     }
 
-    /// If a `cfg_attr` of it holds a wanted attribute: two copies of it, one for each way that
-    /// the condition can go. `#[cfg_attr(c, a)] I` is `#[cfg(c)] #[a] I #[cfg(not(c))] I`.
+    /// Two copies of it, one for each way that a `cfg_attr` can go, if that holds a wanted attribute.
+    /// `#[cfg_attr(c, a)] I` becomes `#[cfg(c)] #[a] I #[cfg(not(c))] I`.
     pub fn split_on(&self, is_wanted: impl Fn(&[Node]) -> bool) -> Option<Vec<Node>> {
         let mut choices =
             attributes::outer(self.nodes, 0).filter(|attribute| attribute.name() == "cfg_attr");
         let choice = choices.find(|choice| list(choice.arguments()).skip(1).any(&is_wanted))?;
         let mut parts = list(choice.arguments()).map(plain);
         let condition = parts.next()?;
-        let chosen = String::from_iter(parts.map(|meta| format!(" #[{meta}]")));
-        let (above, below) = (&self.nodes[..choice.range.start], &self.nodes[choice.range.end..]);
-        let [yes, no, chosen] =
-            [&format!("#[cfg({condition})]"), &format!("\n#[cfg(not({condition}))]"), &chosen]
-                .map(|text| code(text, &self.nodes[choice.range.start].place));
-        Some([&yes, above, &chosen, below, &no, above, below].concat())
+        let chosen: String = parts.map(|meta| format!(" #[{meta}]")).collect();
+
+        let place = &self.nodes[choice.range.start].place;
+        let above = &self.nodes[..choice.range.start];
+        let below = &self.nodes[choice.range.end..];
+        let with =
+            [&code(&format!("#[cfg({condition})]"), place), above, &code(&chosen, place), below]
+                .concat();
+        let without = [&code(&format!("\n#[cfg(not({condition}))]"), place), above, below].concat();
+        Some([with, without].concat())
     }
 
     /// The predicates of its `cfg` attributes, outer and inner.
@@ -202,6 +189,55 @@ impl<'a> Item<'a> {
         let inner = attributes::inner(self.module().map_or(&[], |body| &body.inner));
         let all = attributes::outer(self.nodes, 0).chain(inner);
         all.filter(|attribute| attribute.name() == "cfg").map(|cfg| cfg.arguments())
+    }
+}
+
+fn text_at(nodes: &[Node], at: usize) -> &str {
+    nodes.get(at).map_or("", |node| &node.text)
+}
+
+/// Passes over the qualifiers from `at` on, such as `unsafe` or `extern "C"`. Gives the kind of the
+/// item that follows, and where its keyword stands.
+fn find_keyword(nodes: &[Node], mut at: usize) -> Option<(ItemKind, usize)> {
+    let kind = loop {
+        let is_named = nodes.get(at + 1).is_some_and(|next| next.kind == Kind::Ident);
+        match (text_at(nodes, at), text_at(nodes, at + 1)) {
+            ("extern", "crate") => break ItemKind::ExternCrate,
+            ("extern", "{") => break ItemKind::ExternBlock,
+            ("extern", _) if text_at(nodes, at + 2) == "{" => break ItemKind::ExternBlock,
+            ("extern", _) => at += if is_named { 1 } else { 2 },
+            ("const", "fn" | "unsafe" | "async" | "extern") => at += 1,
+            ("unsafe" | "async", _) if is_named => at += 1,
+            ("mod", _) if is_named => break ItemKind::Module,
+            ("fn", _) if is_named => break ItemKind::Function,
+            ("const" | "static", _) if is_named => break ItemKind::Value,
+            ("struct" | "enum" | "union", _) if is_named => break ItemKind::Data,
+            ("type", _) if is_named => break ItemKind::Alias,
+            ("trait", _) if is_named => break ItemKind::Trait,
+            ("use", _) => break ItemKind::Use,
+            ("impl", _) => break ItemKind::Impl,
+            ("macro_rules", "!") => break ItemKind::MacroRules,
+            _ if called_at(nodes, at).is_some() => break ItemKind::MacroCall,
+            _ => return None,
+        }
+    };
+    Some((kind, at))
+}
+
+/// The index of the `;` or the braces that end an item of this `kind`, whose keyword starts `nodes`.
+fn last_node_of(kind: ItemKind, nodes: &[Node]) -> Option<usize> {
+    match kind {
+        ItemKind::MacroCall => {
+            let arguments = called_at(nodes, 0)? + 2;
+            if precedes(nodes, arguments, &[";"]) {
+                return Some(arguments + 1);
+            }
+            nodes[arguments].is("{").then_some(arguments)
+        }
+        ItemKind::Use | ItemKind::Value | ItemKind::Alias => {
+            nodes.iter().position(|node| node.is(";"))
+        }
+        _ => outside_angles(nodes).find(|&at| nodes[at].is_any(&["{", ";"])),
     }
 }
 
@@ -249,7 +285,7 @@ mod tests {
             macro_rules! r (); mod r#in; unsafe extern "C" {} use a::{b}; extern crate c as d;"#,
         );
         let found = items(&file.inner);
-        let names = Vec::from_iter(found.iter().map(Item::name));
+        let names: Vec<&str> = found.iter().map(Item::name).collect();
         assert_eq!(names, ["f", "S", "T", "", "m", "n", "r", "in", "", "", "d"]);
         assert!(found.windows(2).all(|pair| pair[0].range.end == pair[1].range.start));
     }
@@ -257,7 +293,7 @@ mod tests {
     #[test]
     fn a_malformed_item_has_no_name() {
         let file = sample("extern crate a (); macro_rules! [] {}");
-        let names = Vec::from_iter(items(&file.inner).iter().map(Item::name_node));
+        let names: Vec<_> = items(&file.inner).iter().map(Item::name_node).collect();
         assert!(matches!(names[..], [None, None]));
     }
 }

@@ -1,6 +1,7 @@
 //! Splits any text into tokens. Blanks and comments are tokens too, so the
 //! pieces put together are the text.
 
+/// What a token is.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Kind {
     Blank,
@@ -13,24 +14,27 @@ pub enum Kind {
     /// A string or a character, of any form.
     Quoted,
     Punct,
+    /// `(`, `[` or `{`.
     Open,
+    /// `)`, `]` or `}`.
     Close,
     /// A string, character or comment that never closes.
     Unterminated,
 }
 
-/// The longer ones come first.
+/// The marks that are one token together. The longer ones come first.
 const OPERATORS: [&str; 25] = [
     "<<=", ">>=", "...", "..=", "::", "->", "=>", "==", "!=", "<=", ">=", "&&", "||", "+=", "-=",
     "*=", "/=", "%=", "^=", "&=", "|=", "<<", ">>", "..", "<-",
 ];
 
+/// Each token of `text`, with its kind.
 pub fn tokens(mut text: &str) -> impl Iterator<Item = (Kind, &str)> {
     std::iter::from_fn(move || {
         let mut cursor = Cursor(text);
         let kind = cursor.token()?;
-        let token;
-        (token, text) = text.split_at(text.len() - cursor.0.len());
+        let (token, rest) = text.split_at(text.len() - cursor.0.len());
+        text = rest;
         Some((kind, token))
     })
 }
@@ -71,12 +75,14 @@ fn is_blank(c: char) -> bool {
     matches!(c, '\t'..='\r' | ' ' | '\u{85}' | '\u{200e}' | '\u{200f}' | '\u{2028}' | '\u{2029}')
 }
 
-/// Outside ASCII this takes more than rustc does, which then says so itself.
+/// Whether `c` can be part of a name. Outside ASCII this takes more than rustc does, which then
+/// says so itself.
 fn is_word(c: char) -> bool {
     c == '_' || c.is_ascii_alphanumeric() || !c.is_ascii() && !is_blank(c)
 }
 
-/// The text that is still unread.
+/// The text that is still unread. Each of its methods for a kind of token reads the rest of that
+/// token, and gives `None` if it never ends.
 struct Cursor<'a>(&'a str);
 
 impl<'a> Cursor<'a> {
@@ -151,6 +157,7 @@ impl<'a> Cursor<'a> {
         }
     }
 
+    /// Reads the `#name` of `r#name`, if the `word` before it is that `r`.
     fn finish_raw_name(&mut self, word: &str) {
         if word == "r" && self.0.strip_prefix('#').is_some_and(|rest| rest.starts_with(is_word)) {
             self.bump();
@@ -189,6 +196,7 @@ impl<'a> Cursor<'a> {
         Some(Kind::Lifetime)
     }
 
+    /// Reads a number, whose whole text `start` begins with.
     fn number(&mut self, start: &str) -> Kind {
         let is_digit = |c: char| c.is_ascii_digit() || c == '_';
         self.eat_while(is_digit);
@@ -200,7 +208,11 @@ impl<'a> Cursor<'a> {
             self.eat_while(is_digit);
         }
         if !start.starts_with("0x") {
-            _ = ["e+", "e-", "E+", "E-"].iter().any(|exponent| self.eat(exponent));
+            let signed_exponents = ["e+", "e-", "E+", "E-"];
+            if let Some(exponent) = signed_exponents.iter().find(|mark| self.0.starts_with(**mark))
+            {
+                self.eat(exponent);
+            }
         }
         self.eat_while(is_word);
         Kind::Number
@@ -213,12 +225,14 @@ impl<'a> Cursor<'a> {
     }
 
     fn eat(&mut self, prefix: &str) -> bool {
-        self.0.strip_prefix(prefix).map(|rest| self.0 = rest).is_some()
+        let Some(rest) = self.0.strip_prefix(prefix) else { return false };
+        self.0 = rest;
+        true
     }
 
     fn eat_while(&mut self, wanted: impl Fn(char) -> bool) -> &'a str {
-        let eaten;
-        (eaten, self.0) = self.0.split_at(self.0.find(|c| !wanted(c)).unwrap_or(self.0.len()));
+        let (eaten, rest) = self.0.split_at(self.0.find(|c| !wanted(c)).unwrap_or(self.0.len()));
+        self.0 = rest;
         eaten
     }
 }
@@ -244,7 +258,7 @@ mod tests {
         ];
         for (kind, texts) in forms {
             for &text in texts {
-                assert_eq!(Vec::from_iter(tokens(text)), [(kind, text)]);
+                assert_eq!(tokens(text).collect::<Vec<_>>(), [(kind, text)]);
             }
         }
     }
@@ -259,7 +273,7 @@ mod tests {
 
     #[test]
     fn numbers_leave_operators_alone() {
-        let texts = Vec::from_iter(tokens("1..=2.max(0xe-1)").map(|(_, text)| text));
+        let texts: Vec<&str> = tokens("1..=2.max(0xe-1)").map(|(_, text)| text).collect();
         assert_eq!(texts, ["1", "..=", "2", ".", "max", "(", "0xe", "-", "1", ")"]);
     }
 
@@ -269,7 +283,7 @@ mod tests {
         #[test]
         fn loses_no_byte(text in r##"([/*"'\\#rbc!.e0-9 \n+-]|.){0,60}"##) {
             prop_assert!(tokens(&text).all(|(_, token)| !token.is_empty()));
-            prop_assert_eq!(String::from_iter(tokens(&text).map(|(_, token)| token)), text);
+            prop_assert_eq!(tokens(&text).map(|(_, token)| token).collect::<String>(), text);
         }
     }
 }

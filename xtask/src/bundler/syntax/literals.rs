@@ -11,26 +11,29 @@ pub fn value(node: &Node) -> Option<String> {
     let mut value = String::new();
     while let Some((plain, escape)) = rest.split_once('\\') {
         value += plain;
-        let (letter, after) = escape.split_at_checked(1)?;
-        let coded =
-            |digits: &str| char::from_u32(u32::from_str_radix(&digits.replace('_', ""), 16).ok()?);
-        let c;
-        (c, rest) = match letter {
-            "\n" => (None, after.trim_ascii_start()),
-            "n" => (Some('\n'), after),
-            "r" => (Some('\r'), after),
-            "t" => (Some('\t'), after),
-            "0" => (Some('\0'), after),
-            "x" => after.split_at_checked(2).map(|(digits, rest)| (coded(digits), rest))?,
-            "u" => after
-                .strip_prefix('{')?
-                .split_once('}')
-                .map(|(digits, rest)| (coded(digits), rest))?,
-            _ => (letter.chars().next(), after),
-        };
-        value.extend(c);
+        let (character, after) = read_escape(escape)?;
+        value.extend(character);
+        rest = after;
     }
     Some(value + rest)
+}
+
+/// Reads the escape that `text` has after a backslash. Gives its character, and the text after it.
+/// A backslash at the end of a line stands for no character.
+fn read_escape(text: &str) -> Option<(Option<char>, &str)> {
+    let (letter, after) = text.split_at_checked(1)?;
+    let (digits, after) = match letter {
+        "\n" => return Some((None, after.trim_ascii_start())),
+        "n" => return Some((Some('\n'), after)),
+        "r" => return Some((Some('\r'), after)),
+        "t" => return Some((Some('\t'), after)),
+        "0" => return Some((Some('\0'), after)),
+        "x" => after.split_at_checked(2)?,
+        "u" => after.strip_prefix('{')?.split_once('}')?,
+        _ => return Some((letter.chars().next(), after)),
+    };
+    let code = u32::from_str_radix(&digits.replace('_', ""), 16).ok();
+    Some((code.and_then(char::from_u32), after))
 }
 
 /// An ASCII literal for `text`.
@@ -52,7 +55,7 @@ mod tests {
     #[test]
     fn reads_raw_and_continued_strings() {
         let file = sample("r#\"a\\\"b\"# \"\\x41\\\n   b\\u{6_e}\" b\"c\"");
-        let values = Vec::from_iter(file.inner.iter().map(value));
+        let values: Vec<_> = file.inner.iter().map(value).collect();
         assert_eq!(values, [Some("a\\\"b".into()), Some("Abn".into()), None]);
     }
 

@@ -1,18 +1,19 @@
 //! Expands a call of a `macro_rules!` macro. It parses no types or expressions and
 //! knows no hygiene, so whoever prints the result must check it.
 
-use super::is_keyword;
-use super::items::{Item, angle_change, outside_angles};
+use super::fragments::{fragment_len, needs_parentheses};
 use super::lexer::Kind;
-use super::tree::{Node, names_in, variable};
+use super::tree::{Node, Place, names_in, variable};
 use std::collections::HashMap;
 
+/// What each of a rule's variables has matched.
 type Bindings<'a> = HashMap<&'a str, Binding<'a>>;
 
 #[derive(Clone)]
 enum Binding<'a> {
     /// The kind of a fragment, such as `expr`, and its tokens.
     One(&'a str, &'a [Node]),
+    /// A variable inside `$(..)` has a binding for each round.
     Repeated(Vec<Binding<'a>>),
 }
 
@@ -21,8 +22,9 @@ pub fn expand(rules: &[Node], arguments: &[Node]) -> Option<Vec<Node>> {
     let arguments = split_angles(arguments);
     for rule in rules.split(|node| node.is(";")) {
         let [pattern, _, template] = rule else { return None };
-        let (pattern, mut bindings) = (split_angles(&pattern.inner), Bindings::new());
-        if matches(&pattern, &arguments, &mut bindings).is_some_and(<[Node]>::is_empty) {
+        let pattern = split_angles(&pattern.inner);
+        let mut bindings = Bindings::new();
+        if matches(&pattern, &arguments, &mut bindings).is_some_and(|rest| rest.is_empty()) {
             let mut nodes = transcribe(&template.inner, &bindings)?;
             keep_words_apart(&mut nodes);
             return Some(nodes);
@@ -31,7 +33,7 @@ pub fn expand(rules: &[Node], arguments: &[Node]) -> Option<Vec<Node>> {
     None
 }
 
-/// A type may end in the middle of a `>>`.
+/// `nodes` with each `>>` and `<<` as two tokens, since a type may end in the middle of one.
 fn split_angles(nodes: &[Node]) -> Vec<Node> {
     let split = |node: &Node| {
         if !node.is_any(&[">>", "<<"]) {
@@ -43,6 +45,7 @@ fn split_angles(nodes: &[Node]) -> Vec<Node> {
     nodes.iter().flat_map(split).collect()
 }
 
+/// Puts a space between any two words that the expansion has put side by side.
 fn keep_words_apart(nodes: &mut [Node]) {
     let is_word = |node: &Node| !matches!(node.kind, Kind::Punct | Kind::Open);
     for at in 0..nodes.len() {
@@ -57,7 +60,9 @@ fn keep_words_apart(nodes: &mut [Node]) {
 struct Repetition<'a> {
     body: &'a [Node],
     separator: Option<&'a Node>,
+    /// The operator is `?`, so there is at most one round.
     is_optional: bool,
+    /// The nodes that follow it.
     after: &'a [Node],
 }
 
@@ -77,6 +82,7 @@ impl<'a> Repetition<'a> {
         names_in(self.body, variable)
     }
 
+    /// Whether it repeats a variable of this macro's, and not only those of one that it defines.
     fn is_bound(&self, bindings: &Bindings) -> bool {
         self.variables().iter().any(|name| matches!(bindings.get(name), Some(Binding::Repeated(_))))
     }
@@ -107,14 +113,17 @@ impl<'a> Repetition<'a> {
         input
     }
 
+    /// Its body once for each round of its variables, with the separator between.
     fn transcribe(&self, bindings: &Bindings<'a>) -> Option<Vec<Node>> {
-        let repeated = Vec::from_iter(self.variables().into_iter().filter_map(|name| {
-            match bindings.get(name)? {
-                Binding::Repeated(rounds) => Some((name, rounds)),
-                _ => None,
+        let mut repeated = Vec::new();
+        for name in self.variables() {
+            if let Some(Binding::Repeated(rounds)) = bindings.get(name) {
+                repeated.push((name, rounds));
             }
-        }));
-        let (mut nodes, mut inner) = (Vec::new(), bindings.clone());
+        }
+
+        let mut nodes = Vec::new();
+        let mut inner = bindings.clone();
         for round in 0..repeated.first()?.1.len() {
             for (name, rounds) in &repeated {
                 inner.insert(name, rounds.get(round)?.clone());
@@ -136,140 +145,81 @@ fn matches<'a>(
 ) -> Option<&'a [Node]> {
     loop {
         if let Some(repetition) = Repetition::at(pattern) {
-            (pattern, input) = (repetition.after, repetition.matches(input, bindings));
+            input = repetition.matches(input, bindings);
+            pattern = repetition.after;
             continue;
         }
-        (pattern, input) = match pattern {
+        match pattern {
             [] => return Some(input),
-            [dollar, name, _, kind, after @ ..] if dollar.is("$") => {
+            [dollar, name, _colon, kind, after @ ..] if dollar.is("$") => {
                 let (fragment, rest) = input.split_at(fragment_len(&kind.text, input)?);
                 bindings.insert(name.name()?, Binding::One(&kind.text, fragment));
-                (after, rest)
+                input = rest;
+                pattern = after;
             }
             [wanted, after @ ..] => {
                 let (given, rest) =
                     input.split_first().filter(|(given, _)| given.is(&wanted.text))?;
-                matches(&wanted.inner, &given.inner, bindings).filter(|left| left.is_empty())?;
-                (after, rest)
+                if !matches(&wanted.inner, &given.inner, bindings)?.is_empty() {
+                    return None;
+                }
+                input = rest;
+                pattern = after;
             }
-        };
-    }
-}
-
-/// How many nodes a fragment takes. Types and expressions are not parsed: they
-/// run up to a token that can only follow one.
-fn fragment_len(kind: &str, input: &[Node]) -> Option<usize> {
-    let is = |at: usize, text| input.get(at).is_some_and(|node| node.is(text));
-    if kind == "vis" {
-        return Some(if is(0, "pub") { 1 + usize::from(is(1, "(")) } else { 0 });
-    }
-    let first = input.first()?;
-    let ends_operand =
-        |node: &Node| !matches!(node.kind, Kind::Punct | Kind::Lifetime) && !is_keyword(&node.text);
-    let starts_another = |at: usize| {
-        let is_word = matches!(input[at].kind, Kind::Ident | Kind::Number) && !input[at].is("as");
-        at > 0 && is_word && (ends_operand(&input[at - 1]) || kind == "ty" && input[at - 1].is(">"))
-    };
-    let len = match kind {
-        "tt" => 1,
-        "ident" => usize::from(first.kind == Kind::Ident && !first.is("_")),
-        "lifetime" => usize::from(first.kind == Kind::Lifetime),
-        "block" => usize::from(first.is("{")),
-        "literal" if first.is("-") => input.len().min(2),
-        "literal" => usize::from(
-            matches!(first.kind, Kind::Number | Kind::Quoted) || first.is_any(&["true", "false"]),
-        ),
-        "item" => Item::at(input, 0)?.range.end,
-        "ty" | "path" => {
-            let ends = |&at: &usize| {
-                input[at].is_any(&[",", ";", "=>", "=", ":", "|", "{", "as", "where"])
-                    || starts_another(at)
-            };
-            let mut depth = 0;
-            let closes_outer = |node: &Node| {
-                depth += angle_change(node);
-                depth < 0
-            };
-            let own = &input[..input.iter().position(closes_outer).unwrap_or(input.len())];
-            outside_angles(own).find(ends).unwrap_or(own.len())
         }
-        _ => (0..input.len())
-            .find(|&at| input[at].is_any(&[",", ";", "=>"]) || starts_another(at))
-            .unwrap_or(input.len()),
-    };
-    (len > 0).then_some(len)
-}
-
-/// Whether a fragment would fall apart between these tokens. To rustc it is one piece, as in
-/// `2 * $sum`, `$negative.pow(2)` and `x as $type < 1`.
-pub fn needs_parentheses(before: Option<&Node>, fragment: &[Node], after: Option<&Node>) -> bool {
-    let is_operator = |node: &Node| {
-        let is_grammar = node.is_any(&[",", ";", ":", "::", "=", "=>", "->", "#", "$", ".", "?"]);
-        node.is("as") || node.kind == Kind::Punct && !is_grammar
-    };
-    let Some(first) = fragment.first() else { return false };
-    if Item::at(fragment, 0).is_some() || first.is("let") {
-        return false;
-    } else if before.is_some_and(|before| before.is("as"))
-        && after.is_some_and(|after| after.is_any(&["<", "<<"]))
-    {
-        return true;
     }
-    // The brackets of `A<B>` are no operators, and neither is the `!` of `m!()`.
-    let has_comparison = fragment.iter().map(angle_change).sum::<i32>() != 0;
-    let operates = |at: usize| is_operator(&fragment[at]) && (at == 0 || !fragment[at].is("!"));
-    let is_operation = has_comparison || outside_angles(fragment).any(operates);
-    let is_block = first.is_any(&["if", "match", "unsafe", "loop", "{"])
-        && before.is_none_or(|before| before.is_any(&[";", "{"]));
-    let is_callee =
-        fragment.iter().any(|node| node.is(".")) && after.is_some_and(|after| after.is("("));
-    let is_operand = before.is_some_and(is_operator)
-        || after.is_some_and(|after| is_operator(after) || after.is_any(&[".", "?", "(", "["]));
-    is_operand && (is_operation || is_block) || is_callee
 }
 
+/// A `template` with its variables replaced by their `bindings`.
 fn transcribe<'a>(mut template: &'a [Node], bindings: &Bindings<'a>) -> Option<Vec<Node>> {
     let mut nodes = Vec::new();
-    while let [first, rest @ ..] = template {
-        let start = nodes.len();
-        let variable = if first.is("$") { rest.first().and_then(Node::name) } else { None };
-        template = match (Repetition::at(template), variable.and_then(|name| bindings.get(name))) {
-            // A repetition of unknown variables belongs to a macro that this one defines.
-            (Some(repetition), _) if repetition.is_bound(bindings) => {
-                nodes.extend(repetition.transcribe(bindings)?);
-                repetition.after
-            }
-            (_, Some(Binding::Repeated(_))) => return None,
-            (_, Some(Binding::One(kind, fragment))) => {
-                if ["expr", "expr_2021", "ty"].contains(kind)
-                    && needs_parentheses(nodes.last(), fragment, rest.get(1))
-                {
-                    let mut group = Node::new(Kind::Open, "(", &first.place);
-                    group.inner = fragment.to_vec();
-                    group.inner[0].space.clear();
-                    nodes.push(group);
-                } else {
-                    nodes.extend_from_slice(fragment);
-                }
-                &rest[1..]
-            }
-            _ if variable == Some("crate") => {
-                nodes.push(rest[0].clone());
-                &rest[1..]
-            }
-            _ => {
-                let inner = transcribe(&first.inner, bindings)?;
-                nodes.push(first.with_inner(inner));
-                rest
-            }
-        };
-        if let Some(node) = nodes.get_mut(start)
-            && !node.space.contains('\n')
-        {
+    while let Some(first) = template.first() {
+        let (mut made, rest) = transcribe_first(template, nodes.last(), bindings)?;
+        // What is made stands where the template's own token stood, unless it starts a line.
+        if let Some(node) = made.first_mut().filter(|node| !node.space.contains('\n')) {
             node.space.clone_from(&first.space);
         }
+        nodes.extend(made);
+        template = rest;
     }
     Some(nodes)
+}
+
+/// What the repetition, variable or token at the start of `template` becomes, and the rest of the
+/// template. `before` is the last node that has been made.
+fn transcribe_first<'a>(
+    template: &'a [Node],
+    before: Option<&Node>,
+    bindings: &Bindings<'a>,
+) -> Option<(Vec<Node>, &'a [Node])> {
+    if let Some(repetition) = Repetition::at(template).filter(|found| found.is_bound(bindings)) {
+        return Some((repetition.transcribe(bindings)?, repetition.after));
+    }
+    if let [dollar, name, rest @ ..] = template
+        && dollar.is("$")
+    {
+        match name.name().and_then(|name| bindings.get(name)) {
+            Some(Binding::Repeated(_)) => return None,
+            Some(Binding::One(kind, fragment)) => {
+                let is_one_piece = ["expr", "expr_2021", "ty"].contains(kind);
+                if is_one_piece && needs_parentheses(before, fragment, rest.first()) {
+                    return Some((vec![in_parentheses(fragment, &dollar.place)], rest));
+                }
+                return Some((fragment.to_vec(), rest));
+            }
+            None if name.is("crate") => return Some((vec![name.clone()], rest)),
+            None => {}
+        }
+    }
+    let (first, rest) = template.split_first()?;
+    Some((vec![first.with_inner(transcribe(&first.inner, bindings)?)], rest))
+}
+
+fn in_parentheses(fragment: &[Node], place: &Place) -> Node {
+    let mut group = Node::new(Kind::Open, "(", place);
+    group.inner = fragment.to_vec();
+    group.inner[0].space.clear();
+    group
 }
 
 #[cfg(test)]

@@ -1,6 +1,8 @@
-//! As much of Rust's syntax as the stages need.
+//! As much of Rust's syntax as the stages need. The `lexer` makes tokens, and `tree` nests them by
+//! their brackets. There is no deeper parse: the other modules recognise shapes in those lists.
 
 pub mod attributes;
+pub mod fragments;
 pub mod imports;
 pub mod items;
 pub mod lexer;

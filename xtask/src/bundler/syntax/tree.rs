@@ -14,6 +14,7 @@ use std::rc::Rc;
 /// Passes recurse on brackets, so deeper nesting is refused.
 pub const MAX_DEPTH: usize = 256;
 
+/// A position in one of the user's files. Lines and columns count from 1.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Place {
     /// Relative to the workspace's root, if it is inside.
@@ -23,15 +24,27 @@ pub struct Place {
 }
 
 impl Place {
+    /// The first character of `file`.
     pub fn start_of(file: &Path) -> Place {
         Place { file: file.into(), line: 1, column: 1 }
     }
 
-    /// The same for all places on its line.
+    /// A place that stands for its whole line.
     pub fn whole_line(&self) -> Place {
         Place { column: 0, ..self.clone() }
     }
 
+    fn move_past(&mut self, text: &str) {
+        for character in text.chars() {
+            self.column += 1;
+            if character == '\n' {
+                self.line += 1;
+                self.column = 1;
+            }
+        }
+    }
+
+    /// An error that starts with this place.
     pub fn error(&self, cause: impl Display) -> Error {
         Error::Failed(format!("{self}: {cause}"))
     }
@@ -61,6 +74,7 @@ impl NodeId {
         *self
     }
 
+    /// Each id in `range`.
     pub fn all_in(range: &RangeInclusive<NodeId>) -> impl Iterator<Item = NodeId> {
         (range.start().0..=range.end().0).map(NodeId)
     }
@@ -86,8 +100,10 @@ pub fn parse(text: &str, place: Place, depth: usize) -> Result<Node> {
 }
 
 fn parse_within(text: &str, mut place: Place, max_depth: usize) -> Result<Node> {
+    // The innermost bracket that is open, and those around it.
     let mut open = Node::new(Kind::Open, "{", &place);
-    let (mut around, mut space) = (Vec::new(), String::new());
+    let mut around = Vec::new();
+    let mut space = String::new();
     for (kind, token) in lexer::tokens(text) {
         match kind {
             Kind::Blank | Kind::Comment => space += token,
@@ -97,9 +113,9 @@ fn parse_within(text: &str, mut place: Place, max_depth: usize) -> Result<Node> 
                     return Err(place.error(format_args!("`{token}` closes nothing")));
                 };
                 if open.closer() != token {
-                    let (bracket, line) = (&open.text, open.place.line);
                     return Err(place.error(format_args!(
-                        "`{token}` does not match the `{bracket}` of line {line}"
+                        "`{token}` does not match the `{}` of line {}",
+                        open.text, open.place.line
                     )));
                 }
                 open.tail = std::mem::take(&mut space);
@@ -118,10 +134,7 @@ fn parse_within(text: &str, mut place: Place, max_depth: usize) -> Result<Node> 
                 }
             }
         }
-        for c in token.chars() {
-            (place.line, place.column) =
-                if c == '\n' { (place.line + 1, 1) } else { (place.line, place.column + 1) };
-        }
+        place.move_past(token);
     }
     if !around.is_empty() {
         return Err(open.place.error(format_args!("`{}` is never closed", open.text)));
@@ -139,6 +152,7 @@ pub fn code(text: &str, place: &Place) -> Vec<Node> {
 }
 
 impl Node {
+    /// A node with no blanks before it and nothing inside.
     pub fn new(kind: Kind, text: &str, place: &Place) -> Node {
         Node {
             kind,
@@ -151,22 +165,31 @@ impl Node {
         }
     }
 
+    /// The same node with this `space` before it.
     pub fn spaced(self, space: &str) -> Node {
         Node { space: space.into(), ..self }
     }
 
     /// A copy that encloses other nodes.
     pub fn with_inner(&self, inner: Vec<Node>) -> Node {
-        let (space, tail) = (self.space.clone(), self.tail.clone());
+        let space = self.space.clone();
+        let tail = self.tail.clone();
         Node { inner, space, tail, id: self.id, ..Node::new(self.kind, &self.text, &self.place) }
     }
 
+    /// Whether it is this token. Brackets go by the one that opens them.
     pub fn is(&self, text: &str) -> bool {
         self.text == text
     }
 
+    /// Whether it is one of these tokens.
     pub fn is_any(&self, texts: &[&str]) -> bool {
         texts.contains(&&*self.text)
+    }
+
+    /// Whether it is a `///` or `//!` comment, which runs to the end of its line.
+    pub fn is_line_doc(&self) -> bool {
+        self.kind == Kind::Doc && self.text.starts_with("//")
     }
 
     /// The identifier that this is, without any `r#`.
@@ -174,6 +197,7 @@ impl Node {
         (self.kind == Kind::Ident).then(|| self.text.strip_prefix("r#").unwrap_or(&self.text))
     }
 
+    /// The bracket that closes it, which is empty for a plain token.
     pub fn closer(&self) -> &'static str {
         match &*self.text {
             "(" => ")",
@@ -183,14 +207,20 @@ impl Node {
         }
     }
 
+    /// Visits this node and then each one inside it, at any depth.
     pub fn visit<'a>(&'a self, visitor: &mut dyn FnMut(&'a Node)) {
         visitor(self);
-        self.inner.iter().for_each(|node| node.visit(visitor));
+        for node in &self.inner {
+            node.visit(visitor);
+        }
     }
 
+    /// Like [`Node::visit`], for a visitor that changes the nodes.
     pub fn visit_mut(&mut self, visitor: &mut dyn FnMut(&mut Node)) {
         visitor(self);
-        self.inner.iter_mut().for_each(|node| node.visit_mut(visitor));
+        for node in &mut self.inner {
+            node.visit_mut(visitor);
+        }
     }
 
     /// Visits each node inside this, as the list that holds it and its index there.
@@ -230,6 +260,7 @@ impl Node {
             || self.inner.iter().any(|node| node.has_pair(first, second))
     }
 
+    /// Gives this node and each one inside it an id of its own.
     pub fn number(&mut self) {
         let mut last = NodeId::default();
         self.visit_mut(&mut |node| node.id = last.advance());
@@ -238,9 +269,11 @@ impl Node {
     /// Puts `nodes` in place of some inner ones. The blanks and comments before those stay, in
     /// front of `nodes` or else of whatever follows.
     pub fn replace(&mut self, range: Range<usize>, nodes: Vec<Node>) {
-        let (start, is_removal) = (range.start, nodes.is_empty());
+        let start = range.start;
+        let is_removal = nodes.is_empty();
         let old = self.inner.splice(range, nodes).next().map(|node| node.space).unwrap_or_default();
         let next = self.space_before(start);
+        // The blanks that follow may be all that keeps two tokens apart.
         if is_removal && old.is_empty() && start > 0 {
             return;
         }
@@ -264,17 +297,23 @@ impl Node {
         let old = self.inner.drain(range).next().map(|node| node.space).unwrap_or_default();
         let is_followed = start < self.inner.len();
         let next = self.space_before(start);
-        let ((kept, above), (_, below)) = (split_at_line_end(&old), split_at_line_end(next));
-        *next = match below {
-            "" => old.clone(),
-            _ if start == 0 => format!("{kept}\n{}", below.trim_start_matches('\n')),
-            _ if is_followed && above.starts_with("\n\n") => {
-                format!("{kept}\n\n{}", below.trim_start_matches('\n'))
-            }
-            _ => format!("{kept}{below}"),
+
+        // What ends the line above stays, and so does a blank line that has set the nodes apart.
+        let (end_of_line, above) = split_at_line_end(&old);
+        let (_, below) = split_at_line_end(next);
+        let next_comments = below.trim_start_matches('\n');
+        *next = if below.is_empty() {
+            old.clone()
+        } else if start == 0 {
+            format!("{end_of_line}\n{next_comments}")
+        } else if is_followed && above.starts_with("\n\n") {
+            format!("{end_of_line}\n\n{next_comments}")
+        } else {
+            format!("{end_of_line}{below}")
         };
     }
 
+    /// The blanks before the inner node `at`, or after the last one.
     fn space_before(&mut self, at: usize) -> &mut String {
         self.inner.get_mut(at).map_or(&mut self.tail, |node| &mut node.space)
     }
@@ -334,11 +373,14 @@ pub fn path_at(nodes: &[Node]) -> Vec<String> {
 
 /// The names that `find` gives for any of `nodes` or inside them, such as [`macro_call`].
 pub fn names_in(nodes: &[Node], find: fn(&[Node], usize) -> Option<&str>) -> Vec<&str> {
-    let mut names = Vec::from_iter((0..nodes.len()).filter_map(|at| find(nodes, at)));
-    nodes.iter().for_each(|node| node.scan(&mut |nodes, at| names.extend(find(nodes, at))));
+    let mut names: Vec<&str> = (0..nodes.len()).filter_map(|at| find(nodes, at)).collect();
+    for node in nodes {
+        node.scan(&mut |nodes, at| names.extend(find(nodes, at)));
+    }
     names
 }
 
+/// How many nodes there are, at any depth.
 pub fn count_tokens(nodes: &[Node]) -> usize {
     nodes.iter().map(|node| 1 + count_tokens(&node.inner)).sum()
 }
@@ -357,16 +399,13 @@ pub fn is_macro_text(nodes: &[Node], at: usize) -> bool {
 /// Whether `nodes[at]` holds the arguments of something that prints only to
 /// standard error.
 pub fn writes_to_stderr(nodes: &[Node], at: usize) -> bool {
-    let is_one = |name| {
-        ["eprint", "eprintln", "panic", "unreachable", "todo", "unimplemented"].contains(&name)
-    };
-    let names_stderr = || {
-        let mut stream = list(&nodes[at].inner).next().into_iter().flatten();
-        stream.any(|word| word.is("stderr"))
-    };
     match arguments_of(nodes, at) {
-        Some("write" | "writeln") => names_stderr(),
-        Some(name) => is_one(name),
+        Some("eprint" | "eprintln" | "panic" | "unreachable" | "todo" | "unimplemented") => true,
+        Some("write" | "writeln") => {
+            let stream = list(&nodes[at].inner).next().unwrap_or_default();
+            stream.iter().any(|word| word.is("stderr"))
+        }
+        Some(_) => false,
         None => follows(nodes, at, &["expect"]),
     }
 }
@@ -401,6 +440,7 @@ pub fn list(nodes: &[Node]) -> impl Iterator<Item = &[Node]> {
     nodes.split(|node| node.is(",")).filter(|part| !part.is_empty())
 }
 
+/// The tree of a `text`, for tests.
 #[cfg(test)]
 pub fn sample(text: &str) -> Node {
     parse(text, Place::start_of(Path::new("a.rs")), 0).unwrap()

@@ -17,8 +17,10 @@ const LINKAGE: [&str; 9] = [
     "comdat",
 ];
 
-#[derive(Clone, Copy, PartialEq)]
+/// One token of an instruction.
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Token<'t> {
+    /// Anything that is compared as it is written.
     Word(&'t str),
     /// A variable or a block.
     Local(usize),
@@ -26,6 +28,7 @@ pub enum Token<'t> {
     Symbol(SymbolId),
 }
 
+/// One line of a function.
 pub struct Instruction<'t> {
     pub tokens: Vec<Token<'t>>,
     /// As rustc wrote it.
@@ -33,7 +36,7 @@ pub struct Instruction<'t> {
 }
 
 impl<'t> Instruction<'t> {
-    /// Such as `call` or `add`.
+    /// What it does, such as `call` or `add`.
     pub fn operation(&self) -> &'t str {
         match self.tokens[..] {
             [Token::Local(_), Token::Word("="), Token::Word(word), ..]
@@ -42,6 +45,7 @@ impl<'t> Instruction<'t> {
         }
     }
 
+    /// The functions and statics that it refers to.
     pub fn symbols(&self) -> impl Iterator<Item = SymbolId> {
         self.tokens.iter().filter_map(|token| match token {
             Token::Symbol(id) => Some(*id),
@@ -57,7 +61,7 @@ impl<'t> Ir<'t> {
         let mut reader = Reader { ir: self, locals: HashMap::new(), tokens: Vec::new() };
         let mut body = Vec::new();
         for text in definition.into_iter().flat_map(str::lines) {
-            let words = Vec::from_iter(lex(text));
+            let words: Vec<&str> = lex(text).collect();
             match words[..] {
                 // Each use of a stack slot says how much of it is used.
                 [] | [_, "=", "alloca", ..] => continue,
@@ -65,6 +69,7 @@ impl<'t> Ir<'t> {
                 _ => {
                     let (mut words, krate) =
                         self.without_tls_shim(&words, krate).unwrap_or((words, krate));
+                    // The first line has the name of the symbol itself, which may differ.
                     if body.is_empty() {
                         words.retain(|word| *word != link_name);
                     }
@@ -92,6 +97,7 @@ impl<'t> Ir<'t> {
     /// Whether the data is a file, a line and a column for a panic. Those differ by design.
     fn is_panic_location(&self, words: &[&str], krate: usize) -> bool {
         let Some(at) = words.iter().position(|word| word.starts_with('@')) else { return false };
+        // It is a pointer to the name of the file, and then a length, a line and a column as bytes.
         let [file, ",", "[", "16" | "12", "x", "i8", "]", _, "}", ..] = words[at..] else {
             return false;
         };
@@ -100,8 +106,10 @@ impl<'t> Ir<'t> {
     }
 }
 
+/// Turns the words of one function into tokens.
 struct Reader<'r, 't> {
     ir: &'r Ir<'t>,
+    /// The number of each local so far.
     locals: HashMap<&'t str, usize>,
     tokens: Vec<Token<'t>>,
 }
@@ -118,7 +126,7 @@ impl<'t> Reader<'_, 't> {
         for &word in code.strip_suffix(&[","]).unwrap_or(code) {
             if let Some(name) = word.strip_prefix('%') {
                 match self.ir.crates[krate].types.get(word) {
-                    Some(layout) => self.add(&Vec::from_iter(lex(layout)), krate),
+                    Some(layout) => self.add(&lex(layout).collect::<Vec<_>>(), krate),
                     None => self.add_local(name),
                 }
             } else if word.starts_with('@')
@@ -135,7 +143,7 @@ impl<'t> Reader<'_, 't> {
         let Symbol { is_constant, definition, krate, .. } = self.ir.symbols[id];
         match definition {
             Some(constant) if is_constant => {
-                let words = Vec::from_iter(lex(constant).skip(1));
+                let words: Vec<&str> = lex(constant).skip(1).collect();
                 if !self.ir.is_panic_location(&words, krate) {
                     self.add(&words, krate);
                 }
@@ -161,8 +169,8 @@ pub fn lex(mut rest: &str) -> impl Iterator<Item = &str> {
             }
             None => after_first,
         };
-        let token;
-        (token, rest) = rest.split_at(rest.len() - after.len());
+        let token = &rest[..rest.len() - after.len()];
+        rest = after;
         Some(token)
     })
 }
@@ -170,13 +178,14 @@ pub fn lex(mut rest: &str) -> impl Iterator<Item = &str> {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use proptest::collection::hash_set;
     use proptest::prelude::*;
 
     #[test]
     fn a_string_or_a_quoted_name_is_one_token() {
         let line = r#"  %a.0 = call i8 @"f g"(ptr c"x; \22", i8 -1) #7, !dbg !9 ; preds"#;
         let expected = r#"%a.0|=|call|i8|@"f g"|(|ptr|c"x; \22"|,|i8|-1|)|#7|,|!dbg|!9"#;
-        assert_eq!(Vec::from_iter(lex(line)).join("|"), expected);
+        assert_eq!(lex(line).collect::<Vec<_>>().join("|"), expected);
     }
 
     #[test]
@@ -189,21 +198,31 @@ mod tests {
             function("@main", "call ptr @_RNS()") + "declare ptr @_RNS()\n",
         ];
         let ir = Ir::read(&texts);
-        let names = |id| Vec::from_iter(ir.uses(id).into_iter().map(|used| ir.symbols[used].name));
-        assert_eq!(names(ir.main().unwrap()), ["@llvm.threadlocal.address", "@HELD"]);
+        let used = ir.uses(ir.main().unwrap());
+        let names: Vec<&str> = used.into_iter().map(|id| ir.symbols[id].name).collect();
+        assert_eq!(names, ["@llvm.threadlocal.address", "@HELD"]);
     }
 
     proptest! {
         #![proptest_config(crate::seeded())]
 
         #[test]
-        fn text_that_is_no_ir_has_no_main(text in r#"(define |@a|%t| = |type |!1|"|\n|\n\}|:|.){0,40}"#) {
-            let texts = [text];
-            let ir = Ir::read(&texts);
-            prop_assert_eq!(ir.main(), None);
-            for id in ir.reachable(ir.roots()) {
-                prop_assert!(ir.definition(id).is_none());
-            }
+        fn renaming_its_locals_does_not_change_a_function(names in hash_set("[a-z_][a-z0-9_.]{0,6}", 3)) {
+            let [first, second, third] = names.iter().collect::<Vec<_>>()[..] else { unreachable!() };
+            let usual = tokens_of_main("a", "b", "c", "a");
+            prop_assert_eq!(&tokens_of_main(first, second, third, first), &usual);
+            prop_assert_ne!(&tokens_of_main(first, second, third, second), &usual);
         }
+    }
+
+    /// The tokens of a `main` that has the parameters `x` and `y`, and subtracts `y` from `left`.
+    fn tokens_of_main(x: &str, y: &str, result: &str, left: &str) -> Vec<String> {
+        let signature = format!("define i8 @main(i8 %{x}, i8 %{y})");
+        let texts = [format!(
+            "{signature} {{\n  %{result} = sub i8 %{left}, %{y}\n  ret i8 %{result}\n}}\n"
+        )];
+        let ir = Ir::read(&texts);
+        let tokens = ir.body(ir.main().unwrap()).into_iter().flat_map(|line| line.tokens);
+        tokens.map(|token| format!("{token:?}")).collect()
     }
 }

@@ -34,7 +34,7 @@ pub const FLAGS: [&str; 12] = [
     "-Csymbol-mangling-version=v0",
 ];
 
-/// Rustc does not spell out a very long name.
+/// Whether a symbol's `name` is still mangled. Rustc does not spell out a very long one.
 pub fn is_mangled(name: &str) -> bool {
     name.starts_with("@_R")
 }
@@ -64,8 +64,9 @@ pub struct Symbol<'t> {
     pub is_function: bool,
     /// It is data without an identity, which rustc may merge or copy.
     is_constant: bool,
-    /// Without one, it comes ready-made from std or from a provided crate.
+    /// Its text. Without one, it comes ready-made from std or from a provided crate.
     definition: Option<&'t str>,
+    /// The index of the text that it was read from.
     krate: usize,
 }
 
@@ -76,13 +77,14 @@ impl Symbol<'_> {
         !self.is_function && self.definition.is_some_and(is_global)
     }
 
-    /// On Windows, another crate's thread-local is reached through such a small function.
+    /// Whether it is the small function through which Windows reaches another crate's thread-local.
     fn is_tls_shim(&self) -> bool {
         self.name.ends_with("{shim:tls#0}") && self.definition.is_some()
     }
 }
 
-/// Each map goes from a name, with its `@`, `%` or `!`, to what that stands for.
+/// The names of one crate. Each map goes from a name, with its `@`, `%` or `!`, to what that
+/// stands for.
 #[derive(Default)]
 struct CrateIr<'t> {
     symbols: HashMap<&'t str, SymbolId>,
@@ -91,36 +93,37 @@ struct CrateIr<'t> {
 }
 
 impl<'t> Ir<'t> {
-    /// Takes one text for each crate.
+    /// Reads a program, which has one text for each crate.
     pub fn read(texts: &'t [String]) -> Ir<'t> {
         let mut ir = Ir { symbols: Vec::new(), crates: Vec::new(), exports: HashMap::new() };
-        texts.iter().for_each(|text| ir.add_crate(text));
+        for text in texts {
+            ir.add_crate(text);
+        }
         ir
     }
 
-    fn add_crate(&mut self, mut rest: &'t str) {
+    fn add_crate(&mut self, text: &'t str) {
         let mut krate = CrateIr::default();
-        // Rustc writes a function's name in a comment above it.
+        // Rustc writes a function's name in the first comment above it.
         let mut comment = None;
-        while !rest.is_empty() {
-            let end = if rest.starts_with("define ") { "\n}" } else { "\n" };
-            let entry;
-            (entry, rest) = rest.split_once(end).unwrap_or((rest, ""));
-            match (entry.chars().next(), entry.split_once(" = ")) {
-                (Some(';'), _) => comment = comment.or(entry.strip_prefix("; ")),
-                (Some('!'), Some((name, value))) => drop(krate.metadata.insert(name, value)),
-                (Some('%'), _) => krate.types.extend(entry.split_once(" = type ")),
-                _ => {
-                    let name = comment.take().filter(|text| !text.starts_with("Function Attrs"));
-                    if let Some(id) = self.add_symbol(entry, name) {
-                        krate.symbols.insert(self.symbols[id].link_name, id);
-                    }
+        for entry in entries(text) {
+            if entry.starts_with(';') {
+                comment = comment.or(entry.strip_prefix("; "));
+            } else if entry.starts_with('!') {
+                krate.metadata.extend(entry.split_once(" = "));
+            } else if entry.starts_with('%') {
+                krate.types.extend(entry.split_once(" = type "));
+            } else {
+                let name = comment.take().filter(|text| !text.starts_with("Function Attrs"));
+                if let Some(id) = self.add_symbol(entry, name) {
+                    krate.symbols.insert(self.symbols[id].link_name, id);
                 }
             }
         }
         self.crates.push(krate);
     }
 
+    /// Adds the function or the data that `entry` declares or defines, if it is one of those.
     fn add_symbol(&mut self, entry: &'t str, name: Option<&'t str>) -> Option<SymbolId> {
         let is_function = entry.starts_with("define ") || entry.starts_with("declare ");
         if !is_function && !entry.starts_with('@') {
@@ -151,6 +154,7 @@ impl<'t> Ir<'t> {
         Some(*exported.unwrap_or(&own))
     }
 
+    /// Whether the program has the text of this symbol.
     pub fn is_defined(&self, id: SymbolId) -> bool {
         self.symbols[id].definition.is_some()
     }
@@ -229,4 +233,17 @@ impl<'t> Ir<'t> {
     pub fn reachable(&self, starts: impl IntoIterator<Item = SymbolId>) -> BTreeSet<SymbolId> {
         reachable(starts, |&id| self.references(id))
     }
+}
+
+/// The top-level entries of a crate's `text`. A function's definition is one, and so is any other line.
+fn entries(mut text: &str) -> impl Iterator<Item = &str> {
+    std::iter::from_fn(move || {
+        if text.is_empty() {
+            return None;
+        }
+        let end = if text.starts_with("define ") { "\n}" } else { "\n" };
+        let (entry, rest) = text.split_once(end).unwrap_or((text, ""));
+        text = rest;
+        Some(entry)
+    })
 }

@@ -3,6 +3,7 @@
 use super::{Instruction, Ir, SymbolId};
 use std::path::PathBuf;
 
+/// A place in a source file, as rustc names it.
 pub struct Position {
     pub file: PathBuf,
     pub line: usize,
@@ -21,6 +22,7 @@ impl Ir<'_> {
         Some((name, Position { file: self.file_of(id, function)?, line, column: 0 }))
     }
 
+    /// Where an `instruction` of `function` came from.
     pub fn position(&self, function: SymbolId, instruction: &Instruction) -> Option<Position> {
         let (_, reference) = instruction.text.rsplit_once("!dbg ")?;
         let location = self.metadata(function, super::body::lex(reference).next()?)?;
@@ -37,6 +39,7 @@ impl Ir<'_> {
         Some(PathBuf::from(string(file, "directory")?).join(string(file, "filename")?))
     }
 
+    /// The node of this `name`, such as `!8`, in the crate of `symbol`.
     fn metadata(&self, symbol: SymbolId, name: &str) -> Option<&str> {
         self.crates[self.symbols[symbol].krate].metadata.get(name).copied()
     }
