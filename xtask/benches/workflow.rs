@@ -140,7 +140,7 @@ fn seconds(work: impl FnOnce()) -> f64 {
 
 /// `round` gives our time and the plain way's. The first round only warms up.
 fn compare(ours: &str, plain: &str, round: impl FnMut(usize) -> [f64; 2]) {
-    let mut rounds = Vec::from_iter((0..=ROUNDS).map(round)).split_off(1);
+    let mut rounds = (0..=ROUNDS).map(round).collect::<Vec<_>>().split_off(1);
     rounds.sort_by(|a, b| (a[0] / a[1]).total_cmp(&(b[0] / b[1])));
     let [our_time, plain_time] = rounds[ROUNDS / 2];
     println!(

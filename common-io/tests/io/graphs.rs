@@ -7,13 +7,13 @@ use std::collections::{BTreeSet, HashMap};
 
 /// Asserts that there are `count` edges, between different pairs of different vertices.
 fn assert_simple(edges: &[(usize, usize)], vertices: &[usize], count: usize) {
-    let pairs = BTreeSet::from_iter(edges.iter().map(|&(a, b)| (a.min(b), a.max(b))));
+    let pairs: BTreeSet<_> = edges.iter().map(|&(a, b)| (a.min(b), a.max(b))).collect();
     assert_eq!((edges.len(), pairs.len()), (count, count));
     assert!(pairs.iter().all(|(a, b)| a != b && vertices.contains(a) && vertices.contains(b)));
 }
 
 fn is_connected(edges: &[(usize, usize)], vertices: &[usize]) -> bool {
-    let mut reached = BTreeSet::from_iter(vertices.first().copied());
+    let mut reached: BTreeSet<_> = vertices.first().copied().into_iter().collect();
     for _ in vertices {
         for &(a, b) in edges {
             if reached.contains(&a) || reached.contains(&b) {
@@ -68,17 +68,17 @@ fn every_connected_graph_can_come_up() {
     let graphs = (0..1000).map(|_| {
         let vertices = rng.permutation(1..=4);
         let edges = rng.connected_graph(vertices, 4);
-        BTreeSet::from_iter(edges.into_iter().map(|(a, b)| (a.min(b), a.max(b))))
+        edges.into_iter().map(|(a, b)| (a.min(b), a.max(b))).collect::<BTreeSet<_>>()
     });
     // Any four of the six pairs connect four vertices.
-    assert_eq!(BTreeSet::from_iter(graphs).len(), 15);
+    assert_eq!(graphs.into_iter().collect::<BTreeSet<_>>().len(), 15);
 }
 
 #[test]
 fn a_sparse_graph_may_have_more_pairs_than_fit_in_memory() {
     let edges = Rng::new(1).acyclic_graph(0..1_000_000, 1000);
     assert!(edges.iter().all(|&(from, to)| from < to && to < 1_000_000));
-    assert_eq!(BTreeSet::from_iter(edges).len(), 1000);
+    assert_eq!(edges.into_iter().collect::<BTreeSet<_>>().len(), 1000);
 }
 
 #[test]

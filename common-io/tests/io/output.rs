@@ -35,8 +35,8 @@ fn integers_at_the_edge_of_every_width_and_length() {
 
 #[test]
 fn every_group_of_four_digits() {
-    let numbers = Vec::from_iter((0..10_000u64).map(|four| four * 1_0001_0001));
-    assert_eq!(printed(&numbers), Vec::from_iter(numbers.iter().map(u64::to_string)).join(" "));
+    let numbers: Vec<_> = (0..10_000u64).map(|four| four * 1_0001_0001).collect();
+    assert_eq!(printed(&numbers), numbers.iter().map(u64::to_string).collect::<Vec<_>>().join(" "));
 }
 
 #[test]
@@ -79,7 +79,7 @@ proptest! {
     #[test]
     fn text_and_compounds(text: String, letter: char, rows: Vec<(i32, [u8; 2])>) {
         let all = (&text, text.as_str(), letter, Text(text.as_bytes()), &rows[..]);
-        let rows = Vec::from_iter(rows.iter().map(|(a, [b, c])| format!("{a} {b} {c}"))).join(" ");
+        let rows = rows.iter().map(|(a, [b, c])| format!("{a} {b} {c}")).collect::<Vec<_>>().join(" ");
         prop_assert_eq!(printed(all), format!("{text} {text} {letter} {text} {rows}"));
     }
 }

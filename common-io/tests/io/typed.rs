@@ -55,7 +55,7 @@ proptest! {
 
     #[test]
     fn grids(text in "([#.]{3}\n){0,5}([#.]{1,5}\n)?") {
-        let rows = Vec::from_iter(text.lines().map(|row| row.as_bytes().to_vec()));
+        let rows: Vec<_> = text.lines().map(|row| row.as_bytes().to_vec()).collect();
         let expected = rows.iter().all(|row| row.len() == 3).then_some(&rows);
         for form in saved_forms(&text) {
             for size in 1..=form.len() {

@@ -68,7 +68,9 @@ fn the_check_is_as_exact_beside_older_crates() {
 fn check(name: &str, fixture: &str, edition: &str) {
     let (keys, files) = fixture.split_once("\n-- ").unwrap();
     let values = |key: &str| {
-        Vec::from_iter(keys.lines().filter_map(|line| line.strip_prefix(key)?.strip_prefix(": ")))
+        keys.lines()
+            .filter_map(|line| line.strip_prefix(key)?.strip_prefix(": "))
+            .collect::<Vec<_>>()
     };
     let sandbox = lay_out(name, files, edition);
     if let [message] = values("refuses")[..] {
@@ -86,11 +88,17 @@ fn check(name: &str, fixture: &str, edition: &str) {
 
     let [plain, minified] =
         ["", "--minify"].map(|flag| sandbox.xtask(&format!("bundle app {flag}")).quietly_ok());
-    values("has").iter().for_each(|text| assert!(plain.contains(text), "no {text} in\n{plain}"));
-    values("lacks").iter().for_each(|text| assert!(!plain.contains(text), "{text} in\n{plain}"));
+    for text in values("has") {
+        assert!(plain.contains(text), "no {text} in\n{plain}");
+    }
+    for text in values("lacks") {
+        assert!(!plain.contains(text), "{text} in\n{plain}");
+    }
     assert!(minified.len() < plain.len());
     assert_same_behaviour(&sandbox, &[&plain, &minified], "app_cfg");
-    values("cfg").iter().for_each(|cfg| assert_same_behaviour(&sandbox, &[&plain], cfg));
+    for cfg in values("cfg") {
+        assert_same_behaviour(&sandbox, &[&plain], cfg);
+    }
 }
 
 fn assert_same_behaviour(sandbox: &Sandbox, bundles: &[&str], cfg: &str) {
@@ -117,9 +125,8 @@ fn output_of_bundle(sandbox: &Sandbox, bundle: &str, cfg: &str) -> String {
 /// edition>` for a `[package]` table.
 fn lay_out(name: &str, files: &str, edition: &str) -> Sandbox {
     let sandbox = Sandbox::new(name);
-    let files = Vec::from_iter(
-        files.split("\n-- ").map(|file| file.split_once('\n').unwrap_or((file, ""))),
-    );
+    let files: Vec<_> =
+        files.split("\n-- ").map(|file| file.split_once('\n').unwrap_or((file, ""))).collect();
     let mut root = manifest("app", edition) + "[workspace]\n[dependencies]\n";
     for library in files
         .iter()
@@ -131,11 +138,12 @@ fn lay_out(name: &str, files: &str, edition: &str) -> Sandbox {
     }
     sandbox.write("Cargo.toml", root);
     for (path, text) in files {
-        let line = |line: &str| match Vec::from_iter(line.trim_end_matches('>').split(' '))[..] {
+        let line = |line: &str| match line.trim_end_matches('>').split(' ').collect::<Vec<_>>()[..]
+        {
             ["<PACKAGE", name, edition] => manifest(name, edition),
             _ => line.replace("<CR>", "\r").replace("<BOM>", "\u{feff}") + "\n",
         };
-        sandbox.write(path, String::from_iter(text.lines().map(line)));
+        sandbox.write(path, text.lines().map(line).collect::<String>());
     }
     sandbox
 }

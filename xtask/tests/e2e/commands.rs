@@ -64,7 +64,7 @@ fn a_large_bundle_earns_a_warning() {
     let sandbox =
         Sandbox::with_program("large", "", &format!("// {}\n{HELLO}", "x".repeat(64_000)));
     sandbox.xtask("bundle app").fails(0, "more than 64000 bytes; try --minify");
-    assert!(!sandbox.xtask("bundle app --minify").stderr.contains("warning"));
+    assert!(sandbox.xtask("bundle app --minify").quietly_ok().len() < 1000);
 }
 
 #[test]
@@ -142,9 +142,10 @@ fn equal_names_and_examples_can_be_chosen() {
 
 #[test]
 fn features_are_chosen_as_in_cargo() {
-    let source = String::from_iter(
-        ["a", "b", "c"].map(|name| format!("#[cfg(feature = \"{name}\")] fn has_{name}() {{}}\n")),
-    );
+    let source: String = ["a", "b", "c"]
+        .iter()
+        .map(|name| format!("#[cfg(feature = \"{name}\")] fn has_{name}() {{}}\n"))
+        .collect();
     let sandbox = Sandbox::with_program(
         "feature-flags",
         "[features]\ndefault = [\"a\"]\na = []\nb = []\nc = []\n",
@@ -158,7 +159,10 @@ fn features_are_chosen_as_in_cargo() {
     ] {
         let bundle = sandbox.xtask(&format!("bundle app --no-check {flags}")).ok();
         assert_eq!(
-            String::from_iter("abc".chars().filter(|name| bundle.contains(&format!("has_{name}")))),
+            "abc"
+                .chars()
+                .filter(|name| bundle.contains(&format!("has_{name}")))
+                .collect::<String>(),
             expected
         );
     }
@@ -175,7 +179,7 @@ fn a_cfg_from_rustflags_earns_a_warning_where_it_is_tested() {
     outcome.fails(0, "main.rs:4: cargo's rustflags set `--cfg local`");
     assert!(!outcome.stderr.contains("idle"));
     sandbox.set_judge("cfg = [\"local\"]");
-    assert!(!sandbox.xtask("bundle app").stderr.contains("warning"));
+    assert!(sandbox.xtask("bundle app").quietly_ok().contains("fn main"));
 }
 
 #[test]
@@ -195,5 +199,5 @@ fn type_names_earn_a_warning_outside_of_error_messages() {
     let sandbox = Sandbox::with_program("reflection", "", &program("println"));
     sandbox.xtask("bundle app").fails(0, "main.rs:2: `type_name` gives other text in a bundle");
     sandbox.write("src/main.rs", program("eprintln"));
-    assert!(!sandbox.xtask("bundle app").stderr.contains("warning"));
+    assert!(sandbox.xtask("bundle app").quietly_ok().contains("fn main"));
 }

@@ -157,7 +157,7 @@ fn our_members_suit_a_path_with_brackets_and_a_stray_src() {
     };
     sandbox.write(
         "Cargo.toml",
-        Vec::from_iter(manifest.lines().filter(|line| !is_absent(line))).join("\n"),
+        manifest.lines().filter(|line| !is_absent(line)).collect::<Vec<_>>().join("\n"),
     );
     sandbox.xtask("new fresh").ok();
     sandbox.xtask("bundle").fails(2, "boi-acronym, chairman, fresh, valentine");
@@ -167,7 +167,7 @@ fn our_members_suit_a_path_with_brackets_and_a_stray_src() {
 #[test]
 fn a_hang_up_leaves_all_of_a_contest_or_none() {
     let sandbox = Sandbox::with_members("hang-up", &["common-io"]);
-    let names = String::from_iter((1..=20).map(|number| format!(" round/p{number}")));
+    let names: String = (1..=20).map(|number| format!(" round/p{number}")).collect();
     let mut new =
         sandbox.xtask_command(&format!("new{names}")).stdout(Stdio::null()).spawn().unwrap();
     while !sandbox.has("round") && new.try_wait().unwrap().is_none() {

@@ -124,7 +124,7 @@ fn settings_choose_what_is_forgiven() {
 #[test]
 fn cases_are_found_in_every_layout_and_saved_form() {
     let sandbox = Sandbox::with_program("layouts", "", OBEDIENT);
-    let utf16 = Vec::from_iter("\u{feff}é\r\n".encode_utf16().flat_map(u16::to_le_bytes));
+    let utf16: Vec<_> = "\u{feff}é\r\n".encode_utf16().flat_map(u16::to_le_bytes).collect();
     for (input, answer, text) in [
         ("1.in", "1.ans", "\u{feff}é\r".as_bytes()),
         ("2.in", "2.out", &utf16),

@@ -106,7 +106,9 @@ fn every_saved_form_of_a_case_gives_its_answer(Built { name, sandbox, programs, 
     for file in sandbox.root.join(name).join("cases").read_dir().unwrap() {
         if let Some(stem) = file.unwrap().file_name().to_str().unwrap().strip_suffix(".in") {
             let case = Case::read(sandbox, name, stem);
-            programs.iter().for_each(|program| saved_forms(program, &case));
+            for program in programs {
+                saved_forms(program, &case);
+            }
         }
     }
 }
@@ -121,11 +123,15 @@ fn names_need_not_be_utf8(built: &Built) {
 }
 
 fn bad_input_is_refused_at_its_line(built: &Built) {
-    built.programs.iter().for_each(|program| bad_input(program, built.name, &built.sample));
+    for program in &built.programs {
+        bad_input(program, built.name, &built.sample);
+    }
 }
 
 fn it_ends_at_a_terminal(built: &Built) {
-    built.programs.iter().for_each(|program| ends_at_a_terminal(program, &built.sample));
+    for program in &built.programs {
+        ends_at_a_terminal(program, &built.sample);
+    }
 }
 
 #[track_caller]

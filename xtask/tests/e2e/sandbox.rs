@@ -38,9 +38,9 @@ impl Outcome {
     /// Asserts that standard output holds each of `texts`.
     #[track_caller]
     pub fn says(&self, texts: &[&str]) -> &Self {
-        texts.iter().for_each(|text| {
-            assert!(self.stdout.contains(text), "no {text:?} in\n{}{}", self.stdout, self.stderr)
-        });
+        for text in texts {
+            assert!(self.stdout.contains(text), "no {text:?} in\n{}{}", self.stdout, self.stderr);
+        }
         self
     }
 
@@ -50,10 +50,10 @@ impl Outcome {
             .stdout
             .lines()
             .filter(|row| !row.starts_with(' '))
-            .map(|row| Vec::from_iter(row.split_whitespace()));
+            .map(|row| row.split_whitespace().collect::<Vec<_>>());
         let rows = rows.filter(|cells| cells.get(2) == Some(&"ms"));
 
-        Vec::from_iter(rows.map(|cells| format!("{} {}", cells[0], cells[5]))).join(", ")
+        rows.map(|cells| format!("{} {}", cells[0], cells[5])).collect::<Vec<_>>().join(", ")
     }
 
     #[track_caller]

@@ -110,10 +110,14 @@ fn a_solution_meets_the_end_when_the_interactor_closes_its_output() {
 
 #[test]
 fn a_rejection_stops_the_solution() {
-    let solution = "println!(\"0\"); std::thread::sleep(std::time::Duration::MAX)";
+    // If it is not stopped, it leaves a file behind and ends by itself.
+    let solution = r#"println!("0");
+        std::thread::sleep(std::time::Duration::from_secs(30));
+        std::fs::write("outlived", "").unwrap()"#;
     let sandbox = dialogue("rejects", solution, "lines.next(); std::process::exit(1)");
     sandbox.set_judge("interactor = \"talk.rs\"\ntime-limit-ms = 3600000");
     assert_eq!(sandbox.xtask("judge").verdicts(), "WA one");
+    assert!(!sandbox.has("outlived"));
 }
 
 #[test]

@@ -26,8 +26,8 @@ fn report_with(name: &str, bug: &str) -> String {
     let tests = answers.clone().map(|answer| format!("{}\n{answer}", answer.lines().count()));
     sandbox.write_case(
         "cases/many",
-        &format!("10000\n{}", String::from_iter(tests)),
-        &String::from_iter(answers),
+        &format!("10000\n{}", tests.collect::<String>()),
+        &answers.collect::<String>(),
     );
     let judged = sandbox.xtask("judge");
     assert!(judged.stdout.lines().count() + judged.stderr.lines().count() <= 40, "{judged:?}");

@@ -10,5 +10,6 @@ pub const GENERATORS: &[(&str, Generator)] = &[
 
 fn write(rng: &mut Rng, count: usize, out: &mut dyn Write, limit: usize) -> io::Result<()> {
     let number = |_| (rng.range(0..=2 * limit) as i64 - limit as i64).to_string();
-    writeln!(out, "{count}\n{}", Vec::from_iter((0..count).map(number)).join(" "))
+    let numbers: Vec<String> = (0..count).map(number).collect();
+    writeln!(out, "{count}\n{}", numbers.join(" "))
 }
