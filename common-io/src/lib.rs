@@ -23,6 +23,14 @@
 //! ```
 
 #![warn(missing_docs)]
+#![warn(
+    clippy::fn_params_excessive_bools,
+    clippy::from_iter_instead_of_collect,
+    clippy::match_bool,
+    clippy::needless_for_each,
+    clippy::redundant_else,
+    clippy::too_many_lines
+)]
 
 mod dialogue;
 mod error;

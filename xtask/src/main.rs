@@ -1,5 +1,15 @@
 //! `cargo xtask`: from a new problem to a submission. This file only dispatches.
 
+// These keep the code plain. They are not the workspace's, so that they spare the user's problems.
+#![warn(
+    clippy::fn_params_excessive_bools,
+    clippy::from_iter_instead_of_collect,
+    clippy::match_bool,
+    clippy::needless_for_each,
+    clippy::redundant_else,
+    clippy::too_many_lines
+)]
+
 mod bundler;
 mod cli;
 mod commands;
