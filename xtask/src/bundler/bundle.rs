@@ -27,7 +27,7 @@ pub struct Bundle {
 }
 
 impl Bundle {
-    /// The bundle for a cut that the `checker` has passed with these `remarks`.
+    /// The bundle for an `emitted` text that the `checker` has passed with these `remarks`.
     pub(super) fn new(emitted: Emitted, remarks: &[Remark], checker: &Checker) -> Bundle {
         Bundle {
             source_map: SourceMap::of(&emitted.printed),

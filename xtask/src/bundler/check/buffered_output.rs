@@ -14,7 +14,9 @@ use super::remarks::Remark;
 use super::source::Source;
 use crate::bundler::model::{Job, Refusal};
 use crate::bundler::rustc::ir::{Flow, Instruction, SymbolId, Token};
-use crate::bundler::syntax::tree::{Node, Place, list, precedes};
+use crate::bundler::syntax::place::Place;
+use crate::bundler::syntax::shapes::{list, precedes};
+use crate::bundler::syntax::tree::Node;
 use std::collections::BTreeSet;
 
 const EXIT: &str = "std::process::exit";
@@ -24,7 +26,8 @@ const RUN_ON_FILES: &str = "common_io::program::run_on_files";
 /// A set of functions: those that do something, with all that can call them.
 type Callers = BTreeSet<SymbolId>;
 
-/// Checks the bundle's `program`. The warning is for an `exit` that may or may not be on Windows.
+/// Refuses the `program` if it overtakes or loses its buffered output. Returns a warning if it has
+/// an `exit` and we do not know whether its judge runs Windows.
 pub fn check(
     graph: &CallGraph,
     program: &Node,
@@ -134,6 +137,7 @@ impl<'a> Search<'a> {
         })
     }
 
+    /// The `functions`, and all that can call them.
     fn callers_of(&self, functions: Vec<SymbolId>) -> Callers {
         self.graph.leading_to(functions, &|caller, callee| self.follows(caller, callee))
     }
@@ -159,6 +163,7 @@ impl<'a> Search<'a> {
         self.wanted_callee(function, instruction, wanted).is_some()
     }
 
+    /// One of the `wanted` functions that this `call` in `function` can reach.
     fn wanted_callee(
         &self,
         function: SymbolId,
@@ -175,7 +180,8 @@ impl<'a> Search<'a> {
     /// `function` on. Gives the place of the last one that stands in the program's own code.
     fn innermost_call(&self, function: SymbolId, start: usize, wanted: &Callers) -> &'a Place {
         let ir = self.graph.ir;
-        let mut last_own = (function, None);
+        let mut own_function = function;
+        let mut own_instruction = None;
         let mut unvisited = wanted.clone();
         let mut next = Some((function, start));
         while let Some((caller, start)) = next.take() {
@@ -183,14 +189,15 @@ impl<'a> Search<'a> {
             for (at, call) in ir.body(caller).iter().enumerate().skip(start) {
                 if let Some(callee) = self.wanted_callee(caller, call, &unvisited) {
                     if self.graph.own_functions().contains(&caller) {
-                        last_own = (caller, Some(at));
+                        own_function = caller;
+                        own_instruction = Some(at);
                     }
                     next = Some((callee, 0));
                     break;
                 }
             }
         }
-        self.source.place_of(ir, last_own.0, last_own.1)
+        self.source.place_of(ir, own_function, own_instruction)
     }
 
     /// The place where the program's own code calls `callee`.
@@ -204,6 +211,7 @@ impl<'a> Search<'a> {
     }
 }
 
+/// Whether `name` is that of a generic `function` with its type arguments, as in `run::<F>`.
 fn is_instance_of(name: &str, function: &str) -> bool {
     name.strip_prefix(function).is_some_and(|arguments| arguments.starts_with("::<"))
 }
@@ -223,6 +231,7 @@ fn is_print(name: &str) -> bool {
         || method.is_some_and(|method| method.contains("Write>::write"))
 }
 
+/// Whether this function starts a thread.
 fn is_spawn(name: &str) -> bool {
     let path = name.trim_start_matches('<').split("::<").next().unwrap_or(name);
     path.starts_with("std::thread::")

@@ -11,8 +11,9 @@ use std::cmp::Reverse;
 use std::collections::{HashMap, VecDeque};
 use std::path::Path;
 
-/// `error` after the user's call that leads to the `refused` crate, if the IR of `variant` shows
-/// one. `root` is the workspace's.
+/// Rewords the `error` about the `refused` crate, so that it starts with the user's own call. Gives
+/// `None` if cargo's build, which is `variant`, shows no such call. `root` is the workspace's
+/// folder.
 pub fn explain(
     error: &Error,
     refused: CrateId,

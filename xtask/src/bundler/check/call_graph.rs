@@ -22,8 +22,8 @@ pub struct CallGraph<'a> {
 }
 
 impl<'a> CallGraph<'a> {
-    /// `rename` gives a symbol's name in cargo's build, and `is_own_file` tells the program's
-    /// source files from std's.
+    /// Builds the graph of `ir`. `rename` gives a symbol's name in cargo's build, and `is_own_file`
+    /// tells the program's source files from std's.
     pub fn new(
         ir: &'a Ir<'a>,
         rename: &dyn Fn(&str) -> String,
@@ -115,6 +115,7 @@ impl<'a> CallGraph<'a> {
                 continue;
             }
             for (&id, name) in table.iter().zip(names) {
+                // Only a drop calls the drop in a vtable, and it calls nothing else there.
                 if dropped_type(name).is_some() == dropped_type(caller_name).is_some() {
                     pointees.push(id);
                 }

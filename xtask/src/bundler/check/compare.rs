@@ -27,12 +27,9 @@ struct Pair {
 /// Where the bundle's IR, `found`, differs from the `expected` one. `None` if it is in a form that
 /// we cannot read.
 pub fn differences(expected: &Ir, found: &Ir, source: &Source) -> Option<Vec<Site>> {
-    let reached = found.reachable(found.main());
-    let main = reached.iter().find(|&&id| found.symbols[id].name == "main::main");
-    // `main` may also be imported from a library.
-    let function =
-        *main.or_else(|| reached.iter().find(|&&id| source.offset_of(found, id).is_some()))?;
+    let function = own_main(found, source)?;
     let start = Site { function, offset: source.offset_of(found, function)? };
+    // Without a `main`, cargo's IR is in no form that we can read either.
     expected.main()?;
 
     let mut walk = Walk {
@@ -57,6 +54,13 @@ pub fn differences(expected: &Ir, found: &Ir, source: &Source) -> Option<Vec<Sit
     (has_met_own_code || !differences.is_empty()).then_some(differences)
 }
 
+/// The bundle's `fn main`. If that is imported from a library, any function of the bundle will do.
+fn own_main(ir: &Ir, source: &Source) -> Option<SymbolId> {
+    let reached = ir.reachable(ir.main());
+    let main = reached.iter().find(|&&id| ir.symbols[id].name == "main::main");
+    main.or_else(|| reached.iter().find(|&&id| source.offset_of(ir, id).is_some())).copied()
+}
+
 /// A comparison that is under way. Each of its methods fails with the site of a difference.
 struct Walk<'a> {
     expected: &'a Ir<'a>,
@@ -74,7 +78,7 @@ impl Walk<'_> {
     fn pair_roots(&mut self, start: Site) -> Result<(), Site> {
         let sorted = |ir: &Ir, rename: &dyn Fn(&str) -> String| {
             let mut roots = ir.roots();
-            // A static's own name is the end of its mangled one.
+            // A mangled name differs between the builds, except for its end. So we sort by that.
             roots.sort_by_key(|&id| match rename(ir.symbols[id].name) {
                 name if is_mangled(&name) => name.chars().rev().collect(),
                 name => name,

@@ -5,31 +5,34 @@ use super::remarks::Remark;
 use super::source::Source;
 use crate::bundler::model::{Role, crate_at};
 
-/// A note for each. One that is compiled only with debug assertions is not in the `graph`.
+/// Makes a note for each such `dbg!`. The `graph` is that of the judge's build, so one that needs
+/// debug assertions is not in it.
 pub fn find(graph: &CallGraph, source: &Source) -> Vec<Remark> {
     let Some(&eprint) = graph.named(|name| name == "std::io::stdio::_eprint").first() else {
         return Vec::new();
     };
-    let crates = &source.layout().crates;
     let mut remarks = Vec::new();
     for &function in graph.own_functions() {
         if !graph.ir.references(function).contains(&eprint) {
             continue;
         }
-        for call in
-            graph.ir.body(function).iter().filter(|call| call.symbols().any(|id| id == eprint))
-        {
-            // Rustc places the code of one of std's macros at the start of its call.
-            let Some(offset) = source.offset_in(graph.ir, function, call) else { continue };
-            let is_dbg = source.text_from(offset).trim_start_matches("std::").starts_with("dbg!");
-            let place = source.place_at(offset);
-            if is_dbg
-                && crate_at(crates, place)
-                    .is_some_and(|krate| crates[krate].role != Role::ThirdParty)
+        for call in graph.ir.body(function) {
+            if call.symbols().any(|id| id == eprint)
+                && let Some(offset) = source.offset_in(graph.ir, function, &call)
+                && is_users_dbg(offset, source)
             {
-                remarks.push(Remark::DebugPrint(place.clone()));
+                remarks.push(Remark::DebugPrint(source.place_at(offset).clone()));
             }
         }
     }
     remarks
+}
+
+/// Whether the bundle has a `dbg!` of the user's at `offset`. Rustc places all the code of one of
+/// std's macros at the start of its call.
+fn is_users_dbg(offset: usize, source: &Source) -> bool {
+    let crates = &source.layout().crates;
+    let krate = crate_at(crates, source.place_at(offset));
+    let is_users = krate.is_some_and(|krate| crates[krate].role != Role::ThirdParty);
+    is_users && source.text_from(offset).trim_start_matches("std::").starts_with("dbg!")
 }

@@ -13,7 +13,8 @@ use crate::error::{Error, Result, fail};
 use std::collections::BTreeSet;
 
 impl Checker<'_> {
-    /// Fails if `cut` holds code that an earlier stage has refused, or if cargo cannot build the program.
+    /// Fails if `cut` holds code that an earlier stage has refused, or if cargo cannot build the
+    /// program.
     pub fn check_before_compiling(&self, cut: &Node, refusals: &Refusals) -> Result<()> {
         let build_error = self.reference.failure().map(|failure| self.build_error(failure));
         let Some(refusal) = self.refusal_in(cut, refusals) else {

@@ -1,7 +1,7 @@
 //! What is said about a bundle that passes. A warning is for what we cannot know, and a note for
 //! what is right but unwise. All that we know to be wrong is a `Refusal`.
 
-use crate::bundler::syntax::tree::Place;
+use crate::bundler::syntax::place::Place;
 use crate::project::RustVersion;
 use std::fmt::{self, Display};
 

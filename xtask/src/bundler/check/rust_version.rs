@@ -6,7 +6,7 @@
 use super::remarks::Remark;
 use crate::bundler::model::{Job, Refusal};
 use crate::bundler::rustc::Message;
-use crate::bundler::syntax::tree::Place;
+use crate::bundler::syntax::place::Place;
 use crate::project::RustVersion;
 use crate::project::settings::VersionCheck;
 

@@ -3,14 +3,16 @@
 use crate::bundler::model::{CrateId, Layout};
 use crate::bundler::rustc::ir::{Instruction, Ir, Position, SymbolId};
 use crate::bundler::rustc::{CRATE_NAME, SOURCE_NAME};
+use crate::bundler::syntax::place::Place;
 use crate::bundler::syntax::print::Printed;
-use crate::bundler::syntax::tree::{Node, NodeId, Place, follows, macro_call, writes_to_stderr};
+use crate::bundler::syntax::shapes::{follows, macro_call, writes_to_stderr};
+use crate::bundler::syntax::tree::{Node, NodeId};
 use std::collections::HashSet;
 
 /// The messages of these macros quote their arguments, which bundling may respell.
 const QUOTING: [&str; 3] = ["assert", "debug_assert", "dbg"];
 
-/// The text of one cut. An `offset` counts its bytes.
+/// The text of a bundle that is being checked. An `offset` counts its bytes.
 pub struct Source<'a> {
     printed: &'a Printed,
     layout: &'a Layout,
@@ -86,6 +88,8 @@ impl<'a> Source<'a> {
         self.offset(&ir.position(function, instruction)?)
     }
 
+    /// Where a `position` in the IR's debug information is in the bundle. `None` if it is in
+    /// another file.
     fn offset(&self, position: &Position) -> Option<usize> {
         let start = self.line_starts.get(position.line.checked_sub(1)?)?;
         position.file.ends_with(SOURCE_NAME).then_some(start + position.column.saturating_sub(1))
@@ -144,13 +148,20 @@ fn add_diagnostic_tokens(nodes: &[Node], at: usize, tokens: &mut HashSet<NodeId>
         });
     }
     if only_prints || QUOTING.contains(&name) {
-        let mut start = at;
-        while start > 0
-            && (follows(nodes, start, &["::"])
-                || nodes[start].is("::") && follows(nodes, start, &["std", "core"]))
-        {
-            start -= 1;
-        }
+        let start = start_of_path(nodes, at);
         tokens.extend(nodes[start..=at].iter().map(|node| node.id));
+    }
+}
+
+/// Where the path starts that ends in `nodes[last]`, as the `std` of `std::dbg`.
+fn start_of_path(nodes: &[Node], last: usize) -> usize {
+    let mut start = last;
+    loop {
+        let follows_colons = follows(nodes, start, &["::"]);
+        let follows_crate = nodes[start].is("::") && follows(nodes, start, &["std", "core"]);
+        if !follows_colons && !follows_crate {
+            return start;
+        }
+        start -= 1;
     }
 }

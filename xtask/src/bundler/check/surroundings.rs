@@ -4,9 +4,9 @@
 use super::remarks::Remark;
 use crate::bundler::model::{Job, Layout, Refusal, Role, crate_at};
 use crate::bundler::reference::Reference;
-use crate::bundler::syntax::tree::{
-    Node, Place, arguments_of, follows, precedes, writes_to_stderr,
-};
+use crate::bundler::syntax::place::Place;
+use crate::bundler::syntax::shapes::{arguments_of, follows, precedes, writes_to_stderr};
+use crate::bundler::syntax::tree::Node;
 use crate::project::toolchain;
 
 /// Refuses an `option_env!` that finds a variable under cargo, and would find none on the judge.

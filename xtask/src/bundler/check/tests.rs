@@ -58,7 +58,8 @@ fn ir_of(source: &str, crate_name: &str) -> [String; 1] {
     [toolchain::stdout_of(rustc.arg(SOURCE_NAME).current_dir(scratch.folder())).unwrap()]
 }
 
-/// How many differences there are, beside a library of this `edition`. `damage` gets the bundle's IR.
+/// How many differences there are, beside a library of this `edition`. `damage` gets the bundle's
+/// IR.
 fn differences(bundle: &str, edition: Edition, damage: fn(String) -> String) -> Option<usize> {
     static EXPECTED: LazyLock<[String; 1]> = LazyLock::new(|| ir_of(PROGRAM, "app"));
     let mut program = sample(&format!("{bundle}\nmod deps {{ pub mod kit {{}} }}"));

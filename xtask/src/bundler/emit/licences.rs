@@ -31,7 +31,7 @@ pub fn notices(crates: &[&Crate], inputs: &Inputs) -> String {
         let offered = licence_texts(package, inputs);
         lines.push(format!("{} {}, licensed under {expression}", package.name, package.version));
         lines.extend(credits(package, &offered, inputs).iter().map(|line| format!("  {line}")));
-        for terms in binding(expression, &offered) {
+        for terms in required_terms(expression, &offered) {
             add_licence(&mut licences, &package.name, terms);
         }
     }
@@ -86,9 +86,10 @@ fn add_licence(licences: &mut Vec<Licence>, package: &str, terms: String) {
     }
 }
 
-/// The terms that must be given, without their copyright lines. Of a choice of
-/// licences that is the shortest, leaving aside files that only point to others.
-fn binding(expression: &str, offered: &[String]) -> Vec<String> {
+/// The `offered` texts that a bundle must give, without their copyright lines. If the `expression`
+/// is a choice, as in `MIT OR Apache-2.0`, that is the shortest which does not just point to
+/// others.
+fn required_terms(expression: &str, offered: &[String]) -> Vec<String> {
     if DEDICATIONS.contains(&expression) {
         return Vec::new();
     }
@@ -126,10 +127,11 @@ fn wording(terms: &str) -> String {
 fn is_copyright(line: &str) -> bool {
     let rest =
         ["Copyright", "COPYRIGHT (C)", "\u{a9}"].iter().find_map(|word| line.strip_prefix(word));
-    rest.is_some_and(|rest| {
-        !rest.starts_with('s')
-            && !["yyyy", "<year>", "and Related"].iter().any(|word| rest.contains(word))
-    })
+    let Some(rest) = rest else { return false };
+    // As in "Copyrights in this project" and "Copyright and Related Rights".
+    let is_prose = rest.starts_with('s') || rest.contains("and Related");
+    let is_template = rest.contains("yyyy") || rest.contains("<year>");
+    !is_prose && !is_template
 }
 
 /// The package's files whose names start with one of `prefixes`. A crate from
@@ -162,8 +164,8 @@ mod tests {
     fn a_choice_of_licences_needs_only_the_shorter() {
         let [pointer, short, long] = [10, 600, 900].map(|len| "x".repeat(len));
         let offered = [pointer, format!("Copyright 2020 A\n\n{short}"), long];
-        assert_eq!(binding("MIT OR Apache-2.0", &offered), [short]);
-        assert_eq!(binding("(MIT OR Apache-2.0) AND Zlib", &offered).len(), 3);
+        assert_eq!(required_terms("MIT OR Apache-2.0", &offered), [short]);
+        assert_eq!(required_terms("(MIT OR Apache-2.0) AND Zlib", &offered).len(), 3);
         assert_eq!(wording("MIT License\n\nDo as\nyou like."), wording("Do as you like"));
     }
 }

@@ -1,7 +1,8 @@
 //! The layout of a minified bundle: no comments, and only the blanks that keep two tokens apart.
 
 use crate::bundler::syntax::lexer::would_join;
-use crate::bundler::syntax::tree::{Node, is_macro_text};
+use crate::bundler::syntax::shapes::is_macro_text;
+use crate::bundler::syntax::tree::Node;
 
 /// A line breaks, where a blank is needed anyway, once it is longer than this.
 const LINE: usize = 100;
@@ -28,6 +29,7 @@ struct Minifier {
 }
 
 impl Minifier {
+    /// Minifies all that is inside `group`.
     fn squeeze(&mut self, group: &mut Node, blanks: Blanks) {
         for at in 0..group.inner.len() {
             let inside = if is_macro_text(&group.inner, at) { self.in_macros } else { blanks };

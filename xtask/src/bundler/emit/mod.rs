@@ -17,7 +17,7 @@ use crate::project::Edition;
 /// The words of the header by which we know a bundle.
 const REGENERATE: &str = "Regenerate with `cargo xtask bundle";
 
-/// One cut of a program, ready to be checked.
+/// A program as a tree and as text, ready to be checked.
 pub struct Emitted {
     /// Its tree, with the blanks that the text has.
     pub program: Node,
@@ -40,7 +40,8 @@ pub fn emit(mut program: Node, layout: &Layout, job: &Job) -> Emitted {
     Emitted { program, printed }
 }
 
-/// The crates that take the most room in `program`, such as "num_bigint 90210 bytes, app 512 bytes".
+/// The crates that take the most room in `program`, such as "num_bigint 90210 bytes, app 512
+/// bytes".
 pub fn largest_crates(program: &Node, layout: &Layout) -> String {
     const SHOWN: usize = 3;
     let mut own_bytes = print::plain(&program.inner).len();

@@ -21,7 +21,7 @@ fn space_modules(module: &mut Node) {
     }
 }
 
-/// Judges count bytes, and a tab is shorter than four spaces.
+/// Indents the blanks around `node` with tabs, since judges count bytes.
 fn indent_with_tabs(node: &mut Node) {
     for space in [&mut node.space, &mut node.tail] {
         let pieces = lexer::tokens(space).map(|(kind, text)| match text.rsplit_once('\n') {

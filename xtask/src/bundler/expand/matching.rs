@@ -1,10 +1,12 @@
-//! Finds the record that belongs to a call of a proc macro.
+//! Finds the record that belongs to a call of a proc macro. A [`Record`] holds the input and the
+//! output of one call, as cargo's build has logged them.
 //!
 //! A call that the user wrote is known by its position. But all tokens that a macro makes may have
 //! one position, so the calls within an output are also told apart by name, by input and by order.
 
 use super::records::{MacroKind, Record};
-use crate::bundler::syntax::tree::{Node, Place};
+use crate::bundler::syntax::place::Place;
+use crate::bundler::syntax::tree::Node;
 use std::cmp::Reverse;
 use std::collections::BTreeSet;
 
@@ -97,6 +99,7 @@ fn last_segment(nodes: &[Node]) -> Option<&str> {
     path.last()?.name()
 }
 
+/// Whether `place` is on the line of `top`, or on one that a `cfg_attr` there may reach.
 fn is_just_below(place: &Place, top: &Place) -> bool {
     place.file == top.file && (top.line..=top.line + MAX_LINES_MOVED).contains(&place.line)
 }

@@ -2,8 +2,8 @@
 //!
 //! `#[derive(Read)] struct A;` becomes `struct A; impl Read for A { ... }`.
 //!
-//! The reference has logged each call. `records` reads that log, `matching` finds the record for a
-//! call, `substitute` puts its output in place, and `spacing` lays it out.
+//! That build, the *reference*, has logged each call. `records` reads that log, `matching` finds
+//! the record for a call, `substitute` puts its output in place, and `spacing` lays it out.
 //!
 //! Text has no hygiene, so a macro's own variable may now clash with the user's.
 //! The check finds that.
@@ -17,7 +17,8 @@ use super::migrate::Migrated;
 use super::model::{CrateId, Job, Layout, Refusals, conditions};
 use super::names::macros::{Calls, Macros};
 use super::reference::Reference;
-use super::syntax::tree::{Node, Place};
+use super::syntax::place::Place;
+use super::syntax::tree::Node;
 use records::{Reader, Record};
 use std::collections::{BTreeSet, HashSet};
 use substitute::Substitution;
@@ -53,6 +54,7 @@ pub fn expand(migrated: Migrated, reference: &Reference, job: &Job) -> Expanded 
     Expanded { layout, trees, refusals }
 }
 
+/// For each crate, the logged calls in its code.
 fn records_by_crate(layout: &Layout, reference: &Reference, job: &Job) -> Vec<Vec<Record>> {
     let mut records: Vec<Vec<Record>> = layout.crates.iter().map(|_| Vec::new()).collect();
     let mut reader = Reader::new(&layout.crates, &job.problem.workspace.root);

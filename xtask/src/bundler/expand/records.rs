@@ -1,4 +1,4 @@
-//! Reads the log that `reference/recorder.rs` writes while the reference is built.
+//! Reads the log that `reference/recorder.rs` writes while cargo builds the program.
 //!
 //! The log has a record for each call of a proc macro. Each of its lines but `=` has four fields,
 //! parted by tabs: a file, a line, a column and a text.
@@ -13,7 +13,8 @@
 use crate::bundler::model::{Crate, loaded_as};
 use crate::bundler::syntax::fragments::needs_parentheses;
 use crate::bundler::syntax::lexer::{self, Kind};
-use crate::bundler::syntax::tree::{MAX_DEPTH, Node, Place};
+use crate::bundler::syntax::place::Place;
+use crate::bundler::syntax::tree::{MAX_DEPTH, Node};
 use std::collections::HashMap;
 use std::path::Path;
 use std::rc::Rc;
@@ -62,6 +63,7 @@ impl<'a> Reader<'a> {
         texts.filter_map(|text| self.record(text)).collect()
     }
 
+    /// Reads the `text` of one record.
     fn record(&mut self, text: &str) -> Option<Record> {
         let mut lines = text.lines();
         let (call, about) = self.line(lines.next()?)?;

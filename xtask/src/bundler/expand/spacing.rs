@@ -2,7 +2,8 @@
 
 use crate::bundler::syntax::is_keyword;
 use crate::bundler::syntax::lexer::{Kind, would_join};
-use crate::bundler::syntax::tree::{Node, Place};
+use crate::bundler::syntax::place::Place;
+use crate::bundler::syntax::tree::Node;
 use std::collections::HashMap;
 
 /// Gives blanks to the tokens of `output`. `replaced` is the code that the macro was given.
@@ -47,10 +48,10 @@ fn lay_out_group(nodes: &mut [Node], bracket: &str, originals: &HashMap<&Place, 
 fn usual_space(previous: Option<&Node>, node: &Node, bracket: &str) -> &'static str {
     let Some(previous) = previous else { return if bracket == "{" { "\n" } else { "" } };
     let is_name = previous.kind == Kind::Ident && !is_keyword(&previous.text);
-    if node.is_any(&[".", ",", ";", "?"])
-        || is_name && node.is_any(&["(", "[", "!", ":", "::", "<", ">"])
-        || previous.is_any(&[".", "::", "!", "#", "$", "&", "<"])
-    {
+    let hugs_left = node.is_any(&[".", ",", ";", "?"]);
+    let continues_name = is_name && node.is_any(&["(", "[", "!", ":", "::", "<", ">"]);
+    let follows_prefix = previous.is_any(&[".", "::", "!", "#", "$", "&", "<"]);
+    if hugs_left || continues_name || follows_prefix {
         ""
     } else if previous.is_any(&[";", "{"]) && !["(", "["].contains(&bracket) {
         "\n"

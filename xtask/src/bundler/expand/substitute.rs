@@ -17,7 +17,9 @@ use crate::bundler::names::macros::{Definition, Macros};
 use crate::bundler::syntax::attributes::{self, Attribute};
 use crate::bundler::syntax::items::{Item, ItemKind, called_at, items, under_conditions};
 use crate::bundler::syntax::macros;
-use crate::bundler::syntax::tree::{Node, Place, code, follows, precedes, rules_of};
+use crate::bundler::syntax::place::Place;
+use crate::bundler::syntax::shapes::{follows, precedes, rules_of};
+use crate::bundler::syntax::tree::{Node, code};
 use std::collections::BTreeSet;
 use std::ops::Range;
 
@@ -62,10 +64,9 @@ impl<'a> Substitution<'a> {
     pub fn expand_inside(&mut self, group: &mut Node, depth: usize) {
         let mut at = 0;
         while at < group.inner.len() && depth < MAX_DEPTH {
-            let found = self.expand_item(group, at, depth);
-            if let Some(Replacement { range, code }) =
-                found.or_else(|| self.expand_call(group, at, depth))
-            {
+            let of_item = self.expand_item(group, at, depth);
+            let replacement = of_item.or_else(|| self.expand_call(group, at, depth));
+            if let Some(Replacement { range, code }) = replacement {
                 at = range.start + code.len();
                 group.replace(range, code);
                 continue;
@@ -105,16 +106,19 @@ impl<'a> Substitution<'a> {
 
     /// Expands the first attribute macro or derive of the item that starts at `at`.
     fn expand_item(&mut self, group: &Node, at: usize, depth: usize) -> Option<Replacement> {
+        // An item without an attribute calls no such macro.
         Attribute::at(&group.inner, at)?;
         let item = Item::at(&group.inner, at)?;
         // A call under a `cfg_attr` makes two items, one with the call and one without.
-        let both = item.split_on(|meta| self.records.is_named_in(meta));
-        let output = both.or_else(|| {
-            attributes::outer(item.nodes, 0).find_map(|attribute| match attribute.name() {
-                "derive" => self.expand_derive(&item, &attribute, depth),
-                _ => self.expand_attribute(&item, &attribute, depth),
-            })
-        })?;
+        let output = match item.split_on(|meta| self.records.is_named_in(meta)) {
+            Some(both) => both,
+            None => {
+                attributes::outer(item.nodes, 0).find_map(|attribute| match attribute.name() {
+                    "derive" => self.expand_derive(&item, &attribute, depth),
+                    _ => self.expand_attribute(&item, &attribute, depth),
+                })?
+            }
+        };
         Some(Replacement { range: item.range, code: self.expand_output(output, group, depth) })
     }
 

@@ -10,7 +10,8 @@ use crate::bundler::model::CrateId;
 use crate::bundler::syntax::attributes::cfg_attributes;
 use crate::bundler::syntax::imports::leaves;
 use crate::bundler::syntax::items::{ItemKind, items};
-use crate::bundler::syntax::tree::{Node, precedes};
+use crate::bundler::syntax::shapes::precedes;
+use crate::bundler::syntax::tree::Node;
 use std::collections::BTreeSet;
 
 /// A macro that a library exports.

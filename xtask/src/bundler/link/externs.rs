@@ -16,7 +16,8 @@ use crate::bundler::syntax::tree::{Node, NodeId};
 use crate::bundler::syntax::{attributes, is_keyword, reserved_since};
 use std::collections::HashMap;
 
-/// Adds to each module of `program` the imports that replace its prelude.
+/// Adds the imports to each module of `program`. For each crate, `preludes` has the crates and
+/// macros that it could name without an import, and `exported` has the macros that it exports.
 pub fn import(program: &mut Node, layout: &Layout, preludes: &[Prelude], exported: &[Vec<Export>]) {
     program.number();
     let Plan { mut new_heads, mut new_lines } = plan(program, layout, preludes, exported);
@@ -40,6 +41,7 @@ struct Plan {
     new_lines: HashMap<NodeId, String>,
 }
 
+/// Works out the edits for every module but the one that wraps the libraries.
 fn plan(program: &Node, layout: &Layout, preludes: &[Prelude], exported: &[Vec<Export>]) -> Plan {
     let preludes_by_root: Vec<(String, &Prelude)> = CrateId::enumerate(preludes)
         .map(|(krate, prelude)| (layout.path(krate), prelude))
@@ -77,7 +79,8 @@ struct Planner<'a> {
 }
 
 impl Planner<'_> {
-    /// If an import starts at a bundled crate: its first token, and the path that replaces that.
+    /// Turns `use kit::f` into `use crate::deps::kit::f`. Returns the token to replace and its new
+    /// text, if this import starts at a bundled crate.
     fn new_head(&self, id: ImportId, prelude: &Prelude) -> Option<(NodeId, String)> {
         let Import { module, leaf, .. } = &self.names.imports[id];
         let head = leaf.path.first().filter(|head| self.is_free(*module, head, Some(id)))?;

@@ -7,7 +7,8 @@ use crate::bundler::model::{CrateId, Layout};
 use crate::bundler::syntax::attributes::{self, Attribute};
 use crate::bundler::syntax::items::{ItemKind, items};
 use crate::bundler::syntax::print::plain;
-use crate::bundler::syntax::tree::{Node, as_body, code, macro_call, names_in, rules_of};
+use crate::bundler::syntax::shapes::{macro_call, names_in, rules_of};
+use crate::bundler::syntax::tree::{Node, as_body, code};
 use std::collections::BTreeSet;
 
 /// Rustc's own `recursion_limit`.
@@ -20,7 +21,10 @@ const CRATE_ATTRIBUTES: [&str; 7] =
 
 /// The one tree that holds the `trees` of all crates.
 pub fn join(layout: &Layout, mut trees: Vec<Node>) -> Node {
-    let limit = trees.iter_mut().filter_map(take_crate_attributes).max();
+    let mut limit = None;
+    for tree in &mut trees {
+        limit = limit.max(take_crate_attributes(tree));
+    }
     let mut crates = CrateId::enumerate(trees).peekable();
     let (_, mut program) = crates.next().expect("the binary comes first");
     if let Some(limit) = limit {

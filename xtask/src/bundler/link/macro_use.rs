@@ -45,11 +45,8 @@ impl MacroImports<'_> {
             for RootMacro { name, cfgs: own_cfgs, path } in self.macros_of(*krate) {
                 let is_listed = only.is_empty() || only.iter().any(|listed| listed == name);
                 let is_overridden = providers.get(name).is_some_and(|other| other != krate);
-                if !may_call(name)
-                    || !is_listed
-                    || is_overridden
-                    || self.has_own_macro(module, name)
-                {
+                let is_wanted = may_call(name) && is_listed && !is_overridden;
+                if !is_wanted || self.has_own_macro(module, name) {
                     continue;
                 }
                 lines += &format!("\n{cfgs}{own_cfgs}#[allow(unused_imports)] use {path};");

@@ -20,7 +20,7 @@ use super::syntax::tree::Node;
 /// The whole program as one crate.
 pub struct Linked {
     pub layout: Layout,
-    /// Its tokens are numbered.
+    /// The one tree. Each of its tokens has a number, by which later stages name it.
     pub program: Node,
     pub refusals: Refusals,
 }

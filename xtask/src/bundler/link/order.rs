@@ -3,7 +3,8 @@
 //! `mod a { .. } fn main() { .. }` becomes `fn main() { .. } mod a { .. }`.
 
 use crate::bundler::syntax::items::{ItemKind, items};
-use crate::bundler::syntax::tree::{Node, names_in, rules_of};
+use crate::bundler::syntax::shapes::{names_in, rules_of};
+use crate::bundler::syntax::tree::Node;
 use std::ops::Range;
 
 /// Moves the modules that were files of their own to the end of `root`.

@@ -25,7 +25,7 @@ pub struct Cargo<'a> {
     on_any_platform: Option<Resolution>,
 }
 
-/// The whole graph, downloaded.
+/// The whole graph of dependencies, as `cargo metadata` gives it.
 struct Resolved {
     packages: Vec<Package>,
     /// The dependencies of each package, by its id.
@@ -64,6 +64,7 @@ impl<'a> Cargo<'a> {
         }
     }
 
+    /// The package in `folder`. Finding it needs no download.
     fn local_package(&mut self, folder: &Path) -> Result<Option<Package>> {
         if !self.local.iter().any(|package| package.folder() == folder) {
             let other = Workspace::of_manifest(&folder.join("Cargo.toml"))?;
@@ -73,6 +74,7 @@ impl<'a> Cargo<'a> {
         Ok(self.local.iter().find(|package| package.folder() == folder).cloned())
     }
 
+    /// The package behind a `dependency` of `user`, from the whole graph.
     fn resolved_package(
         &mut self,
         user: &Package,

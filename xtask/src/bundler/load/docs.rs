@@ -1,7 +1,8 @@
 //! Removes documentation: `/// Adds. fn add()` becomes `fn add()`.
 
 use crate::bundler::syntax::attributes::Attribute;
-use crate::bundler::syntax::tree::{Node, arguments_of, rules_of, templates};
+use crate::bundler::syntax::shapes::{arguments_of, rules_of, templates};
+use crate::bundler::syntax::tree::Node;
 
 /// Which docs are removed.
 #[derive(Clone, Copy, PartialEq)]
@@ -46,6 +47,7 @@ fn end_of_run(nodes: &[Node], start: usize, docs: Docs) -> usize {
     end
 }
 
+/// Whether `attribute` is one of the `docs` to remove.
 fn is_needless(attribute: &Attribute, docs: Docs) -> bool {
     let holds = |word| attribute.meta.iter().any(|node| node.holds(&[word]));
     // A repetition such as `$(#[doc = $line])*` needs its variable.

@@ -19,6 +19,7 @@ fn matters_to_loading(nodes: &[Node], at: usize) -> bool {
         || nodes[at].is_any(&["proc_macro", "proc_macro_attribute", "proc_macro_derive"])
 }
 
+/// Expands such calls among the items of `module`, and of the modules inside it.
 fn expand_calls(module: &mut Node, known: &Macros) {
     let original = module.inner.clone();
     for item in items(&original).iter().rev() {
@@ -26,7 +27,8 @@ fn expand_calls(module: &mut Node, known: &Macros) {
             expand_calls(&mut module.inner[body], known);
         } else if let Some(products) = early_expansion(item, known) {
             let mut products = module.with_inner(under_conditions(item.nodes, products));
-            // A refusal is keyed by a token's place. New places keep those of the rules from applying.
+            // A refusal is keyed by a token's place. New places keep those of the rules from
+            // applying.
             products.visit_mut(&mut |token| token.place = token.place.whole_line());
             module.replace(item.range.clone(), products.inner);
         }

@@ -8,7 +8,8 @@ use crate::bundler::model::{
     Crate, CrateId, Job, Omitted, Refusal, Refusals, Role, Switches, conditions, local_only,
 };
 use crate::bundler::names::uses::Uses;
-use crate::bundler::syntax::tree::{Node, Place};
+use crate::bundler::syntax::place::Place;
+use crate::bundler::syntax::tree::Node;
 use crate::error::Result;
 use crate::graph::reachable;
 use crate::project::{Dependency, DependencyKind, Package, Source, Target, TargetKind};
@@ -79,7 +80,7 @@ impl<'a> Graph<'a> {
         }
     }
 
-    /// Gives up the crates, and has cargo build those that the judge provides.
+    /// Hands over the crates, and has cargo build those that the judge provides.
     pub fn finish(self) -> Result<Loaded> {
         let Graph { job, cargo, crates, trees, provided, refusals, .. } = self;
         let mut omitted = Omitted::default();
@@ -315,16 +316,13 @@ impl<'a> Graph<'a> {
         }
     }
 
-    /// Decides the judge's `cfg`s in every crate, if the user's code needs that.
+    /// Drops the code that the judge never compiles, if some of it reads a local file or variable.
     pub fn drop_local_only_code(&mut self) {
         let judge = &self.job.options.settings.compiler;
         let is_needed = self.crates.iter().zip(&self.trees).any(|(krate, tree)| {
-            krate.role != Role::ThirdParty
-                && local_only::is_read_only_locally(
-                    tree,
-                    &krate.switches,
-                    &krate.switches.on_judge(judge),
-                )
+            let on_judge = krate.switches.on_judge(judge);
+            let is_users = krate.role != Role::ThirdParty;
+            is_users && local_only::is_read_only_locally(tree, &krate.switches, &on_judge)
         });
         if is_needed {
             for (krate, tree) in self.crates.iter_mut().zip(&mut self.trees) {
@@ -334,7 +332,7 @@ impl<'a> Graph<'a> {
         }
     }
 
-    /// A bundle has one set of features for every platform, so it cannot have those that vary.
+    /// Refuses features that depend on the platform, since a bundle has one set for all platforms.
     pub fn refuse_varying_features(&self) -> Result<()> {
         let packages = self.crates.iter().map(|krate| &krate.package);
         let mut dependencies = packages.clone().flat_map(|package| &package.dependencies);

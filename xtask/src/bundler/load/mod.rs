@@ -39,6 +39,7 @@ pub fn load(job: &Job) -> Result<Loaded> {
     graph.drop_local_only_code();
     let loaded = graph.finish()?;
 
+    // A quick build may be waiting to learn which crates it can skip.
     if let Some(listener) = job.product.and_then(|product| product.on_load.as_ref()) {
         let _ = listener.send(loaded.omitted.unused_roots.clone());
     }

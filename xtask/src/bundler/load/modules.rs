@@ -11,9 +11,9 @@ use crate::bundler::syntax::attributes;
 use crate::bundler::syntax::items::{Item, ItemKind, called_at, under_conditions};
 use crate::bundler::syntax::lexer::{self, Kind};
 use crate::bundler::syntax::literals;
-use crate::bundler::syntax::tree::{
-    self, MAX_DEPTH, Node, Place, arguments_of, as_body, code, follows, rules_of,
-};
+use crate::bundler::syntax::place::Place;
+use crate::bundler::syntax::shapes::{arguments_of, follows, precedes, rules_of};
+use crate::bundler::syntax::tree::{self, MAX_DEPTH, Node, as_body, code};
 use crate::error::Result;
 use std::fmt::Display;
 use std::path::{Path, PathBuf};
@@ -275,7 +275,7 @@ impl Loader<'_> {
         }
 
         let start = attributes::start_of_run(nodes, at);
-        let end = arguments + 1 + usize::from(tree::precedes(nodes, arguments, &[";"]));
+        let end = arguments + 1 + usize::from(precedes(nodes, arguments, &[";"]));
         let items = under_conditions(&nodes[start..at], file.inner);
         let next = start + items.len();
         group.replace(start..end, items);

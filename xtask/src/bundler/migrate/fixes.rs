@@ -1,4 +1,5 @@
-//! The fixes that rustc's migration lints suggest for a crate, as `cargo fix --edition` applies them.
+//! The fixes that rustc's migration lints suggest for a crate, as `cargo fix --edition` applies
+//! them.
 
 use crate::bundler::syntax::lexer::{self, Kind};
 use crate::json::Json;

@@ -14,7 +14,8 @@ pub use respell::respell;
 use super::load::{self, Loaded};
 use super::model::{Crate, CrateId, Job, Layout, Refusals};
 use super::syntax::attributes::after_inner;
-use super::syntax::tree::{Node, Place};
+use super::syntax::place::Place;
+use super::syntax::tree::Node;
 use crate::error::Result;
 use crate::project::Edition::{self, E2024};
 use std::collections::BTreeMap;
@@ -45,6 +46,7 @@ pub fn migrate(
             *tree = read_with_fixes(krate, fixes, &mut refusals, job)?;
         }
         respell(tree, own_edition, edition);
+        // A reference to a `static mut` is an error by default in edition 2024, and has no fix.
         if edition >= E2024 && own_edition < E2024 && tree.has_pair("static", "mut") {
             tree.insert(after_inner(&tree.inner), "\n#![allow(static_mut_refs)]");
         }
@@ -53,7 +55,7 @@ pub fn migrate(
     Ok(Migrated { layout, trees, refusals })
 }
 
-/// Fixes are edits of a text, so this reads the crate's files again. It notes the changed lines.
+/// Reads the crate's files again with the `fixes` applied, and notes the lines that they change.
 fn read_with_fixes(
     krate: &mut Crate,
     fixes: &Fixes,

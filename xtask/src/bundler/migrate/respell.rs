@@ -2,9 +2,11 @@
 //! calls, and code for other platforms. For edition 2024, `extern {}` becomes `unsafe extern {}`.
 
 use crate::bundler::syntax::lexer::Kind;
-use crate::bundler::syntax::tree::{Node, arguments_of, code, follows, list};
+use crate::bundler::syntax::shapes::{arguments_of, follows, list};
+use crate::bundler::syntax::tree::{Node, code};
 use crate::project::Edition::{self, E2021, E2024};
 
+/// Since edition 2024, these must stand inside `unsafe(..)`.
 const UNSAFE_ATTRIBUTES: [&str; 3] = ["no_mangle", "export_name", "link_section"];
 
 /// Respells the code in `group` from one edition to another. Code that rustc has fixed already
@@ -82,10 +84,10 @@ fn add_format(arguments: &mut Node, position: usize) {
     let is_plain =
         matches!(message, [text] if text.kind == Kind::Quoted && !text.text.contains(['{', '}']));
     // A repetition may stand for any number of arguments, and `f::<A, B>()` is only one.
-    let is_unclear = arguments
-        .inner
-        .windows(2)
-        .any(|pair| pair[0].is("$") && pair[1].is("(") || pair[0].is("::") && pair[1].is("<"));
+    let is_unclear = arguments.inner.windows(2).any(|pair| {
+        let is_repetition = pair[0].is("$") && pair[1].is("(");
+        is_repetition || pair[0].is("::") && pair[1].is("<")
+    });
     if !is_plain && !is_unclear {
         let at: usize = parts[..position].iter().map(|part| part.len() + 1).sum();
         let format = code("\"{}\",", &arguments.place);

@@ -1,5 +1,7 @@
 //! Decides `test`, features and what a build script sets. Every other condition stays
 //! for the judge: with the feature `on`, `cfg(all(feature = "on", unix))` is `cfg(unix)`.
+//!
+//! A condition that is *decided* is spelt `all()` if it always holds, and `any()` if it never does.
 
 use super::predicates::{ALWAYS, NEVER, is_never, simplify};
 use super::{Refusals, Switches};
@@ -7,9 +9,10 @@ use crate::bundler::syntax::attributes::{self, Attribute};
 use crate::bundler::syntax::items::Item;
 use crate::bundler::syntax::literals;
 use crate::bundler::syntax::print::plain;
-use crate::bundler::syntax::tree::{
-    Node, arguments_of, code, follows, is_macro_text, list, rules_of, templates,
+use crate::bundler::syntax::shapes::{
+    arguments_of, follows, is_macro_text, list, rules_of, templates,
 };
+use crate::bundler::syntax::tree::{Node, code};
 use std::ops::Range;
 
 /// More tokens than any item has outside its brackets.
@@ -53,12 +56,14 @@ enum Zone {
     Rules,
 }
 
+/// Decides the conditions of one crate, whose features and `cfg`s are the `switches`.
 struct Decider<'a> {
     switches: &'a Switches,
     refusals: &'a mut Refusals,
 }
 
 impl Decider<'_> {
+    /// Decides all the conditions inside `group`.
     fn walk(&mut self, group: &mut Node, zone: Zone) {
         // An edit shifts every later token. To keep that cheap, tokens join `group.inner` only
         // when they are within `LOOKAHEAD` of the position.
@@ -100,7 +105,9 @@ impl Decider<'_> {
         }
 
         let call = arguments_of(nodes, at);
-        if call == Some("stringify") || rules_of(nodes, at).is_some() && zone != Zone::Rules {
+        // A macro's rules are decided later, for the crate that calls it.
+        let is_definition = rules_of(nodes, at).is_some() && zone != Zone::Rules;
+        if is_definition || call == Some("stringify") {
             return;
         }
         // A macro may be handed `cfg(...)`, to put the brackets around it itself.
@@ -115,7 +122,8 @@ impl Decider<'_> {
         self.walk(node, inside);
     }
 
-    /// Decides the `cfg` and `cfg_attr` attributes from `at` on, and stops at the first that remains.
+    /// Decides the `cfg` and `cfg_attr` attributes from `at` on, and stops at the first that
+    /// remains.
     fn decide_attributes(&self, group: &mut Node, at: usize, zone: Zone) {
         while let Some(attribute) = Attribute::at(&group.inner, at)
             && ["cfg", "cfg_attr"].contains(&attribute.name())
@@ -212,6 +220,8 @@ fn end_of_target(group: &Node, start: usize) -> Option<usize> {
     if group.is("(") {
         return None;
     }
+
+    // An item or a block is the whole target, unless an expression goes on after it.
     let ends_alone = |end: usize| {
         !nodes.get(end).is_some_and(|next| next.is_any(&[".", "?", ",", "=>", "|", "as"]))
     };

@@ -4,7 +4,9 @@
 use super::{Crate, Refusal, Role};
 use crate::bundler::syntax::items::called_at;
 use crate::bundler::syntax::literals;
-use crate::bundler::syntax::tree::{Node, Place, follows, list, starts_global_path};
+use crate::bundler::syntax::place::Place;
+use crate::bundler::syntax::shapes::{follows, list, starts_global_path};
+use crate::bundler::syntax::tree::Node;
 use crate::error::Result;
 use std::path::PathBuf;
 
@@ -12,7 +14,9 @@ use std::path::PathBuf;
 /// of `name!`, `std::name!` or `core::name!`.
 pub fn std_call(nodes: &[Node], at: usize) -> Option<(&str, usize)> {
     let name = called_at(nodes, at)?;
-    if follows(nodes, at, &["::", "$"]) || nodes[at].is("::") && !starts_global_path(nodes, at) {
+    let is_inside_path =
+        follows(nodes, at, &["::", "$"]) || nodes[at].is("::") && !starts_global_path(nodes, at);
+    if is_inside_path {
         return None;
     }
     let is_std = nodes[at..name].iter().all(|node| node.is_any(&["std", "core", "::"]));
@@ -35,7 +39,7 @@ pub fn constant(nodes: &[Node], krate: &Crate) -> Option<String> {
     let mut parts = list(&nodes[args].inner).map(|part| constant(part, krate));
     match name {
         "concat" => parts.collect(),
-        "env" => match &*parts.next()?? {
+        "env" => match parts.next().flatten()?.as_str() {
             "CARGO_MANIFEST_DIR" => Some(krate.package.folder().to_str()?.into()),
             "OUT_DIR" => krate.variables.get("OUT_DIR").cloned(),
             variable => cargo_variable(variable, krate),

@@ -1,7 +1,8 @@
-//! One crate of the original program.
+//! Describes the crates of a program as cargo builds it: whose each is, which others it uses, and
+//! which of its features are on. Their code is kept elsewhere, in a list that runs beside them.
 
 use crate::bundler::index::index_type;
-use crate::bundler::syntax::tree::Place;
+use crate::bundler::syntax::place::Place;
 use crate::project::toolchain::JudgeCompiler;
 use crate::project::{Edition, Package, Target};
 use std::collections::{BTreeMap, BTreeSet, HashSet};

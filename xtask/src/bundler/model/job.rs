@@ -1,4 +1,4 @@
-//! What is being bundled and how.
+//! A request for a bundle: which problem, with which options, and what to build from it.
 
 use crate::files::Inputs;
 use crate::project::settings::BuildSettings;

@@ -1,7 +1,8 @@
 //! The functions that can run, as cargo's build shows. Pruning starts from these.
 
 use super::CrateId;
-use crate::bundler::syntax::tree::{Node, Place};
+use crate::bundler::syntax::place::Place;
+use crate::bundler::syntax::tree::Node;
 use crate::bundler::syntax::words_in;
 use std::collections::{BTreeSet, HashMap, HashSet};
 use std::path::Path;
@@ -55,8 +56,9 @@ impl Live {
         self.words.contains(word)
     }
 
-    /// Whether `nodes` define a live function, at any depth, whose full name has all the
-    /// `types`. Rustc places what another crate's macro makes at the `call`.
+    /// Whether `nodes` define a function that can run, at any depth, with all the `types` in its
+    /// full name. If a macro has made the nodes, pass its `call`: rustc may place the function
+    /// there.
     pub fn is_in(&self, nodes: &[Node], call: Option<&Place>, types: &[String]) -> bool {
         for pair in nodes.windows(2).filter(|pair| pair[0].is("fn")) {
             let Some(name) = pair[1].name() else { continue };
@@ -68,6 +70,7 @@ impl Live {
         nodes.iter().any(|node| self.is_in(&node.inner, call, types))
     }
 
+    /// Whether the function `name` at `place` has an instance whose full name has all the `types`.
     fn has_instance(&self, name: &str, place: &Place, types: &[String]) -> bool {
         let function = Function { name: name.into(), file: place.file.clone(), line: place.line };
         let Some(instances) = self.instances.get(&function) else { return false };

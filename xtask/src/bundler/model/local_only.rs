@@ -11,8 +11,8 @@ use crate::bundler::syntax::attributes::Attribute;
 use crate::bundler::syntax::tree::{Node, code};
 use std::ops::Range;
 
-/// Whether `tree` reads a file or a variable in code that is dead with the `judges` switches,
-/// and not with its `own`.
+/// Whether `tree` reads a file or a variable in code that only this machine compiles. We decide its
+/// `cfg`s with its `own` switches and with the `judges`, and count the reads that are left dead.
 pub fn is_read_only_locally(tree: &Node, own: &Switches, judges: &Switches) -> bool {
     let count_dead_reads = |switches: &Switches| {
         let mut copy = tree.clone();

@@ -4,14 +4,15 @@
 use super::Switches;
 use crate::bundler::syntax::literals;
 use crate::bundler::syntax::print::plain;
-use crate::bundler::syntax::tree::{Node, list};
+use crate::bundler::syntax::shapes::list;
+use crate::bundler::syntax::tree::Node;
 
 /// How we write a predicate that holds on every judge.
 pub const ALWAYS: &str = "all()";
 /// How we write a predicate that holds on none.
 pub const NEVER: &str = "any()";
 
-/// The names that are off in every bundle.
+/// The names that are off in every bundle. xtask sets `xtask_diagnosis` only to explain a failure.
 const ALWAYS_OFF: [&str; 5] = ["test", "doc", "doctest", "xtask_diagnosis", "false"];
 
 /// Whether a simplified `predicate` never holds.
@@ -46,6 +47,8 @@ pub fn simplify(predicate: &[Node], switches: &Switches) -> String {
         };
     }
 
+    // In `all`, a part that always holds changes nothing, and one that never holds decides. In
+    // `any`, it is the other way round.
     let neutral = constant(operator.is("all"));
     let decisive = constant(operator.is("any"));
     parts.retain(|part| *part != neutral);
@@ -58,7 +61,8 @@ pub fn simplify(predicate: &[Node], switches: &Switches) -> String {
     }
 }
 
-/// Whether a `predicate` such as `test` or `feature = "on"` holds, if it is of that form and we know.
+/// Whether a `predicate` such as `test` or `feature = "on"` holds, if it is of that form and we
+/// know.
 fn value_of_option(predicate: &[Node], switches: &Switches) -> Option<bool> {
     let is_set = || {
         let text: String = predicate.iter().map(|token| token.text.as_str()).collect();
@@ -68,6 +72,7 @@ fn value_of_option(predicate: &[Node], switches: &Switches) -> Option<bool> {
         [word] if word.is_any(&ALWAYS_OFF) => Some(false),
         [word] if word.is("true") || is_set() => Some(true),
         [word] if switches.is_for_judge_only && !word.is_any(&["unix", "windows"]) => Some(false),
+        // These two are `key = "value"`.
         [_, _, _] if is_set() => Some(true),
         [key, _, value] if key.is("feature") => {
             Some(switches.features.contains(&literals::value(value)?))

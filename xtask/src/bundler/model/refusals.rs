@@ -1,7 +1,9 @@
 //! Code that cannot be bundled. A stage that finds some does not stop: it files a [`Refusal`],
 //! which counts only if that code is still there after pruning.
 
-use crate::bundler::syntax::tree::{Node, Place, follows, macro_call};
+use crate::bundler::syntax::place::Place;
+use crate::bundler::syntax::shapes::{follows, macro_call};
+use crate::bundler::syntax::tree::Node;
 use crate::error::Error;
 use std::collections::HashMap;
 use std::fmt::Display;
@@ -31,6 +33,7 @@ impl From<Refusal> for Error {
 #[derive(Clone, Default)]
 pub struct Refusals(HashMap<Place, Pending>);
 
+/// A refusal that counts only if its token stays in the bundle.
 #[derive(Clone)]
 enum Pending {
     Ready(Error),

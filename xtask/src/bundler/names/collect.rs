@@ -1,9 +1,11 @@
-//! Lists what each module of a tree defines and imports.
+//! Fills in [`Names`]: lists what each module of a tree defines and imports. For
+//! `mod a { pub fn f() {} use b::g; }`, the module `a` defines `f` and imports `g`.
 
 use super::{Entry, Import, ImportId, Module, ModuleId, Names, Target, Visibility};
 use crate::bundler::syntax::imports::leaves;
 use crate::bundler::syntax::items::{Item, ItemKind, items};
-use crate::bundler::syntax::tree::{Node, list};
+use crate::bundler::syntax::shapes::list;
+use crate::bundler::syntax::tree::Node;
 use std::collections::HashMap;
 
 impl<'a> Names<'a> {
@@ -19,7 +21,8 @@ impl<'a> Names<'a> {
         names
     }
 
-    /// Adds a module and all inside it. `macro_scope` is the outer module that its macros leak into, if any.
+    /// Adds a module and all inside it. `macro_scope` is the outer module that its macros leak
+    /// into, if any.
     fn add_module(
         &mut self,
         name: &'a str,
@@ -87,6 +90,7 @@ impl<'a> Names<'a> {
         }
     }
 
+    /// Adds an import for each name or glob in the `use` that is `item`.
     fn add_imports(&mut self, item: &Item, module: ModuleId) {
         for leaf in leaves(item.use_tree()) {
             let id = ImportId::next_in(&self.imports);
@@ -113,6 +117,7 @@ impl<'a> Names<'a> {
     }
 }
 
+/// The entry for an `item` that means these `targets`, with the item's visibility.
 fn entry_of(item: &Item, targets: Vec<Target>) -> Entry {
     let visibility = match item.visibility {
         [] => Visibility::Private,

@@ -1,9 +1,9 @@
-//! Every `macro_rules!` of a program: which calls which, and which one a call means.
+//! Lists every `macro_rules!` of a program. It tells which macros call which, and which definition
+//! a call means.
 
 use crate::bundler::model::CrateId;
-use crate::bundler::syntax::tree::{
-    Node, follows, macro_call, precedes, rules_of, writes_to_stderr,
-};
+use crate::bundler::syntax::shapes::{follows, macro_call, precedes, rules_of, writes_to_stderr};
+use crate::bundler::syntax::tree::Node;
 use crate::graph::reachable;
 use std::collections::{BTreeSet, HashMap};
 use std::rc::Rc;

@@ -116,12 +116,12 @@ impl Target {
 }
 
 impl<'a> Names<'a> {
-    /// The names of a numbered tree.
+    /// The names of a `program` whose tokens have been given their ids.
     pub fn of(program: &'a Node) -> Self {
         Names::with_preludes(program, &[])
     }
 
-    /// The names of a numbered tree in which crates still name each other as under cargo. Each
+    /// Like [`Names::of`], for a program whose crates still name each other as under cargo. Each
     /// of the `preludes` comes with the path of its crate's root.
     pub fn with_preludes(program: &'a Node, preludes: &[(String, &Prelude)]) -> Self {
         let mut names = Names::unresolved(program);

@@ -1,4 +1,5 @@
-//! Follows a path from module to module, through imports and globs.
+//! Follows a path from module to module, through imports and globs. After `use a::b;`, the path
+//! `b::f` goes through that import and the module `b`, and leads to the function `f`.
 
 use super::{Entry, Import, ImportId, Module, ModuleId, Names, Target, Visibility};
 
@@ -98,6 +99,7 @@ impl Names<'_> {
         }
     }
 
+    /// Follows `path` one segment at a time, starting in the module of the `asker`.
     fn resolve_for(&self, asker: Asker, path: &[String]) -> Resolution {
         let mut found =
             Resolution { targets: vec![Target::Module(asker.module)], ..Resolution::default() };
@@ -105,6 +107,7 @@ impl Names<'_> {
             found.targets.retain(|target| target.is_type());
             let within: Vec<ModuleId> =
                 found.targets.iter().filter_map(|target| target.module()).collect();
+            // The path has reached a type or nothing, so its other segments are no names of ours.
             if within.is_empty() {
                 return found;
             }

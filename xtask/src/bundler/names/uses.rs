@@ -1,9 +1,9 @@
 //! Tells which crates and macros some code may use. `num::abs(x)` uses `num`, and
 //! `let y = x.num;` does not.
 
-use crate::bundler::syntax::tree::{
-    Node, Place, follows, macro_call, parse, precedes, rules_of, starts_global_path,
-};
+use crate::bundler::syntax::place::Place;
+use crate::bundler::syntax::shapes::{follows, macro_call, precedes, rules_of, starts_global_path};
+use crate::bundler::syntax::tree::{Node, parse};
 use std::collections::BTreeSet;
 
 /// The names in some code that may be those of crates or macros.
@@ -56,6 +56,7 @@ impl Uses {
         self.add(nodes, Nodes::Code, Modules::Skip);
     }
 
+    /// Adds what `nodes` use, at any depth.
     fn add(&mut self, nodes: &[Node], kind: Nodes, modules: Modules) {
         for (at, node) in nodes.iter().enumerate() {
             let is_global = follows(nodes, at, &["::"])
@@ -113,7 +114,8 @@ pub fn crates_named_in(text: &str) -> Vec<NamedCrate> {
         .collect()
 }
 
-/// Whether `name` can be nothing but a crate: `file` does not declare it, and no glob can import it.
+/// Whether `name` can be nothing but a crate: `file` does not declare it, and no glob can import
+/// it.
 fn must_be_crate(name: &str, file: &Node) -> bool {
     let occurs_as = |role: fn(&[Node], usize) -> bool| {
         file.locate(&|nodes, at| nodes[at].is(name) && role(nodes, at)).is_some()

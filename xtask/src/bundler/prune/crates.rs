@@ -1,4 +1,5 @@
-//! Which original crate each module of a linked program is from, and which crates its code can see.
+//! Tells which crate a module came from, once all crates are modules of one tree, and which crates
+//! its code can name. `crate::deps::kit::util` came from `kit`, and cannot name the binary's items.
 
 use crate::bundler::names::{ModuleId, Names};
 use crate::graph::reachable;
@@ -17,9 +18,9 @@ impl Crates {
     /// Finds the crates. `wrapper` is the name of the module that holds the libraries.
     pub fn of(names: &Names, wrapper: &str) -> Crates {
         let wrapper_module = names.module_at(&format!("crate::{wrapper}"));
-        let is_root = |module: &ModuleId| {
-            wrapper_module.is_some()
-                && [Some(*module), names.modules[*module].parent].contains(&wrapper_module)
+        let is_root = |&module: &ModuleId| {
+            let parent = names.modules[module].parent;
+            wrapper_module.is_some_and(|wrapper| module == wrapper || parent == Some(wrapper))
         };
         let mut roots = Vec::new();
         for (module, _) in ModuleId::enumerate(&names.modules) {

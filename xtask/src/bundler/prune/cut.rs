@@ -41,6 +41,7 @@ pub fn cut(group: &mut Node, unused: &HashSet<NodeId>) {
     group.inner.extend(finished.into_iter().rev());
 }
 
+/// What happens to `item`. `None` means that it stays as it is.
 fn edit_of(item: &Item, unused: &HashSet<NodeId>) -> Option<Edit> {
     if item.kind == ItemKind::Use {
         thin_import(item, unused)

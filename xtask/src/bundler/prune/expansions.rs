@@ -1,5 +1,7 @@
-//! Shows what macro calls make: `unit!(A, B);` becomes `unit!(A, B); struct A; struct B;`.
-//! The cut then keeps either the call, or those of its products that are needed.
+//! Expands the calls of `macro_rules!` that make items, so that those can be pruned one by one.
+//!
+//! `unit!(A, B);` becomes `unit!(A, B); struct A; struct B;`. We call the new items the *products*
+//! of the call. Pruning then keeps either the call, or those of its products that are needed.
 
 use super::cut::id_of;
 use crate::bundler::model::{CrateId, predicates};
@@ -8,7 +10,8 @@ use crate::bundler::syntax::attributes;
 use crate::bundler::syntax::items::{Item, ItemKind, called_at, items, under_conditions};
 use crate::bundler::syntax::lexer::Kind;
 use crate::bundler::syntax::macros;
-use crate::bundler::syntax::tree::{Node, NodeId, code, count_tokens, follows};
+use crate::bundler::syntax::shapes::{count_tokens, follows};
+use crate::bundler::syntax::tree::{Node, NodeId, code};
 use std::ops::RangeInclusive;
 
 /// Limits on following macros that call macros. A call past them just stays.
@@ -54,9 +57,9 @@ impl Expander {
         let mut copied = 0;
         for item in items(&body.inner) {
             let inner = item.inner_items();
-            copy.inner.extend_from_slice(
-                &body.inner[copied..item.range.end - usize::from(inner.is_some())],
-            );
+            // A body that holds items is copied separately, below.
+            let end = if inner.is_some() { item.range.end - 1 } else { item.range.end };
+            copy.inner.extend_from_slice(&body.inner[copied..end]);
             copied = item.range.end;
             if let Some(inner) = inner {
                 copy.inner.push(self.within(&item, |expander| expander.body(inner)));
@@ -70,7 +73,8 @@ impl Expander {
         copy
     }
 
-    /// Does `work` inside `item`. The macros that it defines then go out of scope, unless it leaks them.
+    /// Does `work` inside `item`. The macros that it defines then go out of scope, unless it leaks
+    /// them.
     fn within<T>(&mut self, item: &Item, work: impl FnOnce(&mut Self) -> T) -> T {
         let outer = self.macros.in_scope.len();
         let result = work(self);
@@ -80,7 +84,8 @@ impl Expander {
         result
     }
 
-    /// A definition under a `cfg` may be off, so we do not expand the calls after it.
+    /// Notes a macro's `definition` for the calls after it. One under a `cfg` may be off, so we do
+    /// not expand those calls.
     fn bring_into_scope(&mut self, definition: &Item) {
         let rules = if definition.conditions().next().is_none() { definition.body() } else { None };
         let known =
@@ -115,7 +120,8 @@ impl Expander {
     fn expand(&mut self, call: &Item, depth: usize) -> Option<Vec<Node>> {
         let mut arguments = call.body()?.clone();
         self.has_waste |= strip_docs(&mut arguments);
-        let nodes = match self.macros.resolve(&call.rest[..=called_at(call.rest, 0)?]) {
+        let path = &call.rest[..=called_at(call.rest, 0)?];
+        let nodes = match self.macros.resolve(path) {
             Some(definition) => macros::expand(&definition.rules.inner, &arguments.inner)?,
             None if call.name() == "thread_local" && self.macros.named(call.name()).is_empty() => {
                 // Its arguments read as `static` items, which have the names that it defines.
@@ -134,7 +140,8 @@ impl Expander {
         self.flatten(&under_conditions(call.nodes, nodes), depth)
     }
 
-    /// Expands the calls among some items, and inside them. Gives `None` unless `nodes` are all items.
+    /// Expands the calls among some items, and inside them. Gives `None` unless `nodes` are all
+    /// items.
     fn flatten(&mut self, nodes: &[Node], depth: usize) -> Option<Vec<Node>> {
         let mut flat = Vec::new();
         let mut unread = nodes.len();

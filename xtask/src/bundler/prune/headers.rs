@@ -1,12 +1,15 @@
-//! Finds the types and traits that an impl cannot matter without. For
-//! `impl Sum<Fast> for List<Item>`, the trait is `Sum` and the subject is `List`.
-//! `Fast` and `Item` are only parameters: rustc can infer those from the impl itself.
+//! Reads the header of an impl, which tells pruning whether the impl can matter.
+//!
+//! For `impl Sum<Fast> for List<Item>`, the trait is `Sum` and the *subject* is `List`. The impl is
+//! useless if either of those is dropped. `Fast` and `Item` are only *parameters*: the program may
+//! use them without naming them, since rustc can infer them from the impl itself.
 
 use crate::bundler::names::{ModuleId, Names, Target};
 use crate::bundler::syntax::is_keyword;
 use crate::bundler::syntax::items::{Item, ItemKind, angle_change, outside_angles};
 use crate::bundler::syntax::lexer::Kind;
-use crate::bundler::syntax::tree::{Node, NodeId, follows, path_at, precedes};
+use crate::bundler::syntax::shapes::{follows, path_at, precedes};
+use crate::bundler::syntax::tree::{Node, NodeId};
 use std::collections::{HashMap, HashSet};
 
 /// Aliases of aliases are followed this far.
@@ -21,6 +24,7 @@ pub type Meanings = Vec<NodeId>;
 pub struct Header {
     /// The last segment of the trait's path.
     pub trait_name: Option<String>,
+    /// The trait, if the program defines it.
     pub own_trait: Meanings,
     /// The type that it is for.
     pub subject: Meanings,
@@ -139,10 +143,9 @@ impl<'n, 'a> Headers<'n, 'a> {
     ) -> Option<Meanings> {
         let path = path_at(nodes);
         let found = self.names.resolve(scope.module, &path);
-        if scope.generics.contains(&&*path[0])
-            || found.len < path.len()
-            || scope.depth > MAX_ALIASES
-        {
+        let is_generic = scope.generics.contains(&path[0].as_str());
+        let is_unresolved = found.len < path.len();
+        if is_generic || is_unresolved || scope.depth > MAX_ALIASES {
             return None;
         }
         let mut types = found.targets;
@@ -174,19 +177,24 @@ struct Scope<'a> {
 /// Just after the `>` that closes the `<` at `open`.
 fn end_of_generics(nodes: &[Node], open: usize) -> usize {
     let mut depth = 0;
-    let close = (open..nodes.len()).find(|&at| {
-        depth += angle_change(&nodes[at]);
-        depth <= 0
-    });
-    close.map_or(nodes.len(), |at| at + 1)
+    for (at, node) in nodes.iter().enumerate().skip(open) {
+        depth += angle_change(node);
+        if depth <= 0 {
+            return at + 1;
+        }
+    }
+    nodes.len()
 }
 
 /// The `T` and `N` of `<T: Into<A>, const N: usize>`.
 fn generic_names(nodes: &[Node]) -> Vec<&str> {
     let mut depth = 0;
-    let is_declared = |&at: &usize| {
-        depth += angle_change(&nodes[at]);
-        depth == 1 && follows(nodes, at, &["<", ",", "const"])
-    };
-    (0..nodes.len()).filter(is_declared).filter_map(|at| nodes[at].name()).collect()
+    let mut names = Vec::new();
+    for (at, node) in nodes.iter().enumerate() {
+        depth += angle_change(node);
+        if depth == 1 && follows(nodes, at, &["<", ",", "const"]) {
+            names.extend(node.name());
+        }
+    }
+    names
 }

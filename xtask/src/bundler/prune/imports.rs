@@ -1,4 +1,5 @@
-//! Decides which imports and modules stay. They follow the units:
+//! Decides which imports and modules stay in a bundle. That follows from which *units* stay, which
+//! are the other items and the members of impls:
 //!
 //! - A module stays if something in it does, or if a path in kept code goes through it.
 //! - A named import stays if it is *wanted*, and something that it imports stays. It is wanted if
@@ -40,7 +41,7 @@ pub struct Imports<'m, 'a> {
     /// The modules that go so far, though a glob of them would import something that stays.
     passing_on: HashSet<ModuleId>,
     wanted: HashSet<ImportId>,
-    /// By their last tokens.
+    /// The imports that stay, by their last tokens.
     kept: HashSet<NodeId>,
     /// For each module with kept code, the program's own traits that are in scope there.
     traits_in_scope: HashMap<ModuleId, Vec<UnitId>>,
@@ -153,6 +154,8 @@ impl<'m, 'a> Imports<'m, 'a> {
         needed
     }
 
+    /// Whether an import stays, by the rules at the top of this file. For a public glob, this also
+    /// notes that its module passes something on.
     fn is_due(
         &mut self,
         id: ImportId,

@@ -1,13 +1,14 @@
-//! What a piece of code mentions. `a::f(x.len())` mentions the paths `a::f` and
-//! `x`, and the member `len`.
+//! Lists the names that a piece of code mentions, without resolving them. `a::f(x.len())` mentions
+//! the paths `a::f` and `x`, and the member `len`.
 
 use crate::bundler::syntax::imports::leaves;
 use crate::bundler::syntax::is_keyword;
 use crate::bundler::syntax::lexer::Kind;
-use crate::bundler::syntax::tree::{
-    Node, arguments_of, follows, macro_call, names_in, path_at, precedes, rules_of,
-    starts_global_path, variable,
+use crate::bundler::syntax::shapes::{
+    arguments_of, follows, macro_call, names_in, path_at, precedes, rules_of, starts_global_path,
+    variable,
 };
+use crate::bundler::syntax::tree::Node;
 use crate::bundler::syntax::words_in;
 use std::collections::BTreeSet;
 
@@ -50,7 +51,7 @@ const OPERATORS: [(&str, &str); 12] = [
     ("&", "bitand"), ("|", "bitor"), ("^", "bitxor"), ("-", "neg"), ("!", "not"),
 ];
 
-/// Methods of std that call another.
+/// Methods of std, each with the method of the user's that it calls.
 const FORWARDS: [(&str, &str); 4] =
     [("into", "from"), ("try_into", "try_from"), ("parse", "from_str"), ("collect", "from_iter")];
 
@@ -115,6 +116,7 @@ impl Reader<'_> {
         self.found.extend(meanings);
     }
 
+    /// Adds a mention of one `name`.
     fn add(&mut self, form: Form, name: &str) {
         self.found.insert(Mention { form, path: vec![name.into()] });
         for (_, callee) in FORWARDS.iter().filter(|(own, _)| form == Form::Member && *own == name) {
@@ -122,6 +124,7 @@ impl Reader<'_> {
         }
     }
 
+    /// Reads `nodes`. Each step gives the number of nodes that it has read.
     fn walk(&mut self, nodes: &[Node], zone: Zone) {
         let mut at = 0;
         while let Some(node) = nodes.get(at) {
@@ -148,17 +151,16 @@ impl Reader<'_> {
         }
     }
 
-    /// `a + b` calls `add`, `a += b` calls `add_assign`, and `-a` calls `neg`.
+    /// Reads an operator: `a + b` calls `add`, `a += b` calls `add_assign`, and `-a` calls `neg`.
     fn operator(&mut self, nodes: &[Node], at: usize) {
         let ends_operand = |node: &Node| {
             node.is("?") || node.is("self") || node.kind != Kind::Punct && !is_keyword(&node.text)
         };
         let is_binary = nodes[..at].last().is_some_and(ends_operand);
         for (mark, method) in OPERATORS {
+            let takes_two = !["neg", "not"].contains(&method);
             match nodes[at].text.strip_prefix(mark) {
-                Some("") if is_binary != ["neg", "not"].contains(&method) => {
-                    self.add(Form::Member, method)
-                }
+                Some("") if is_binary == takes_two => self.add(Form::Member, method),
                 Some("=") if is_binary => self.add(Form::Member, &format!("{method}_assign")),
                 _ => {}
             }

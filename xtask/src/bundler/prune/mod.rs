@@ -19,11 +19,11 @@
 //! We infer no types, so `x.len()` does not tell us which `len` it means. How much such a call
 //! keeps depends on the *coverage* of the code that it stands in:
 //!
-//! | Coverage | The code | So `x.len()` keeps |
-//! |---|---|---|
-//! | Checked | runs in cargo's build | nothing: the right `len` runs too |
-//! | Unchecked | stays but never runs, as that `Debug` impl does | the `len` of every type that stays |
-//! | Other platform | may run only on the judge, as under `cfg(windows)` | the same, and every impl of the types that it names |
+//! - *Checked* code runs in cargo's build. It keeps nothing, since the right `len` runs too.
+//! - *Unchecked* code stays but never runs, as that `Debug` impl does. It keeps the `len` of every
+//!   type that stays.
+//! - Code for *another platform*, as under `cfg(windows)`, may run only on the judge. It keeps the
+//!   same, and every impl of the types that it names.
 //!
 //! The rules may guess wrong about the first two kinds, because the check then fails, and
 //! `restore` puts back what rustc has missed. Nothing checks the third, so there they are cautious.
@@ -80,7 +80,8 @@ enum Strategy<'a> {
 }
 
 impl<'a> Pruner<'a> {
-    /// A pruner for the linked program `whole`. `live` is what cargo's build can run, if that is known.
+    /// A pruner for the linked program `whole`. `live` is what cargo's build can run, if that is
+    /// known.
     pub fn new(whole: &'a Node, wrapper: &'a str, live: Option<&'a Live>) -> Self {
         let strategy = match live {
             _ if !whole.has_pair("mod", wrapper) => Strategy::KeepEverything,

@@ -13,7 +13,8 @@
 
 use crate::bundler::names::macros::{Calls, Macros};
 use crate::bundler::syntax::items::{Item, ItemKind, items};
-use crate::bundler::syntax::tree::{Node, arguments_of, follows, precedes};
+use crate::bundler::syntax::shapes::{arguments_of, follows, precedes};
+use crate::bundler::syntax::tree::Node;
 use crate::graph::reachable;
 use std::collections::{BTreeSet, HashMap};
 

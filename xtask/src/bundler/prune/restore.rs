@@ -1,8 +1,9 @@
-//! Remembers what the check has missed in earlier cuts, so that the next cut keeps it.
+//! Learns from a *cut*, a pruned program, that has dropped too much. Rustc's errors say what was
+//! missing, and the next cut keeps that.
 //!
 //! For "cannot find function `g`", all that `g` could mean at that place is put back. If the same
-//! error comes again, we stop trusting our reading of the unit that has it: every word in the
-//! unit is put back, and it counts as code for another platform.
+//! error comes again, we stop trusting our reading of the item that has it: every word in the
+//! item is put back, and it counts as code for another platform.
 
 use crate::bundler::rustc::Message;
 use crate::bundler::syntax::print::Printed;

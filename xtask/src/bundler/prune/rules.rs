@@ -1,4 +1,9 @@
-//! The rules that keep a unit. Each has an example here, and a test of its name in `tests.rs`.
+//! The rules that keep a *unit* in a bundle. A unit is an item, or a member of an impl or a trait.
+//! Each rule has an example here, and a test of its name in `tests.rs`.
+//!
+//! Code is `Checked` if it runs in cargo's build, whose IR then shows all that it calls. It is
+//! `Unchecked` if it stays without running, and `OtherPlatform` if it may run only on the judge. A
+//! later one compares as greater, and keeps more.
 //!
 //! The functions of this file only ask what has been kept and used so far. `mark` applies them,
 //! and reads the code of each unit that they keep.
@@ -9,7 +14,8 @@ use super::units::Coverage::{self, Checked, OtherPlatform, Unchecked};
 use super::units::{Expansion, Unit, UnitId};
 use crate::bundler::syntax::imports::leaves;
 use crate::bundler::syntax::items::ItemKind;
-use crate::bundler::syntax::tree::{Node, NodeId, count_tokens, follows};
+use crate::bundler::syntax::shapes::{count_tokens, follows};
+use crate::bundler::syntax::tree::{Node, NodeId};
 
 /// The attributes that make an item matter though nothing names it.
 const LINKER_ATTRIBUTES: &[&str] =
@@ -182,6 +188,7 @@ pub fn by_now(marks: &Marks, unit: &Unit) -> Option<Rule> {
     is_opaque_and_needed.then_some(Rule::Opaque)
 }
 
+/// The rule that keeps a `member` of an impl or a trait, if one does.
 fn for_member(marks: &Marks, member: &Unit, owner_id: UnitId) -> Option<Rule> {
     let owner = &marks.units.all[owner_id];
     if owner.header.trait_name.is_some() {
@@ -235,7 +242,7 @@ pub fn declarations_of<'m>(
     all.copied().filter(|&declared| units.all[declared].item.name() == member.item.name())
 }
 
-/// An inherent impl stays only as an `Owner`, so these rules are for impls of traits.
+/// The rule that keeps an impl of a trait, if one does. An inherent impl stays only as an `Owner`.
 fn for_impl(marks: &Marks, unit: &Unit) -> Option<Rule> {
     let header = &unit.header;
     let trait_name = header.trait_name.as_deref()?;
@@ -306,6 +313,7 @@ fn runs_if_used(marks: &Marks, unit: &Unit) -> bool {
     has_only_functions && trait_runs && !unit.is_conditional
 }
 
+/// Whether [`Rule::WholeCall`] keeps the macro call that has this `expansion`.
 fn is_whole_call_needed(marks: &Marks, expansion: &Expansion) -> bool {
     let Expansion { call, units, modules } = expansion;
     let kept_units = units.iter().filter(|&&unit| marks.is_kept(unit)).count();
@@ -315,14 +323,16 @@ fn is_whole_call_needed(marks: &Marks, expansion: &Expansion) -> bool {
     }
     let is_conditional = units.iter().any(|&unit| marks.units.all[unit].is_conditional);
     let can_be_checked = marks.units.live.is_some() && call.is_replaceable && !is_conditional;
-    !can_be_checked || kept == units.len() + modules.len() && !call.has_waste
+    let is_all_needed = kept == units.len() + modules.len() && !call.has_waste;
+    is_all_needed || !can_be_checked
 }
 
 /// The calls for [`Rule::ShorterCall`]. Keeping them keeps the macro's rules too, so they are
 /// chosen for a macro as a whole, once all other rules are done.
 pub fn shorter_calls(marks: &Marks) -> Vec<UnitId> {
     let units = marks.units;
-    // Each call that is mostly needed, with the number of tokens in its needed products.
+    // Each call of which over two thirds are needed, with its macro and the number of needed
+    // tokens.
     let mut candidates = Vec::new();
     for (id, unit) in UnitId::enumerate(&units.all).filter(|(id, _)| !marks.is_kept(*id)) {
         let Some(expansion) = unit.expansion.as_ref().filter(|expansion| !expansion.call.has_waste)
@@ -332,7 +342,8 @@ pub fn shorter_calls(marks: &Marks) -> Vec<UnitId> {
         let size = |product: &UnitId| count_tokens(units.all[*product].own_nodes());
         let needed: usize =
             expansion.units.iter().filter(|&&product| marks.is_kept(product)).map(size).sum();
-        if needed > 0 && 3 * needed > 2 * expansion.units.iter().map(size).sum::<usize>() {
+        let total: usize = expansion.units.iter().map(size).sum();
+        if 3 * needed > 2 * total {
             candidates.push((id, unit.item.name(), needed));
         }
     }
@@ -341,9 +352,9 @@ pub fn shorter_calls(marks: &Marks) -> Vec<UnitId> {
     for definition in units.all.iter().filter(|unit| unit.item.kind == ItemKind::MacroRules) {
         let own = || candidates.iter().filter(|(_, name, _)| *name == definition.item.name());
         // The rules may bring other macros with them, so they count twice.
-        if own().map(|(_, _, needed)| needed).sum::<usize>()
-            > 2 * count_tokens(definition.item.nodes)
-        {
+        let cost_of_rules = 2 * count_tokens(definition.item.nodes);
+        let cost_of_products: usize = own().map(|(_, _, needed)| needed).sum();
+        if cost_of_products > cost_of_rules {
             calls.extend(own().map(|(id, _, _)| id));
         }
     }

@@ -161,6 +161,7 @@ struct Collector<'c, 'a> {
 }
 
 impl<'a> Collector<'_, 'a> {
+    /// Adds the units of `module` and of the modules inside it.
     fn add_module(&mut self, module: ModuleId) {
         for item in &self.items[module] {
             let maker = self.maker_of(id_of(item));
@@ -184,6 +185,7 @@ impl<'a> Collector<'_, 'a> {
         }
     }
 
+    /// Adds the module that `item` declares. `maker` is the macro call that has made it, if any.
     fn add_submodule(&mut self, item: &Item, parent: ModuleId, maker: Option<UnitId>) {
         let Some(&module) = self.module_by_body.get(&id_of(item)) else { return };
         if self.is_for_some_platforms(item, parent) {
@@ -195,6 +197,7 @@ impl<'a> Collector<'_, 'a> {
         self.add_module(module);
     }
 
+    /// Adds `item` as a unit. `owner` is its impl or trait, if it is a member.
     fn add_unit(&mut self, item: &Item<'a>, module: ModuleId, owner: Option<UnitId>) -> UnitId {
         let token = id_of(item);
         let call = self.call_by_token.get(&token);
@@ -237,11 +240,13 @@ impl<'a> Collector<'_, 'a> {
         id
     }
 
+    /// Whether `item` or its `module` stands under a `cfg` that depends on the platform.
     fn is_for_some_platforms(&self, item: &Item, module: ModuleId) -> bool {
         self.units.conditional_modules.contains(&module)
             || item.conditions().any(|predicate| self.platforms.is_tested_by(predicate))
     }
 
+    /// Whether cargo's build can run a function in `unit`.
     fn is_live(&self, unit: &Unit, live: &Live) -> bool {
         if unit.item.kind == ItemKind::MacroRules || unit.expansion.is_some() {
             return false;

@@ -5,8 +5,9 @@ use super::instrument::instrument;
 use super::invocation::{DEP_INFO, Invocation, LINTS};
 use crate::bundler::migrate::{Fixes, respell};
 use crate::bundler::syntax::lexer::normalise;
+use crate::bundler::syntax::place::Place;
 use crate::bundler::syntax::print::print;
-use crate::bundler::syntax::tree::{self, Place};
+use crate::bundler::syntax::tree;
 use crate::error::{Context, Result};
 use crate::files;
 use crate::project::{Edition, toolchain};
@@ -32,7 +33,8 @@ struct Linted {
 }
 
 impl CrateCopy<'_> {
-    /// Makes the copy and returns whether it compiles. `prepare` has the last word on rustc's command.
+    /// Makes the copy and returns whether it compiles. `prepare` has the last word on rustc's
+    /// command.
     pub fn compile(&self, prepare: &dyn Fn(&mut Command)) -> Result<bool> {
         let _ = std::fs::remove_dir_all(self.folder());
         let Some(Linted { lints, dep_info }) = self.lint_original()? else { return Ok(false) };

@@ -6,7 +6,7 @@
 
 use crate::bundler::load::Loaded;
 use crate::bundler::model::{Crate, CrateId, Live};
-use crate::bundler::syntax::tree::{macro_call, names_in, rules_of};
+use crate::bundler::syntax::shapes::{macro_call, names_in, rules_of};
 use crate::project::Edition;
 use crate::project::settings::BuildSettings;
 

@@ -11,7 +11,7 @@ use crate::bundler::syntax::tree::{Node, code};
 
 const STREAM: &str = "::proc_macro::TokenStream";
 
-/// The new text of the crate's root `file`.
+/// The text of the crate's root `file`, with its macros wrapped and the recorder added.
 pub fn instrument(mut file: Node, crate_name: &str) -> String {
     expand_early_macros(&mut file);
     let original = file.inner.clone();

@@ -1,4 +1,5 @@
-//! One invocation of rustc that cargo has handed to the wrapper, in a form that can be changed.
+//! A command line for rustc, in a form that can be changed. Cargo runs xtask as a wrapper around
+//! rustc, and hands it one of these for each crate.
 
 use crate::error::{Context, Result};
 use crate::files;

@@ -31,6 +31,7 @@ pub struct Reference {
     state: State,
 }
 
+/// Whether cargo has built the program.
 enum State {
     /// The bundle is not going to be compared with anything.
     NotWanted,
@@ -46,6 +47,7 @@ pub enum BuildFailure {
     OnceMigrated { krate: CrateId, edition: Edition, errors: Error },
 }
 
+/// What cargo has built.
 struct Builds {
     /// One for each way to set the `cfg`s that the code tests. The judge's own is first.
     variants: Vec<Variant>,
@@ -74,7 +76,8 @@ pub fn build(loaded: &Loaded, job: &Job) -> Reference {
     })
 }
 
-/// The edition depends on which libraries are used, and only a build shows that. So we guess that
+/// Builds the program in the bundle's edition. That depends on which libraries are used, and only a
+/// build shows that. So we guess that
 /// it is the direct dependencies, and build again if that gave the wrong edition.
 fn build_in_right_edition(loaded: &Loaded, job: &Job) -> Result<Reference, BuildFailure> {
     let crates = &loaded.crates;
@@ -100,9 +103,11 @@ fn libraries_where(crates: &[Crate], is_wanted: impl Fn(CrateId) -> bool) -> Vec
 
 /// Builds every variant in `edition`, and the original if that is another build.
 fn build_in(edition: Edition, loaded: &Loaded, job: &Job) -> Result<Reference, BuildFailure> {
-    let (flag_sets, varied_cfgs) = cfg_combinations(job, loaded);
+    let CfgCombinations { flag_sets, varied_cfgs } = cfg_combinations(job, loaded);
     let mut requests: Vec<Request> =
         flag_sets.iter().map(|cfgs| Request { cfgs, migrate_to: Some(edition) }).collect();
+
+    // If a crate is migrated, the check also needs a build in which it is not.
     let older = CrateId::enumerate(&loaded.crates).find(|(_, krate)| krate.edition() < edition);
     let older = older.map(|(id, _)| id).filter(|_| !job.options.no_check);
     if older.is_some() {
@@ -115,7 +120,8 @@ fn build_in(edition: Edition, loaded: &Loaded, job: &Job) -> Result<Reference, B
         let message = format!("cargo cannot build {}\n{errors}", job.problem.label());
         BuildFailure::AsWritten(Error::Failed(message))
     };
-    let original = results.split_off(flag_sets.len()).pop().transpose().map_err(not_built)?;
+    let original = if older.is_some() { results.pop() } else { None };
+    let original = original.transpose().map_err(not_built)?;
     if let Some(krate) = older
         && let Err(errors) = &results[0]
     {
@@ -127,12 +133,19 @@ fn build_in(edition: Edition, loaded: &Loaded, job: &Job) -> Result<Reference, B
     Ok(Reference { edition, state: State::Built(Box::new(Builds { variants, original, live })) })
 }
 
-/// Rustc's flags for each way to set the `cfg`s that the code tests, with the judge's way first,
-/// and the names of those `cfg`s.
-fn cfg_combinations(job: &Job, loaded: &Loaded) -> (Vec<Vec<String>>, Vec<String>) {
+/// The ways to set the `cfg`s that the code tests.
+struct CfgCombinations {
+    /// Rustc's flags for each way. The judge's is first.
+    flag_sets: Vec<Vec<String>>,
+    /// The `cfg`s that are on in some ways and off in others.
+    varied_cfgs: Vec<String>,
+}
+
+/// Turns `debug_assertions` and the judge's `cfg`s on and off, where the code tests them.
+fn cfg_combinations(job: &Job, loaded: &Loaded) -> CfgCombinations {
     let judge = &job.options.settings.compiler;
     if loaded.crates[CrateId::BINARY].switches.is_for_judge_only {
-        return (vec![judge.cfg_flags()], Vec::new());
+        return CfgCombinations { flag_sets: vec![judge.cfg_flags()], varied_cfgs: Vec::new() };
     }
     let is_tested = |name: &str| loaded.trees.iter().any(|tree| tree.holds(&[name]));
     let debug = vec!["--cfg=debug_assertions".to_string()];
@@ -149,10 +162,11 @@ fn cfg_combinations(job: &Job, loaded: &Loaded) -> (Vec<Vec<String>>, Vec<String
         let with_cfgs = flag_sets.iter().map(|flags| [flags.clone(), judge.cfg_flags()].concat());
         flag_sets = with_cfgs.chain(flag_sets.clone()).collect();
     }
-    (flag_sets, varied_cfgs)
+    CfgCombinations { flag_sets, varied_cfgs }
 }
 
-/// Adds to `live` each function that one of the `variants` can reach.
+/// Adds to `live` each function that one of the `variants` can reach. Gives `None` if there is
+/// none, which means that we cannot read this IR.
 fn live(variants: &[Variant], mut live: Live, job: &Job, crates: &[Crate]) -> Option<Live> {
     let mut owners_by_file = HashMap::new();
     for variant in variants {
@@ -179,7 +193,8 @@ impl Reference {
         }
     }
 
-    /// The builds in the bundle's edition, one for each way to set the `cfg`s. The judge's is first.
+    /// The builds in the bundle's edition, one for each way to set the `cfg`s. The judge's is
+    /// first.
     pub fn variants(&self) -> &[Variant] {
         self.builds().map_or(&[], |builds| &builds.variants)
     }

@@ -1,8 +1,9 @@
 //! Tells which crates of a build folder are stale, where cargo cannot.
 //!
 //! Cargo goes by dates, so it misses an older copy of a file that is put back with `mv`.
-//! Nor does it know what the wrapper has done to a crate. So the wrapper leaves a stamp for
-//! each crate, and before a build we delete the crates whose stamps no longer hold.
+//! Nor does it know what xtask, as its wrapper around rustc, has done to a crate. So the wrapper
+//! leaves a small file for each crate, its *stamp*, and before a build we delete the crates whose
+//! stamps no longer hold.
 
 use crate::error::Result;
 use crate::files::{self, Inputs, digest};
@@ -19,8 +20,10 @@ pub enum Treatment {
     Migrate,
 }
 
-/// Notes that the outputs at `stem` were made in this way, from `root` and these `sources`.
-/// A stamp has a line for each of the first three, and then the record of the sources.
+/// Writes the stamp of one crate in the build `folder`. `stem` is the path of its outputs without
+/// their extensions, and `root` is its root file.
+///
+/// A stamp has a line each for `stem`, `root` and `treatment`, and then a record of the `sources`.
 pub fn leave(
     folder: &Path,
     stem: &Path,

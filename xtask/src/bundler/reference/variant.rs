@@ -1,7 +1,9 @@
-//! One build of the reference, with one setting of the `cfg`s.
+//! Has cargo build the program as IR, so that a bundle can be compared with it. A *variant* is one
+//! such build, with one setting of the `cfg`s.
 //!
-//! We run cargo through the wrapper, and then collect the files that the wrapper has left beside
-//! each crate's outputs: its IR, rustc's migration lints, and what its proc macros have made.
+//! Cargo runs xtask as a wrapper around rustc. Afterwards we collect the files that this has left
+//! beside each crate's outputs: its IR, rustc's migration lints, and what its proc macros have
+//! made.
 
 use super::invocation::{DEP_INFO, EXPANSIONS, IR, LINTS};
 use super::wrapper::{self, BinaryInfo, BuildFolder, Goal, Orders};
@@ -9,7 +11,8 @@ use crate::bundler::load::Loaded;
 use crate::bundler::model::{CrateId, Job};
 use crate::bundler::rustc::{IrOptions, ir};
 use crate::bundler::syntax::literals;
-use crate::bundler::syntax::tree::{Node, arguments_of};
+use crate::bundler::syntax::shapes::arguments_of;
+use crate::bundler::syntax::tree::Node;
 use crate::error::{Result, fail};
 use crate::project::{Build, Edition};
 use crate::{files, parallel};

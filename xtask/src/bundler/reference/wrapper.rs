@@ -2,8 +2,8 @@
 //!
 //! - A crate that the program does not use is compiled from an empty source. So a
 //!   contest template with forty dependencies pays only for those that it names.
-//! - For the reference, older crates are migrated, proc macros log what they make, and
-//!   the program is compiled only as far as its IR.
+//! - For the *reference*, the build that a bundle is compared with, older crates are migrated, proc
+//!   macros log what they make, and the program is compiled only as far as its IR.
 //!
 //! [`instruct`] runs in the xtask that starts cargo, and passes its orders in environment
 //! variables. [`intercept`] runs in each xtask that cargo starts.
@@ -153,10 +153,8 @@ pub fn intercept(words: &[OsString]) -> Option<Result<ExitCode>> {
     let folder = PathBuf::from(env::var_os(FOLDER_VARIABLE)?);
     let (rustc, args) = words.split_first()?;
     let outcome = Invocation::new(rustc, args).and_then(|rustc| wrap(&rustc, &folder));
-    Some(
-        outcome
-            .map(|has_compiled| if has_compiled { ExitCode::SUCCESS } else { ExitCode::FAILURE }),
-    )
+    let exit_code = |has_compiled| if has_compiled { ExitCode::SUCCESS } else { ExitCode::FAILURE };
+    Some(outcome.map(exit_code))
 }
 
 /// Compiles one crate as ordered, and returns whether that has succeeded.

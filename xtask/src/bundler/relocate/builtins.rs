@@ -10,9 +10,9 @@ use super::survey::{Context, Site};
 use crate::bundler::model::constants::{cargo_variable, constant, included_path, std_call};
 use crate::bundler::model::{Crate, Refusal, Refusals, local_only};
 use crate::bundler::syntax::literals;
-use crate::bundler::syntax::tree::{
-    Node, Place, arguments_of, code, list, rules_of, writes_to_stderr,
-};
+use crate::bundler::syntax::place::Place;
+use crate::bundler::syntax::shapes::{arguments_of, list, rules_of, writes_to_stderr};
+use crate::bundler::syntax::tree::{Node, code};
 use crate::error::Result;
 use std::fmt::Display;
 
@@ -20,7 +20,8 @@ use std::fmt::Display;
 pub const POSITIONAL: [&str; 6] =
     ["line", "column", "file", "module_path", "include_str", "include_bytes"];
 
-/// Expands those in `group`. If that is a macro's rules, `outer_call` is where that macro is called.
+/// Expands the built-in macros in `group`, which stands in the module `site`. If `group` is a
+/// macro's rules, `outer_call` is where that macro is called.
 pub fn expand(
     group: &mut Node,
     context: &Context,
@@ -32,6 +33,7 @@ pub fn expand(
     Expander { context, outer_call, refusals }.walk(group, site, Reader::Judge);
 }
 
+/// Holds the arguments of [`expand`] that stay the same at every depth.
 struct Expander<'a> {
     context: &'a Context<'a>,
     outer_call: Option<&'a Place>,

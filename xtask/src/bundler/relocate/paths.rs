@@ -6,9 +6,11 @@
 use super::survey::{Context, Site};
 use crate::bundler::model::{CrateId, Refusals};
 use crate::bundler::syntax::lexer::Kind;
-use crate::bundler::syntax::tree::{
-    Node, Place, arguments_of, code, follows, macro_call, precedes, rules_of, starts_global_path,
+use crate::bundler::syntax::place::Place;
+use crate::bundler::syntax::shapes::{
+    arguments_of, follows, macro_call, precedes, rules_of, starts_global_path,
 };
+use crate::bundler::syntax::tree::{Node, code};
 use crate::project::Edition::E2024;
 
 /// What kind of text is being rewritten.
@@ -20,7 +22,7 @@ pub enum Text {
     Rules,
 }
 
-/// Spells out `local_inner_macros`: every plain call goes through `$crate`.
+/// Turns each `m!()` in a macro's `template` into `$crate::m!()`, as `local_inner_macros` does.
 pub fn qualify_calls(template: &mut Node) {
     template.rewrite(&mut |nodes, at| {
         let is_plain_call = macro_call(nodes, at).is_some() && !follows(nodes, at, &["::", "$"]);
@@ -61,6 +63,7 @@ fn is_crate_scope(nodes: &[Node], at: usize) -> bool {
     follows(nodes, at, &["pub"]) && matches!(&nodes[at].inner[..], [word] if word.is("crate"))
 }
 
+/// Holds the arguments of [`rewrite`] that stay the same at every depth.
 struct Rewriter<'a> {
     context: &'a Context<'a>,
     text: Text,
@@ -108,8 +111,9 @@ impl Rewriter<'_> {
         let showing = argument_of.filter(|name| self.shows_arguments(name));
         self.walk(brackets, &inside, showing.or(call.as_deref()).or(argument_of));
 
-        if !self.is_macro_text(argument_of) && call.is_some_and(|name| !self.shows_arguments(&name))
-        {
+        let is_outermost_call = call.is_some() && !self.is_macro_text(argument_of);
+        let is_shown = call.is_some_and(|name| self.shows_arguments(&name));
+        if is_outermost_call && !is_shown {
             narrow_in_macro_text(brackets, self.context, site.krate);
         }
     }
@@ -178,6 +182,7 @@ impl Rewriter<'_> {
         }
     }
 
+    /// Whether the macro `name` may turn its arguments into text, with `stringify!`.
     fn shows_arguments(&self, name: &str) -> bool {
         self.context.showing_macros.contains(name)
     }

@@ -1,7 +1,8 @@
-//! Relocates the rules of each `macro_rules!`.
+//! Rewrites the rules of each `macro_rules!`, so that they mean the same once their crate is a
+//! module of the bundle.
 //!
-//! There, `crate::a` or `line!()` takes its meaning from where the macro is called. So the rules
-//! are worked out for every call, and must come out alike.
+//! In a macro's rules, `crate::a` or `line!()` takes its meaning from where the macro is called. So
+//! we rewrite the rules once for every call, and refuse the macro if the results differ.
 
 use super::builtins::{self, POSITIONAL};
 use super::paths::{self, Text};
@@ -9,7 +10,8 @@ use super::survey::{Call, Context, Site};
 use crate::bundler::model::{Refusals, conditions};
 use crate::bundler::syntax::attributes::start_of_run;
 use crate::bundler::syntax::print::plain;
-use crate::bundler::syntax::tree::{Node, rules_of, templates};
+use crate::bundler::syntax::shapes::{rules_of, templates};
+use crate::bundler::syntax::tree::Node;
 use std::collections::BTreeSet;
 
 /// What the head of a `macro_rules!` says.
@@ -45,6 +47,7 @@ fn head_of(nodes: &[Node], at: usize) -> Option<Macro> {
     })
 }
 
+/// Rewrites the `rules` of one macro, which is defined in the module `site`.
 fn relocate_macro(
     head: &Macro,
     rules: &mut Node,

@@ -1,10 +1,13 @@
-//! Notes where each macro is called. With `fn f() { m!(); }` in module `a`, the
-//! rules of `m!` and of all that it calls take effect in `a`.
+//! Collects what relocating needs to know of the whole program, above all where each macro is
+//! called. With `fn f() { m!(); }` in module `a`, the rules of `m!` and of all that it calls take
+//! effect in `a`.
 
 use crate::bundler::model::{CrateId, Job, Layout};
 use crate::bundler::names::macros::{Calls, Macros, called_or_renamed};
 use crate::bundler::names::preludes::Prelude;
-use crate::bundler::syntax::tree::{Node, Place, rules_of};
+use crate::bundler::syntax::place::Place;
+use crate::bundler::syntax::shapes::rules_of;
+use crate::bundler::syntax::tree::Node;
 use std::collections::{BTreeSet, HashMap};
 use std::rc::Rc;
 

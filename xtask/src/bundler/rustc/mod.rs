@@ -1,4 +1,5 @@
-//! Asks rustc about a bundle: whether it compiles, and to what.
+//! Compiles a bundle: as its judge does, to see that it builds, and to IR, so that it can be
+//! compared with cargo's build. `report` reads rustc's errors, and `ir` reads its IR.
 
 pub mod ir;
 mod report;
@@ -38,7 +39,7 @@ pub fn rustc_on(mut rustc: Command, folder: &Path) -> Command {
     rustc
 }
 
-/// Compiles the cuts of one program.
+/// Compiles the bundles that are tried for one program.
 pub struct Compiler<'a> {
     pub job: &'a Job<'a>,
     /// The edition that the code has been migrated to.
@@ -57,9 +58,9 @@ pub enum Compiled {
 
 /// What the compilers have made of a bundle.
 pub struct Outputs {
-    /// The IR, for each way that was asked for.
+    /// The IR, for each of the [`IrOptions`] that were asked for.
     pub texts: Vec<String>,
-    /// The IR of the first way in the judge's edition, if that is older than the bundle's.
+    /// The first of those again in the judge's edition, if that is older than the bundle's.
     pub judges_text: Option<String>,
     /// Its uses of std that the judge's Rust lacks, if clippy has looked for them.
     pub too_new: Option<Vec<Message>>,
@@ -73,8 +74,8 @@ impl Compiler<'_> {
         [edition, self.linking_flags.clone(), settings.compiler.cfg_flags()].concat()
     }
 
-    /// Compiles and links the bundle as the judge does, and at the same time makes its IR
-    /// in each of these ways.
+    /// Compiles and links the bundle as the judge does. At the same time it makes IR, once for each
+    /// of the `ways`.
     pub fn build(&self, printed: &Printed, ways: &[&IrOptions]) -> Result<Compiled> {
         let judges_edition = self.job.options.settings.edition_for(self.edition);
         let is_judge_older = judges_edition < self.edition;
@@ -88,6 +89,8 @@ impl Compiler<'_> {
             commands.push(ir_command(way, self.edition, &scratch, &path));
             ir_files.push(path);
         }
+
+        // The commands from here on use the judge's edition.
         let own_edition_count = commands.len();
         commands.push(self.judges_command(&scratch));
         let judges_way = ways.first().filter(|_| is_judge_older);

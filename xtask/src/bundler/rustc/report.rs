@@ -1,8 +1,8 @@
 //! Reads rustc's errors about a bundle, and puts them at the user's own places: one at
 //! `solution.rs:212` is reported at `src/solve.rs:9`.
 
+use crate::bundler::syntax::place::Place;
 use crate::bundler::syntax::print::Printed;
-use crate::bundler::syntax::tree::Place;
 use crate::bundler::syntax::words_in;
 use crate::json::Json;
 use crate::project::diagnostic;
@@ -69,6 +69,7 @@ struct Reader<'a> {
 }
 
 impl Reader<'_> {
+    /// Reads one of rustc's JSON messages.
     fn message(&self, json: &Json) -> Message {
         let primary = diagnostic::primary_span(json);
         let offset = primary.and_then(|span| self.offset(span));
@@ -103,6 +104,7 @@ impl Reader<'_> {
         {
             return format!("{arrow} {place}");
         }
+        // A line of code starts with its number, a space and a `|`.
         let width =
             line.find(|c: char| !c.is_ascii_digit() && c != ' ').unwrap_or(0).saturating_sub(1);
         match origin(line[..width].trim()) {

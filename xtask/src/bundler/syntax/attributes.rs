@@ -2,7 +2,8 @@
 
 use super::lexer::Kind;
 use super::print::plain;
-use super::tree::{Node, list};
+use super::shapes::list;
+use super::tree::Node;
 use std::ops::Range;
 
 /// One attribute or doc comment in a list of nodes.

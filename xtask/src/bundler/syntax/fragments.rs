@@ -5,7 +5,8 @@
 use super::is_keyword;
 use super::items::{Item, angle_change, outside_angles};
 use super::lexer::Kind;
-use super::tree::{Node, precedes};
+use super::shapes::precedes;
+use super::tree::Node;
 
 /// How many nodes a fragment of this `kind` takes from the start of `input`, if one is there.
 pub fn fragment_len(kind: &str, input: &[Node]) -> Option<usize> {
@@ -32,6 +33,7 @@ pub fn fragment_len(kind: &str, input: &[Node]) -> Option<usize> {
     (len > 0).then_some(len)
 }
 
+/// How many nodes a type or a path takes from the start of `input`.
 fn type_len(kind: &str, input: &[Node]) -> usize {
     // A `>` that the type has not opened belongs to the pattern around it.
     let mut depth = 0;
@@ -47,7 +49,8 @@ fn type_len(kind: &str, input: &[Node]) -> usize {
     end.unwrap_or(own.len())
 }
 
-/// Whether `input[at]` is a word that follows a whole fragment with nothing between, as in `u8 u16`.
+/// Whether `input[at]` is a word that follows a whole fragment with nothing between, as in
+/// `u8 u16`.
 fn starts_another(kind: &str, input: &[Node], at: usize) -> bool {
     let Some(before) = input[..at].last() else { return false };
     let is_word = matches!(input[at].kind, Kind::Ident | Kind::Number) && !input[at].is("as");

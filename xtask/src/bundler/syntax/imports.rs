@@ -1,6 +1,7 @@
 //! `use` declarations, taken apart into the single things that they import.
 
-use super::tree::{Node, NodeId, list};
+use super::shapes::list;
+use super::tree::{Node, NodeId};
 
 /// One thing that a `use` imports. `use a::{b, c};` has two.
 #[derive(Clone)]

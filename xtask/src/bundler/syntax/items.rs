@@ -3,7 +3,8 @@
 use super::attributes::{self, Attribute};
 use super::lexer::Kind;
 use super::print::plain;
-use super::tree::{Node, code, list, macro_call, precedes};
+use super::shapes::{list, macro_call, precedes};
+use super::tree::{Node, code};
 use std::ops::Range;
 
 /// What an item is.
@@ -88,6 +89,8 @@ impl<'a> Item<'a> {
 
     /// The token that names it; for a macro call, the macro.
     pub fn name_node(&self) -> Option<&'a Node> {
+        // These count from the keyword: `macro_rules ! NAME`, `extern crate a as NAME ;`,
+        // `static mut NAME` and `fn NAME`.
         let at = match self.kind {
             ItemKind::Use | ItemKind::Impl | ItemKind::ExternBlock => return None,
             ItemKind::MacroCall => called_at(self.rest, 0)?,
@@ -164,8 +167,8 @@ impl<'a> Item<'a> {
         self.range.start + attribute.range.start..self.range.start + attribute.range.end
     }
 
-    /// Two copies of it, one for each way that a `cfg_attr` can go, if that holds a wanted attribute.
-    /// `#[cfg_attr(c, a)] I` becomes `#[cfg(c)] #[a] I #[cfg(not(c))] I`.
+    /// Two copies of it, one for each way that a `cfg_attr` can go, if that holds a wanted
+    /// attribute. `#[cfg_attr(c, a)] I` becomes `#[cfg(c)] #[a] I #[cfg(not(c))] I`.
     pub fn split_on(&self, is_wanted: impl Fn(&[Node]) -> bool) -> Option<Vec<Node>> {
         let mut choices =
             attributes::outer(self.nodes, 0).filter(|attribute| attribute.name() == "cfg_attr");
@@ -224,7 +227,8 @@ fn find_keyword(nodes: &[Node], mut at: usize) -> Option<(ItemKind, usize)> {
     Some((kind, at))
 }
 
-/// The index of the `;` or the braces that end an item of this `kind`, whose keyword starts `nodes`.
+/// The index of the `;` or the braces that end an item of this `kind`, whose keyword starts
+/// `nodes`.
 fn last_node_of(kind: ItemKind, nodes: &[Node]) -> Option<usize> {
     match kind {
         ItemKind::MacroCall => {

@@ -1,9 +1,14 @@
-//! Expands a call of a `macro_rules!` macro. It parses no types or expressions and
-//! knows no hygiene, so whoever prints the result must check it.
+//! Expands a call of a `macro_rules!` macro: matches its arguments against each rule's *pattern*,
+//! and fills in the *template* of the first that fits.
+//!
+//! It parses no types or expressions and knows no hygiene, so whoever prints the result must check
+//! it.
 
 use super::fragments::{fragment_len, needs_parentheses};
 use super::lexer::Kind;
-use super::tree::{Node, Place, names_in, variable};
+use super::place::Place;
+use super::shapes::{names_in, variable};
+use super::tree::Node;
 use std::collections::HashMap;
 
 /// What each of a rule's variables has matched.
@@ -124,7 +129,8 @@ impl<'a> Repetition<'a> {
 
         let mut nodes = Vec::new();
         let mut inner = bindings.clone();
-        for round in 0..repeated.first()?.1.len() {
+        let (_, first_variable) = repeated.first()?;
+        for round in 0..first_variable.len() {
             for (name, rounds) in &repeated {
                 inner.insert(name, rounds.get(round)?.clone());
             }

@@ -8,7 +8,9 @@ pub mod items;
 pub mod lexer;
 pub mod literals;
 pub mod macros;
+pub mod place;
 pub mod print;
+pub mod shapes;
 pub mod tree;
 
 use crate::project::Edition;

@@ -1,7 +1,8 @@
 //! Turns trees back into text, with a record of where each token came from.
 
 use super::lexer::Kind;
-use super::tree::{Node, NodeId, Place};
+use super::place::Place;
+use super::tree::{Node, NodeId};
 use std::ops::Range;
 
 /// A text, and where each of its tokens came from. An `offset` counts its bytes.

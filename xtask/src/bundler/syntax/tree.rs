@@ -1,67 +1,16 @@
-//! Tokens nested by their brackets. Each carries the blanks and comments before
-//! it and the place it came from, so passes match on code alone and errors
-//! point at the user's own line.
+//! Source code as a tree of tokens, nested by their brackets. `f(a, b)` is the two nodes `f` and
+//! `(`, and the second has `a`, `,` and `b` inside.
+//!
+//! Each node carries the blanks and comments before it, and the place that it came from. So the
+//! stages can match on code alone, the text keeps its layout, and errors point at the user's line.
 
-use super::is_keyword;
 use super::lexer::{self, Kind};
-use crate::error::{Error, Result};
-use std::fmt::{self, Display};
-use std::hash::{Hash, Hasher};
+use super::place::Place;
+use crate::error::Result;
 use std::ops::{Range, RangeInclusive};
-use std::path::Path;
-use std::rc::Rc;
 
 /// Passes recurse on brackets, so deeper nesting is refused.
 pub const MAX_DEPTH: usize = 256;
-
-/// A position in one of the user's files. Lines and columns count from 1.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Place {
-    /// Relative to the workspace's root, if it is inside.
-    pub file: Rc<Path>,
-    pub line: usize,
-    pub column: usize,
-}
-
-impl Place {
-    /// The first character of `file`.
-    pub fn start_of(file: &Path) -> Place {
-        Place { file: file.into(), line: 1, column: 1 }
-    }
-
-    /// A place that stands for its whole line.
-    pub fn whole_line(&self) -> Place {
-        Place { column: 0, ..self.clone() }
-    }
-
-    fn move_past(&mut self, text: &str) {
-        for character in text.chars() {
-            self.column += 1;
-            if character == '\n' {
-                self.line += 1;
-                self.column = 1;
-            }
-        }
-    }
-
-    /// An error that starts with this place.
-    pub fn error(&self, cause: impl Display) -> Error {
-        Error::Failed(format!("{self}: {cause}"))
-    }
-}
-
-/// Hashing the path would take far longer, and would tell few more places apart.
-impl Hash for Place {
-    fn hash<H: Hasher>(&self, state: &mut H) {
-        (self.line << 16 | self.column).hash(state);
-    }
-}
-
-impl Display for Place {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        write!(f, "{}:{}", self.file.display(), self.line)
-    }
-}
 
 /// Tells a node from all others, once [`Node::number`] has run.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -334,114 +283,8 @@ fn split_at_line_end(space: &str) -> (&str, &str) {
     space.split_at(lexer::tokens(space).take_while(same_line).map(|(_, text)| text.len()).sum())
 }
 
-/// The name of the macro that `nodes[at]` calls, if it is the name in `name!(...)`.
-pub fn macro_call(nodes: &[Node], at: usize) -> Option<&str> {
-    let [name, bang, args, ..] = nodes.get(at..)? else { return None };
-    let is_call = args.kind == Kind::Open && bang.is("!") && !is_keyword(&name.text);
-    if is_call { name.name() } else { None }
-}
-
-/// The name of the macro whose arguments are `nodes[at]`.
-pub fn arguments_of(nodes: &[Node], at: usize) -> Option<&str> {
-    macro_call(nodes, at.checked_sub(2)?)
-}
-
-/// The name of the macro whose rules are `nodes[at]`.
-pub fn rules_of(nodes: &[Node], at: usize) -> Option<&str> {
-    if nodes[at].kind != Kind::Open {
-        return None;
-    }
-    match &nodes[..at] {
-        [.., keyword, _bang, name] if keyword.is("macro_rules") => name.name(),
-        [.., keyword, _bang, dollar, name] if keyword.is("macro_rules") && dollar.is("$") => {
-            name.name()
-        }
-        _ => None,
-    }
-}
-
-/// The `name` of `$name`, if that is `nodes[at]`.
-pub fn variable(nodes: &[Node], at: usize) -> Option<&str> {
-    if follows(nodes, at, &["$"]) { nodes[at].name() } else { None }
-}
-
-/// The segments of the path `a::b::c` that starts `nodes`.
-pub fn path_at(nodes: &[Node]) -> Vec<String> {
-    let places = (0..nodes.len()).step_by(2).take_while(|&at| at == 0 || nodes[at - 1].is("::"));
-    places.map_while(|at| nodes[at].name().map(String::from)).collect()
-}
-
-/// The names that `find` gives for any of `nodes` or inside them, such as [`macro_call`].
-pub fn names_in(nodes: &[Node], find: fn(&[Node], usize) -> Option<&str>) -> Vec<&str> {
-    let mut names: Vec<&str> = (0..nodes.len()).filter_map(|at| find(nodes, at)).collect();
-    for node in nodes {
-        node.scan(&mut |nodes, at| names.extend(find(nodes, at)));
-    }
-    names
-}
-
-/// How many nodes there are, at any depth.
-pub fn count_tokens(nodes: &[Node]) -> usize {
-    nodes.iter().map(|node| 1 + count_tokens(&node.inner)).sum()
-}
-
-/// The right-hand sides of a macro's rules.
-pub fn templates(rules: &mut Node) -> impl Iterator<Item = &mut Node> {
-    let mut follows_arrow = false;
-    rules.inner.iter_mut().filter(move |node| std::mem::replace(&mut follows_arrow, node.is("=>")))
-}
-
-/// Whether `nodes[at]` holds a macro's rules or arguments, which need not be Rust.
-pub fn is_macro_text(nodes: &[Node], at: usize) -> bool {
-    rules_of(nodes, at).or(arguments_of(nodes, at)).is_some()
-}
-
-/// Whether `nodes[at]` holds the arguments of something that prints only to
-/// standard error.
-pub fn writes_to_stderr(nodes: &[Node], at: usize) -> bool {
-    match arguments_of(nodes, at) {
-        Some("eprint" | "eprintln" | "panic" | "unreachable" | "todo" | "unimplemented") => true,
-        Some("write" | "writeln") => {
-            let stream = list(&nodes[at].inner).next().unwrap_or_default();
-            stream.iter().any(|word| word.is("stderr"))
-        }
-        Some(_) => false,
-        None => follows(nodes, at, &["expect"]),
-    }
-}
-
-/// Whether `nodes[at]` is a `::` with no path before it.
-pub fn starts_global_path(nodes: &[Node], at: usize) -> bool {
-    let is_segment =
-        |word: &str| !is_keyword(word) || ["self", "Self", "super", "crate"].contains(&word);
-    nodes[at].is("::")
-        && match nodes[..at].last() {
-            // `a > ::b::C` and `impl<T> ::b::C`, but not `<T>::b` or `A::<T>::b::<U>`.
-            Some(before) if before.is_any(&[">", ">>"]) => {
-                precedes(nodes, at + 1, &["::"]) && !precedes(nodes, at + 2, &["<"])
-            }
-            Some(before) => before.name().is_none() || !is_segment(&before.text),
-            None => true,
-        }
-}
-
-/// Whether the token before `nodes[at]` is one of `texts`.
-pub fn follows(nodes: &[Node], at: usize, texts: &[&str]) -> bool {
-    nodes[..at].last().is_some_and(|node| node.is_any(texts))
-}
-
-/// Whether the token after `nodes[at]` is one of `texts`.
-pub fn precedes(nodes: &[Node], at: usize, texts: &[&str]) -> bool {
-    nodes.get(at + 1).is_some_and(|node| node.is_any(texts))
-}
-
-/// The parts of a comma-separated list.
-pub fn list(nodes: &[Node]) -> impl Iterator<Item = &[Node]> {
-    nodes.split(|node| node.is(",")).filter(|part| !part.is_empty())
-}
-
 /// The tree of a `text`, for tests.
 #[cfg(test)]
 pub fn sample(text: &str) -> Node {
-    parse(text, Place::start_of(Path::new("a.rs")), 0).unwrap()
+    parse(text, Place::start_of("a.rs".as_ref()), 0).unwrap()
 }

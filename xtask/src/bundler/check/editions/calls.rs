@@ -1,4 +1,8 @@
-//! Compares what a function calls in two editions.
+//! Compares what a function calls in two editions: `expected` is cargo's build of it, and `found`
+//! is the judge's.
+//!
+//! For example, `[1, 2].into_iter()` calls another function since edition 2021. We count the calls
+//! by name, and leave out those that differ without meaning anything.
 
 use super::{Difference, Function, Kind, comparable_name};
 use crate::bundler::check::call_graph::{CallGraph, dropped_type};
@@ -71,6 +75,7 @@ fn count_calls(function: &Function, payloads: Payloads) -> BTreeMap<String, usiz
     highest
 }
 
+/// Whether this is one of std's functions that a `panic!` calls.
 fn starts_panic(name: &str) -> bool {
     name.starts_with("core::panicking::")
         || name.starts_with("std::panicking::begin_panic")
@@ -95,6 +100,7 @@ fn iterates_by_reference(name: &str) -> bool {
     is_into_iter || name.starts_with("<[") && name.ends_with("]>::iter")
 }
 
+/// Whether `name` is that of a function of std's, and contains one of the `parts`.
 fn is_in_std(name: &str, parts: &[&str]) -> bool {
     name.trim_start_matches('<').starts_with("std::")
         && parts.iter().any(|part| name.contains(part))

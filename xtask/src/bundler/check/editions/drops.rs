@@ -32,8 +32,10 @@ struct Followers {
     blocked: usize,
     /// Some call anywhere in the program is order-sensitive to this drop.
     is_noticeable: bool,
-    /// The function that has the value, and the index of the instruction that makes it.
-    origin: (SymbolId, usize),
+    /// The function that has the value.
+    function: SymbolId,
+    /// The index of the instruction that makes the value.
+    instruction: usize,
 }
 
 /// The values that the bundle's function drops at another moment than cargo's.
@@ -53,16 +55,17 @@ pub fn differences(
         if has_moved(expected_values.get(value), in_bundle) {
             differences.push(Difference {
                 kind: Kind::Drop,
-                function: in_bundle.map_or(found.instances[0], |followers| followers.origin.0),
-                instruction: in_bundle.map(|followers| followers.origin.1),
+                function: in_bundle.map_or(found.instances[0], |followers| followers.function),
+                instruction: in_bundle.map(|followers| followers.instruction),
             });
         }
     }
     differences
 }
 
-/// A guard that the judge releases sooner than cargo does can only spare the program a panic,
-/// so fewer blocked calls matter and more do not.
+/// Whether the drop of one value has moved in a way that matters. A guard that the judge releases
+/// sooner than cargo does can only spare the program a panic. So it matters only if fewer blocked
+/// calls come after the drop, and not if more do.
 fn has_moved(expected: Option<&Followers>, found: Option<&Followers>) -> bool {
     match (expected, found) {
         (Some(expected), Some(found)) => {
@@ -75,6 +78,7 @@ fn has_moved(expected: Option<&Followers>, found: Option<&Followers>) -> bool {
     }
 }
 
+/// Counts the followers of each value that `function` drops. Of its copies, the highest count wins.
 fn count_followers(function: &Function, effects: &Effects) -> BTreeMap<Value, Followers> {
     let mut highest: BTreeMap<Value, Followers> = BTreeMap::new();
     for &instance in &function.instances {
@@ -87,6 +91,7 @@ fn count_followers(function: &Function, effects: &Effects) -> BTreeMap<Value, Fo
     highest
 }
 
+/// Counts the followers of each value whose drop has an effect, in one compiled `function`.
 fn count_in_instance(
     function: SymbolId,
     graph: &CallGraph,
@@ -103,7 +108,8 @@ fn count_in_instance(
     let drop_at =
         |at: usize| call_on_slot(&body[at]).filter(|&(_, callee)| is_drop_with_effect(callee));
 
-    // A value is dropped once on each path out of its scope.
+    // A value is dropped once on each path out of its scope. So for each local and the function
+    // that drops it, we collect several instructions.
     let mut drops: BTreeMap<(usize, SymbolId), Vec<usize>> = BTreeMap::new();
     for at in 0..body.len() {
         if let Some(drop) = drop_at(at) {
@@ -121,7 +127,8 @@ fn count_in_instance(
             order_sensitive: 0,
             blocked: 0,
             is_noticeable: effects.is_noticeable(dropper),
-            origin: (function, first_use.unwrap_or(places[0])),
+            function,
+            instruction: first_use.unwrap_or(places[0]),
         });
 
         // Editions differ in how many paths have their own copy of a drop, so each counts once.

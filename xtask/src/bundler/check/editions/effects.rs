@@ -114,6 +114,7 @@ impl<'a> Effects<'a> {
         strongest
     }
 
+    /// How the `other` effect can notice a call of `dropper`.
     fn notice_by(&self, dropper: SymbolId, other: &Effect) -> Notice {
         let notices = self.of_function(dropper).iter().map(|dropped| notice(dropped, other));
         notices.max().unwrap_or(Notice::Nothing)
@@ -127,10 +128,12 @@ impl<'a> Effects<'a> {
 /// How a call with the `other` effect can notice a drop with the `dropped` one.
 fn notice(dropped: &Effect, other: &Effect) -> Notice {
     use Action::{Probe, Read, ReleaseExclusive, ReleaseShared, Write};
-    if !may_be_same(&dropped.0, &other.0) {
+    let (dropped_resource, dropped_action) = dropped;
+    let (other_resource, other_action) = other;
+    if !may_be_same(dropped_resource, other_resource) {
         return Notice::Nothing;
     }
-    match (dropped.1, other.1) {
+    match (dropped_action, other_action) {
         (ReleaseShared | ReleaseExclusive, Probe) => Notice::Order,
         (ReleaseShared | ReleaseExclusive, Write) | (ReleaseExclusive, Read) => Notice::Blocking,
         (Write, Read | Write | Probe) | (Read | Probe, Write) => Notice::Order,
@@ -194,6 +197,7 @@ fn effect_of_std_function(name: &str) -> Option<Effect> {
     }
 }
 
+/// The effect of dropping a value of the type `dropped`, if that is one of std's guards or handles.
 fn effect_of_dropping(dropped: &str) -> Option<Effect> {
     let (name, contents) = std_type(dropped)?;
     let lock = Resource::Lock(contents.into());
@@ -207,6 +211,7 @@ fn effect_of_dropping(dropped: &str) -> Option<Effect> {
     }
 }
 
+/// What this `method` of a `RefCell`, a `Mutex` or an `RwLock` does to it.
 fn action_on_lock(method: &str) -> Option<Action> {
     match method {
         "get_mut" | "into_inner" | "as_ptr" | "from" => None,
@@ -217,12 +222,14 @@ fn action_on_lock(method: &str) -> Option<Action> {
     }
 }
 
+/// Whether this is a function such as `Ref::map`.
 fn is_guard_mapping(name: &str) -> bool {
     split_method(name).is_some_and(|(owner, method)| {
         owner.starts_with("core::cell::Ref") && method.contains("map")
     })
 }
 
+/// Splits a method's name into its type and the method:
 /// `("T", "f")` for `<T>::f::<U>` and for `<T as Trait>::f`. What follows `T` may stay with it.
 fn split_method(name: &str) -> Option<(&str, &str)> {
     let (owner, rest) = split_brackets(name)?;
@@ -230,7 +237,7 @@ fn split_method(name: &str) -> Option<(&str, &str)> {
     Some((owner.trim_start_matches('&'), method))
 }
 
-/// A thread-local cell has the methods of the cell itself.
+/// The `T` of `LocalKey<T>`, since a thread-local cell has the methods of the cell itself.
 fn without_thread_local(type_name: &str) -> &str {
     match std_type(type_name) {
         Some(("LocalKey", contents)) => contents,
@@ -238,8 +245,8 @@ fn without_thread_local(type_name: &str) -> &str {
     }
 }
 
-/// `("RefCell", "u8")` for a text that starts with `core::cell::RefCell<u8>`, or with any other
-/// type of the standard library.
+/// The name and the arguments of the type of std's that starts `text`, if one does:
+/// `("RefCell", "u8")` for `core::cell::RefCell<u8>`.
 fn std_type(text: &str) -> Option<(&str, &str)> {
     let end = text.find(['<', ' ']).unwrap_or(text.len());
     let (path, rest) = text.split_at(end);

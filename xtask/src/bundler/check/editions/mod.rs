@@ -21,7 +21,7 @@ use super::call_graph::CallGraph;
 use super::source::Source;
 use crate::bundler::model::{Crate, CrateId, Job, Layout, Refusal, Role, crate_at};
 use crate::bundler::rustc::ir::{self, SymbolId};
-use crate::bundler::syntax::tree::Place;
+use crate::bundler::syntax::place::Place;
 use crate::files;
 use crate::project::Edition;
 use effects::Effects;

@@ -1,5 +1,13 @@
-//! Applies the rules until nothing more is kept. `read` follows the names in kept code, and `why`
-//! explains the result.
+//! Marks the units that stay in a bundle. A unit is an item, or a member of an impl or a trait.
+//!
+//! Two steps alternate until neither adds anything. We *read* the code of each unit that stays, and
+//! note the names that it uses. Then we ask the `rules` about every other unit, given those names.
+//!
+//! With each use of a name goes the [`Coverage`] of the code that has it: `Checked` if it runs in
+//! cargo's build, `Unchecked` if it only compiles there, and else `OtherPlatform`. The less the
+//! check sees of some code, the more its names keep.
+//!
+//! `read` has the first step, and `why` explains the result.
 
 mod read;
 mod why;
@@ -10,7 +18,8 @@ use super::units::Coverage::{self, Checked, OtherPlatform, Unchecked};
 use super::units::{Unit, UnitId, Units};
 use crate::bundler::names::{ModuleId, Names};
 use crate::bundler::syntax::items::ItemKind;
-use crate::bundler::syntax::tree::{NodeId, arguments_of};
+use crate::bundler::syntax::shapes::arguments_of;
+use crate::bundler::syntax::tree::NodeId;
 use read::{Part, Reading};
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
@@ -65,6 +74,7 @@ impl<'m, 'a> Marks<'m, 'a> {
         marks
     }
 
+    /// The state in which nothing stays yet.
     fn empty(units: &'m Units<'a>, names: &'m Names<'a>) -> Self {
         let mut items_by_name: HashMap<&str, Vec<UnitId>> = HashMap::new();
         for (id, unit) in UnitId::enumerate(&units.all) {
@@ -118,7 +128,8 @@ impl<'m, 'a> Marks<'m, 'a> {
         }
     }
 
-    /// A number that grows with all that is marked.
+    /// A number that grows whenever anything is marked, so that we can tell when a round adds
+    /// nothing.
     fn progress(&self) -> usize {
         let kept = self.reasons.iter().flatten().count();
         let namers: usize = self.namers.iter().map(|&coverage| coverage as usize).sum();
@@ -220,7 +231,8 @@ impl<'m, 'a> Marks<'m, 'a> {
         }
     }
 
-    /// Members and impls are used without being named. This notes for a kept one which code may use it.
+    /// Members and impls are used without being named. This notes for a kept one which code may use
+    /// it.
     fn pass_on_coverage(&mut self, id: UnitId, unit: &Unit) {
         if let Some(owner) = unit.owner.filter(|_| unit.expansion.is_none())
             && let Some(coverage) = self.least_checked_caller(unit)
@@ -228,15 +240,17 @@ impl<'m, 'a> Marks<'m, 'a> {
             self.note_namer(id, coverage);
             self.note_namer(owner, coverage);
         }
-        let header = &unit.header;
-        if rules::least_checked_namer(self, &header.own_trait) >= Unchecked
-            || rules::least_checked_namer(self, &header.subject) == OtherPlatform
-        {
+
+        // Code that names an impl's trait or its type may use the impl.
+        let trait_coverage = rules::least_checked_namer(self, &unit.header.own_trait);
+        let type_coverage = rules::least_checked_namer(self, &unit.header.subject);
+        if trait_coverage >= Unchecked || type_coverage == OtherPlatform {
             self.note_namer(id, Unchecked);
         }
     }
 
-    /// Keeps all that `name` could mean in the crates that code in `scope` can see.
+    /// Answers an error of rustc's about `name`: keeps all that it could mean in the crates that
+    /// code in `scope` can see.
     fn restore(&mut self, name: &str, scope: ModuleId) {
         self.note_word(name, scope);
         self.note_member(name, scope, Unchecked, None);

@@ -1,4 +1,5 @@
-//! Reads the code of the units that stay.
+//! Reads the code that stays in a bundle, and keeps what that code needs. A *unit* is an item or a
+//! member of an impl, and its [`Coverage`] says how much of it the later check can see.
 //!
 //! A path in it keeps what it leads to. A member's name, as in `x.len()`, is only noted, and the
 //! rules decide what that keeps.
@@ -53,7 +54,8 @@ impl Marks<'_, '_> {
         let unit = &self.units.all[reading.unit];
         let nodes =
             if reading.part == Part::Signature { unit.signature() } else { unit.own_nodes() };
-        // With its `cfg` off, its own name may mean another item. So that name counts, and keeps both.
+        // With its `cfg` off, its own name may mean another item. So that name counts, and keeps
+        // both.
         let own_name_counts = unit.item.kind == ItemKind::MacroCall || unit.is_conditional;
         let ignored = unit.item.name_node().filter(|_| !own_name_counts);
         let found =
@@ -61,36 +63,44 @@ impl Marks<'_, '_> {
         reading.coverage = self.coverage_for(reading, &found);
 
         if reading.part != Part::MacrosOnly {
-            let paths = found.iter().filter(|mention| mention.form != Form::Member);
-            // One impl of a trait is no reason to keep another.
-            for word in paths
-                .flat_map(|mention| &mention.path)
-                .filter(|&word| unit.header.trait_name.as_ref() != Some(word))
-            {
-                self.note_word(word, reading.scope);
-            }
+            self.note_words_of(&found, unit, reading.scope);
         }
 
-        // A `use module::*` inside a function makes the names of that module count too.
-        let globs: Vec<&Mention> =
-            found.iter().filter(|mention| mention.form == Form::Glob).collect();
-        let globbed = |&scope: &ModuleId| {
-            globs
-                .iter()
-                .flat_map(move |glob| names.resolve(scope, &glob.path).targets)
-                .filter_map(Target::module)
-        };
-        for scope in reachable([reading.scope], globbed) {
+        for scope in self.scopes_of(&found, reading.scope) {
             self.imports.enter(scope);
-            let has_head = |path: &[String]| {
-                path.len() == 1 || !names.resolve(scope, &path[..1]).targets.is_empty()
-            };
-            for mention in
-                found.iter().filter(|mention| scope == reading.scope || has_head(&mention.path))
-            {
-                self.follow(mention, Reading { scope, ..reading });
+            for mention in &found {
+                // In a module that a glob leads to, only a path that starts there counts.
+                let path = &mention.path;
+                let counts = scope == reading.scope
+                    || path.len() == 1
+                    || !names.resolve(scope, &path[..1]).targets.is_empty();
+                if counts {
+                    self.follow(mention, Reading { scope, ..reading });
+                }
             }
         }
+    }
+
+    /// Notes each word in the paths among the `mentions` of `unit`.
+    fn note_words_of(&mut self, mentions: &BTreeSet<Mention>, unit: &Unit, scope: ModuleId) {
+        let paths = mentions.iter().filter(|mention| mention.form != Form::Member);
+        for word in paths.flat_map(|mention| &mention.path) {
+            // One impl of a trait is no reason to keep another.
+            if unit.header.trait_name.as_ref() != Some(word) {
+                self.note_word(word, scope);
+            }
+        }
+    }
+
+    /// The modules in which some code's names count: its `own`, and those that a `use module::*`
+    /// among its `mentions` leads to.
+    fn scopes_of(&self, mentions: &BTreeSet<Mention>, own: ModuleId) -> BTreeSet<ModuleId> {
+        let globs = || mentions.iter().filter(|mention| mention.form == Form::Glob);
+        reachable([own], |&scope| {
+            let targets =
+                globs().flat_map(move |glob| self.names.resolve(scope, &glob.path).targets);
+            targets.filter_map(Target::module)
+        })
     }
 
     /// The coverage that counts for a `reading` which has these `mentions`.
@@ -105,7 +115,8 @@ impl Marks<'_, '_> {
             .iter()
             .flat_map(|mention| self.names.resolve(reading.scope, &mention.path).targets);
         match reading.coverage {
-            // An impl's header calls nothing, whatever its `cfg`. Its members are units of their own.
+            // An impl's header calls nothing, whatever its `cfg`. Its members are units of their
+            // own.
             OtherPlatform if self.units.all[reading.unit].item.kind == ItemKind::Impl => Unchecked,
             // On another platform, such an alias stands for a type that the IR does not show.
             Checked if targets.into_iter().any(is_conditional_alias) => Unchecked,

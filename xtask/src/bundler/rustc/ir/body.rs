@@ -1,5 +1,8 @@
-//! A function's instructions, in a form that is equal wherever the meaning is:
-//! locals are numbered by first use, and types and data are spelt out.
+//! Reads a function's LLVM instructions into a form that can be compared between two builds.
+//!
+//! Builds name things differently. So locals are numbered by first use, types and constant data are
+//! spelt out, and metadata is dropped: `%x = load %Pair, ptr %_7, !dbg !9` becomes
+//! `Local(0) = load { i32, i32 }, ptr Local(1)`.
 
 use super::{Ir, Symbol, SymbolId};
 use std::collections::HashMap;
@@ -81,8 +84,9 @@ impl<'t> Ir<'t> {
         body
     }
 
-    /// For a call of a thread-local's shim, the direct access that a single crate has, and
-    /// that access's crate.
+    /// On Windows, one crate reaches another's thread-local through a small function, where a
+    /// bundle reaches it directly. If `words` call such a shim, this gives the direct access and
+    /// its crate.
     fn without_tls_shim(&self, words: &[&'t str], krate: usize) -> Option<(Vec<&'t str>, usize)> {
         let [result, "=", "call", ..] = *words else { return None };
         let callee = words.iter().find(|word| word.starts_with("@_RNS"))?;
@@ -102,6 +106,7 @@ impl<'t> Ir<'t> {
             return false;
         };
         let file = self.resolve(krate, file).and_then(|file| self.symbols[file].definition);
+        // Newer compilers end the name with a zero byte.
         file.is_some_and(|text| text.contains("\\00\",") || text.contains(".rs\","))
     }
 }
@@ -139,6 +144,7 @@ impl<'t> Reader<'_, 't> {
         }
     }
 
+    /// Adds a function or a static as one token, and a constant as its contents.
     fn add_symbol(&mut self, id: SymbolId) {
         let Symbol { is_constant, definition, krate, .. } = self.ir.symbols[id];
         match definition {
@@ -160,6 +166,7 @@ pub fn lex(mut rest: &str) -> impl Iterator<Item = &str> {
         rest = rest.trim_ascii_start();
         let first = rest.chars().next().filter(|&c| c != ';')?;
         let after_first = &rest[first.len_utf8()..];
+        // A string may follow a mark, as in `@"a b"` or `c"text"`.
         let after_prefix = if "@%!c".contains(first) { after_first } else { rest };
         let after = match after_prefix.strip_prefix('"') {
             // A quote within a string is written as `\22`.

@@ -3,6 +3,15 @@
 //!
 //! IR is no stable format, so this understands as little of it as it can: where a
 //! symbol starts and ends, its tokens, and the source lines that it came from.
+//!
+//! ```text
+//! @alloc_1 = private constant [2 x i8] c"hi"      data
+//! ; kit::f                                        the name of the next function
+//! define internal void @_RNvC3kit1f() { .. }      a function, under its link name
+//! declare void @_RNvC3std4exit(i32)               a function of another crate
+//! %Pair = type { i32, i32 }                       a type
+//! !7 = !DILocation(line: 3, ..)                   metadata, such as a place in the source
+//! ```
 
 mod body;
 mod flow;
@@ -33,6 +42,9 @@ pub const FLAGS: [&str; 12] = [
     // With these symbols, a function's name includes its type arguments.
     "-Csymbol-mangling-version=v0",
 ];
+
+/// The start of the name of some data that rustc adds for debuggers.
+const DEBUGGER_SCRIPT: &str = "@__rustc_debug";
 
 /// Whether a symbol's `name` is still mangled. Rustc does not spell out a very long one.
 pub fn is_mangled(name: &str) -> bool {
@@ -77,6 +89,16 @@ impl Symbol<'_> {
         !self.is_function && self.definition.is_some_and(is_global)
     }
 
+    /// Whether the linker or the system knows it by its name, as with `main` and the allocator.
+    /// Other symbols are exported only for the program's own crates.
+    fn is_for_linker(&self) -> bool {
+        let is_allocator = self.name.starts_with("__rustc::");
+        // On Windows, a library also exports a pointer to each of its statics.
+        let is_windows_pointer = self.link_name.starts_with("@\"\\01__imp_");
+        let is_llvms = self.link_name.starts_with("@llvm.");
+        is_allocator || !(is_mangled(self.link_name) || is_windows_pointer || is_llvms)
+    }
+
     /// Whether it is the small function through which Windows reaches another crate's thread-local.
     fn is_tls_shim(&self) -> bool {
         self.name.ends_with("{shim:tls#0}") && self.definition.is_some()
@@ -102,6 +124,7 @@ impl<'t> Ir<'t> {
         ir
     }
 
+    /// Reads the `text` of one crate.
     fn add_crate(&mut self, text: &'t str) {
         let mut krate = CrateIr::default();
         // Rustc writes a function's name in the first comment above it.
@@ -130,6 +153,7 @@ impl<'t> Ir<'t> {
             return None;
         }
         let link_name = body::lex(entry).find(|token| token.starts_with('@'))?;
+        // The linkage says who may see it. It follows `define`, or the `=` after the name of data.
         let linkage = entry.split(' ').nth(if is_function { 1 } else { 2 })?;
         let is_defined = !entry.starts_with("declare ") && !linkage.starts_with("extern");
         let id = self.symbols.len();
@@ -169,17 +193,16 @@ impl<'t> Ir<'t> {
     pub fn roots(&self) -> Vec<SymbolId> {
         let mut roots = Vec::new();
         for (id, symbol) in self.symbols.iter().enumerate() {
+            let lists_used_statics =
+                ["@llvm.used", "@llvm.compiler.used"].contains(&symbol.link_name);
             let is_exported = self.exports.get(symbol.link_name) == Some(&id);
-            // On Windows, a library also exports a pointer to each of its statics.
-            let prefixes = ["@_R", "@\"\\01__imp_", "@__rustc_debug", "@llvm."];
-            let is_internal = prefixes.iter().any(|prefix| symbol.link_name.starts_with(prefix));
-            if ["@llvm.used", "@llvm.compiler.used"].contains(&symbol.link_name) {
+            if lists_used_statics {
                 roots.extend(self.references(id));
-            } else if is_exported && (!is_internal || symbol.name.starts_with("__rustc::")) {
+            } else if is_exported && symbol.is_for_linker() {
                 roots.push(id);
             }
         }
-        roots.retain(|&root| !self.symbols[root].link_name.starts_with("@__rustc_debug"));
+        roots.retain(|&root| !self.symbols[root].link_name.starts_with(DEBUGGER_SCRIPT));
         roots
     }
 
@@ -216,7 +239,8 @@ impl<'t> Ir<'t> {
             let Some(used) = tokens.next().and_then(|name| self.resolve(krate, name)) else {
                 continue;
             };
-            if tokens.next() == Some("(") {
+            let is_call = tokens.next() == Some("(");
+            if is_call {
                 continue;
             }
             let mut functions =
@@ -235,7 +259,8 @@ impl<'t> Ir<'t> {
     }
 }
 
-/// The top-level entries of a crate's `text`. A function's definition is one, and so is any other line.
+/// The top-level entries of a crate's `text`. A function's definition is one, and so is any other
+/// line.
 fn entries(mut text: &str) -> impl Iterator<Item = &str> {
     std::iter::from_fn(move || {
         if text.is_empty() {

@@ -1,4 +1,11 @@
-//! Where functions and instructions are in the source, from the debug metadata.
+//! Finds where functions and instructions are in the source, from the IR's debug metadata.
+//!
+//! ```text
+//! call void @f(), !dbg !9
+//! !9 = !DILocation(line: 3, column: 5, scope: !8)
+//! !8 = !DISubprogram(name: "main", file: !2, line: 1)
+//! !2 = !DIFile(filename: "src/main.rs", directory: "/app")
+//! ```
 
 use super::{Instruction, Ir, SymbolId};
 use std::path::PathBuf;
