@@ -1,4 +1,5 @@
-//! Integers to decimal text, in groups of eight digits.
+//! Writes integers as decimal text, in *groups* of eight digits. Two lookups in a table give a
+//! group's digits as the eight bytes of a `u64`, which are then copied at once.
 
 /// One more than the largest group.
 const GROUP: u64 = 100_000_000;

@@ -1,5 +1,14 @@
-//! A place in the buffer, and the tokens in a window of 64 bytes from there. It
-//! moves by the index alone, so finding a token never waits for parsing the last.
+//! Finds the next few tokens quickly, with a bit for each of the next 64 bytes.
+//!
+//! ```text
+//! text     12 345 6
+//! starts   1..1...1
+//! ends     ..1...1.      the last token may go on beyond the window
+//! ```
+//!
+//! The lowest bits of `starts` and `ends` give the next token, and clearing them moves past it. The
+//! bits come from the buffer's index of blanks, so finding a token never waits for parsing the
+//! last.
 
 use super::super::source::{token_ends, Buffer};
 use super::super::vector::BLOCK;

@@ -1,4 +1,5 @@
-//! Decimal text to integers, sixteen digits a step.
+//! The integer types that a scanner reads: their quick conversion from text, and the words for a
+//! range of them in an error.
 
 use super::super::vector::number;
 use std::convert::TryFrom;

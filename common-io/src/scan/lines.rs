@@ -1,4 +1,4 @@
-//! The reads that take a line or a row at a time.
+//! The scanner's methods that read a whole line, or the rows of a grid.
 
 use super::super::source::{Buffer, PIECE};
 use super::super::vector::is_blank;

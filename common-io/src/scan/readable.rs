@@ -1,4 +1,5 @@
-//! The reads that go by type alone.
+//! The reads for which the caller gives only a type, such as `read` and `vec`, and the trait
+//! [`Readable`] that says how each type is read.
 
 use super::super::Result;
 use super::float;

@@ -1,4 +1,5 @@
-//! The one reused buffer: the part of the input in hand, decoded and indexed.
+//! Holds the part of the input that is being read. Each refill drops what has been read, fetches
+//! another piece, decodes that if it is not plain text, and indexes its blanks.
 
 use super::super::vector::{is_blank, BLOCK};
 use super::decode::Decoder;

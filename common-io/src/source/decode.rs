@@ -1,5 +1,5 @@
-//! The cold path: turns text as editors, shells and browsers save it into
-//! UTF-8 whose only blanks are space, tab, CR and LF.
+//! Turns text as editors, shells and browsers save it into UTF-8 whose only blanks are space, tab,
+//! CR and LF. Plain ASCII never comes here.
 
 const CTRL_Z: u8 = 0x1a;
 /// The longest run, from a Ctrl-Z on, that may yet prove to end the input.
@@ -59,7 +59,8 @@ impl Decoder {
     /// unless that opens a line. A Ctrl-Z that only a few blanks follow is held
     /// back, for good if nothing else comes.
     ///
-    /// Each round of the loop takes one character from `rest`, and gives the byte that stands for it.
+    /// Each round of the loop takes one character from `rest`, and gives the byte that stands for
+    /// it.
     fn tidy(&mut self, mut previous: u8, is_last: bool) -> Vec<u8> {
         let mut text = Vec::new();
         let mut rest = &self.pending[..];

@@ -25,9 +25,11 @@ pub struct Rng {
 
 /// A primitive integer type. Other crates cannot name this trait.
 pub trait Whole: Copy {
-    /// The key of 0, and that of the largest value. Keys count from the smallest.
-    const KEYS: (u128, u128);
-    /// Its place among all values of its type.
+    /// The key of 0.
+    const KEY_OF_ZERO: u128;
+    /// The key of the largest value.
+    const LAST_KEY: u128;
+    /// Its *key*: its place among all values of its type, counted from the smallest.
     fn key(self) -> u128;
     /// The value that has this place.
     fn from_key(key: u128) -> Self;
@@ -36,17 +38,15 @@ pub trait Whole: Copy {
 macro_rules! whole {
     ($($int:ident)*) => {$(
         impl Whole for $int {
-            const KEYS: (u128, u128) = (
-                0u128.wrapping_sub($int::MIN as u128),
-                ($int::MAX as u128).wrapping_sub($int::MIN as u128),
-            );
+            const KEY_OF_ZERO: u128 = 0u128.wrapping_sub($int::MIN as u128);
+            const LAST_KEY: u128 = ($int::MAX as u128).wrapping_sub($int::MIN as u128);
 
             fn key(self) -> u128 {
-                (self as u128).wrapping_add(Self::KEYS.0)
+                (self as u128).wrapping_add(Self::KEY_OF_ZERO)
             }
 
             fn from_key(key: u128) -> Self {
-                key.wrapping_sub(Self::KEYS.0) as $int
+                key.wrapping_sub(Self::KEY_OF_ZERO) as $int
             }
         }
     )*};
@@ -143,7 +143,8 @@ impl Rng {
             let room = (keys.end() - keys.start()).checked_sub(place);
             let other = place + self.up_to(room.expect("the range has too few values"));
             let displaced = moved.get(&place).copied().unwrap_or(place);
-            values.push(nth_simplest(&keys, moved.insert(other, displaced).unwrap_or(other)));
+            let picked = moved.insert(other, displaced).unwrap_or(other);
+            values.push(nth_simplest(&keys, picked));
         }
         values
     }
@@ -199,7 +200,7 @@ fn keys_of<T: Whole>(range: impl RangeBounds<T>) -> RangeInclusive<u128> {
     let last = match range.end_bound() {
         Bound::Included(end) => Some(end.key()),
         Bound::Excluded(after) => after.key().checked_sub(1),
-        Bound::Unbounded => Some(T::KEYS.1),
+        Bound::Unbounded => Some(T::LAST_KEY),
     };
     let keys = first.zip(last).map(|(first, last)| first..=last);
     keys.filter(|keys| !keys.is_empty()).expect("no number lies in the range")
@@ -207,7 +208,7 @@ fn keys_of<T: Whole>(range: impl RangeBounds<T>) -> RangeInclusive<u128> {
 
 /// The value for the choice `n`. They count from the one nearest to 0 upwards, then downwards.
 fn nth_simplest<T: Whole>(keys: &RangeInclusive<u128>, n: u128) -> T {
-    let simplest = T::KEYS.0.clamp(*keys.start(), *keys.end());
+    let simplest = T::KEY_OF_ZERO.clamp(*keys.start(), *keys.end());
     T::from_key(if n <= keys.end() - simplest { simplest + n } else { keys.end() - n })
 }
 

@@ -3,7 +3,8 @@
 use super::{Classes, Contents, BLOCK};
 use std::arch::x86_64::*;
 
-/// Does what [`super::classify`] says.
+/// Finds the blanks and line ends in each block of 64 bytes of `text`, and stores `map` of them in
+/// `results`. Returns what else the text holds.
 ///
 /// Inside a long line the only blank is the space, so most blocks skip the rest.
 ///

@@ -3,7 +3,9 @@
 use super::{is_blank, Classes, Contents, BLOCK};
 use std::array::from_fn;
 
-/// Does what [`super::classify`] says. Most blocks have no line end, and are spared the search.
+/// Finds the blanks and line ends in each block of 64 bytes of `text`, and stores `map` of them in
+/// `results`. Returns what else the text holds. Most blocks have no line end, and are spared that
+/// search.
 pub fn classify<T>(text: &[u8], results: &mut [T], mut map: impl FnMut(Classes) -> T) -> Contents {
     for (result, block) in results.iter_mut().zip(text.chunks_exact(BLOCK)) {
         let has_control = block.iter().fold(false, |any, &byte| any | (byte < b' '));

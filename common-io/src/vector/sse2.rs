@@ -13,8 +13,10 @@ const TEN_TO_16: u64 = 10u64.pow(16);
 // SAFETY: two arrays of 16 bytes are laid out as one of 32.
 const MASKS: [u8; 32] = unsafe { transmute([[0u8; 16], [0xff; 16]]) };
 
-/// The value of the last `len` of 32 bytes, if those are 1 to 24 digits and it
-/// fits. To spare a check of the sum, it declines the last few values that do.
+/// Converts the number that fills the last `len` bytes of a `window` of 32.
+///
+/// Gives `None` unless those are 1 to 24 digits whose value fits. To spare a check of the sum, it
+/// also gives `None` for the few values nearest to `u64::MAX`, which the caller converts itself.
 #[inline(always)]
 pub fn number(window: &[u8], len: usize) -> Option<u64> {
     let digits = |at: usize, len| last_digits(load(&window[at..]), len);
@@ -23,14 +25,17 @@ pub fn number(window: &[u8], len: usize) -> Option<u64> {
         Some(sixteen(join(all, all)?[0]))
     } else if let 17..=24 = len {
         let [high, low] = join(digits(0, len - 16), digits(16, 16))?;
-        (high >> 32 < u64::MAX / TEN_TO_16).then(|| (high >> 32) * TEN_TO_16 + sixteen(low))
+        let leading = high >> 32;
+        (leading < u64::MAX / TEN_TO_16).then(|| leading * TEN_TO_16 + sixteen(low))
     } else {
         None
     }
 }
 
-/// The value of the last `len` of 32 bytes without their point, and how many digits follow that
-/// point. They must be 1 to 15 digits and at most one point.
+/// Converts the decimal that fills the last `len` bytes of a `window` of 32. For `3.25` it gives
+/// `(325, 2)`: the digits as one number, and how many follow the point.
+///
+/// Gives `None` unless the bytes are 1 to 15 digits with at most one point.
 #[inline(always)]
 pub fn decimal(window: &[u8], len: usize) -> Option<(u64, usize)> {
     let last = load(&window[16..]);
@@ -58,22 +63,22 @@ fn load(bytes: &[u8]) -> __m128i {
     unsafe { _mm_loadu_si128(bytes[..16].as_ptr().cast()) }
 }
 
-/// The values of the last `len` characters as digits, after zeros.
+/// Turns the last `len` characters of `text` into the values 0 to 9, and the others into 0.
 #[inline]
 fn last_digits(text: __m128i, len: usize) -> __m128i {
     // SAFETY: every x86-64 has SSE2.
     unsafe { _mm_and_si128(_mm_xor_si128(text, _mm_set1_epi8(b'0' as i8)), load(&MASKS[len..])) }
 }
 
-/// The value of the two halves that [`join`] gives.
+/// The value of 16 digits, from the two halves of a word that [`join`] has given.
 #[inline]
 fn sixteen(eights: u64) -> u64 {
     (eights as u32 as u64) * 100_000_000 + (eights >> 32)
 }
 
-/// For each vector, a word with the value of its first eight digits in the low
-/// half and that of the rest in the high half. `None` if a byte was no digit, which leaves
-/// it above nine.
+/// Joins the 16 digits of each vector into two numbers of eight digits, and packs those in a word:
+/// the first in its low half, and the second in its high half. Gives `None` if a byte is above
+/// nine, and so was no digit.
 ///
 /// ```text
 /// digits   1 2 3 4 5 6 7 8     each step multiplies the left neighbour
