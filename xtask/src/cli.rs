@@ -1,4 +1,5 @@
-//! The command line: parsing and help.
+//! Reads the command line, and writes the help. Each command describes itself with a [`Command`],
+//! and then asks its [`Args`] for the flags that were given.
 
 use crate::error::{Error, Result};
 use crate::spelling::unknown;

@@ -1,4 +1,4 @@
-//! Searching a graph.
+//! Searches a graph whose edges a function gives, such as the calls between functions.
 
 use std::collections::BTreeSet;
 

@@ -188,7 +188,13 @@ impl Reader<'_> {
 /// The UTF-16 unit that follows a backslash.
 fn escape(chars: &mut Chars) -> Option<u16> {
     Some(match chars.next()? {
-        'u' => (0..4).try_fold(0, |unit, _| Some(unit * 16 + chars.next()?.to_digit(16)?))? as u16,
+        'u' => {
+            let mut unit = 0;
+            for _ in 0..4 {
+                unit = unit * 16 + chars.next()?.to_digit(16)?;
+            }
+            unit as u16
+        }
         'b' => 8,
         't' => 9,
         'n' => 10,

@@ -1,4 +1,5 @@
-//! `cargo xtask`: from a new problem to a submission. This file only dispatches.
+//! `cargo xtask`: from a new problem to a submission. This file only dispatches, and
+//! docs/code-map.md says where everything else is.
 
 // These keep the code plain. They are not the workspace's, so that they spare the user's problems.
 #![warn(
@@ -38,9 +39,9 @@ use std::process::ExitCode;
 fn main() -> ExitCode {
     let words: Vec<OsString> = std::env::args_os().skip(1).collect();
     // Cargo may have started us in place of rustc.
-    let result = project::probe::intercept(&words)
-        .or_else(|| bundler::wrapper::intercept(&words))
-        .unwrap_or_else(|| dispatch(&words).map(|()| ExitCode::SUCCESS));
+    let as_wrapper =
+        project::probe::intercept(&words).or_else(|| bundler::wrapper::intercept(&words));
+    let result = as_wrapper.unwrap_or_else(|| dispatch(&words).map(|()| ExitCode::SUCCESS));
     let (message, code) = match result {
         Ok(code) => return code,
         Err(Error::Failed(message)) => (message, 1),

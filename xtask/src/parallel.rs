@@ -1,4 +1,4 @@
-//! Doing several things at once.
+//! Runs several pieces of work at once, each on a thread with a large stack, and waits for all.
 
 use std::{panic, thread};
 
@@ -30,7 +30,8 @@ pub fn both<A, B: Send>(here: impl FnOnce() -> A, aside: impl FnOnce() -> B + Se
 
 /// Does `work` on a new thread, and waits for it.
 pub fn on_large_stack<R: Send>(work: impl FnOnce() -> R + Send) -> R {
-    both(|| (), work).1
+    let ((), result) = both(|| (), work);
+    result
 }
 
 /// Runs `here` on this thread and each of the `jobs` on another, and waits for all.

@@ -1,7 +1,8 @@
 //! Finds and adds keys in TOML text, and leaves all the rest of it as it is.
 //!
 //! Cargo reads manifests for us, but it cannot edit them, and it does not read `info.toml`. This
-//! reader knows the structure of TOML and interprets no value. Where the text is not TOML, it stops.
+//! reader knows the structure of TOML and interprets no value. Where the text is not TOML, it
+//! stops.
 
 use std::ops::Range;
 
@@ -108,6 +109,7 @@ struct Reader<'t> {
 }
 
 impl<'t> Reader<'t> {
+    /// Reads headers and assignments until the text ends or stops being TOML.
     fn read_lines(&mut self) -> Option<()> {
         let mut table = 0;
         loop {
@@ -128,7 +130,9 @@ impl<'t> Reader<'t> {
     fn assignment(&mut self, table: usize) -> Option<()> {
         let key = self.key()?;
         let path = [self.document.tables[table].path.clone(), key].concat();
-        self.eat("=").then_some(())?;
+        if !self.eat("=") {
+            return None;
+        }
         self.skip_blanks();
         let start = self.at;
         if self.eat("{") {

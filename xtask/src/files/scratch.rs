@@ -22,6 +22,7 @@ impl Scratch {
         let parent = target_dir.join("xtask");
         let _one_at_a_time = lock(&parent)?;
         for other in list(&parent)? {
+            // A scratch folder is named after its process, which locks it for as long as it lives.
             let is_scratch = name(&other).starts_with(|c: char| c.is_ascii_digit());
             if is_scratch && os::lock(&other, IfLocked::Fail).is_ok() {
                 let _ = fs::remove_dir_all(&other);

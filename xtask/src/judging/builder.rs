@@ -60,7 +60,9 @@ impl<'a> Builder<'a> {
         Builder { problem: task.problem, options, stack_bytes: task.limits.stack_bytes, scratch }
     }
 
-    /// The judge's build. `on_load` is as in a [`Product`], but is told nothing on a cache hit.
+    /// Bundles the problem and compiles it as the judge does, or takes that from the cache.
+    /// `on_load` is told early which crates the program does not use, unless the cache has the
+    /// build.
     pub fn bundle(self, on_load: Option<Sender<Vec<PathBuf>>>) -> Result<Built> {
         let Builder { problem, options, stack_bytes, scratch } = self;
         let workspace = problem.workspace;

@@ -9,7 +9,8 @@ use std::path::{Path, PathBuf};
 /// Lists what went into the files beside it.
 const STAMP: &str = "stamp";
 
-/// A folder of this run's own with what `build` puts into its folder.
+/// Returns a private copy of what `build` puts into the folder that it is given, and calls `build`
+/// only if the cache does not have that.
 ///
 /// Each `slot` holds one build. That is used again if it had the same `key`,
 /// by the same xtask, and the files that it noted are as they were.

@@ -1,4 +1,5 @@
-//! Compares an output with an answer.
+//! Compares an output with an answer, and says where they first differ. A [`Comparison`] holds what
+//! is forgiven: differences in blanks, in letter case, or in numbers up to a tolerance.
 
 use crate::project::settings::JudgeSettings;
 use crate::terminal;
@@ -136,6 +137,7 @@ impl Comparison {
         wanted == given || self.ignores_case && wanted.eq_ignore_ascii_case(given)
     }
 
+    /// Describes the first token that differs, whatever the lines are.
     fn token_difference(self, expected: &[u8], found: &[u8]) -> Option<String> {
         let Mismatch { number, wanted, given } =
             first_mismatch(self.runs(expected), self.runs(found), |a, b| self.accepts(a, b))?;
@@ -154,6 +156,7 @@ impl Comparison {
         runs.filter(move |run| self.spacing == Spacing::Exact || !is_blank(&run[0]))
     }
 
+    /// Describes the first line that differs, and the token in it.
     fn line_difference(self, expected: &[u8], found: &[u8]) -> Option<String> {
         let are_equal = |a, b| self.mismatch_in_line(a, b).is_none();
         let line = first_mismatch(lines(expected), lines(found), are_equal)?;

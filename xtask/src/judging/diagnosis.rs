@@ -97,13 +97,11 @@ fn compare_with_rerun(
 ) {
     let stderr = &again.run.stderr;
     if let Some(panic) = Panic::find(stderr, submission.root()) {
-        let is_in_judges_build = first.panic.as_ref().is_some_and(|own| {
-            !own.needs_checks
-                && (own.cause == panic.cause || own.place == panic.place && !panic.is_overflow())
-        });
         diagnosis.panic = match &first.panic {
             // Only the place is better, since the rerun has a backtrace.
-            Some(own) if is_in_judges_build => Some(Panic { place: panic.place, ..own.clone() }),
+            Some(own) if is_same_panic(own, &panic) => {
+                Some(Panic { place: panic.place, ..own.clone() })
+            }
             _ => Some(Panic { needs_checks: true, ..panic }),
         };
     }
@@ -119,7 +117,15 @@ fn compare_with_rerun(
     }
 }
 
-/// The panic that a build with all checks on has, on a case whose `outcome` is AC. It gets `time`.
+/// Whether the `rerun` has only repeated the panic of the `first` run, in the judge's build.
+fn is_same_panic(first: &Panic, rerun: &Panic) -> bool {
+    // An overflow panics only with checks on, even on the line of another panic.
+    let is_at_same_place = first.place == rerun.place && !rerun.is_overflow();
+    !first.needs_checks && (first.cause == rerun.cause || is_at_same_place)
+}
+
+/// Runs a case that is AC again with all checks on, for at most `time`. Returns the panic of that
+/// run, if it has one.
 pub fn hidden_panic(
     submission: &Submission,
     setup: RunSetup,
@@ -141,7 +147,7 @@ pub fn hidden_panic(
     Ok(Panic::find(&run.stderr, submission.root()).filter(|_| run.end != End::Exit(0)))
 }
 
-/// Which of a file's tests is behind a failure, if we can tell in time.
+/// Finds the test behind a failure, in an input that holds many. Gives up after a few seconds.
 pub fn failing_test(
     submission: &Submission,
     setup: RunSetup,
@@ -169,7 +175,7 @@ pub fn failing_test(
     culprit::find(&input, &answer, &outcome.run.stdout, comparison, &run)
 }
 
-/// A run's output, and words that tell its crash from another.
+/// What the search needs of a `run`: its output, and a text that is equal for equal crashes.
 fn attempt_of(run: Run, submission: &Submission) -> Attempt {
     let crash = Fault::of(&run, submission.limits).map(|fault| {
         match Panic::find(&run.stderr, submission.root()) {

@@ -1,4 +1,5 @@
-//! Checkers and interactors: calling them, and reading their verdicts.
+//! Calls a problem's checker or interactor, which we call its *helpers*, and reads their verdicts.
+//! Testlib, Kattis and CMS each have a convention for the arguments and for the reply.
 
 use super::tool::Tool;
 use super::verdict::{Fault, Judged, Pass, Points, Verdict};

@@ -27,11 +27,11 @@ struct Installed {
 /// has. An error calls it by its `role`.
 pub fn build(path: &Path, role: &str, scratch: &Scratch) -> Result<Program> {
     terminal::progress(format_args!("building {}", files::shown(path)));
-    let built =
-        path.canonicalize().context("cannot read it").and_then(|path| program(&path, scratch));
-    built.or_else(|cause| {
-        fail(format_args!("cannot build the {role} {}: {cause}", files::shown(path)))
-    })
+    let real_path = path.canonicalize().context("cannot read it");
+    match real_path.and_then(|path| program(&path, scratch)) {
+        Ok(program) => Ok(program),
+        Err(cause) => fail(format_args!("cannot build the {role} {}: {cause}", files::shown(path))),
+    }
 }
 
 /// Tells the language by the names of the files, and builds them.

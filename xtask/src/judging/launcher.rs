@@ -33,7 +33,8 @@ impl Launcher {
         Launcher { files }
     }
 
-    /// Runs `program` on the file `input`. The run's `stdout` is its answer, wherever it wrote that.
+    /// Runs `program` on the file `input`. The run's `stdout` is its answer, wherever it wrote
+    /// that.
     pub fn run(
         &self,
         program: &Program,

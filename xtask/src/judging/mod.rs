@@ -1,4 +1,9 @@
-//! Verdicts: what is run, on which cases, and who decides whether it was right.
+//! Judges a solution as an online judge would.
+//!
+//! A [`Task`] says how one problem is judged: on which `cases`, under which limits, and by which
+//! [`Referee`]. The [`Builder`] compiles the solution into a [`Submission`]. The referee runs that
+//! on a case through the [`Launcher`], and decides the [`Verdict`]. After a failure, `diagnosis`
+//! looks for the cause, and `report` puts it into words.
 
 mod builder;
 mod builds;

@@ -1,4 +1,6 @@
-//! Runs a program on a case, and decides whether it was right.
+//! Runs a program on a case, and decides whether it was right. That is done by comparing its output
+//! with the answer, or by a *helper*: a checker that reads the output, or an interactor that talks
+//! with the program.
 
 use super::cases::{Case, Trial};
 use super::compare::Comparison;
@@ -97,7 +99,10 @@ impl Referee {
         let paths = lay_out(trial, scratch)?;
         files::replace(&paths.output, output)?;
         let first = self.check(&paths, trial.flags, scratch)?;
-        let (Err(fault), None) = (&first, trial.answer) else { return Ok(first) };
+        let Err(fault) = &first else { return Ok(first) };
+        if trial.answer.is_some() {
+            return Ok(first);
+        }
 
         // Many checkers never read the answer. One that has rejected the output for lack of an
         // answer gives itself away: it accepts when the output stands in as the answer.
@@ -118,6 +123,8 @@ impl Referee {
         }
     }
 
+    /// Compares an `output` with the `answer`. A WA names the setting or the call that would cure
+    /// it.
     fn compare(&self, answer: &[u8], output: &[u8], flags: &[String]) -> Judged {
         let comparison = self.comparison(flags)?;
         // A no-break space may be meant, so the answer as it stands is right too.

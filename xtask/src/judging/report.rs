@@ -103,6 +103,7 @@ impl<'a> Story<'a> {
         Ok(rows.join("\n"))
     }
 
+    /// The rows that say why the run has failed.
     fn causes(&self) -> Vec<String> {
         let details = self.outcome.result.as_ref().err().map_or("", |fault| &fault.details);
         let mut rows: Vec<String> = details.lines().map(String::from).collect();
@@ -120,6 +121,7 @@ impl<'a> Story<'a> {
         rows
     }
 
+    /// The input, the answer and the output of the one test that fails.
     fn sections_of_test(&self, culprit: &Culprit) -> Vec<Section<'a>> {
         let mut sections = vec![self.section("its input", culprit.input.trim_ascii(), Part::Start)];
         match &culprit.answer {
@@ -133,6 +135,7 @@ impl<'a> Story<'a> {
         sections
     }
 
+    /// The whole input, and then the answer and the output, or else the dialogue.
     fn sections_of_file(&self) -> Result<Vec<Section<'a>>> {
         let mut sections = vec![Section::start_of("input", saved::read(self.trial.input)?)];
         if let Some(exchange) = self.outcome.exchange.as_ref().or(self.diagnosis.exchange.as_ref())

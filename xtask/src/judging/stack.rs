@@ -1,4 +1,5 @@
-//! Linker flags for a large stack, where the supervisor cannot set one.
+//! Gives a solution a large stack through the linker, where that cannot be done as it starts: on
+//! macOS, on Windows, and under a shell that has set a hard limit.
 
 use super::cache;
 use crate::error::Result;

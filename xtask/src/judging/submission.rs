@@ -96,6 +96,7 @@ impl<'a> Submission<'a> {
         }
     }
 
+    /// Runs the build with overflow checks, and returns its panic if that is from an overflow.
     fn find_overflow(&self, setup: RunSetup) -> Result<Option<Panic>> {
         let setup = RunSetup { limits: setup.limits.for_slow_build(), ..setup };
         let outcome = self.judge_program(&self.builds.with_overflow_checks()?, setup)?;

@@ -121,7 +121,8 @@ pub fn stay_on_this_processor() {
 #[cfg(not(target_os = "linux"))]
 pub fn stay_on_this_processor() {}
 
-/// Has the system kill the program of `command` if this thread ends first, as when every xtask is killed.
+/// Has the system kill the program of `command` if this thread ends first, as when every xtask is
+/// killed.
 #[cfg(target_os = "linux")]
 pub fn end_with_us(command: &mut Command) {
     const PR_SET_PDEATHSIG: c_int = 1;

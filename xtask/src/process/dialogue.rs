@@ -195,6 +195,7 @@ impl Relay {
         self.exchange.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
+    /// Whether the dialogue has proved too long to relay.
     fn has_given_up(&self) -> bool {
         self.turns().len() > self.max_turns
     }

@@ -27,7 +27,8 @@ pub struct Tap {
 }
 
 impl Tap {
-    /// Starts to pass `stream` on to `sink`. If it passes `limit` or the sink fails, it calls `stop`.
+    /// Starts to pass `stream` on to `sink`. If it passes `limit` or the sink fails, it calls
+    /// `stop`.
     pub fn start(
         mut stream: PipeReader,
         limit: u64,

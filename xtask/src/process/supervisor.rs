@@ -1,7 +1,10 @@
 //! Measures a program exactly, through a fresh copy of xtask that does nothing but watch it.
 //!
-//! [`Supervised`] is our end, and [`supervise`] is the hidden command at the other. The limits go
-//! there as arguments, and the result comes back in a small file, the *report*.
+//! A child inherits its parent's peak memory, so the main xtask cannot do that itself.
+//!
+//! [`Supervised`] is our end, and [`supervise`] is the hidden command at the other. All three of
+//! the supervisor's standard streams belong to the program. So the limits go there as arguments,
+//! and the result comes back in a small file, the *report*.
 
 use super::streams::{Capture, Sink, Tap};
 use super::watch::watch;
@@ -95,6 +98,7 @@ impl Supervised {
     }
 }
 
+/// A function that asks the supervisor with this `report` to stop its program.
 fn stopper(report: &Path) -> impl Fn() + Clone + Send + use<> {
     let request = report.with_extension(STOP);
     move || drop(fs::write(&request, ""))

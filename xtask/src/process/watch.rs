@@ -10,8 +10,8 @@ use std::time::{Duration, Instant};
 /// How often the limits are checked. More often would take processor time from the program.
 const TICK: Duration = Duration::from_millis(5);
 
-/// Waits for `child`, which began at `start`. It is stopped at one of the `limits`, or as soon as it
-/// `must_stop`. The run has no output.
+/// Waits for `child`, which began at `start`. It is stopped at one of the `limits`, or as soon as
+/// it `must_stop`. The run has no output.
 pub fn watch(
     child: &Watched,
     start: Instant,

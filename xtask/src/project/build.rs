@@ -110,8 +110,8 @@ impl Artifact {
         }
     }
 
-    /// Rustc's flags for linking to this crate. Cargo may keep the metadata in a file of its own, and then
-    /// rustc needs both files.
+    /// Rustc's flags for linking to this crate. Cargo may keep the metadata in a file of its own,
+    /// and then rustc needs both files.
     pub fn extern_flags(&self) -> Vec<String> {
         let is_library = |file: &&PathBuf| {
             let extension = file.extension().unwrap_or_default();

@@ -1,4 +1,5 @@
-//! Decides which folder holds a problem's cases.
+//! Decides which folder holds a problem's cases. That is `cases/NAME/` in a contest and `cases/` in
+//! a crate with one problem, unless the user has named another folder.
 
 use super::{Problem, library_checker};
 use crate::files;
@@ -68,8 +69,8 @@ fn has_own_subfolder(problem: Problem, cases: &Path) -> bool {
     }
     let is_some_problems = |entry: &PathBuf| {
         let name = files::name(entry);
-        entry.is_dir()
-            && (name == problem.name || problem.has_siblings() && !LAYOUT_FOLDERS.contains(&name))
+        let may_be_siblings = problem.has_siblings() && !LAYOUT_FOLDERS.contains(&name);
+        entry.is_dir() && (name == problem.name || may_be_siblings)
     };
     let is_divided = files::list(cases).unwrap_or_default().iter().all(is_some_problems);
     is_divided && (problem.is_in_contest() || problem.name != problem.package.name)

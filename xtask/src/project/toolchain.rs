@@ -25,7 +25,10 @@ pub fn metadata() -> Command {
 
 /// Reads what such a command has printed.
 pub fn parse_metadata(text: &str) -> Result<Json> {
-    Json::parse(text).map_or_else(|| fail("cannot understand what `cargo metadata` printed"), Ok)
+    match Json::parse(text) {
+        Some(json) => Ok(json),
+        None => fail("cannot understand what `cargo metadata` printed"),
+    }
 }
 
 /// Where [`cargos_command`] may build. It is known once the workspace has been read.
@@ -57,8 +60,10 @@ pub fn version() -> Result<&'static str> {
 
 /// This machine's target triple.
 pub fn host() -> Result<&'static str> {
-    let host = version()?.lines().find_map(|line| line.strip_prefix("host: "));
-    host.map_or_else(|| fail("`rustc -vV` names no host"), Ok)
+    match version()?.lines().find_map(|line| line.strip_prefix("host: ")) {
+        Some(host) => Ok(host),
+        None => fail("`rustc -vV` names no host"),
+    }
 }
 
 /// The version of the compiler that cargo uses.

@@ -38,7 +38,7 @@ fn the_program_is_lifted_to_a_newer_judge_and_keeps_its_lines() {
         let gen = [1, 7].iter().enumerate().max_by_key(|(_, &x)| x).unwrap().0;
         assert!(std::io::stdin().lines().count() == 0);
         println!(\"{gen}\");\n}";
-    let sandbox = with_program("lifted", ATCODER, source);
+    let sandbox = with_program("migrated", ATCODER, source);
     sandbox.write_case("cases/b", "x", "1");
     let judged = sandbox.xtask("judge");
     assert_eq!(judged.says(&["at src/main.rs:3"]).verdicts(), "AC a, RE b");

@@ -222,7 +222,7 @@ fn a_closed_output_is_no_error(built: &Built) {
     }
 }
 
-/// Linux's `script` lends the program a terminal, at which nobody presses Ctrl-D.
+/// Linux's `script` gives the program a terminal, at which nobody presses Ctrl-D.
 fn ends_at_a_terminal(program: &Path, Case { input, answer }: &Case) {
     if cfg!(target_os = "linux") && is_installed("script") {
         let mut script = Command::new("timeout");

@@ -1,4 +1,5 @@
-//! Measures the time and the memory of programs on one input.
+//! Measures the time and the memory of programs on one input. A solution is timed in a *race*
+//! against the *floor*, a program that only reads the input.
 
 use crate::error::{Context, Result, fail};
 use crate::files::{self, Scratch};

@@ -1,4 +1,5 @@
-//! `cargo xtask bench`: the compiled bundle against a program that only reads.
+//! `cargo xtask bench`: times the compiled bundle against the *floor*, a program that only reads
+//! the input, on each of the test kit's generators.
 
 mod measure;
 

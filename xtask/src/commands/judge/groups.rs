@@ -1,4 +1,5 @@
-//! Judges a problem package, with a row for each group.
+//! Judges the cases of a Kattis problem package. Those come in groups, and each group gets one row
+//! with its verdict and its points.
 
 use super::judge_run::{JudgeRun, Listing, Summary};
 use crate::error::Result;
@@ -23,6 +24,8 @@ struct Table<'r, 'a> {
 }
 
 impl Table<'_, '_> {
+    /// The score as the end of a line, such as ", 30 points". It is empty if the package has no
+    /// scores.
     fn points(&self, graded: Graded) -> String {
         // Shares of a sum may not add up exactly.
         let score = (graded.score * 1e6).round() / 1e6;

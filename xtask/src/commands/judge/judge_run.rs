@@ -20,7 +20,7 @@ const RECHECK_TIME: Duration = Duration::from_millis(500);
 #[derive(Clone, Copy)]
 pub struct ReportOptions {
     pub extent: Extent,
-    /// Even of a case that is AC.
+    /// Show standard error even for a case that is AC.
     pub shows_stderr: bool,
     pub fails_fast: bool,
 }
@@ -51,14 +51,31 @@ pub enum Total {
     Failed,
 }
 
-/// The real files of a case, and its flags. Links can give it many names.
-type Identity = (Option<PathBuf>, Option<PathBuf>, Vec<String>);
+/// What makes two cases the same, though links may have given them different names.
+#[derive(PartialEq, Eq, Hash)]
+struct Identity {
+    input: PathBuf,
+    answer: Option<PathBuf>,
+    flags: Vec<String>,
+}
+
+impl Identity {
+    /// The real files of `case`, unless its input cannot be found.
+    fn of(case: &Case) -> Option<Identity> {
+        Some(Identity {
+            input: case.input.canonicalize().ok()?,
+            answer: case.answer.as_ref().and_then(|path| path.canonicalize().ok()),
+            flags: case.flags.clone(),
+        })
+    }
+}
 
 /// One run of `judge` on one problem.
 pub struct JudgeRun<'a> {
     submission: &'a Submission<'a>,
     referee: &'a Referee,
     report_options: ReportOptions,
+    /// The cases that have run, so that none runs twice.
     known: HashMap<Identity, Summary>,
     accepted: usize,
     failed: usize,
@@ -93,19 +110,20 @@ impl<'a> JudgeRun<'a> {
         if self.report_options.fails_fast && self.failed > 0 {
             return Ok(None);
         }
-        let answer = case.answer.as_ref().and_then(|path| path.canonicalize().ok());
-        let identity = (case.input.canonicalize().ok(), answer, case.flags.clone());
-        let summary = match self.known.get(&identity) {
-            Some(&known) if identity.0.is_some() => {
+        let identity = Identity::of(case);
+        let summary = match identity.as_ref().and_then(|identity| self.known.get(identity)) {
+            Some(&known) => {
                 let Summary { verdict, time, peak_bytes, .. } = known;
                 if listing == Listing::Every {
                     terminal::say(report::row(verdict, time, peak_bytes, &case.name));
                 }
                 known
             }
-            _ => self.run(case, listing)?,
+            None => self.run(case, listing)?,
         };
-        self.known.insert(identity, summary);
+        if let Some(identity) = identity {
+            self.known.insert(identity, summary);
+        }
         match summary.verdict {
             Verdict::Accepted => self.accepted += 1,
             _ => self.failed += 1,
@@ -113,6 +131,7 @@ impl<'a> JudgeRun<'a> {
         Ok(Some(summary))
     }
 
+    /// Runs one case, and prints its row. The first failure is told in full.
     fn run(&mut self, case: &Case, listing: Listing) -> Result<Summary> {
         terminal::progress(format_args!("running {}", case.name));
         let setup = self.submission.setup(self.referee, case.trial());
@@ -164,7 +183,8 @@ impl<'a> JudgeRun<'a> {
         Ok(Summary { verdict, points, time: run.time, peak_bytes: run.peak_bytes })
     }
 
-    /// The panic that a case which is AC would have with all checks on. Only the first is sought.
+    /// Runs a case that is AC again with all checks on, and returns its panic if it has one. This
+    /// stops after the first such case, or when its time is used up.
     fn find_risk(&mut self, setup: RunSetup, outcome: &Outcome) -> Result<Option<String>> {
         if outcome.result.is_err() || self.recheck_time.is_zero() {
             return Ok(None);

@@ -17,7 +17,8 @@ use std::time::Duration;
 /// The real verdicts wait for the case that is running, so none may run for long.
 const PATIENCE: Duration = Duration::from_millis(300);
 
-/// Makes the referee, the bundle and the quick build all at once.
+/// Builds the referee, which decides verdicts, and the bundle at the same time. Meanwhile, cargo's
+/// quick build runs the `cases` until one fails or the bundle is ready.
 pub fn while_building<'a>(
     builder: Builder<'a>,
     limits: Limits,
@@ -33,15 +34,20 @@ pub fn while_building<'a>(
     };
     let scratch = Scratch::new(&builder.problem.workspace.target_dir)?;
     let preview = || {
-        // Nothing is sent if the bundle is in the cache, and then nobody needs a preview.
-        let build = move || builder.for_diagnosis(Optimisation::Off, &loaded.recv().ok()?).ok();
+        let build = move || {
+            // Nothing is sent if the bundle is in the cache, and then nobody needs a preview.
+            let unused_crates = loaded.recv().ok()?;
+            builder.for_diagnosis(Optimisation::Off, &unused_crates).ok()
+        };
         let (referee, quick_build) = parallel::both(build_referee, build);
         if let Ok(referee) = &referee
             && let Some(build) = &quick_build
         {
             let limits = Limits { time: limits.time.min(PATIENCE), ..limits };
-            let unhurried = cases.iter().take_while(|_| !is_bundled.load(Ordering::Relaxed));
-            for case in unhurried.filter(|case| referee.takes(case)) {
+            for case in cases.iter().filter(|case| referee.takes(case)) {
+                if is_bundled.load(Ordering::Relaxed) {
+                    break;
+                }
                 let outcome = referee.judge(&build.program, limits, case.trial(), &scratch);
                 let Ok(outcome) = outcome else { break };
                 if show_failure(outcome, case, &builder.problem.workspace.root) {

@@ -34,7 +34,8 @@ pub fn submit(problem: Problem, text: &str, settings: &SubmitSettings) -> Result
     Ok(())
 }
 
-/// The `hello` of `https://example.com/problems/hello/?tab=1`, which is most judges' id for a problem.
+/// The `hello` of `https://example.com/problems/hello/?tab=1`, which is most judges' id for a
+/// problem.
 fn last_part_of(url: &str) -> &str {
     let address = url.split(['?', '#']).next().unwrap_or_default();
     address.trim_end_matches('/').rsplit('/').next().unwrap_or_default()

@@ -71,7 +71,8 @@ impl Change {
 
     /// Adds a member in the folder `name`. The `contents` are the path and the text of each file.
     pub fn add_package(&mut self, name: &str, contents: &[(String, String)]) -> Result<()> {
-        // It is put together where no glob among the members reaches, so that cargo never meets half of it.
+        // It is put together where no glob among the members reaches, so that cargo never meets
+        // half of it.
         let scratch = Scratch::new(&self.workspace.target_dir)?;
         let draft = scratch.file("draft");
         for (path, text) in contents {

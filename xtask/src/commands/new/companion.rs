@@ -20,6 +20,7 @@ const PORTS: [u16; 7] = [1327, 4244, 6174, 10042, 10043, 10045, 27121];
 
 /// Adds problems to `contest` until a batch is complete.
 pub fn receive(root: &Path, contest: &str, port: Option<u16>) -> Result<()> {
+    // If the contest can be neither made nor extended, say so before the user clicks.
     Change::make(root, |change| scaffold::contest_package(change, contest).map(drop))?;
     let listener = Listener::bind(port.as_ref().map_or(&PORTS, std::slice::from_ref))?;
     terminal::say(format_args!(
@@ -96,6 +97,7 @@ fn add(change: &mut Change, contest: &str, message: &Message) -> Result<()> {
     Ok(())
 }
 
+/// What the problem's source file is to start with.
 fn heading_of(message: &Message) -> Heading {
     let mut lines = vec![message.title.clone(), message.url.clone()];
     lines.retain(|line| !line.is_empty());
@@ -146,7 +148,8 @@ fn cases_of(problem: Problem) -> PathBuf {
     CaseFolder::of(problem, CaseSource::Usual).path
 }
 
-/// The problem that was made from this message before, or else a name that no other has.
+/// The name for the problem of `message`. That is the one it got when it was sent before, or else
+/// one that no other problem has.
 fn name_for(message: &Message, workspace: &Workspace, contest: Option<&Package>) -> String {
     let wanted = names::from_title(&message.title);
     let Some(package) = contest else { return wanted };
@@ -156,8 +159,13 @@ fn name_for(message: &Message, workspace: &Workspace, contest: Option<&Package>)
         return known.name.clone();
     }
     let is_free = |name: &String| !package.binaries().any(|old| names::are_alike(&old.name, name));
-    let numbered = (2..).map(|number| format!("{wanted}-{number}"));
-    [wanted.clone()].into_iter().chain(numbered).find(is_free).unwrap_or(wanted)
+    let mut name = wanted.clone();
+    let mut number = 1;
+    while !is_free(&name) {
+        number += 1;
+        name = format!("{wanted}-{number}");
+    }
+    name
 }
 
 /// Whether `message` is about a `problem` that the contest has. An address alone does not tell:
@@ -165,7 +173,8 @@ fn name_for(message: &Message, workspace: &Workspace, contest: Option<&Package>)
 fn is_same(message: &Message, problem: Problem) -> bool {
     let own_text = |key| Table::judge(problem).own_value(key).and_then(Json::as_str);
     let has_name = names::are_alike(problem.name, &names::from_title(&message.title));
-    // Without an address, the user has made it ahead of the contest, under the name that it would get.
+    // Without an address, the user has made it ahead of the contest, under the name that it would
+    // get.
     let Some(url) = own_text("url") else { return has_name };
 
     let has_url = url == message.url;

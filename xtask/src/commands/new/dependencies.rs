@@ -1,4 +1,5 @@
-//! Gives a contest the crates that its blank program names.
+//! Adds to a contest's manifest the crates that its *blank* uses. That is the template which each
+//! new problem starts from, such as the workspace's `blank.rs`.
 
 use super::change::Change;
 use crate::bundler::{NamedCrate, crates_named_in};

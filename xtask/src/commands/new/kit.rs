@@ -1,4 +1,5 @@
-//! The test kit of a contest's problem.
+//! `new --testkit`: adds a test kit to a contest's problem, from a template. A kit has the
+//! generator and the brute force or interactor that `stress` runs.
 
 use super::change::Change;
 use super::scaffold::fill;

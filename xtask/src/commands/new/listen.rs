@@ -50,12 +50,15 @@ pub struct Request {
 impl Listener {
     /// Listens on the first of `ports` that is free, on loopback only.
     pub fn bind(ports: &[u16]) -> Result<Listener> {
-        let mut result = Err(io::ErrorKind::InvalidInput.into());
+        let mut last_error = io::Error::from(io::ErrorKind::InvalidInput);
         for &port in ports {
-            result = result.or_else(|_| Listener::bind_both(port));
+            match Listener::bind_both(port) {
+                Ok(listener) => return Ok(listener),
+                Err(error) => last_error = error,
+            }
         }
         let ports: Vec<String> = ports.iter().map(u16::to_string).collect();
-        result.context(format_args!("cannot listen on port {}", ports.join(", ")))
+        Err(last_error).context(format_args!("cannot listen on port {}", ports.join(", ")))
     }
 
     /// Listens with IPv4 and IPv6, since the extension posts to `localhost`, which may mean either.
@@ -95,6 +98,7 @@ fn serve(socket: &TcpListener, sender: SyncSender<Request>) {
     }
 }
 
+/// Reads the request on one connection, and passes it to `sender` or refuses it.
 fn handle(mut stream: TcpStream, sender: &SyncSender<Request>) {
     let (status, cause) = match read(&mut stream) {
         Ok(body) => {

@@ -90,6 +90,7 @@ fn one_line(text: &Json) -> String {
     printable(&start)
 }
 
+/// A time or memory limit, if `value` is a sensible one.
 fn limit(value: &Json) -> Option<u32> {
     let number = value.as_number()?;
     (1.0..=u32::MAX.into()).contains(&number).then_some(number as u32)

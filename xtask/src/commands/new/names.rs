@@ -1,4 +1,4 @@
-//! What may name a crate or a problem.
+//! Checks the names that a user gives to crates and problems, and makes a name from a page's title.
 
 use super::alphabets;
 use crate::bundler::is_keyword;
@@ -53,16 +53,16 @@ fn contest_fault(name: &str) -> Option<&'static str> {
     crate_fault(&package_of(name))
 }
 
+/// What is wrong with `name` as a crate's, if anything.
 fn crate_fault(name: &str) -> Option<&'static str> {
-    if !name.starts_with(|c: char| c.is_ascii_lowercase())
-        || !is_plain(name)
-        || name != name.to_lowercase()
-    {
+    let starts_with_letter = name.starts_with(|c: char| c.is_ascii_lowercase());
+    if !starts_with_letter || !is_plain(name) || name != name.to_lowercase() {
         return Some("a crate's name is a lower-case letter, then up to 63 of a-z, 0-9, - and _");
     }
     reservation(name)
 }
 
+/// What is wrong with `name` as that of a contest's problem, if anything.
 fn problem_fault(name: &str) -> Option<&'static str> {
     if !name.starts_with(|c: char| c.is_ascii_alphanumeric()) || !is_plain(name) {
         Some("after the slash, expected a letter or a digit, then up to 63 of those, - and _")
@@ -77,6 +77,7 @@ fn is_plain(name: &str) -> bool {
     name.len() <= MAX_LEN && name.chars().all(|c| c.is_ascii_alphanumeric() || c == '-' || c == '_')
 }
 
+/// The fault of a `name` that is reserved.
 fn reservation(name: &str) -> Option<&'static str> {
     let is_port = matches!(
         name.as_bytes(),
@@ -100,6 +101,7 @@ pub fn index_in(title: &str) -> Option<String> {
     let letters = first.chars().filter(char::is_ascii_alphabetic).count();
     let is_marked =
         rest.is_empty() || [". ", ": ", ") ", " - "].iter().any(|mark| rest.starts_with(mark));
+    // AtCoder calls its last problem "Ex".
     let is_index = is_marked && !first.is_empty() && (letters <= 1 || first == "ex");
     is_index.then(|| first.into())
 }

@@ -1,4 +1,6 @@
-//! The files of a new crate or of a contest's problem.
+//! Writes the files of a new crate or of a contest's problem, from the templates in
+//! `xtask/template`. A problem starts from the *blank*: our template, or the workspace's own
+//! `blank.rs`.
 
 use super::change::Change;
 use super::dependencies;
@@ -68,8 +70,10 @@ pub fn fill(template: &str, name: &str) -> String {
 /// Fails unless a package can be made under this name.
 fn check_free(workspace: &Workspace, name: &str) -> Result<()> {
     let has_name = |package: &Package| {
-        are_alike(&package.name, &names::package_of(name))
-            || name == names::package_of(name) && has_binary(package, name)
+        let wanted = names::package_of(name);
+        // A package and a binary of one name could not be told apart on the command line.
+        let clashes_with_binary = name == wanted && has_binary(package, name);
+        are_alike(&package.name, &wanted) || clashes_with_binary
     };
     if workspace.root.join(name).symlink_metadata().is_ok()
         || workspace.packages.iter().any(has_name)
@@ -152,6 +156,7 @@ pub fn add_problem(
     Ok(())
 }
 
+/// The Cargo.toml of a new contest. If cargo needs another name, it records the user's.
 fn contest_manifest(contest: &str) -> String {
     let package = names::package_of(contest);
     let mut manifest = fill(template!("contest/Cargo.toml.txt"), &package);

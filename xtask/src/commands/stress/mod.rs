@@ -1,8 +1,8 @@
 //! `cargo xtask stress`: finds a generated input on which the bundle fails, shrinks
 //! it, and saves it as a case.
 //!
-//! `setup` builds the programs, and `vet` tries the brute force on known cases. `search` follows the
-//! `plan`, with a `tester` on each thread. A failure then goes through `shrink` and `save`.
+//! `setup` builds the programs, and `vet` tries the brute force on known cases. `search` follows
+//! the `plan`, with a `tester` on each thread. A failure then goes through `shrink` and `save`.
 
 mod attempt;
 mod plan;

@@ -1,4 +1,5 @@
-//! Which inputs a run tries. The steps are numbered, and each has a seed and a size.
+//! Chooses the inputs that `stress` tries. Each *step* is one input, with a seed and a size. The
+//! first steps climb to the largest size, and the later ones are spread over all sizes.
 
 use super::attempt::Choices;
 use std::time::Instant;
@@ -65,7 +66,8 @@ impl Plan {
 
     fn later_size(self, step: u64) -> u64 {
         let max = self.max_size() as u64;
-        // Multiples of the golden ratio spread evenly, and fall in step with no cycle of generators.
+        // Multiples of the golden ratio spread evenly, and fall in step with no cycle of
+        // generators.
         let fraction = (step as f64 * 0.618_033_988_749_895).fract();
         if step.is_multiple_of(3) {
             // These are spread evenly by their logarithm, so that small sizes keep coming.

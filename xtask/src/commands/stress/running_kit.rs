@@ -63,6 +63,8 @@ impl RunningKit {
         reply.ok()
     }
 
+    /// Makes a `request` of the running kit. If that fails other than by taking too long, we stop
+    /// trusting it, and give `None`.
     fn ask(
         &mut self,
         kit: &Testkit,

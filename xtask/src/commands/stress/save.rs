@@ -14,8 +14,8 @@ const NO_ANSWER_NEEDED: &str =
 pub fn save(task: &Task, failure: &Attempt) -> Result<()> {
     let Attempt { input, answer, outcome, .. } = failure;
     // Unless the answers differ, the brute force may have overflowed in the same way.
-    let is_doubtful = outcome.has_overflowed() && outcome.verdict() != Verdict::WrongAnswer;
-    let answer = if is_doubtful { None } else { answer.as_ref() };
+    let may_be_wrong = outcome.has_overflowed() && outcome.verdict() != Verdict::WrongAnswer;
+    let answer = if may_be_wrong { None } else { answer.as_ref() };
 
     let folder = task.folder_for_new_cases();
     let path = path_for(failure, &folder);

@@ -1,4 +1,5 @@
-//! Builds all that a stress test runs.
+//! Builds the programs of a stress test: the solution, the generator, the brute force that is the
+//! *oracle* for answers, and the *referee* that compares outputs with them.
 
 use super::plan::Plan;
 use super::sources::{Generator, Oracle};

@@ -88,8 +88,8 @@ fn smallest<'a>(
     shrinker.lower_size();
 
     let Attempt { recipe, choices, .. } = shrinker.best;
-    if can_replay && let Some(replayed) = shrinker.replay(&with_size(recipe.size, choices.script()))
-    {
+    let script = with_size(recipe.size, choices.script());
+    if can_replay && let Some(replayed) = shrinker.replay(&script) {
         // A failure that needs a large size stays large.
         shrinker.deadline = start + if recipe.size >= LARGE_SIZE { TIME / 3 } else { TIME };
         simplify::simplify(replayed, &mut shrinker);
@@ -113,6 +113,7 @@ struct Shrinker<'t, 'a> {
 impl<'a> Shrinker<'_, 'a> {
     /// Bisects for the smallest size at which some seed fails.
     fn lower_size(&mut self) {
+        // The largest size at which no failure has been found.
         let mut clean = 0;
         while clean + 1 < self.best.recipe.size {
             let size = clean.midpoint(self.best.recipe.size);

@@ -107,10 +107,14 @@ impl Search<'_> {
         }
 
         // Elements may also differ in width.
-        let mut widths = 1..=MAX_ELEMENT.min(script.len() - start);
-        count == 1
-            && widths
-                .any(|width| self.try_exactly(&without(&script, start, |offset| offset < width)))
+        if count == 1 {
+            for width in 1..=MAX_ELEMENT.min(script.len() - start) {
+                if self.try_exactly(&without(&script, start, |offset| offset < width)) {
+                    return true;
+                }
+            }
+        }
+        false
     }
 
     /// Deletes a few choices from `at` on. That shortens a list whose length is not drawn first,
@@ -137,7 +141,8 @@ impl Search<'_> {
         }
     }
 
-    /// A failure may need equal values, or a fixed difference or sum. This lowers and keeps those.
+    /// Lowers the choice `at` together with others, since a failure may need equal values, or a
+    /// fixed difference or sum.
     fn lower_with_others(&mut self, at: usize) {
         let later = at..self.best.choices.len();
         let equals: Vec<usize> =
@@ -192,6 +197,7 @@ impl Search<'_> {
         self.try_if(script, |candidate| candidate.choices.len() == script.len())
     }
 
+    /// Like [`Search::try_script`], but judges only a candidate that `is_worth_judging`.
     fn try_if(&mut self, script: &[u128], is_worth_judging: impl Fn(&Generated) -> bool) -> bool {
         if self.subject.is_stopped() {
             return false;

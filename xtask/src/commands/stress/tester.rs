@@ -68,7 +68,8 @@ impl<'a> Tester<'a> {
         self.judge(recipe, Choices::Seeded, input, conditions)
     }
 
-    /// Judges the solution on an `input` that has been generated from this `recipe` and these `choices`.
+    /// Judges the solution on an `input` that has been generated from this `recipe` and these
+    /// `choices`.
     pub fn judge(
         &mut self,
         recipe: Recipe<'a>,
@@ -158,7 +159,8 @@ impl<'a> Tester<'a> {
             Err(cause) => cause,
         };
         // Just below this size it would be nearly as slow.
-        let is_first_time = brute_size_limit.swap(recipe.size / 2, Ordering::Relaxed) == usize::MAX;
+        let old_limit = brute_size_limit.swap(recipe.size / 2, Ordering::Relaxed);
+        let is_first_time = old_limit == usize::MAX;
         if is_first_time {
             // The input explains a crash, but not a run that is merely too long.
             let failure = if start.elapsed() < SHORT_BRUTE_TIME {
@@ -216,6 +218,7 @@ impl<'a> Tester<'a> {
     }
 }
 
+/// The error for a generator or a brute force that has failed.
 fn blame(role: &str, recipe: Recipe, cause: Error) -> Error {
     Error::Failed(format!("the {role} failed on {recipe}: {cause}"))
 }

@@ -32,7 +32,7 @@ pub struct Case {
     pub flags: Vec<String>,
 }
 
-/// What a referee needs to know of a case.
+/// What is needed to judge one run: the files and flags of a saved case, or of a generated input.
 #[derive(Clone, Copy)]
 pub struct Trial<'a> {
     pub input: &'a Path,

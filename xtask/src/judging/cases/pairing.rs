@@ -122,6 +122,7 @@ fn distance(input: &File, answer: &File) -> Option<(bool, usize, bool)> {
 }
 
 impl<'a> File<'a> {
+    /// Takes `path` apart into its role words and the rest.
     fn parse(path: &'a str) -> File<'a> {
         let mut file = File { path, role_words: Vec::new(), rest: Vec::new() };
         let (folders, name) = path.rsplit_once('/').unwrap_or(("", path));
@@ -166,6 +167,7 @@ impl<'a> File<'a> {
         });
     }
 
+    /// The role word that says what the file is. In `in/zoom.out`, that is the extension.
     fn deciding_word(&self) -> Option<&RoleWord> {
         self.role_words.iter().max_by_key(|word| word.position)
     }
@@ -194,18 +196,21 @@ impl<'a> File<'a> {
         let name = self.name().to_lowercase();
         let position = self.deciding_word().map(|word| word.position);
         let is_hidden_or_readme = name.starts_with('.') || name.starts_with("readme");
-        position == Some(Position::Extension)
-            || !is_hidden_or_readme
-                && (self.has_data_extension() || position == Some(Position::WholeFolder))
+        match position {
+            Some(Position::Extension) => true,
+            _ if is_hidden_or_readme => false,
+            Some(Position::WholeFolder) => true,
+            Some(Position::InName) | None => self.has_data_extension(),
+        }
     }
 
     /// Whether its extension is none, `txt`, a role word, or a number such as `2` or `2a`.
     fn has_data_extension(&self) -> bool {
-        split_extension(self.path).1.is_none_or(|extension| {
-            extension.eq_ignore_ascii_case("txt")
-                || role_of(extension).or(role_of_short(extension)).is_some()
-                || extension.starts_with(|c: char| c.is_ascii_digit()) && !extension.ends_with('~')
-        })
+        let (_, Some(extension)) = split_extension(self.path) else { return true };
+        let is_role_word = role_of(extension).or(role_of_short(extension)).is_some();
+        let is_backup = extension.ends_with('~');
+        let is_numbered = extension.starts_with(|c: char| c.is_ascii_digit()) && !is_backup;
+        extension.eq_ignore_ascii_case("txt") || is_role_word || is_numbered
     }
 
     /// Whether it is a case even without an answer. `input-format.txt` is not, and `in3.txt` is.

@@ -1,4 +1,7 @@
-//! The answer to a whole file of tests, and the ways to find one test's part of it.
+//! Finds one test's part of the answer to a whole file of tests.
+//!
+//! Nothing marks where one test's answer ends. So we match the answer against what the program
+//! prints for the tests before the failing one, and for those after it.
 
 use super::Answer;
 use super::text::{count_lines, lines, tokens};

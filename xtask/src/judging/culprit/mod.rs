@@ -29,7 +29,8 @@ pub struct Attempt {
 
 /// The test that fails, with its own part of each text.
 pub struct Culprit {
-    /// Its number from 1. There are two if output is missing between them, and either could be to blame.
+    /// Its number from 1. There are two if output is missing between them, and either could be to
+    /// blame.
     pub numbers: RangeInclusive<usize>,
     /// How many tests the file has.
     pub count: usize,
@@ -95,6 +96,7 @@ impl Boundary {
 }
 
 impl Search<'_> {
+    /// Finds the failing test, and cuts out its input, its output and its answer.
     fn culprit(&self, failed_output: &[u8]) -> Option<Culprit> {
         let whole = self.repeat_failure(failed_output)?;
         let boundary = self.first_failure(&whole)?;
@@ -130,7 +132,8 @@ impl Search<'_> {
             if whole.crash.is_some() || attempt.crash.is_some() {
                 return Some(attempt.crash.is_some());
             }
-            // If the output varies from run to run, as a `HashMap`'s order does, no test is to blame.
+            // If the output varies from run to run, as a `HashMap`'s order does, no test is to
+            // blame.
             let is_repeatable = whole.output.starts_with(&attempt.output);
             is_repeatable.then(|| self.key.right_lines(&attempt.output).is_none())
         };
@@ -177,7 +180,8 @@ impl Search<'_> {
         leaves_room_for_the_rest.then_some((start..end, alone))
     }
 
-    /// The answer of the failing test, whose input ends at `input_end` and which has printed `output`.
+    /// The answer of the failing test, whose input ends at `input_end` and which has printed
+    /// `output`.
     fn answer_of_test(&self, boundary: &Boundary, input_end: usize, output: &[u8]) -> Answer {
         let Some(start) = self.key.right_lines(&boundary.before.output) else {
             return Answer::Unknown;
@@ -209,7 +213,8 @@ impl Search<'_> {
         self.key.start_of_later(later, start, output)
     }
 
-    /// Whether the test gets its `answer` when it runs `alone`. In the file it has printed `output`.
+    /// Whether the test gets its `answer` when it runs `alone`. In the file it has printed
+    /// `output`.
     fn passes(
         &self,
         alone: &Attempt,

@@ -1,4 +1,5 @@
-//! One file of settings in a package, with errors that name it.
+//! Reads one file of settings in a Kattis problem package, such as `problem.yaml`. Its errors name
+//! the file.
 
 use super::constants::Constants;
 use super::yaml;

@@ -1,4 +1,5 @@
-//! The `constants` of `problem.yaml`. In a group's settings, `{{eps}}` stands for the value of `eps`.
+//! The `constants` in a Kattis package's `problem.yaml`.
+//! In a group's settings, `{{eps}}` stands for the value of `eps`.
 
 use crate::error::Result;
 use crate::files;

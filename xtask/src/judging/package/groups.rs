@@ -1,4 +1,5 @@
-//! Reads a package's `data/` as a tree of groups.
+//! Reads the folder `data/` of a Kattis problem package as a tree of groups. Each subfolder, such
+//! as `secret/easy/`, may be a group of cases with its own settings for scoring.
 
 use super::Version;
 use super::config::Config;
@@ -129,6 +130,7 @@ impl Reader<'_> {
         Ok(Vec::new())
     }
 
+    /// Reads the case whose input is at `input`, in the `group` with these settings.
     fn case(&self, input: &Path, group: &Config) -> Result<Case> {
         let config =
             self.config(&input.with_extension("yaml"))?.inheriting(&group.values, |_| true);

@@ -1,4 +1,5 @@
-//! Goes through a package's groups as its judge would, and adds up the score.
+//! Goes through the groups of cases in a Kattis problem package as its judge would, and adds up the
+//! score. A group may stop at its first rejected case, or run only if others have passed.
 
 use super::groups::{Entry, Group};
 use super::scoring::{Acceptance, Aggregation};

@@ -1,4 +1,5 @@
-//! How one group of a package is scored. Each version of the format says that in its own way, and
+//! Reads how one group of cases in a Kattis problem package is scored.
+//! Each version of the format says that in its own way, and
 //! both come to the same [`Scoring`].
 
 use super::config::Config;

@@ -57,7 +57,10 @@ impl<'a> Line<'a> {
 
     /// The key and the rest of `key: value`.
     fn entry(&self) -> Option<(String, &'a str)> {
-        let code = Some(without_comment(self.text)).filter(|code| !code.starts_with(['[', '{']))?;
+        let code = without_comment(self.text);
+        if code.starts_with(['[', '{']) {
+            return None;
+        }
         let mut flow = Flow(code);
         let key = flow.quoted().unwrap_or_else(|| flow.plain(&[':']));
         let rest = flow.0.trim_start().strip_prefix(':')?;

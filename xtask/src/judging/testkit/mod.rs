@@ -1,5 +1,6 @@
-//! A problem's generators, brute force, checker and interactor: its example
-//! `NAME-testkit`, built and run as a program.
+//! Builds and runs a problem's *test kit*. That is its package's example `NAME-testkit`: one
+//! program with the generators, and perhaps a brute force, a checker or an interactor. Its first
+//! argument says which of those is wanted.
 
 /// Common-io's own file, so that both ends agree.
 #[path = "../../../../common-io/src/testkit/message.rs"]
@@ -76,10 +77,10 @@ impl<'a> Testkit<'a> {
             stack_bytes: Limits::GENEROUS.stack_bytes,
             scratch,
         };
-        let tool = builder
-            .bundle(None)
-            .map(Tool::of_bundle)
-            .or_else(|_| builder.release().map(Tool::new))?;
+        let tool = match builder.bundle(None) {
+            Ok(built) => Tool::of_bundle(built),
+            Err(_) => Tool::new(builder.release()?),
+        };
         let parts = ask(&tool, "parts", scratch)?;
         Ok(Testkit { tool, scratch, parts })
     }
@@ -99,9 +100,10 @@ impl<'a> Testkit<'a> {
         if !source.is_some_and(|source| source.lines().any(adds_one)) {
             return Ok(None);
         }
-        let kit = Testkit::build(problem, features, scratch);
-        kit.map(Some)
-            .or_else(|cause| fail(format_args!("JE: cannot build {}: {cause}", problem.kit_name())))
+        match Testkit::build(problem, features, scratch) {
+            Ok(kit) => Ok(Some(kit)),
+            Err(cause) => fail(format_args!("JE: cannot build {}: {cause}", problem.kit_name())),
+        }
     }
 
     /// Its checker or its interactor, if it has that.

@@ -1,4 +1,8 @@
-//! Our end of a test kit that keeps running. Common-io's `serve.rs` has the protocol.
+//! Talks with a test kit that keeps running, so that `stress` need not start it for every input.
+//!
+//! A request is a list of byte strings: `generate` with a generator's name, a size and a seed, or
+//! `brute` with an input. A reply is `ok` and then the results. Common-io's `serve.rs` is the other
+//! end.
 
 use super::{Recipe, message};
 use crate::error::Result;
@@ -56,7 +60,8 @@ impl Server {
         Ok(Server { _guard: GroupGuard::new(kit.id()), kit, requests, replies })
     }
 
-    /// Has it generate an input. Its choices are recorded only if there is a `script` for the first ones.
+    /// Has it generate an input. Its choices are recorded only if there is a `script` for the first
+    /// ones.
     pub fn generate(
         &mut self,
         recipe: Recipe,
@@ -73,7 +78,8 @@ impl Server {
         let mut reply = self.ask(&request, patience)?.into_iter();
         let input = reply.next().ok_or(NoReply::Other)?;
         let choices = reply.next().unwrap_or_default();
-        let choices = choices.as_chunks().0.iter().copied().map(u128::from_le_bytes).collect();
+        let (choices, _) = choices.as_chunks();
+        let choices = choices.iter().copied().map(u128::from_le_bytes).collect();
         Ok(Generated { input, choices })
     }
 
@@ -98,6 +104,8 @@ impl Server {
         Err(NoReply::OutOfTime)
     }
 
+    /// Whether to go on waiting: the user has not interrupted us, and the kit's memory is within
+    /// bounds.
     fn is_worth_waiting_for(&self) -> bool {
         !os::is_interrupted() && self.kit.memory() < Some(Limits::GENEROUS.memory_bytes)
     }

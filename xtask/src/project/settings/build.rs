@@ -86,7 +86,8 @@ fn cfgs(table: Table, judge: Option<Judge>) -> Vec<String> {
     own.unwrap_or_else(|| usual.iter().map(|cfg| cfg.to_string()).collect())
 }
 
-/// The compiler that stands for the judge's, unless that is cargo's, and how its version is checked.
+/// The compiler that stands for the judge's, unless that is cargo's, and how its version is
+/// checked.
 fn choose_compiler(table: Table, judge: Option<Judge>) -> (Option<String>, VersionCheck) {
     if let Some(rustc) = table.get("rustc", "a toolchain's name or a compiler's path", text) {
         return (Some(rustc), VersionCheck::NotNeeded);

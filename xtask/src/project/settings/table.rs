@@ -1,4 +1,6 @@
-//! Looks up a key through the three layers of settings, and says where a bad one stands.
+//! Looks up the user's settings in Cargo.toml. A key may be set for one problem, for its package or
+//! for the workspace, and the nearest of those *layers* wins. A message about a key names its
+//! layer.
 
 use crate::error::{Result, fail};
 use crate::json::Json;
@@ -64,7 +66,8 @@ impl<'a> Table<'a> {
         }
     }
 
-    /// The value of `key` as `read` understands it. If it does not, a warning says what was `expected`.
+    /// The value of `key` as `read` understands it. If it does not, a warning says what was
+    /// `expected`.
     pub fn get<T>(self, key: &str, expected: &str, read: impl Fn(&Json) -> Option<T>) -> Option<T> {
         let value = self.value(key)?;
         let found = read(value);
@@ -95,6 +98,7 @@ impl<'a> Table<'a> {
     /// A list of limits or sizes, or one. These are too important to pass over if they are wrong.
     pub fn counts(self, key: &str) -> Result<Vec<usize>> {
         let expected = format!("a whole number from 1 to {}", u32::MAX);
+        // Cargo passes TOML's `inf` and `nan` on as null. Those earn only a warning.
         let unless_infinite = |value: &Json| (*value != Json::Null).then(|| value.clone());
         let Some(value) = self.get(key, &expected, unless_infinite) else { return Ok(Vec::new()) };
         match value.as_list().iter().map(count).collect() {
@@ -159,6 +163,7 @@ impl<'a> Table<'a> {
         }
     }
 
+    /// The table as one `layer` has it. That is null if the layer has none.
     fn layer(self, layer: Layer) -> &'a Json {
         let Problem { workspace, package, name, .. } = self.problem;
         match layer {
@@ -172,7 +177,8 @@ impl<'a> Table<'a> {
         self.find(key).map(|(layer, _)| layer)
     }
 
-    /// A problem may have the name of a key, such as `title`. Its subtable is no value of that key.
+    /// The nearest layer that has `key`, and its value there. A problem may have the name of a key,
+    /// such as `title`, so we pass over the subtables of problems.
     fn find(self, key: &str) -> Option<(Layer, &'a Json)> {
         let mut values =
             LAYERS.into_iter().filter_map(|layer| Some((layer, self.layer(layer).get(key)?)));
