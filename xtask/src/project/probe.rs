@@ -4,6 +4,7 @@
 //! not read those. We have cargo build an empty crate with xtask as its `RUSTC_WRAPPER`, and the
 //! wrapper writes down the command that it is given.
 
+use super::toolchain;
 use crate::error::{Context, Result};
 use crate::files;
 use std::env;
@@ -30,8 +31,7 @@ pub fn command_of(mut cargo: Command, folder: &Path) -> Result<Vec<String>> {
     let _ = fs::remove_file(&log);
     cargo.args(["check", "--offline", "--manifest-path"]).arg(manifest);
     cargo.arg("--target-dir").arg(folder.join("target"));
-    cargo.env("RUSTC_WRAPPER", env::current_exe().context("cannot find xtask itself")?);
-    cargo.env("RUSTC_WORKSPACE_WRAPPER", "");
+    toolchain::use_xtask_as_wrapper(&mut cargo)?;
     cargo.env(LOG_VARIABLE, &log);
     cargo.output().context("cannot run cargo")?;
     Ok(files::read_text(&log)?.lines().map(String::from).collect())
@@ -40,6 +40,7 @@ pub fn command_of(mut cargo: Command, folder: &Path) -> Result<Vec<String>> {
 /// Does the wrapper's work, if that is what this process was started for.
 pub fn intercept(words: &[OsString]) -> Option<Result<ExitCode>> {
     let log = env::var_os(LOG_VARIABLE)?;
+    let words = toolchain::wrapped_command(words);
     let (rustc, args) = words.split_first()?;
     if env::var("CARGO_CRATE_NAME").is_ok_and(|name| name == CRATE_NAME) {
         let lines: Vec<_> = words.iter().map(|word| word.to_string_lossy()).collect();

@@ -31,6 +31,24 @@ pub fn parse_metadata(text: &str) -> Result<Json> {
     }
 }
 
+/// Makes `cargo` run xtask in place of rustc, and in place of any wrappers of the user's.
+pub fn use_xtask_as_wrapper(cargo: &mut Command) -> Result<()> {
+    let xtask = env::current_exe().context("cannot find xtask itself")?;
+    // An empty value would turn the second wrapper off too. But it also turns off cargo's cache of
+    // facts about rustc, which makes every build a tenth of a second slower.
+    cargo.env("RUSTC_WRAPPER", &xtask).env("RUSTC_WORKSPACE_WRAPPER", &xtask);
+    Ok(())
+}
+
+/// Rustc and its arguments, from the `words` that xtask has got as that wrapper. For a member of the
+/// workspace, cargo has put the second wrapper before them.
+pub fn wrapped_command(words: &[OsString]) -> &[OsString] {
+    match words {
+        [first, rest @ ..] if env::current_exe().is_ok_and(|xtask| xtask == *first) => rest,
+        _ => words,
+    }
+}
+
 /// Where [`cargos_command`] may build. It is known once the workspace has been read.
 static PROBE_FOLDER: OnceLock<PathBuf> = OnceLock::new();
 

@@ -98,7 +98,7 @@ pub fn instruct(cargo: &mut Command, problem: Problem, orders: &Orders) -> Resul
     let lock = files::lock(&path)?;
     build_in_folder(cargo, &path, orders.flags)?;
 
-    cargo.env("RUSTC_WRAPPER", env::current_exe().context("cannot find xtask itself")?);
+    toolchain::use_xtask_as_wrapper(cargo)?;
     cargo.env(FOLDER_VARIABLE, &path);
     if !matches!(orders.goal, Goal::Program) {
         cargo.env(IR_VARIABLE, "1");
@@ -130,7 +130,6 @@ fn build_in_folder(cargo: &mut Command, folder: &Path, flags: &[String]) -> Resu
     // The user's own flags and profile do not travel with a bundle.
     cargo.env("CARGO_ENCODED_RUSTFLAGS", flags.join("\x1f"));
     cargo.env("CARGO_PROFILE_DEV_LTO", "false");
-    cargo.env("RUSTC_WORKSPACE_WRAPPER", "");
     Ok(())
 }
 
@@ -151,7 +150,7 @@ fn treatment(order: Option<&OsStr>) -> Treatment {
 /// Does the wrapper's work, if that is what this process was started for.
 pub fn intercept(words: &[OsString]) -> Option<Result<ExitCode>> {
     let folder = PathBuf::from(env::var_os(FOLDER_VARIABLE)?);
-    let (rustc, args) = words.split_first()?;
+    let (rustc, args) = toolchain::wrapped_command(words).split_first()?;
     let outcome = Invocation::new(rustc, args).and_then(|rustc| wrap(&rustc, &folder));
     let exit_code = |has_compiled| if has_compiled { ExitCode::SUCCESS } else { ExitCode::FAILURE };
     Some(outcome.map(exit_code))
