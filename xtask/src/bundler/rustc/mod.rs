@@ -82,28 +82,32 @@ impl Compiler<'_> {
         let scratch = Scratch::new(&self.job.problem.workspace.target_dir)?;
         files::write(&scratch.file(SOURCE_NAME), &printed.text)?;
 
-        let mut commands = Vec::new();
+        let mut ir_commands = Vec::new();
         let mut ir_files = Vec::new();
         for (at, way) in ways.iter().enumerate() {
             let path = scratch.file(&format!("way{at}.ll"));
-            commands.push(ir_command(way, self.edition, &scratch, &path));
+            ir_commands.push(ir_command(way, self.edition, &scratch, &path));
             ir_files.push(path);
         }
-
-        // The commands from here on use the judge's edition.
-        let own_edition_count = commands.len();
-        commands.push(self.judges_command(&scratch));
         let judges_way = ways.first().filter(|_| is_judge_older);
         let judges_ir_file = scratch.file("judge.ll");
         if let Some(way) = judges_way {
-            commands.push(ir_command(way, judges_edition, &scratch, &judges_ir_file));
+            ir_commands.push(ir_command(way, judges_edition, &scratch, &judges_ir_file));
         }
 
+        // The judge's build takes longest. Clippy starts late, so that it does not hold that up.
         let clippy = self.clippy_command(&scratch)?;
-        let (outputs, clippys_output) = parallel::both(
-            || parallel::map(&mut commands, toolchain::output_of),
-            || clippy.and_then(|mut clippy| toolchain::output_of(&mut clippy).ok()),
+        let (judges_output, (mut outputs, clippys_output)) = parallel::both(
+            || toolchain::output_of(&mut self.judges_command(&scratch)),
+            || {
+                let outputs = parallel::map(&mut ir_commands, toolchain::output_of);
+                (outputs, clippy.and_then(|mut clippy| toolchain::output_of(&mut clippy).ok()))
+            },
         );
+
+        // The outputs from this index on are in the judge's edition.
+        let own_edition_count = ways.len();
+        outputs.insert(own_edition_count, judges_output);
         for (at, output) in outputs.into_iter().enumerate() {
             let output = output?;
             if !output.status.success() {
