@@ -7,12 +7,20 @@ const GROUP: u64 = 100_000_000;
 const ZEROS: u64 = u64::from_le_bytes([b'0'; 8]);
 
 /// The four digits of each number below 10,000, one a byte from the lowest on.
+///
+/// Ten numbers in a row differ only in their last digit. Using that keeps the inner loop short,
+/// which matters because rustc interprets it in every build of a bundle.
 static FOURS: [u32; 10_000] = {
     let mut fours = [0; 10_000];
-    let mut number = 1;
-    while number < fours.len() {
-        fours[number] = fours[number / 10] >> 8 | (number as u32 % 10) << 24;
-        number += 1;
+    let mut number = 0;
+    while number < 10_000 {
+        let mut digits = fours[number / 10] >> 8;
+        let end = number + 10;
+        while number < end {
+            fours[number] = digits;
+            digits += 1 << 24;
+            number += 1;
+        }
     }
     fours
 };

@@ -40,8 +40,8 @@ pub fn use_xtask_as_wrapper(cargo: &mut Command) -> Result<()> {
     Ok(())
 }
 
-/// Rustc and its arguments, from the `words` that xtask has got as that wrapper. For a member of the
-/// workspace, cargo has put the second wrapper before them.
+/// Rustc and its arguments, from the `words` that xtask has got as that wrapper. For a member of
+/// the workspace, cargo has put the second wrapper before them.
 pub fn wrapped_command(words: &[OsString]) -> &[OsString] {
     match words {
         [first, rest @ ..] if env::current_exe().is_ok_and(|xtask| xtask == *first) => rest,
