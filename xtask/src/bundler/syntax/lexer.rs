@@ -86,6 +86,7 @@ fn is_word(c: char) -> bool {
 struct Cursor<'a>(&'a str);
 
 impl<'a> Cursor<'a> {
+    /// Reads one token, and gives its kind. Gives `None` at the end of the text.
     fn token(&mut self) -> Option<Kind> {
         let start = self.0;
         if start.starts_with(|c: char| c.is_ascii_punctuation())
@@ -218,18 +219,21 @@ impl<'a> Cursor<'a> {
         Kind::Number
     }
 
+    /// Reads one character.
     fn bump(&mut self) -> Option<char> {
         let c = self.0.chars().next()?;
         self.0 = &self.0[c.len_utf8()..];
         Some(c)
     }
 
+    /// Reads `prefix` if that comes next, and returns whether it did.
     fn eat(&mut self, prefix: &str) -> bool {
         let Some(rest) = self.0.strip_prefix(prefix) else { return false };
         self.0 = rest;
         true
     }
 
+    /// Reads the `wanted` characters that come next, and gives them.
     fn eat_while(&mut self, wanted: impl Fn(char) -> bool) -> &'a str {
         let (eaten, rest) = self.0.split_at(self.0.find(|c| !wanted(c)).unwrap_or(self.0.len()));
         self.0 = rest;

@@ -40,8 +40,16 @@ pub fn variable(nodes: &[Node], at: usize) -> Option<&str> {
 
 /// The segments of the path `a::b::c` that starts `nodes`.
 pub fn path_at(nodes: &[Node]) -> Vec<String> {
-    let places = (0..nodes.len()).step_by(2).take_while(|&at| at == 0 || nodes[at - 1].is("::"));
-    places.map_while(|at| nodes[at].name().map(String::from)).collect()
+    let mut segments = Vec::new();
+    let mut at = 0;
+    while let Some(name) = nodes.get(at).and_then(Node::name) {
+        segments.push(name.to_string());
+        if !precedes(nodes, at, &["::"]) {
+            break;
+        }
+        at += 2;
+    }
+    segments
 }
 
 /// The names that `find` gives for any of `nodes` or inside them, such as [`macro_call`].
@@ -59,9 +67,17 @@ pub fn count_tokens(nodes: &[Node]) -> usize {
 }
 
 /// The right-hand sides of a macro's rules.
-pub fn templates(rules: &mut Node) -> impl Iterator<Item = &mut Node> {
+pub fn templates(rules: &mut Node) -> Vec<&mut Node> {
+    let mut templates = Vec::new();
     let mut follows_arrow = false;
-    rules.inner.iter_mut().filter(move |node| std::mem::replace(&mut follows_arrow, node.is("=>")))
+    for node in &mut rules.inner {
+        let is_template = follows_arrow;
+        follows_arrow = node.is("=>");
+        if is_template {
+            templates.push(node);
+        }
+    }
+    templates
 }
 
 /// Whether `nodes[at]` holds a macro's rules or arguments, which need not be Rust.
@@ -87,15 +103,15 @@ pub fn writes_to_stderr(nodes: &[Node], at: usize) -> bool {
 pub fn starts_global_path(nodes: &[Node], at: usize) -> bool {
     let is_segment =
         |word: &str| !is_keyword(word) || ["self", "Self", "super", "crate"].contains(&word);
-    nodes[at].is("::")
-        && match nodes[..at].last() {
-            // `a > ::b::C` and `impl<T> ::b::C`, but not `<T>::b` or `A::<T>::b::<U>`.
-            Some(before) if before.is_any(&[">", ">>"]) => {
-                precedes(nodes, at + 1, &["::"]) && !precedes(nodes, at + 2, &["<"])
-            }
-            Some(before) => before.name().is_none() || !is_segment(&before.text),
-            None => true,
-        }
+    if !nodes[at].is("::") {
+        return false;
+    }
+    let Some(before) = nodes[..at].last() else { return true };
+    if before.is_any(&[">", ">>"]) {
+        // `a > ::b::C` and `impl<T> ::b::C`, but not `<T>::b` or `A::<T>::b::<U>`.
+        return precedes(nodes, at + 1, &["::"]) && !precedes(nodes, at + 2, &["<"]);
+    }
+    before.name().is_none() || !is_segment(&before.text)
 }
 
 /// Whether the token before `nodes[at]` is one of `texts`.

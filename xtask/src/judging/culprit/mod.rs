@@ -137,7 +137,7 @@ impl Search<'_> {
             let is_repeatable = whole.output.starts_with(&attempt.output);
             is_repeatable.then(|| self.key.right_lines(&attempt.output).is_none())
         };
-        let number = first(1..=self.count, |tests| tests..tests + 1, fails)?;
+        let number = first_passing(1..=self.count, |tests| tests..tests + 1, fails)?;
         let before = self.run_first(number - 1)?;
         let after = self.run_first(number)?;
 
@@ -283,14 +283,14 @@ impl Search<'_> {
         expected: &Attempt,
     ) -> Option<usize> {
         let is_enough = |end| Some(self.run(tests, start..end)? == *expected);
-        first(least..=self.input.len(), |at| line_around(self.input, at), is_enough)
+        first_passing(least..=self.input.len(), |at| line_around(self.input, at), is_enough)
     }
 }
 
 /// Binary search for the first place in `range` that passes `test`, assuming that the last does.
 /// Only the start of the `unit` around a place is tried. It gallops from the low end, since
 /// early places are likelier and quicker to try.
-fn first(
+fn first_passing(
     range: RangeInclusive<usize>,
     unit: impl Fn(usize) -> Range<usize>,
     test: impl Fn(usize) -> Option<bool>,

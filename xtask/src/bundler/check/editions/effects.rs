@@ -141,6 +141,8 @@ fn notice(dropped: &Effect, other: &Effect) -> Notice {
     }
 }
 
+/// Whether the resource of a drop can be the one that the `other` call uses. Another thread can use
+/// anything, but we assume that it does not look at reference counts.
 fn may_be_same(dropped: &Resource, other: &Resource) -> bool {
     match (dropped, other) {
         (Resource::Count, Resource::OtherThread) => false,
