@@ -3,7 +3,7 @@
 use super::call_graph::CallGraph;
 use super::remarks::Remark;
 use super::source::Source;
-use crate::bundler::model::{Role, crate_at};
+use crate::bundler::model::is_users_code;
 
 /// Makes a note for each such `dbg!`. The `graph` is that of the judge's build, so one that needs
 /// debug assertions is not in it.
@@ -31,8 +31,6 @@ pub fn find(graph: &CallGraph, source: &Source) -> Vec<Remark> {
 /// Whether the bundle has a `dbg!` of the user's at `offset`. Rustc places all the code of one of
 /// std's macros at the start of its call.
 fn is_users_dbg(offset: usize, source: &Source) -> bool {
-    let crates = &source.layout().crates;
-    let krate = crate_at(crates, source.place_at(offset));
-    let is_users = krate.is_some_and(|krate| crates[krate].role != Role::ThirdParty);
-    is_users && source.text_from(offset).trim_start_matches("std::").starts_with("dbg!")
+    let is_dbg = source.text_from(offset).trim_start_matches("std::").starts_with("dbg!");
+    is_dbg && is_users_code(&source.layout().crates, source.place_at(offset))
 }

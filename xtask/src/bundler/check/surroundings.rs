@@ -2,7 +2,7 @@
 //! configuration, and the program's own paths and lines.
 
 use super::remarks::Remark;
-use crate::bundler::model::{Job, Layout, Refusal, Role, crate_at};
+use crate::bundler::model::{Job, Layout, Refusal, is_users_code};
 use crate::bundler::reference::Reference;
 use crate::bundler::syntax::place::Place;
 use crate::bundler::syntax::shapes::{arguments_of, follows, precedes, writes_to_stderr};
@@ -54,8 +54,7 @@ fn find_reflection(group: &Node, layout: &Layout, remarks: &mut Vec<Remark>) {
         let is_type_name =
             node.is_any(&["type_name", "type_name_of_val"]) && precedes(nodes, at, &["::", "("]);
         if is_location || is_type_name {
-            let krate = crate_at(&layout.crates, &node.place);
-            if krate.is_some_and(|krate| layout.crates[krate].role != Role::ThirdParty) {
+            if is_users_code(&layout.crates, &node.place) {
                 let place = node.place.clone();
                 remarks.push(Remark::Reflection { place, function: node.text.clone() });
             }

@@ -122,3 +122,8 @@ pub fn crate_at(crates: &[Crate], place: &Place) -> Option<CrateId> {
     let has_file = |krate: &Crate| krate.files.values().any(|file| *file == place.file);
     CrateId::enumerate(crates).find(|(_, krate)| has_file(krate)).map(|(id, _)| id)
 }
+
+/// Whether the code at `place` is the user's own, and not that of a published crate.
+pub fn is_users_code(crates: &[Crate], place: &Place) -> bool {
+    crate_at(crates, place).is_some_and(|krate| crates[krate].role != Role::ThirdParty)
+}

@@ -10,7 +10,7 @@ pub mod local_only;
 pub mod predicates;
 mod refusals;
 
-pub use crates::{Crate, CrateId, Role, Switches, crate_at, loaded_as};
+pub use crates::{Crate, CrateId, Role, Switches, crate_at, is_users_code, loaded_as};
 pub use job::{Job, Options, Product};
 pub use layout::{Layout, Omitted};
 pub use live::Live;
