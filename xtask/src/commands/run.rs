@@ -5,7 +5,7 @@ use crate::bundler::SourceMap;
 use crate::cli::{Args, Command, Flag, Names};
 use crate::error::{Context, Error, Result, fail};
 use crate::files::{self, Scratch, interrupts};
-use crate::judging::{Builder, Launch, Task, cases};
+use crate::judging::{Launch, Task, cases};
 use crate::project::Workspace;
 use crate::{os, terminal};
 use std::io::{self, BufRead, BufReader, Write};
@@ -35,7 +35,7 @@ fn run(args: &Args) -> Result<()> {
 
     let options = build_options(args, problem);
     let scratch = Scratch::new(&workspace.target_dir)?;
-    let builder = Builder::new(&task, &options, &scratch);
+    let builder = task.builder(&options, &scratch);
     let (program, source_map) = if args.has(RELEASE) {
         let built = builder.bundle(None)?;
         terminal::clear_progress();

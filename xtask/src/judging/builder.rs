@@ -1,7 +1,7 @@
 //! Every build of a problem: its bundle as a judge compiles it, and cargo's incremental
 //! builds, which are ready much sooner.
 
-use super::{Task, cache, stack};
+use super::{cache, stack};
 use crate::bundler::{self, Bundle, Options, Product, rustc_on, wrapper};
 use crate::error::{Context, Result, fail};
 use crate::files::{self, Scratch, digest};
@@ -55,11 +55,6 @@ pub struct Built {
 }
 
 impl<'a> Builder<'a> {
-    /// A builder for the solution of `task`.
-    pub fn new(task: &Task<'a>, options: &'a Options, scratch: &'a Scratch) -> Self {
-        Builder { problem: task.problem, options, stack_bytes: task.limits.stack_bytes, scratch }
-    }
-
     /// Bundles the problem and compiles it as the judge does, or takes that from the cache.
     /// `on_load` is told early which crates the program does not use, unless the cache has the
     /// build.

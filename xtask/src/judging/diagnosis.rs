@@ -6,7 +6,7 @@
 use super::builder::Optimisation;
 use super::cases::Trial;
 use super::culprit::{self, Attempt, Culprit};
-use super::report;
+use super::quote;
 use super::stderr::{self, Panic};
 use super::submission::{RunSetup, Submission};
 use super::verdict::{Fault, Outcome, Verdict};
@@ -180,7 +180,7 @@ fn attempt_of(run: Run, submission: &Submission) -> Attempt {
     let crash = Fault::of(&run, submission.limits).map(|fault| {
         match Panic::find(&run.stderr, submission.root()) {
             Some(panic) => format!("{}{panic}", fault.details),
-            None => fault.details + &report::last_line(&run.stderr).unwrap_or_default(),
+            None => fault.details + &quote::last_line(&run.stderr).unwrap_or_default(),
         }
     });
     Attempt { output: run.stdout, crash }

@@ -3,7 +3,7 @@
 
 use super::tool::Tool;
 use super::verdict::{Fault, Judged, Pass, Points, Verdict};
-use super::{compare, languages, report};
+use super::{compare, languages, quote};
 use crate::error::{Result, fail};
 use crate::files::Scratch;
 use crate::process::{End, Limits, Program, Run};
@@ -67,7 +67,7 @@ impl Helper {
                  an interactor must follow \"testlib\" or \"kattis\"",
             );
         }
-        let program = languages::build(path, &role.to_string(), scratch)
+        let program = languages::build_program(path, &role.to_string(), scratch)
             .map_err(|cause| format!("JE: {cause}"))?;
         Ok(Helper { tool: Tool::new(program), convention, role })
     }
@@ -196,7 +196,7 @@ impl Reply<'_> {
     /// The verdict for fewer than the full points.
     fn partial(&self, points: f64) -> Fault {
         let verdict = if points > 0.0 { Verdict::Partial } else { Verdict::WrongAnswer };
-        let said = report::ending(&self.run.stderr);
+        let said = quote::ending(&self.run.stderr);
         Fault::new(verdict, format!("{points} points; the {} says: {said}", self.helper.role))
     }
 
@@ -213,7 +213,7 @@ impl Reply<'_> {
     fn message(&self) -> String {
         let mut messages = vec![self.run.stdout.clone(), self.run.stderr.clone()];
         messages.extend(KATTIS_MESSAGES.iter().filter_map(|file| self.feedback(file)));
-        report::ending(&messages.join(&b'\n'))
+        quote::ending(&messages.join(&b'\n'))
     }
 
     fn feedback(&self, file: &str) -> Option<Vec<u8>> {

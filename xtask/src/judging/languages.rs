@@ -25,7 +25,7 @@ struct Installed {
 
 /// Builds the program at `path`: a source file, an executable, or a folder as a problem package
 /// has. An error calls it by its `role`.
-pub fn build(path: &Path, role: &str, scratch: &Scratch) -> Result<Program> {
+pub fn build_program(path: &Path, role: &str, scratch: &Scratch) -> Result<Program> {
     terminal::progress(format_args!("building {}", files::shown(path)));
     let real_path = path.canonicalize().context("cannot read it");
     match real_path.and_then(|path| program(&path, scratch)) {

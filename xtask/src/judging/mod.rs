@@ -17,6 +17,7 @@ mod hints;
 mod languages;
 mod launcher;
 pub mod package;
+pub mod quote;
 mod referee;
 pub mod report;
 mod stack;
@@ -28,6 +29,7 @@ mod tool;
 mod verdict;
 
 pub use builder::{Builder, Optimisation};
+pub use languages::build_program;
 pub use launcher::{Launch, Launcher};
 pub use referee::Referee;
 pub use submission::{Mode, RunSetup, Submission};

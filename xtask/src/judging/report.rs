@@ -3,6 +3,7 @@
 use super::cases::Trial;
 use super::culprit::{Answer, Culprit};
 use super::diagnosis::Diagnosis;
+use super::quote::{last_line, shortened};
 use super::verdict::{Outcome, Verdict};
 use crate::error::Result;
 use crate::files::saved;
@@ -15,9 +16,7 @@ use std::time::Duration;
 const STORY_ROWS: usize = 35;
 const MIN_SECTION_ROWS: usize = 3;
 const MAX_SECTION_ROWS: usize = 20;
-const LAST_LINES_SHOWN: usize = 8;
 const WARNINGS_SHOWN: usize = 4;
-const WIDTH: usize = 120;
 const STACK_HINT: &str = "the stack ran out, so the recursion is too deep, and may be endless";
 
 /// How much of a program's output is shown.
@@ -242,28 +241,6 @@ fn excerpt(text: &[u8], part: Part, height: usize) -> String {
     }
     rows.extend(text.lines().skip(count - from_end).map(shortened));
     rows.join("\n")
-}
-
-/// One `line`, safe to print and cut to the width of a report.
-pub fn shortened(line: &str) -> String {
-    match line.char_indices().nth(WIDTH) {
-        Some((end, _)) => printable(&line[..end]) + "...",
-        None => printable(line),
-    }
-}
-
-/// The last few lines that a program has said.
-pub fn ending(text: &[u8]) -> String {
-    let text = String::from_utf8_lossy(text);
-    let backwards = text.lines().rev().filter(|line| !line.trim().is_empty());
-    let mut lines: Vec<String> = backwards.take(LAST_LINES_SHOWN).map(shortened).collect();
-    lines.reverse();
-    lines.join("\n")
-}
-
-/// The last line that a program has said.
-pub fn last_line(text: &[u8]) -> Option<String> {
-    ending(text).lines().last().map(String::from)
 }
 
 /// A dialogue with an arrow before each line.

@@ -1,6 +1,6 @@
 //! Reads what a Rust program leaves on standard error: a panic, a failed read, and its own prints.
 
-use super::report;
+use super::quote;
 use std::fmt::{self, Display};
 use std::path::Path;
 
@@ -48,7 +48,7 @@ impl Panic {
 
 impl Display for Panic {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        write!(f, "{} at {}", report::shortened(&self.cause), self.place)
+        write!(f, "{} at {}", quote::shortened(&self.cause), self.place)
     }
 }
 

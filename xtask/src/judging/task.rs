@@ -3,6 +3,7 @@
 //! Those may come from the problem's settings, from a Kattis package or from Library Checker.
 //! `judge`, `stress`, `run` and `bench` all ask here, so they cannot disagree.
 
+use super::builder::Builder;
 use super::cases::{self, Case, STRESS_PREFIX};
 use super::compare::Comparison;
 use super::helper::{Helper, Role};
@@ -10,6 +11,7 @@ use super::launcher::Launcher;
 use super::package::Package;
 use super::referee::{Referee, Rule};
 use super::testkit::Testkit;
+use crate::bundler::Options;
 use crate::error::Result;
 use crate::files::Scratch;
 use crate::process::{Limits, MEGABYTE, OUTPUT_LIMIT};
@@ -77,6 +79,11 @@ impl<'a> Task<'a> {
         let limits = limits(&settings, judge);
         let launcher = Launcher::new(settings.files.clone());
         Ok(Task { problem, limits, launcher, folder, package, settings, takes_saved_cases: false })
+    }
+
+    /// What makes the builds of its solution.
+    pub fn builder(&self, options: &'a Options, scratch: &'a Scratch) -> Builder<'a> {
+        Builder { problem: self.problem, options, stack_bytes: self.limits.stack_bytes, scratch }
     }
 
     /// Whether the solution talks with an interactor, or should.

@@ -1,14 +1,13 @@
 //! A program that we trust: a generator, a brute force, a checker or an interactor.
 
-use super::builder::{Builder, Built};
+use super::builder::Built;
+use super::launcher::Launcher;
+use super::quote;
 use super::verdict::Fault;
-use super::{Launcher, Task, languages, report};
-use crate::bundler::{Options, SourceMap};
+use crate::bundler::SourceMap;
 use crate::error::{Result, fail};
-use crate::files::{self, Scratch};
+use crate::files::Scratch;
 use crate::process::{Limits, Program, Run};
-use crate::project::Workspace;
-use crate::project::settings::BuildSettings;
 use std::ffi::OsStr;
 use std::path::Path;
 use std::time::Duration;
@@ -37,23 +36,9 @@ impl Tool {
         Tool { source_map: built.bundle.source_map, ..Tool::new(built.program) }
     }
 
-    /// Builds the tool at `path`, which is a problem of the workspace, or else a program in any
-    /// language. An error calls it by its `role`.
-    pub fn build(
-        path: &Path,
-        role: &str,
-        workspace: &Workspace,
-        scratch: &Scratch,
-    ) -> Result<Tool> {
-        let Some(problem) = workspace.problem_at(path) else {
-            return languages::build(path, role, scratch).map(Tool::new);
-        };
-        let options = &Options::new(BuildSettings::for_this_machine(problem));
-        let stack_bytes = Limits::GENEROUS.stack_bytes;
-        let bundle = Builder { problem, options, stack_bytes, scratch }.bundle(None);
-        let bundle = bundle
-            .map_err(|cause| format!("cannot build the {role} {}: {cause}", files::shown(path)))?;
-        Ok(Tool { launcher: Task::of(problem)?.launcher, ..Tool::of_bundle(bundle) })
+    /// The same tool, started on its input by this `launcher`.
+    pub fn with_launcher(self, launcher: Launcher) -> Tool {
+        Tool { launcher, ..self }
     }
 
     /// The same tool with more arguments.
@@ -70,7 +55,7 @@ impl Tool {
     /// The output of a `run` of it under these `limits`, or how that has failed.
     pub fn output_of(&self, run: Run, limits: Limits) -> Result<Vec<u8>> {
         let Some(fault) = Fault::of(&run, limits) else { return Ok(run.stdout) };
-        let said = self.source_map.translate(&report::ending(&run.stderr));
+        let said = self.source_map.translate(&quote::ending(&run.stderr));
         fail(format!("{}\n{said}", fault.details).trim_end())
     }
 }

@@ -173,13 +173,14 @@ impl Talker<'_> {
         scratch: &Scratch,
     ) -> Result<impl Fn() + use<>> {
         let Talker { side, program, limits, stdin, listener } = self;
+        let program = program.command();
         let report = scratch.file(if side == Side::Solution { "report" } else { "interactor" });
         let supervised = match relay {
-            None => Supervised::start(program, [stdin.into(), listener.into()], limits, report)?,
+            None => Supervised::start(&program, [stdin.into(), listener.into()], limits, report)?,
             Some(relay) => {
                 let (said, stdout) = pipe()?;
                 let supervised =
-                    Supervised::start(program, [stdin.into(), stdout.into()], limits, report)?;
+                    Supervised::start(&program, [stdin.into(), stdout.into()], limits, report)?;
                 let sink = relay.clone().sink(side, listener, supervised.stopper());
                 supervised.tapped(said, OUTPUT_LIMIT, sink)
             }

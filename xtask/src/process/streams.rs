@@ -1,7 +1,7 @@
 //! Reads what a program prints while it runs, up to a limit.
 
-use crate::error::Result;
-use std::io::{PipeReader, Read};
+use crate::error::{Context, Result};
+use std::io::{self, PipeReader, PipeWriter, Read};
 use std::sync::mpsc::{self, Receiver};
 use std::sync::{Arc, Mutex, PoisonError};
 use std::thread;
@@ -94,4 +94,9 @@ impl Capture {
     pub fn take(&self) -> Vec<u8> {
         std::mem::take(&mut self.0.lock().unwrap_or_else(PoisonError::into_inner))
     }
+}
+
+/// A new pipe.
+pub fn pipe() -> Result<(PipeReader, PipeWriter)> {
+    io::pipe().context("cannot make a pipe")
 }

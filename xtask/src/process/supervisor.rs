@@ -8,7 +8,7 @@
 
 use super::streams::{Capture, Sink, Tap};
 use super::watch::watch;
-use super::{End, Limits, OUTPUT_LIMIT, Program, Run, pipe};
+use super::{End, Limits, OUTPUT_LIMIT, Run, pipe};
 use crate::error::{Context, Error, Result, fail};
 use crate::files;
 use crate::os::{self, Watched};
@@ -39,19 +39,28 @@ pub struct Supervised {
 impl Supervised {
     /// Starts `program` on these streams. The `report` is a path that no other run uses.
     pub fn start(
-        program: &Program,
+        program: &Command,
         [stdin, stdout]: [Stdio; 2],
         limits: Limits,
         report: PathBuf,
     ) -> Result<Supervised> {
         // The supervisor passes its folder and its variables on to the program.
         let xtask = std::env::current_exe().context("cannot find xtask itself")?;
-        let mut command = Program { path: xtask, args: Vec::new(), ..program.clone() }.command();
+        let mut command = Command::new(xtask);
+        for (name, value) in program.get_envs() {
+            match value {
+                Some(value) => command.env(name, value),
+                None => command.env_remove(name),
+            };
+        }
+        if let Some(folder) = program.get_current_dir() {
+            command.current_dir(folder);
+        }
         let Limits { time, memory_bytes, stack_bytes, .. } = limits;
         let numbers =
             [std::process::id().into(), time.as_millis() as u64, memory_bytes, stack_bytes];
         command.arg(COMMAND).args(numbers.map(|number| number.to_string()));
-        command.args([&report, &program.path]).args(&program.args);
+        command.arg(&report).arg(program.get_program()).args(program.get_args());
 
         let _ = fs::remove_file(report.with_extension(STOP));
         let (stderr, stderr_end) = pipe()?;

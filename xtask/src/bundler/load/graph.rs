@@ -3,7 +3,7 @@
 //! With `kit` and `num` declared, `fn main() { kit::f() }` makes two crates, not three.
 
 use super::cargo::Cargo;
-use super::{Loaded, modules, proc_macros, scripts};
+use super::{modules, proc_macros, scripts};
 use crate::bundler::model::{
     Crate, CrateId, Job, Omitted, Refusal, Refusals, Role, Switches, conditions, local_only,
 };
@@ -14,6 +14,16 @@ use crate::error::Result;
 use crate::graph::reachable;
 use crate::project::{Dependency, DependencyKind, Package, Source, Target, TargetKind};
 use std::collections::BTreeSet;
+
+/// The code of a program, crate by crate.
+pub struct Loaded {
+    /// The binary comes first.
+    pub crates: Vec<Crate>,
+    /// One for each crate.
+    pub trees: Vec<Node>,
+    pub omitted: Omitted,
+    pub refusals: Refusals,
+}
 
 /// The crates that have been found so far, and which uses which.
 pub struct Graph<'a> {

@@ -14,22 +14,12 @@ mod proc_macros;
 mod scripts;
 
 pub use early_macros::expand_early_macros;
+pub use graph::Loaded;
 pub use modules::read;
 
-use super::model::{Crate, Job, Omitted, Refusals};
-use super::syntax::tree::Node;
+use super::model::Job;
 use crate::error::Result;
 use graph::Graph;
-
-/// The code of a program, crate by crate.
-pub struct Loaded {
-    /// The binary comes first.
-    pub crates: Vec<Crate>,
-    /// One for each crate.
-    pub trees: Vec<Node>,
-    pub omitted: Omitted,
-    pub refusals: Refusals,
-}
 
 /// Loads the program of the job's problem.
 pub fn load(job: &Job) -> Result<Loaded> {

@@ -3,7 +3,7 @@
 
 use crate::error::{Context, Result, fail};
 use crate::files::{self, Scratch};
-use crate::judging::{Fault, Launch, Launcher, report};
+use crate::judging::{Fault, Launch, Launcher, quote};
 use crate::process::{self, Limits, Program};
 use std::fs::File;
 use std::io::{PipeWriter, Read, Write};
@@ -86,7 +86,7 @@ impl Input<'_> {
         for _ in 0..MEMORY_ROUNDS {
             let run = self.with_launch(runner, |launch| launch.run(limits, self.scratch))?;
             if let Some(Fault { verdict, details }) = Fault::of(&run, limits) {
-                let said = report::ending(&run.stderr);
+                let said = quote::ending(&run.stderr);
                 return fail(
                     format!("{verdict} on the generated input: {details}\n{said}").trim_end(),
                 );

@@ -9,7 +9,7 @@ use crate::cli::{Args, Command, Names};
 use crate::error::{Context, Result};
 use crate::files::{self, Scratch};
 use crate::judging::testkit::{Recipe, Testkit};
-use crate::judging::{Builder, Launcher, Submission, Task};
+use crate::judging::{Launcher, Submission, Task};
 use crate::process::Program;
 use crate::project::settings::KitSettings;
 use crate::project::{Problem, Workspace, toolchain};
@@ -66,8 +66,7 @@ fn bench(problem: Problem, args: &Args) -> Result<()> {
     let testkit = Testkit::build(problem, &options.features, &scratch)?;
     let generators = testkit.generators()?;
 
-    let submission =
-        Submission::of_bundle(Builder::new(&task, &options, &scratch), task.limits, None)?;
+    let submission = Submission::of_bundle(task.builder(&options, &scratch), task.limits, None)?;
     let solution = Runner { program: submission.builds.program, launcher: &task.launcher };
     let floor =
         Runner { program: build_floor(&options, &scratch)?, launcher: &Launcher::default() };

@@ -13,7 +13,7 @@ use crate::files::{self, Scratch};
 use crate::judging::cases::{self, Case};
 use crate::judging::report::Extent;
 use crate::judging::testkit::Testkit;
-use crate::judging::{Builder, Referee, Submission, Task};
+use crate::judging::{Referee, Submission, Task};
 use crate::project::settings::{BuildSettings, SubmitSettings, Table};
 use crate::project::{CaseSource, Edition, Problem, Workspace};
 use crate::terminal;
@@ -154,7 +154,7 @@ fn build_and_judge(task: &Task, options: &Options, args: &Args) -> Result<Total>
     }
 
     let scratch = Scratch::new(&problem.workspace.target_dir)?;
-    let builder = Builder::new(task, options, &scratch);
+    let builder = task.builder(options, &scratch);
     let build_referee = || {
         let kit = match task.package {
             Some(_) => None,

@@ -2,14 +2,14 @@
 //! *oracle* for answers, and the *referee* that compares outputs with them.
 
 use super::plan::Plan;
-use super::sources::{Generator, Oracle};
-use super::tester::Conditions;
+use super::sources::{Generator, Oracle, build_tool};
 use crate::bundler::Options;
 use crate::error::{Result, fail};
 use crate::files::Scratch;
 use crate::judging::testkit::{Recipe, Testkit};
-use crate::judging::{Builder, Mode, Referee, Submission, Task, Tool};
+use crate::judging::{Mode, Referee, Submission, Task};
 use crate::parallel;
+use crate::process::Limits;
 use crate::project::FeatureFlags;
 use crate::terminal::printable;
 use std::path::PathBuf;
@@ -20,6 +20,13 @@ use std::sync::atomic::AtomicUsize;
 pub struct Replacements {
     pub generator: Option<PathBuf>,
     pub brute: Option<PathBuf>,
+}
+
+/// How the solution is run.
+#[derive(Clone, Copy)]
+pub struct Conditions {
+    pub limits: Limits,
+    pub mode: Mode,
 }
 
 /// The programs of one stress test, which all its threads share.
@@ -48,7 +55,7 @@ impl<'a> Setup<'a> {
         check_interactor(task, &options.features, scratch)?;
         let (tools, submission) = parallel::both(
             || build_tools(task, replacements, &options.features, scratch),
-            || Submission::of_bundle(Builder::new(task, options, scratch), task.limits, None),
+            || Submission::of_bundle(task.builder(options, scratch), task.limits, None),
         );
         let (generator, oracle, referee) = tools?;
 
@@ -119,7 +126,7 @@ fn build_tools<'a>(
     let problem = task.problem;
     let generator = match &replacements.generator {
         Some(path) => {
-            Generator::Outside(Tool::build(path, "generator", problem.workspace, scratch)?)
+            Generator::Outside(build_tool(path, "generator", problem.workspace, scratch)?)
         }
         None => Generator::Kit(Arc::new(Testkit::build(problem, features, scratch)?)),
     };
@@ -131,9 +138,7 @@ fn build_tools<'a>(
         Generator::Outside(_) => Testkit::for_judging(problem, features, scratch)?.map(Arc::new),
     };
     let oracle = match &replacements.brute {
-        Some(path) => {
-            Oracle::Outside(Tool::build(path, "brute force", problem.workspace, scratch)?)
-        }
+        Some(path) => Oracle::Outside(build_tool(path, "brute force", problem.workspace, scratch)?),
         None => kit.as_ref().map_or(Oracle::None, Oracle::of_kit),
     };
     Ok((generator, oracle, task.referee(kit.as_deref(), scratch)?))

@@ -5,8 +5,9 @@
 //! works on the choices that it made.
 
 use super::attempt::{Attempt, Choices};
+use super::setup::Conditions;
 use super::simplify::{self, Subject};
-use super::tester::{Conditions, Tester};
+use super::tester::Tester;
 use crate::error::Result;
 use crate::files::digest;
 use crate::judging::testkit::{Generated, Recipe};

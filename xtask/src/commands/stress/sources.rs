@@ -1,7 +1,14 @@
 //! Where the inputs of a stress test come from, and where their answers do.
 
-use crate::judging::Tool;
+use crate::bundler::Options;
+use crate::error::Result;
+use crate::files::{self, Scratch};
 use crate::judging::testkit::{Recipe, Testkit};
+use crate::judging::{Builder, Task, Tool, build_program};
+use crate::process::Limits;
+use crate::project::Workspace;
+use crate::project::settings::BuildSettings;
+use std::path::Path;
 use std::sync::Arc;
 
 /// What makes the inputs.
@@ -50,4 +57,23 @@ impl<'a> Oracle<'a> {
             Oracle::None => None,
         }
     }
+}
+
+/// Builds the tool at `path`, which is a problem of the workspace, or else a program in any
+/// language. An error calls it by its `role`.
+pub fn build_tool(
+    path: &Path,
+    role: &str,
+    workspace: &Workspace,
+    scratch: &Scratch,
+) -> Result<Tool> {
+    let Some(problem) = workspace.problem_at(path) else {
+        return build_program(path, role, scratch).map(Tool::new);
+    };
+    let options = &Options::new(BuildSettings::for_this_machine(problem));
+    let stack_bytes = Limits::GENEROUS.stack_bytes;
+    let bundle = Builder { problem, options, stack_bytes, scratch }.bundle(None);
+    let bundle = bundle
+        .map_err(|cause| format!("cannot build the {role} {}: {cause}", files::shown(path)))?;
+    Ok(Tool::of_bundle(bundle).with_launcher(Task::of(problem)?.launcher))
 }

@@ -2,13 +2,13 @@
 
 use super::attempt::{Attempt, Choices};
 use super::running_kit::RunningKit;
-use super::setup::Setup;
+use super::setup::{Conditions, Setup};
 use super::sources::{Generator, Oracle};
 use crate::error::{Error, Result, fail};
 use crate::files::{self, Scratch};
 use crate::judging::cases::Trial;
 use crate::judging::testkit::{Generated, Recipe};
-use crate::judging::{Mode, Outcome, RunSetup, report};
+use crate::judging::{Outcome, RunSetup, report};
 use crate::process::Limits;
 use crate::process::dialogue::Recording;
 use crate::{os, terminal};
@@ -20,13 +20,6 @@ const GENERATOR_TIME: Duration = Duration::from_secs(10);
 const BRUTE_TIME: Duration = Limits::GENEROUS.time;
 /// The brute force's time at a size above `stress-size`, where we can do without it.
 pub const SHORT_BRUTE_TIME: Duration = Duration::from_secs(1);
-
-/// How the solution is run.
-#[derive(Clone, Copy)]
-pub struct Conditions {
-    pub limits: Limits,
-    pub mode: Mode,
-}
 
 /// Generates one input at a time, and judges the solution on it. Each thread has its own.
 pub struct Tester<'a> {

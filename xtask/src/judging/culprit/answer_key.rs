@@ -3,7 +3,6 @@
 //! Nothing marks where one test's answer ends. So we match the answer against what the program
 //! prints for the tests before the failing one, and for those after it.
 
-use super::Answer;
 use super::text::{count_lines, lines, tokens};
 use crate::judging::compare::Comparison;
 use std::cmp::Reverse;
@@ -12,6 +11,15 @@ use std::cmp::Reverse;
 const CONVINCING_TOKENS: usize = 8;
 /// How far from the expected line that start is looked for.
 const MAX_SHIFT: usize = 1000;
+
+/// What we know of one test's answer.
+#[derive(Debug, PartialEq)]
+pub enum Answer {
+    Exact(Vec<u8>),
+    /// We know only where it starts.
+    Onward(Vec<u8>),
+    Unknown,
+}
 
 /// The right output for all tests of a file.
 pub struct AnswerKey<'a> {

@@ -10,6 +10,8 @@ mod answer_key;
 mod tests;
 mod text;
 
+pub use answer_key::Answer;
+
 use super::compare::Comparison;
 use answer_key::{AnswerKey, LaterOutput};
 use std::ops::{Range, RangeInclusive};
@@ -39,15 +41,6 @@ pub struct Culprit {
     pub output: Vec<u8>,
     /// Whether it gets its answer in a file of its own, if we can tell.
     pub passes_alone: Option<bool>,
-}
-
-/// What we know of one test's answer.
-#[derive(Debug, PartialEq)]
-pub enum Answer {
-    Exact(Vec<u8>),
-    /// We know only where it starts.
-    Onward(Vec<u8>),
-    Unknown,
 }
 
 /// Finds the failing test of `input`, on which the program has printed `output`. `run` runs the
