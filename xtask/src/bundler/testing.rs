@@ -20,13 +20,7 @@ pub fn with_job<T>(app: &str, kit: &str, stages: impl FnOnce(Expanded, &Job) -> 
     let trees = vec![sample(app), sample(kit)];
     let layout = Layout::new(crates, Omitted::default(), &trees[CrateId::BINARY], Edition::E2021);
 
-    let workspace = Workspace {
-        root: PathBuf::new(),
-        target_dir: PathBuf::new(),
-        packages: Vec::new(),
-        metadata: Default::default(),
-        digest: 0,
-    };
+    let workspace = Workspace::default();
     let problem =
         Problem { workspace: &workspace, package: &package, target: &target, name: "app" };
     let options = Options::new(BuildSettings::default());

@@ -61,11 +61,12 @@ impl<'a> Builder<'a> {
     pub fn bundle(self, on_load: Option<Sender<Vec<PathBuf>>>) -> Result<Built> {
         let Builder { problem, options, stack_bytes, scratch } = self;
         let workspace = problem.workspace;
-        let version = options.settings.compiler.version()?;
-        let mut flags = stack::flags(stack_bytes, &version, scratch)?;
+        let version = options.settings.compiler.version(workspace.rustc())?;
+        let mut flags = stack::flags(stack_bytes, &version, workspace.rustc(), scratch)?;
         flags.push("-O".into());
         let slot = ("bundle", &problem.package.id, problem.name, options.minify);
-        let key = (workspace.digest, options, &version, &flags, toolchain::configured_cfgs());
+        let cfgs = workspace.rustc().configured_cfgs();
+        let key = (workspace.digest, options, &version, &flags, cfgs);
         let folder = cache::fetch(scratch, slot, key, |folder, inputs| {
             let product = Product { flags: &flags, path: program_in(folder), on_load };
             inputs.note(&workspace.manifest());
@@ -91,7 +92,8 @@ impl<'a> Builder<'a> {
         // The judge's build changes with everything that this one depends on.
         let key = (files::read(&built.program.path)?, &built.bundle.text);
         let folder = cache::fetch(self.scratch, slot, key, |folder, _| {
-            let mut rustc = rustc_on(self.options.settings.compiler.command(), &built.folder);
+            let compiler = self.options.settings.compiler.command(self.problem.workspace.rustc());
+            let mut rustc = rustc_on(compiler, &built.folder);
             rustc.args(&built.bundle.flags);
             rustc.args(["-Coverflow-checks", "-o"]).arg(program_in(folder));
             toolchain::stdout_of(&mut rustc).map(drop)
@@ -152,7 +154,8 @@ impl<'a> Builder<'a> {
         // The judge's `cfg`s are no mistakes, whether they are set or not.
         let cfgs = options.settings.compiler.cfg_names();
         cargo.args(cfgs.map(|name| format!("--check-cfg=cfg({name}, values(any()))")));
-        cargo.args(stack::flags(stack_bytes, toolchain::version()?, scratch)?);
+        let rustc = problem.workspace.rustc();
+        cargo.args(stack::flags(stack_bytes, rustc.version()?, rustc, scratch)?);
         let build = Build::run(cargo)?;
         let Some(built) = build.executable(problem.target) else {
             return fail(format_args!(

@@ -7,6 +7,7 @@ use super::{compare, languages, quote};
 use crate::error::{Result, fail};
 use crate::files::Scratch;
 use crate::process::{End, Limits, Program, Run};
+use crate::project::Rustc;
 use crate::project::settings::Convention;
 use std::fmt::{self, Display};
 use std::fs;
@@ -59,6 +60,7 @@ impl Helper {
         path: &Path,
         convention: Convention,
         role: Role,
+        rustc: &Rustc,
         scratch: &Scratch,
     ) -> Result<Helper> {
         if convention == Convention::Cms && role == Role::Interactor {
@@ -67,7 +69,7 @@ impl Helper {
                  an interactor must follow \"testlib\" or \"kattis\"",
             );
         }
-        let program = languages::build_program(path, &role.to_string(), scratch)
+        let program = languages::build_program(path, &role.to_string(), rustc, scratch)
             .map_err(|cause| format!("JE: {cause}"))?;
         Ok(Helper { tool: Tool::new(program), convention, role })
     }

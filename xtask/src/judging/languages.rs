@@ -5,7 +5,7 @@ use super::cache;
 use crate::error::{Context, Result, fail};
 use crate::files::{self, Scratch};
 use crate::process::Program;
-use crate::project::{library_checker, toolchain};
+use crate::project::{Rustc, library_checker, toolchain};
 use crate::terminal;
 use std::env::{self, consts::EXE_SUFFIX};
 use std::ffi::OsString;
@@ -25,17 +25,17 @@ struct Installed {
 
 /// Builds the program at `path`: a source file, an executable, or a folder as a problem package
 /// has. An error calls it by its `role`.
-pub fn build_program(path: &Path, role: &str, scratch: &Scratch) -> Result<Program> {
+pub fn build_program(path: &Path, role: &str, rustc: &Rustc, scratch: &Scratch) -> Result<Program> {
     terminal::progress(format_args!("building {}", files::shown(path)));
     let real_path = path.canonicalize().context("cannot read it");
-    match real_path.and_then(|path| program(&path, scratch)) {
+    match real_path.and_then(|path| program(&path, rustc, scratch)) {
         Ok(program) => Ok(program),
         Err(cause) => fail(format_args!("cannot build the {role} {}: {cause}", files::shown(path))),
     }
 }
 
 /// Tells the language by the names of the files, and builds them.
-fn program(path: &Path, scratch: &Scratch) -> Result<Program> {
+fn program(path: &Path, rustc: &Rustc, scratch: &Scratch) -> Result<Program> {
     let all = if path.is_dir() { files::list(path)? } else { vec![path.into()] };
     if path.is_dir() && all.iter().any(|file| ["build", "run"].contains(&files::name(file))) {
         return by_script(path, scratch);
@@ -55,11 +55,11 @@ fn program(path: &Path, scratch: &Scratch) -> Result<Program> {
         return python_program(&main);
     }
     if let Some(main) = main_file(with_extension(&all, &["rs"])) {
-        return compile_rust(&main, scratch);
+        return compile_rust(&main, rustc, scratch);
     }
 
     match &all[..] {
-        [only] if only.is_dir() => program(only, scratch),
+        [only] if only.is_dir() => program(only, rustc, scratch),
         [only] => Ok(Program::new(only)),
         _ => fail("expected C, C++, Python or Rust, an executable, or a `build` or `run` script"),
     }
@@ -133,11 +133,11 @@ fn compile_c(
 }
 
 /// Compiles a Rust program that needs no crates, unless the cache has the result.
-fn compile_rust(source: &Path, scratch: &Scratch) -> Result<Program> {
-    let version = toolchain::version()?;
+fn compile_rust(source: &Path, rustc: &Rustc, scratch: &Scratch) -> Result<Program> {
+    let version = rustc.version()?;
     let folder = cache::fetch(scratch, source, version, |folder, inputs| {
         inputs.note(source);
-        let mut rustc = toolchain::rustc();
+        let mut rustc = rustc.command();
         rustc.args(["--crate-name=helper", "--edition=2021", "-O", "--emit=link,dep-info"]);
         toolchain::stdout_of(rustc.arg("--out-dir").args([folder, source]))?;
         let rules = files::read_text(&folder.join("helper.d"))?;

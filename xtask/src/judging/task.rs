@@ -139,13 +139,14 @@ impl<'a> Task<'a> {
     /// Builds the checker and the interactor. Those of a package or of the settings come before
     /// those of the test `kit`.
     pub fn referee(&self, kit: Option<&Testkit>, scratch: &Scratch) -> Result<Referee> {
+        let rustc = self.problem.workspace.rustc();
         let mut helpers = Vec::new();
         let rule;
         if let Some(package) = &self.package {
             rule = Rule::KattisFlags;
             let role = if package.is_interactive { Role::Interactor } else { Role::Checker };
             for path in &package.validators {
-                helpers.push(Helper::build(path, Convention::Kattis, role, scratch)?);
+                helpers.push(Helper::build(path, Convention::Kattis, role, rustc, scratch)?);
             }
         } else {
             let JudgeSettings { checker, interactor, convention, .. } = &self.settings;
@@ -153,7 +154,9 @@ impl<'a> Task<'a> {
             rule = Rule::Settings { comparison: Comparison::of(&self.settings), table };
             for (path, role) in [(interactor, Role::Interactor), (checker, Role::Checker)] {
                 match path {
-                    Some(path) => helpers.push(Helper::build(path, *convention, role, scratch)?),
+                    Some(path) => {
+                        helpers.push(Helper::build(path, *convention, role, rustc, scratch)?)
+                    }
                     None => helpers.extend(kit.and_then(|kit| kit.helper(role))),
                 }
             }

@@ -2,6 +2,7 @@
 
 mod build;
 mod case_folder;
+mod compilers;
 pub mod diagnostic;
 mod edition;
 mod judges;
@@ -17,6 +18,7 @@ mod workspace;
 
 pub use build::Build;
 pub use case_folder::{CaseFolder, CaseSource};
+pub use compilers::{JudgeCompiler, Rustc};
 pub use edition::Edition;
 pub use judges::{Judge, LIBRARY_CHECKER};
 pub use package::{Dependency, DependencyKind, Package, Source, Target, TargetKind};

@@ -1,6 +1,6 @@
 //! Runs cargo and rustc, and reads what they report.
 
-use super::{RustVersion, probe};
+use super::RustVersion;
 use crate::error::{Context, Result, fail};
 use crate::json::Json;
 use crate::os::Watched;
@@ -9,7 +9,6 @@ use std::env;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output, Stdio};
-use std::sync::OnceLock;
 
 /// The cargo that has started us, or else the usual one.
 pub fn cargo() -> Command {
@@ -49,46 +48,6 @@ pub fn wrapped_command(words: &[OsString]) -> &[OsString] {
     }
 }
 
-/// Where [`cargos_command`] may build. It is known once the workspace has been read.
-static PROBE_FOLDER: OnceLock<PathBuf> = OnceLock::new();
-
-/// Lets this module keep files in the workspace's `target_dir`.
-pub fn set_target_dir(target_dir: &Path) {
-    let _ = PROBE_FOLDER.set(target_dir.join("xtask/probe"));
-}
-
-/// The compiler that cargo runs, then its arguments. It is empty if cargo cannot build anything,
-/// which its next build will explain.
-fn cargos_command() -> &'static [String] {
-    static COMMAND: OnceLock<Vec<String>> = OnceLock::new();
-    let Some(folder) = PROBE_FOLDER.get() else { return &[] };
-    COMMAND.get_or_init(|| probe::command_of(cargo(), folder).unwrap_or_default())
-}
-
-/// The compiler that cargo uses.
-pub fn rustc() -> Command {
-    Command::new(cargos_command().first().map_or("rustc", String::as_str))
-}
-
-/// What `rustc -vV` prints.
-pub fn version() -> Result<&'static str> {
-    static VERSION: OnceLock<Result<String>> = OnceLock::new();
-    VERSION.get_or_init(|| stdout_of(rustc().arg("-vV"))).as_deref().map_err(Clone::clone)
-}
-
-/// This machine's target triple.
-pub fn host() -> Result<&'static str> {
-    match version()?.lines().find_map(|line| line.strip_prefix("host: ")) {
-        Some(host) => Ok(host),
-        None => fail("`rustc -vV` names no host"),
-    }
-}
-
-/// The version of the compiler that cargo uses.
-pub fn rust_version() -> Option<RustVersion> {
-    RustVersion::parse(version().ok()?.lines().find_map(|line| line.strip_prefix("release: "))?)
-}
-
 /// The name of a toolchain of this `version`, if rustup has one already.
 pub fn installed_toolchain(version: RustVersion) -> Option<String> {
     let mut rustup = Command::new("rustup");
@@ -96,67 +55,6 @@ pub fn installed_toolchain(version: RustVersion) -> Option<String> {
         stdout_of(rustup.args(["toolchain", "list"]).env("RUSTUP_AUTO_INSTALL", "0")).ok()?;
     let mut names = list.lines().filter_map(|line| line.split(' ').next());
     names.find(|name| RustVersion::parse(name) == Some(version)).map(String::from)
-}
-
-/// How the judge compiles. The default is cargo's own compiler, with no `cfg`.
-#[derive(Clone, Default, Hash)]
-pub struct JudgeCompiler {
-    /// Each as `name` or `name="value"`.
-    pub cfgs: Vec<String>,
-    /// The command, if it is not cargo's compiler.
-    own: Vec<OsString>,
-}
-
-impl JudgeCompiler {
-    /// The compiler that the key `rustc` names, with these `cfgs`. That is a path from `folder`, a
-    /// program such as `rustc-1.63`, or a toolchain of rustup's.
-    pub fn new(cfgs: Vec<String>, rustc: Option<String>, folder: &Path) -> JudgeCompiler {
-        let own = match rustc {
-            Some(path) if path.contains(std::path::is_separator) => vec![folder.join(path).into()],
-            Some(program) if program.starts_with("rustc") => vec![program.into()],
-            Some(name) => {
-                ["rustup", "run", name.trim_start_matches('+'), "rustc"].map(Into::into).into()
-            }
-            None => Vec::new(),
-        };
-        JudgeCompiler { cfgs, own }
-    }
-
-    /// The compiler, without its `cfg`s.
-    pub fn command(&self) -> Command {
-        let Some((program, args)) = self.own.split_first() else { return rustc() };
-        let mut command = Command::new(program);
-        command.args(args);
-        command
-    }
-
-    /// What it prints for `-vV`.
-    pub fn version(&self) -> Result<String> {
-        if self.own.is_empty() {
-            version().map(String::from)
-        } else {
-            stdout_of(self.command().arg("-vV"))
-        }
-    }
-
-    /// The `cfg`s without their values.
-    pub fn cfg_names(&self) -> impl Iterator<Item = &str> {
-        self.cfgs.iter().map(|cfg| name_of_cfg(cfg))
-    }
-
-    /// Rustc's flags for the `cfg`s.
-    pub fn cfg_flags(&self) -> Vec<String> {
-        self.cfgs.iter().map(|cfg| format!("--cfg={cfg}")).collect()
-    }
-
-    /// Makes a cargo command build with this compiler.
-    pub fn use_in(&self, cargo: &mut Command) -> Result<()> {
-        if !self.own.is_empty() {
-            let root = stdout_of(self.command().arg("--print=sysroot"))?;
-            cargo.env("RUSTC", Path::new(root.trim_end()).join("bin").join("rustc"));
-        }
-        Ok(())
-    }
 }
 
 /// The files from which cargo may take its configuration. A change to one makes a build stale.
@@ -167,23 +65,6 @@ pub fn configuration_files() -> Vec<PathBuf> {
         .or(env::home_dir().map(|home| home.join(".cargo")));
     let folders = here.ancestors().map(|folder| folder.join(".cargo")).chain(home);
     folders.flat_map(|folder| ["config.toml", "config"].map(|name| folder.join(name))).collect()
-}
-
-/// The names of the `cfg`s that cargo's rustflags set.
-pub fn configured_cfgs() -> Vec<String> {
-    let mut names = Vec::new();
-    let mut arguments = cargos_command().iter().map(String::as_str);
-    while let Some(argument) = arguments.next() {
-        let cfg =
-            if argument == "--cfg" { arguments.next() } else { argument.strip_prefix("--cfg=") };
-        names.extend(cfg.map(|cfg| name_of_cfg(cfg).to_string()));
-    }
-    names
-}
-
-/// The `name` of `name="value"`.
-fn name_of_cfg(cfg: &str) -> &str {
-    cfg.split('=').next().unwrap_or(cfg).trim()
 }
 
 /// The files that rustc has read, by the Makefile `rules` that it writes as `dep-info`.

@@ -1,11 +1,12 @@
 //! The workspace around the current folder, as `cargo metadata` describes it.
 
-use super::{Package, toolchain};
+use super::{Package, Rustc, toolchain};
 use crate::error::Result;
 use crate::files::digest;
 use crate::json::Json;
 use std::path::{Path, PathBuf};
 use std::process::Command;
+use std::sync::OnceLock;
 
 /// A Cargo workspace, without its members' dependencies.
 #[derive(Default)]
@@ -17,14 +18,13 @@ pub struct Workspace {
     pub metadata: Json,
     /// Changes with anything that cargo says about a member.
     pub digest: u64,
+    rustc: OnceLock<Rustc>,
 }
 
 impl Workspace {
     /// The workspace around the current folder.
     pub fn current() -> Result<Workspace> {
-        let workspace = Workspace::load(&mut toolchain::metadata())?;
-        toolchain::set_target_dir(&workspace.target_dir);
-        Ok(workspace)
+        Workspace::load(&mut toolchain::metadata())
     }
 
     /// The workspace that the package with this `manifest` belongs to.
@@ -42,7 +42,13 @@ impl Workspace {
             packages: Package::all_in(&json),
             metadata: json["metadata"].clone(),
             digest: digest(text),
+            rustc: OnceLock::new(),
         })
+    }
+
+    /// The compiler that cargo uses here.
+    pub fn rustc(&self) -> &Rustc {
+        self.rustc.get_or_init(|| Rustc::ask_cargo(&self.target_dir))
     }
 
     /// The manifest at its root.

@@ -7,7 +7,6 @@ use crate::bundler::reference::Reference;
 use crate::bundler::syntax::place::Place;
 use crate::bundler::syntax::shapes::{arguments_of, follows, precedes, writes_to_stderr};
 use crate::bundler::syntax::tree::Node;
-use crate::project::toolchain;
 
 /// Refuses an `option_env!` that finds a variable under cargo, and would find none on the judge.
 pub fn check_variables(program: &Node, reference: &Reference) -> Result<(), Refusal> {
@@ -35,7 +34,7 @@ pub fn remarks(program: &Node, layout: &Layout, job: &Job) -> Vec<Remark> {
     find_reflection(program, layout, &mut remarks);
 
     let judge = &job.options.settings.compiler;
-    for name in toolchain::configured_cfgs() {
+    for name in job.problem.workspace.rustc().configured_cfgs() {
         if !judge.cfg_names().any(|own| own == name)
             && let Some(place) = first_test_of(program, &name)
         {

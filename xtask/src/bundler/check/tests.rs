@@ -53,7 +53,7 @@ fn main() {
 fn ir_of(source: &str, crate_name: &str) -> [String; 1] {
     let scratch = Scratch::new(&std::env::temp_dir()).unwrap();
     files::write(&scratch.file(SOURCE_NAME), source).unwrap();
-    let mut rustc = toolchain::rustc();
+    let mut rustc = std::process::Command::new("rustc");
     rustc.args(ir::FLAGS).args(["--edition=2021", "-o-", "--crate-name", crate_name]);
     [toolchain::stdout_of(rustc.arg(SOURCE_NAME).current_dir(scratch.folder())).unwrap()]
 }

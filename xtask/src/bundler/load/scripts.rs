@@ -4,7 +4,7 @@
 
 use crate::bundler::model::{Crate, Job};
 use crate::error::{Result, fail};
-use crate::project::{Build, Package, toolchain};
+use crate::project::{Build, Package};
 use std::process::Command;
 
 /// Runs the crate's build script, and takes in its `cfg`s and variables.
@@ -93,10 +93,10 @@ fn command(job: &Job, subcommand: &str, flags: &[&str]) -> Result<Command> {
     let mut cargo = Build::command(subcommand);
     cargo.args(flags).arg("--keep-going");
     // The bundle is built for this machine, whatever target cargo is configured with.
-    cargo.arg("--target").arg(toolchain::host()?);
+    cargo.arg("--target").arg(job.problem.workspace.rustc().host()?);
     // Judges use none of our profile, and bitcode for LTO would not link.
     cargo.env("CARGO_PROFILE_RELEASE_LTO", "false");
     cargo.env("CARGO_PROFILE_RELEASE_PANIC", "unwind");
-    job.options.settings.compiler.use_in(&mut cargo)?;
+    job.options.settings.compiler.use_in(&mut cargo, job.problem.workspace.rustc())?;
     Ok(cargo)
 }

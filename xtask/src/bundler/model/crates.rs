@@ -3,8 +3,7 @@
 
 use crate::bundler::index::index_type;
 use crate::bundler::syntax::place::Place;
-use crate::project::toolchain::JudgeCompiler;
-use crate::project::{Edition, Package, Target};
+use crate::project::{Edition, JudgeCompiler, Package, Target};
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::path::{Path, PathBuf};
 use std::rc::Rc;

@@ -96,7 +96,9 @@ pub fn instruct(cargo: &mut Command, problem: Problem, orders: &Orders) -> Resul
     let name = format!("xtask/build-{:x}", digest((orders.flags, edition, VERSION)));
     let path = problem.workspace.target_dir.join(name);
     let lock = files::lock(&path)?;
-    build_in_folder(cargo, &path, orders.flags)?;
+    // Naming the target keeps our flags away from build scripts and proc macros.
+    cargo.arg("--target").arg(problem.workspace.rustc().host()?);
+    build_in_folder(cargo, &path, orders.flags);
 
     toolchain::use_xtask_as_wrapper(cargo)?;
     cargo.env(FOLDER_VARIABLE, &path);
@@ -118,10 +120,7 @@ pub fn instruct(cargo: &mut Command, problem: Problem, orders: &Orders) -> Resul
 }
 
 /// Makes `cargo` build in `folder` with these `flags` alone.
-fn build_in_folder(cargo: &mut Command, folder: &Path, flags: &[String]) -> Result<()> {
-    // Naming the target keeps our flags away from build scripts and proc macros.
-    cargo.arg("--target").arg(toolchain::host()?);
-
+fn build_in_folder(cargo: &mut Command, folder: &Path, flags: &[String]) {
     // In its `build-dir`, cargo would take a brace of the workspace's path for a template.
     let has_brace = folder.to_string_lossy().contains(['{', '}']);
     let folder = if has_brace { files::relative(folder) } else { folder.into() };
@@ -130,7 +129,6 @@ fn build_in_folder(cargo: &mut Command, folder: &Path, flags: &[String]) -> Resu
     // The user's own flags and profile do not travel with a bundle.
     cargo.env("CARGO_ENCODED_RUSTFLAGS", flags.join("\x1f"));
     cargo.env("CARGO_PROFILE_DEV_LTO", "false");
-    Ok(())
 }
 
 /// The variable that holds the order for one crate.

@@ -86,13 +86,13 @@ impl Compiler<'_> {
         let mut ir_files = Vec::new();
         for (at, way) in ways.iter().enumerate() {
             let path = scratch.file(&format!("way{at}.ll"));
-            ir_commands.push(ir_command(way, self.edition, &scratch, &path));
+            ir_commands.push(self.ir_command(way, self.edition, &scratch, &path));
             ir_files.push(path);
         }
         let judges_way = ways.first().filter(|_| is_judge_older);
         let judges_ir_file = scratch.file("judge.ll");
         if let Some(way) = judges_way {
-            ir_commands.push(ir_command(way, judges_edition, &scratch, &judges_ir_file));
+            ir_commands.push(self.ir_command(way, judges_edition, &scratch, &judges_ir_file));
         }
 
         // The judge's build takes longest. Clippy starts late, so that it does not hold that up.
@@ -151,24 +151,32 @@ impl Compiler<'_> {
     fn judges_command(&self, scratch: &Scratch) -> Command {
         let program =
             self.job.product.map_or(scratch.file("program"), |product| product.path.clone());
-        let mut rustc = on_bundle(self.job.options.settings.compiler.command(), scratch, &program);
+        let compiler =
+            self.job.options.settings.compiler.command(self.job.problem.workspace.rustc());
+        let mut rustc = on_bundle(compiler, scratch, &program);
         rustc.args(self.judges_flags());
         rustc.args(self.job.product.iter().flat_map(|product| product.flags));
         rustc
     }
-}
 
-/// The command that writes the bundle's IR to `output`, with cargo's compiler.
-fn ir_command(way: &IrOptions, edition: Edition, scratch: &Scratch, output: &Path) -> Command {
-    let mut rustc = on_bundle(toolchain::rustc(), scratch, output);
-    for (name, value) in &way.variables {
-        match value {
-            Some(value) => rustc.env(name, value),
-            None => rustc.env_remove(name),
-        };
+    /// The command that writes the bundle's IR to `output`, with cargo's compiler.
+    fn ir_command(
+        &self,
+        way: &IrOptions,
+        edition: Edition,
+        scratch: &Scratch,
+        output: &Path,
+    ) -> Command {
+        let mut rustc = on_bundle(self.job.problem.workspace.rustc().command(), scratch, output);
+        for (name, value) in &way.variables {
+            match value {
+                Some(value) => rustc.env(name, value),
+                None => rustc.env_remove(name),
+            };
+        }
+        rustc.arg(format!("--edition={edition}")).args(&way.flags);
+        rustc
     }
-    rustc.arg(format!("--edition={edition}")).args(&way.flags);
-    rustc
 }
 
 /// `rustc` on the bundle in `scratch`, with its errors as JSON.

@@ -68,8 +68,10 @@ fn bench(problem: Problem, args: &Args) -> Result<()> {
 
     let submission = Submission::of_bundle(task.builder(&options, &scratch), task.limits, None)?;
     let solution = Runner { program: submission.builds.program, launcher: &task.launcher };
-    let floor =
-        Runner { program: build_floor(&options, &scratch)?, launcher: &Launcher::default() };
+    let floor = Runner {
+        program: build_floor(problem, &options, &scratch)?,
+        launcher: &Launcher::default(),
+    };
 
     terminal::say(row(&problem.label(), COLUMNS.map(|(title, _)| title.into())));
     let path = scratch.file("input");
@@ -113,10 +115,11 @@ fn bench(problem: Problem, args: &Args) -> Result<()> {
 }
 
 /// Compiles the program that only reads, as a bundle is compiled.
-fn build_floor(options: &Options, scratch: &Scratch) -> Result<Program> {
+fn build_floor(problem: Problem, options: &Options, scratch: &Scratch) -> Result<Program> {
     let path = scratch.file(&format!("floor{}", std::env::consts::EXE_SUFFIX));
     files::write(&scratch.file(SOURCE_NAME), include_str!("floor.rs"))?;
-    let mut rustc = rustc_on(options.settings.compiler.command(), scratch.folder());
+    let compiler = options.settings.compiler.command(problem.workspace.rustc());
+    let mut rustc = rustc_on(compiler, scratch.folder());
     toolchain::stdout_of(rustc.args(["--edition=2021", "-O", "-o"]).arg(&path))?;
     Ok(Program::new(path))
 }

@@ -68,7 +68,7 @@ pub fn build_tool(
     scratch: &Scratch,
 ) -> Result<Tool> {
     let Some(problem) = workspace.problem_at(path) else {
-        return build_program(path, role, scratch).map(Tool::new);
+        return build_program(path, role, workspace.rustc(), scratch).map(Tool::new);
     };
     let options = &Options::new(BuildSettings::for_this_machine(problem));
     let stack_bytes = Limits::GENEROUS.stack_bytes;

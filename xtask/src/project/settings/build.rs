@@ -3,8 +3,7 @@
 use super::table::{Table, count, text, texts};
 use super::{JUDGE_KEYS, KIT_KEYS};
 use crate::json::Json;
-use crate::project::toolchain::{self, JudgeCompiler};
-use crate::project::{Edition, Judge, Problem, RustVersion};
+use crate::project::{Edition, Judge, JudgeCompiler, Problem, RustVersion, Rustc, toolchain};
 
 /// What bundling needs to know of the judge.
 #[derive(Clone, Default, Hash)]
@@ -44,7 +43,7 @@ impl BuildSettings {
         let judge = Judge::of(problem);
         let editions = table.get("edition", "2015, 2018, 2021 or 2024", editions);
         let limit = table.get("source-limit-bytes", "a whole number from 1 up", count);
-        let (rustc, version_check) = choose_compiler(table, judge);
+        let (rustc, version_check) = choose_compiler(table, judge, problem.workspace.rustc());
         BuildSettings {
             judge,
             editions: editions.or(judge.map(|judge| judge.editions.into())).unwrap_or_default(),
@@ -88,14 +87,18 @@ fn cfgs(table: Table, judge: Option<Judge>) -> Vec<String> {
 
 /// The compiler that stands for the judge's, unless that is cargo's, and how its version is
 /// checked.
-fn choose_compiler(table: Table, judge: Option<Judge>) -> (Option<String>, VersionCheck) {
+fn choose_compiler(
+    table: Table,
+    judge: Option<Judge>,
+    cargos: &Rustc,
+) -> (Option<String>, VersionCheck) {
     if let Some(rustc) = table.get("rustc", "a toolchain's name or a compiler's path", text) {
         return (Some(rustc), VersionCheck::NotNeeded);
     }
     let expected = "a version in quotes, such as \"1.89\"";
     let own = table.get("rust-version", expected, |value| RustVersion::parse(value.text()));
     let version = own.or(judge.and_then(|judge| judge.rust_version));
-    let Some(version) = version.filter(|&version| Some(version) < toolchain::rust_version()) else {
+    let Some(version) = version.filter(|&version| Some(version) < cargos.release()) else {
         return (None, VersionCheck::NotNeeded);
     };
     match toolchain::installed_toolchain(version) {
