@@ -26,7 +26,7 @@ pub struct Call {
     /// Its products can stand in for it. Those of `thread_local!` only have the right names.
     pub is_replaceable: bool,
     /// It holds docs or tests, which its products are without.
-    pub has_waste: bool,
+    pub has_docs_or_tests: bool,
 }
 
 /// A copy of `program` in which each understood call is followed by its items.
@@ -47,7 +47,7 @@ struct Expander {
     budget: usize,
     /// These two are for the [`Call`] that is being expanded.
     is_replaceable: bool,
-    has_waste: bool,
+    has_docs_or_tests: bool,
 }
 
 impl Expander {
@@ -97,7 +97,7 @@ impl Expander {
     fn products(&mut self, call: &Item) -> Vec<Node> {
         self.budget = MAX_NODES;
         self.is_replaceable = true;
-        self.has_waste = false;
+        self.has_docs_or_tests = false;
         let Some(mut nodes) = self.expand(call, 0) else { return Vec::new() };
         let ranges: Vec<_> = items(&nodes).into_iter().map(|item| item.range).collect();
         for range in ranges {
@@ -111,7 +111,7 @@ impl Expander {
             id: id_of(call),
             products: first..=self.last_id,
             is_replaceable: self.is_replaceable,
-            has_waste: self.has_waste,
+            has_docs_or_tests: self.has_docs_or_tests,
         });
         nodes
     }
@@ -119,7 +119,7 @@ impl Expander {
     /// The items that `call` comes to, if that is all it makes.
     fn expand(&mut self, call: &Item, depth: usize) -> Option<Vec<Node>> {
         let mut arguments = call.body()?.clone();
-        self.has_waste |= strip_docs(&mut arguments);
+        self.has_docs_or_tests |= strip_docs(&mut arguments);
         let path = &call.rest[..=called_at(call.rest, 0)?];
         let nodes = match self.macros.resolve(path) {
             Some(definition) => macros::expand(&definition.rules.inner, &arguments.inner)?,
@@ -148,7 +148,7 @@ impl Expander {
         for item in items(nodes) {
             unread -= item.nodes.len();
             if item.conditions().any(predicates::is_never) {
-                self.has_waste = true;
+                self.has_docs_or_tests = true;
                 continue;
             }
             let mut own = without_idle_attributes(&item);

@@ -1,6 +1,6 @@
 //! Reads the header of an impl, which tells pruning whether the impl can matter.
 //!
-//! For `impl Sum<Fast> for List<Item>`, the trait is `Sum` and the *subject* is `List`. The impl is
+//! For `impl Sum<Fast> for List<Item>`, the trait is `Sum` and the *self type* is `List`. The impl is
 //! useless if either of those is dropped. `Fast` and `Item` are only *parameters*: the program may
 //! use them without naming them, since rustc can infer them from the impl itself.
 
@@ -27,7 +27,7 @@ pub struct Header {
     /// The trait, if the program defines it.
     pub own_trait: Meanings,
     /// The type that it is for.
-    pub subject: Meanings,
+    pub self_type: Meanings,
     /// The other types in it.
     pub parameters: Vec<Meanings>,
     /// The names in it that are also in the IR's name for each of its functions.
@@ -79,8 +79,9 @@ impl<'n, 'a> Headers<'n, 'a> {
                 .add_type(&nodes[start..keyword], &scope, &mut header.parameters)
                 .unwrap_or_default();
         }
-        let subject = &nodes[keyword_for.map_or(start, |at| at + 1)..end];
-        header.subject = self.add_type(subject, &scope, &mut header.parameters).unwrap_or_default();
+        let self_type = &nodes[keyword_for.map_or(start, |at| at + 1)..end];
+        header.self_type =
+            self.add_type(self_type, &scope, &mut header.parameters).unwrap_or_default();
         header
     }
 

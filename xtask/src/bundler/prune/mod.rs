@@ -1,7 +1,7 @@
 //! Leaves out the library code that the program does not use.
 //!
 //! The program is split into *units*: items, and the members of impls and traits. A unit stays if
-//! one of the rules in `rules.rs` keeps it. We apply them until nothing more is kept, and cut
+//! one of the rules in `rule.rs` keeps it. We apply them until nothing more is kept, and cut
 //! the rest. For `fn main() { kit::Stack::new().push(1) }`:
 //!
 //! ```text
@@ -36,13 +36,16 @@ mod expansions;
 mod headers;
 mod imports;
 mod mark;
+mod marks;
 mod mentions;
 mod platforms;
 mod restore;
+mod rule;
 mod rules;
 #[cfg(test)]
 mod tests;
 mod units;
+mod why;
 
 use super::model::Live;
 use super::names::Names;
@@ -51,7 +54,7 @@ use super::rustc::Message;
 use super::syntax::print::Printed;
 use super::syntax::tree::Node;
 use crate::terminal;
-use mark::Marks;
+use marks::Marks;
 use platforms::Platforms;
 use restore::Missed;
 use units::Units;
@@ -119,7 +122,7 @@ impl<'a> Pruner<'a> {
         let names = Names::of(&program);
         let units = Units::collect(&names, self.wrapper, &calls, &platforms, &self.missed, live);
 
-        let marks = Marks::of(&units, &names);
+        let marks = mark::mark(&units, &names);
         inspect(&marks);
         let unused = marks.unused_tokens();
         cut::cut(&mut program, &unused);

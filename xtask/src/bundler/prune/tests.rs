@@ -3,7 +3,7 @@
 //! can run is unknown.
 
 use super::Pruner;
-use super::rules::Rule;
+use super::rule::Rule;
 use crate::bundler::model::{CrateId, Live};
 use crate::bundler::rustc::Message;
 use crate::bundler::syntax::print::{plain, print};

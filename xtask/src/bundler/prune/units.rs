@@ -19,7 +19,8 @@ index_type! {
     UnitId
 }
 
-/// How much the check sees of a piece of code. The less it sees, the more that code keeps.
+/// How much the check sees of a piece of code. The variants go from best to worst, so `max` gives
+/// the worse of two. The worse it is, the more that code keeps.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Coverage {
     /// Cargo's build compiled this code to IR, so we know which functions it calls.
@@ -43,7 +44,7 @@ pub struct Unit<'a> {
     /// Its header, if it is an impl.
     pub header: Header,
     /// The macro call that makes it.
-    pub maker: Option<UnitId>,
+    pub made_by: Option<UnitId>,
     /// What it makes, if it is a macro call that we could expand.
     pub expansion: Option<Expansion<'a>>,
     /// The IR may not show all that it needs, since it depends on the platform.
@@ -53,7 +54,7 @@ pub struct Unit<'a> {
     pub coverage: Coverage,
 }
 
-/// The products of a macro call.
+/// The items that a macro call makes, which we call its *products*.
 pub struct Expansion<'a> {
     pub call: &'a Call,
     pub units: Vec<UnitId>,
@@ -164,11 +165,11 @@ impl<'a> Collector<'_, 'a> {
     /// Adds the units of `module` and of the modules inside it.
     fn add_module(&mut self, module: ModuleId) {
         for item in &self.items[module] {
-            let maker = self.maker_of(id_of(item));
+            let made_by = self.call_that_made(id_of(item));
             match item.kind {
-                ItemKind::Module => self.add_submodule(item, module, maker),
-                // An import goes leaf by leaf. It is a unit only so that it can keep its maker.
-                ItemKind::Use if maker.is_none() => {
+                ItemKind::Module => self.add_submodule(item, module, made_by),
+                // An import goes leaf by leaf. It is a unit only so that it can keep the call that made it.
+                ItemKind::Use if made_by.is_none() => {
                     let restoration = self.missed.within(item.nodes);
                     self.units
                         .restored
@@ -185,13 +186,13 @@ impl<'a> Collector<'_, 'a> {
         }
     }
 
-    /// Adds the module that `item` declares. `maker` is the macro call that has made it, if any.
-    fn add_submodule(&mut self, item: &Item, parent: ModuleId, maker: Option<UnitId>) {
+    /// Adds the module that `item` declares. `made_by` is the macro call that has made it, if any.
+    fn add_submodule(&mut self, item: &Item, parent: ModuleId, made_by: Option<UnitId>) {
         let Some(&module) = self.module_by_body.get(&id_of(item)) else { return };
         if self.is_for_some_platforms(item, parent) {
             self.units.conditional_modules.insert(module);
         }
-        if let Some(expansion) = maker.and_then(|maker| self.units.all[maker].expansion.as_mut()) {
+        if let Some(expansion) = made_by.and_then(|call| self.units.all[call].expansion.as_mut()) {
             expansion.modules.push(module);
         }
         self.add_module(module);
@@ -208,7 +209,7 @@ impl<'a> Collector<'_, 'a> {
             owner,
             members: Vec::new(),
             header: Header::default(),
-            maker: self.maker_of(token),
+            made_by: self.call_that_made(token),
             expansion: call.map(|call| Expansion { call, units: Vec::new(), modules: Vec::new() }),
             is_conditional: false,
             is_live: false,
@@ -231,7 +232,7 @@ impl<'a> Collector<'_, 'a> {
 
         let id = UnitId::next_in(&self.units.all);
         if let Some(expansion) =
-            unit.maker.and_then(|maker| self.units.all[maker].expansion.as_mut())
+            unit.made_by.and_then(|call| self.units.all[call].expansion.as_mut())
         {
             expansion.units.push(id);
         }
@@ -251,14 +252,14 @@ impl<'a> Collector<'_, 'a> {
         if unit.item.kind == ItemKind::MacroRules || unit.expansion.is_some() {
             return false;
         }
-        let Some(maker) = unit.maker else { return live.is_in(unit.own_nodes(), None, &[]) };
+        let Some(call) = unit.made_by else { return live.is_in(unit.own_nodes(), None, &[]) };
         // All calls of a macro share its lines, so their impls are told apart by their types.
         let types = unit.owner.map_or(&[][..], |owner| &self.units.all[owner].header.words);
-        live.is_in(unit.own_nodes(), Some(&self.units.all[maker].item.rest[0].place), types)
+        live.is_in(unit.own_nodes(), Some(&self.units.all[call].item.rest[0].place), types)
     }
 
     /// The macro call that has made this token.
-    fn maker_of(&self, token: NodeId) -> Option<UnitId> {
+    fn call_that_made(&self, token: NodeId) -> Option<UnitId> {
         let call =
             self.calls.get(self.calls.partition_point(|call| *call.products.end() < token))?;
         if call.products.contains(&token) { self.units.named(call.id) } else { None }

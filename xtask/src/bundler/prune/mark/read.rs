@@ -4,45 +4,152 @@
 //! A path in it keeps what it leads to. A member's name, as in `x.len()`, is only noted, and the
 //! rules decide what that keeps.
 
-use super::Marks;
-use crate::bundler::names::{ModuleId, Target};
+use crate::bundler::names::{ModuleId, Names, Target};
+use crate::bundler::prune::marks::{Marks, Reason};
 use crate::bundler::prune::mentions::{self, Form, Mention};
-use crate::bundler::prune::rules::{self, Rule};
+use crate::bundler::prune::rule::Rule;
+use crate::bundler::prune::rules;
 use crate::bundler::prune::units::Coverage::{self, Checked, OtherPlatform, Unchecked};
-use crate::bundler::prune::units::{Unit, UnitId};
+use crate::bundler::prune::units::{Unit, UnitId, Units};
 use crate::bundler::syntax::items::ItemKind;
+use crate::bundler::syntax::shapes::arguments_of;
 use crate::graph::reachable;
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashMap, HashSet};
 
 /// Some code to read. A unit is read again if less checked code comes to depend on it.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub struct Reading {
-    pub unit: UnitId,
-    pub part: Part,
+struct Reading {
+    unit: UnitId,
+    part: Part,
     /// The module in which its names count. For a macro's rules, that is where it is called.
-    pub scope: ModuleId,
-    pub coverage: Coverage,
+    scope: ModuleId,
+    coverage: Coverage,
 }
 
 /// How much of a unit is read.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub enum Part {
+enum Part {
     Whole,
     Signature,
     /// The products of a macro call are units of their own, so the call needs only its macros.
     MacrosOnly,
 }
 
-impl Marks<'_, '_> {
+/// Keeps units, and reads their code.
+pub struct Reader<'m, 'a> {
+    pub marks: Marks<'m, 'a>,
+    /// The units that are no members, for a path that we cannot follow.
+    items_by_name: HashMap<&'a str, Vec<UnitId>>,
+    /// Every word that is handed to any macro.
+    macro_arguments: BTreeSet<&'a str>,
+    /// All code that has been due for reading, and the part of it that is still unread.
+    readings: HashSet<Reading>,
+    unread: Vec<Reading>,
+}
+
+impl<'m, 'a> Reader<'m, 'a> {
+    /// A reader that has kept nothing yet.
+    pub fn new(units: &'m Units<'a>, names: &'m Names<'a>) -> Self {
+        let mut items_by_name: HashMap<&str, Vec<UnitId>> = HashMap::new();
+        for (id, unit) in UnitId::enumerate(&units.all) {
+            if unit.owner.is_none() && unit.item.kind != ItemKind::MacroCall {
+                items_by_name.entry(unit.item.name()).or_default().push(id);
+            }
+        }
+        let mut macro_arguments = BTreeSet::new();
+        names.modules[ModuleId::ROOT].body.scan(&mut |nodes, at| {
+            if arguments_of(nodes, at).is_some() {
+                nodes[at].visit(&mut |word| macro_arguments.extend(word.name()));
+            }
+        });
+        let marks = Marks::empty(units, names);
+        Reader {
+            marks,
+            items_by_name,
+            macro_arguments,
+            readings: HashSet::new(),
+            unread: Vec::new(),
+        }
+    }
+
+    /// A number that grows whenever anything is marked.
+    pub fn progress(&self) -> usize {
+        let kept = self.marks.reasons.iter().flatten().count();
+        let users: usize = self.marks.worst_users.iter().map(|&coverage| coverage as usize).sum();
+        kept + users + self.readings.len() + self.marks.imports.progress()
+    }
+
+    /// Keeps a unit, with what it cannot stand without, and puts its code up for reading.
+    pub fn keep(&mut self, id: UnitId, rule: Rule, cause: Option<UnitId>) {
+        if self.marks.is_kept(id) {
+            return;
+        }
+        self.marks.reasons[id] = Some(Reason { rule, cause });
+        let unit = &self.marks.units.all[id];
+        self.marks.imports.keep_module(unit.module);
+        self.marks.note_word(unit.item.name(), ModuleId::ROOT);
+
+        // A macro's rules mean nothing until it is called.
+        if unit.item.kind != ItemKind::MacroRules {
+            let part = if unit.expansion.is_some() { Part::MacrosOnly } else { Part::Whole };
+            self.queue(Reading { unit: id, part, scope: unit.module, coverage: unit.coverage });
+        }
+        for &module in unit.expansion.iter().flat_map(|expansion| &expansion.modules) {
+            self.marks.imports.keep_module(module);
+        }
+        if let Some(owner) = unit.owner {
+            self.keep(owner, Rule::Owner, Some(id));
+            let header = &self.marks.units.all[owner].header;
+            let declarations: Vec<UnitId> =
+                rules::declarations_of(&self.marks, unit, header).collect();
+            for declared in declarations {
+                self.keep(declared, Rule::Required, Some(id));
+            }
+        }
+    }
+
+    /// Notes that code of this `coverage` names a unit. That code may hand it other types than
+    /// the IR shows, so the unit's signature is no better checked than that code.
+    pub fn note_user(&mut self, id: UnitId, coverage: Coverage) {
+        let unit = &self.marks.units.all[id];
+        if coverage <= self.marks.worst_users[id] {
+            return;
+        }
+        self.marks.worst_users[id] = coverage;
+        if unit.item.kind != ItemKind::MacroRules && unit.expansion.is_none() {
+            // A function that never runs here may run on that other platform.
+            let may_run = coverage == OtherPlatform && unit.coverage == Unchecked;
+            let part = if may_run { Part::Whole } else { Part::Signature };
+            self.queue(Reading { unit: id, part, scope: unit.module, coverage });
+        }
+    }
+
+    /// Answers an error of rustc's about `name`: keeps all that it could mean in the crates that
+    /// code in `scope` can see.
+    pub fn restore(&mut self, name: &str, scope: ModuleId) {
+        self.marks.note_word(name, scope);
+        self.note_member(name, scope, Unchecked, None);
+        for (id, unit) in UnitId::enumerate(&self.marks.units.all) {
+            if unit.owner.is_none()
+                && unit.item.name() == name
+                && self.marks.units.crates.can_see(scope, unit.module)
+            {
+                self.keep(id, Rule::Restored, None);
+                self.note_user(id, Unchecked);
+            }
+        }
+        self.marks.imports.restore(name, scope);
+    }
+
     /// Puts some code up for reading, unless it has been already.
-    pub(super) fn queue(&mut self, reading: Reading) {
+    fn queue(&mut self, reading: Reading) {
         if self.readings.insert(reading) {
             self.unread.push(reading);
         }
     }
 
     /// Reads until no code is left that is due.
-    pub(super) fn read_all(&mut self) {
+    pub fn read_all(&mut self) {
         while let Some(reading) = self.unread.pop() {
             self.read(reading);
         }
@@ -50,8 +157,8 @@ impl Marks<'_, '_> {
 
     /// Follows all that some code mentions.
     fn read(&mut self, mut reading: Reading) {
-        let names = self.names;
-        let unit = &self.units.all[reading.unit];
+        let names = self.marks.names;
+        let unit = &self.marks.units.all[reading.unit];
         let nodes =
             if reading.part == Part::Signature { unit.signature() } else { unit.own_nodes() };
         // With its `cfg` off, its own name may mean another item. So that name counts, and keeps
@@ -67,7 +174,7 @@ impl Marks<'_, '_> {
         }
 
         for scope in self.scopes_of(&found, reading.scope) {
-            self.imports.enter(scope);
+            self.marks.imports.enter(scope);
             for mention in &found {
                 // In a module that a glob leads to, only a path that starts there counts.
                 let path = &mention.path;
@@ -87,7 +194,7 @@ impl Marks<'_, '_> {
         for word in paths.flat_map(|mention| &mention.path) {
             // One impl of a trait is no reason to keep another.
             if unit.header.trait_name.as_ref() != Some(word) {
-                self.note_word(word, scope);
+                self.marks.note_word(word, scope);
             }
         }
     }
@@ -98,7 +205,7 @@ impl Marks<'_, '_> {
         let globs = || mentions.iter().filter(|mention| mention.form == Form::Glob);
         reachable([own], |&scope| {
             let targets =
-                globs().flat_map(move |glob| self.names.resolve(scope, &glob.path).targets);
+                globs().flat_map(move |glob| self.marks.names.resolve(scope, &glob.path).targets);
             targets.filter_map(Target::module)
         })
     }
@@ -106,18 +213,22 @@ impl Marks<'_, '_> {
     /// The coverage that counts for a `reading` which has these `mentions`.
     fn coverage_for(&self, reading: Reading, mentions: &BTreeSet<Mention>) -> Coverage {
         let is_conditional_alias = |target: Target| match target {
-            Target::Item(token, ItemKind::Alias) => {
-                self.units.named(token).is_some_and(|id| self.units.all[id].is_conditional)
-            }
+            Target::Item(token, ItemKind::Alias) => self
+                .marks
+                .units
+                .named(token)
+                .is_some_and(|id| self.marks.units.all[id].is_conditional),
             _ => false,
         };
         let targets = mentions
             .iter()
-            .flat_map(|mention| self.names.resolve(reading.scope, &mention.path).targets);
+            .flat_map(|mention| self.marks.names.resolve(reading.scope, &mention.path).targets);
         match reading.coverage {
             // An impl's header calls nothing, whatever its `cfg`. Its members are units of their
             // own.
-            OtherPlatform if self.units.all[reading.unit].item.kind == ItemKind::Impl => Unchecked,
+            OtherPlatform if self.marks.units.all[reading.unit].item.kind == ItemKind::Impl => {
+                Unchecked
+            }
             // On another platform, such an alias stands for a type that the IR does not show.
             Checked if targets.into_iter().any(is_conditional_alias) => Unchecked,
             coverage => coverage,
@@ -140,9 +251,9 @@ impl Marks<'_, '_> {
 
     /// Keeps what a path leads to and goes through.
     fn follow_path(&mut self, Mention { form, path }: &Mention, mut reading: Reading) {
-        let mut found = self.names.resolve(reading.scope, path);
+        let mut found = self.marks.names.resolve(reading.scope, path);
         if *form == Form::Macro && path.len() > 1 && found.targets.is_empty() {
-            found.targets.extend(self.names.macros_named(&path[path.len() - 1]));
+            found.targets.extend(self.marks.names.macros_named(&path[path.len() - 1]));
         }
 
         // A module that no path leads to, or that a macro makes, may hold anything.
@@ -155,17 +266,17 @@ impl Marks<'_, '_> {
             }
         }
 
-        if found.imports.iter().any(|&import| self.imports.is_conditional(import)) {
+        if found.imports.iter().any(|&import| self.marks.imports.is_conditional(import)) {
             reading.coverage = OtherPlatform;
         }
-        self.imports.keep_route(&found);
+        self.marks.imports.keep_route(&found);
         for target in found.targets {
             match (target, form) {
                 (Target::Module(module), Form::ModuleOfVariable) => {
                     self.follow_variable(module, reading)
                 }
                 (Target::Module(module), Form::Any | Form::Glob) => {
-                    self.imports.keep_module(module)
+                    self.marks.imports.keep_module(module)
                 }
                 (_, Form::Word) if target.is_macro() => {}
                 (_, Form::Macro) if !target.is_macro() => {}
@@ -178,20 +289,20 @@ impl Marks<'_, '_> {
     fn follow_everywhere(&mut self, name: &str, reading: Reading) {
         self.note_member(name, reading.scope, reading.coverage, Some(reading.unit));
         for id in self.items_by_name.get(name).cloned().unwrap_or_default() {
-            let unit = &self.units.all[id];
+            let unit = &self.marks.units.all[id];
             self.keep_named(Target::Item(unit.token, unit.item.kind), reading);
         }
     }
 
     /// Keeps all that a macro could pick from `module` with `module::$name`.
     fn follow_variable(&mut self, module: ModuleId, reading: Reading) {
-        self.imports.keep_module(module);
+        self.marks.imports.keep_module(module);
         for name in self.macro_arguments.clone() {
-            let found = self.names.resolve(module, &["self".into(), name.into()]);
-            self.imports.keep_route(&found);
+            let found = self.marks.names.resolve(module, &["self".into(), name.into()]);
+            self.marks.imports.keep_route(&found);
             for target in found.targets {
                 match target {
-                    Target::Module(inner) => self.imports.keep_module(inner),
+                    Target::Module(inner) => self.marks.imports.keep_module(inner),
                     _ => self.keep_named(target, reading),
                 }
             }
@@ -201,7 +312,7 @@ impl Marks<'_, '_> {
     /// Applies [`Rule::Named`] to what a path in the `reading` leads to.
     fn keep_named(&mut self, target: Target, reading: Reading) {
         let Target::Item(token, _) = target else { return };
-        let Some(id) = self.units.named(token) else { return };
+        let Some(id) = self.marks.units.named(token) else { return };
         if target.is_macro() {
             self.keep(id, Rule::Named, Some(reading.unit));
             let part =
@@ -209,22 +320,20 @@ impl Marks<'_, '_> {
             self.queue(Reading { unit: id, part, ..reading });
         } else if reading.part != Part::MacrosOnly {
             self.keep(id, Rule::Named, Some(reading.unit));
-            self.note_namer(id, reading.coverage);
+            self.note_user(id, reading.coverage);
         }
     }
 
     /// Notes a use of the member `name` in `scope`, and applies [`Rule::TraitInScope`].
-    pub(super) fn note_member(
+    fn note_member(
         &mut self,
         name: &str,
         scope: ModuleId,
         coverage: Coverage,
         user: Option<UnitId>,
     ) {
-        let units = self.units;
-        let uses = self.member_uses.entry(name.into()).or_default();
-        let least_checked = uses.entry(units.crates.root_of(scope)).or_insert(coverage);
-        *least_checked = coverage.max(*least_checked);
+        let units = self.marks.units;
+        self.marks.note_member_use(name, scope, coverage);
 
         // What a macro adds to a trait could have any name.
         let may_be_meant = |member: &Unit| {
@@ -232,16 +341,13 @@ impl Marks<'_, '_> {
                 || member.item.kind == ItemKind::MacroCall && member.expansion.is_none();
             has_name && coverage >= rules::coverage_that_keeps(member)
         };
-        let mut traits = self.imports.enter(scope).to_vec();
-        traits.retain(|&id| !self.is_kept(id) && units.members(&units.all[id]).any(may_be_meant));
+        let mut traits = self.marks.imports.enter(scope).to_vec();
+        traits.retain(|&id| {
+            !self.marks.is_kept(id) && units.members(&units.all[id]).any(may_be_meant)
+        });
         for id in traits {
             self.keep(id, Rule::TraitInScope, user);
         }
-    }
-
-    /// Notes that kept code in `scope` spells `word`.
-    pub(super) fn note_word(&mut self, word: &str, scope: ModuleId) {
-        self.words.entry(word.into()).or_default().insert(self.units.crates.root_of(scope));
     }
 }
 

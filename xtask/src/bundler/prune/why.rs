@@ -1,6 +1,6 @@
 //! Answers `XTASK_WHY`: which rule keeps a unit, and because of which other unit.
 
-use super::{Marks, Reason};
+use super::marks::{Marks, Reason};
 use crate::bundler::prune::units::{Unit, UnitId};
 use crate::bundler::syntax::items::ItemKind;
 use crate::bundler::syntax::print::plain;
