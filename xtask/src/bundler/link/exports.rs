@@ -1,16 +1,25 @@
-//! Keeps a library's `#[macro_export]` macros at its own root.
+//! Keeps a library's `#[macro_export]` macros at its own root, as in `kit::m!`.
 //!
-//! Left alone they would land at the bundle's root, where equal names clash.
-//! Each instead gets a tiny module beside it that imports the macro and nothing
-//! else of that name. That module is passed up to the library's root.
+//! That attribute would put them at the bundle's root, where equal names clash. So we take it off,
+//! and pass each macro up to the library's root with `use`.
 //!
-//! `#[macro_export] macro_rules! m {}` becomes `macro_rules! m {} mod __m { use m; }`.
+//! But `use a::m` imports everything called `m`. If the module `a` also has a function `m`, that
+//! would come along, and might clash with something at the root. Only a `use m` right beside the
+//! `macro_rules!`, in a module with no other `m`, takes the macro alone. So each macro gets a
+//! *carrier*: a module that holds just that import, and that is passed up in its place.
+//!
+//! ```text
+//! mod a { #[macro_export] macro_rules! m {} }
+//!
+//! mod a { macro_rules! m {} mod __m { use m; } }
+//! use self::a::__m;
+//! use self::__m::m;
+//! ```
 
 use crate::bundler::model::CrateId;
 use crate::bundler::syntax::attributes::cfg_attributes;
 use crate::bundler::syntax::imports::leaves;
 use crate::bundler::syntax::items::{ItemKind, items};
-use crate::bundler::syntax::shapes::precedes;
 use crate::bundler::syntax::tree::Node;
 use std::collections::BTreeSet;
 
@@ -22,22 +31,21 @@ pub struct Export {
 }
 
 impl Export {
-    /// The name of its tiny module.
-    pub fn module(&self) -> String {
+    /// The name of its carrier.
+    pub fn carrier(&self) -> String {
         format!("__{}", self.name.trim_start_matches("r#"))
     }
 }
 
-/// Keeps each library's macros at its root, and returns those of each crate. The binary's need no
-/// help, and are not listed.
+/// Keeps each library's macros at its root. Returns a list for each crate, by its [`CrateId`].
 pub fn reexport(trees: &mut [Node]) -> Vec<Vec<Export>> {
-    let mut exported = vec![Vec::new()];
-    for (_, tree) in CrateId::libraries(&mut *trees) {
-        let exports = pass_up(tree);
-        for export @ Export { name, cfgs } in &exports {
-            append(tree, &format!("{cfgs}pub(crate) use self::{}::{name};", export.module()));
+    // The binary's root is the bundle's, so its macros need no help, and its list stays empty.
+    let mut exported: Vec<Vec<Export>> = trees.iter().map(|_| Vec::new()).collect();
+    for (library, tree) in CrateId::libraries(&mut *trees) {
+        exported[library] = pass_up(tree);
+        for export @ Export { name, cfgs } in &exported[library] {
+            append(tree, &format!("{cfgs}pub(crate) use self::{}::{name};", export.carrier()));
         }
-        exported.push(exports);
     }
 
     let names = exported.iter().flatten().map(|export| export.name.replace("r#", ""));
@@ -45,7 +53,7 @@ pub fn reexport(trees: &mut [Node]) -> Vec<Vec<Export>> {
     exported
 }
 
-/// Makes the tiny module of each exported macro within `module` a member of `module`.
+/// Makes the carrier of each exported macro within `module` a member of `module`.
 fn pass_up(module: &mut Node) -> Vec<Export> {
     let mut exports = Vec::new();
     if !module.holds(&["macro_export"]) {
@@ -58,15 +66,18 @@ fn pass_up(module: &mut Node) -> Vec<Export> {
         if let Some(body) = item.module_body() {
             for export in pass_up(&mut module.inner[body]) {
                 let cfgs = format!("{cfgs}{}", export.cfgs);
-                append(module, &format!("{cfgs}pub(crate) use self::{name}::{};", export.module()));
+                append(
+                    module,
+                    &format!("{cfgs}pub(crate) use self::{name}::{};", export.carrier()),
+                );
                 exports.push(Export { cfgs, ..export });
             }
         } else if item.kind == ItemKind::MacroRules
             && let Some(attribute) = item.attribute("macro_export")
         {
             let export = Export { name: name.clone(), cfgs: cfgs.clone() };
-            let tiny = export.module();
-            let line = format!("\n{cfgs}pub(crate) mod {tiny} {{ pub(crate) use {name}; }}");
+            let carrier = export.carrier();
+            let line = format!("\n{cfgs}pub(crate) mod {carrier} {{ pub(crate) use {name}; }}");
             module.insert(item.range.end, &line);
             module.replace(item.among_siblings(&attribute), Vec::new());
             exports.push(export);
@@ -88,21 +99,25 @@ fn narrow_reexports(trees: &mut [Node], mut macros: BTreeSet<String>) {
         known = macros.len();
         for (_, tree) in CrateId::libraries(&mut *trees) {
             tree.rewrite(&mut |nodes, at| {
-                reexports_macro(&nodes[at..], &mut macros).then(|| "pub(crate)".into())
+                let imports = public_imports(&nodes[at..])?;
+                let mut of_macros = leaves(imports);
+                of_macros.retain(|leaf| leaf.path.last().is_some_and(|name| macros.contains(name)));
+                macros.extend(of_macros.iter().filter_map(|leaf| leaf.binding.clone()));
+
+                // In a macro's rules, a variable may stand for any name.
+                let has_variable = imports.iter().any(|node| node.holds(&["$"]));
+                (!of_macros.is_empty() || has_variable).then(|| "pub(crate)".into())
             });
         }
     }
 }
 
-/// Whether `nodes` start with a `pub use` of one of the `macros`. Adds the names that it binds.
-fn reexports_macro(nodes: &[Node], macros: &mut BTreeSet<String>) -> bool {
-    if !nodes[0].is("pub") || !precedes(nodes, 0, &["use"]) {
-        return false;
+/// The `a::{b, c}` of `pub use a::{b, c};`, if `nodes` start with such an item.
+fn public_imports(nodes: &[Node]) -> Option<&[Node]> {
+    match nodes {
+        [first, second, rest @ ..] if first.is("pub") && second.is("use") => {
+            rest.split(|node| node.is(";")).next()
+        }
+        _ => None,
     }
-    let tree = nodes[2..].split(|node| node.is(";")).next().unwrap_or_default();
-    let mut imported = leaves(tree);
-    imported.retain(|leaf| leaf.path.last().is_some_and(|name| macros.contains(name)));
-    macros.extend(imported.iter().filter_map(|leaf| leaf.binding.clone()));
-    // In a macro's rules, a variable may stand for any name.
-    !imported.is_empty() || tree.iter().any(|node| node.holds(&["$"]))
 }

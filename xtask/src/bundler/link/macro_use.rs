@@ -64,7 +64,7 @@ impl MacroImports<'_> {
         let own = &self.exported[krate];
         let mut macros = BTreeSet::new();
         for export @ Export { name, cfgs } in own {
-            let path = format!("{root}::{}::{name}", export.module());
+            let path = format!("{root}::{}::{name}", export.carrier());
             macros.insert(RootMacro { name, cfgs, path });
         }
         for Export { name, .. } in self.exported.iter().flatten() {
