@@ -3,6 +3,12 @@
 //!
 //! A call that the user wrote is known by its position. But all tokens that a macro makes may have
 //! one position, so the calls within an output are also told apart by name, by input and by order.
+//!
+//! ```text
+//! twice!(a)     at 3:5, in the source     the record at 3:5
+//! one!(x)       at 3:5, in its output     the first unused record of `one` with the input `x`
+//! one!(y)       at 3:5, in its output     the first unused record of `one` with the input `y`
+//! ```
 
 use super::records::{MacroKind, Record};
 use crate::bundler::syntax::place::Place;
@@ -15,14 +21,33 @@ const MAX_LINES_MOVED: usize = 4;
 
 /// Some code that may be a call of a proc macro.
 pub struct CallSite<'a> {
-    pub kind: MacroKind,
+    pub form: Form<'a>,
     /// The nodes that start with the macro's path.
     pub path: &'a [Node],
     pub place: &'a Place,
-    /// The arguments of a function-like macro.
-    pub input: Option<&'a [Node]>,
-    /// The user wrote it, so it is not part of any macro's output.
-    pub is_in_source: bool,
+}
+
+/// How a macro is called.
+#[derive(Clone, Copy)]
+pub enum Form<'a> {
+    /// `#[name]`
+    Attribute,
+    /// `#[derive(Name)]`
+    Derive,
+    /// `name!(arguments)`, as the user wrote it.
+    InSource { arguments: &'a [Node] },
+    /// `name!(arguments)` in another macro's output.
+    InOutput { arguments: &'a [Node] },
+}
+
+impl Form<'_> {
+    fn kind(self) -> MacroKind {
+        match self {
+            Form::Attribute => MacroKind::Attribute,
+            Form::Derive => MacroKind::Derive,
+            Form::InSource { .. } | Form::InOutput { .. } => MacroKind::Function,
+        }
+    }
 }
 
 /// The records of one crate, and which of them have been handed out.
@@ -60,7 +85,7 @@ impl<'a> Records<'a> {
         })?;
 
         // Only a call in another macro's arguments can be copied, and so come up twice.
-        if self.is_used[best] && call.input.is_none() {
+        if self.is_used[best] && call.form.kind() != MacroKind::Function {
             return None;
         }
         self.is_used[best] = true;
@@ -69,7 +94,7 @@ impl<'a> Records<'a> {
 
     /// Whether `record` can be that of `call`, whose macro goes by `name` there.
     fn may_be_for(&self, record: &Record, call: &CallSite, name: &str) -> bool {
-        if record.kind != call.kind {
+        if record.kind != call.form.kind() {
             return false;
         }
         let has_same_name = record.name == name;
@@ -78,13 +103,15 @@ impl<'a> Records<'a> {
         // a call here has been expanded, since all of that output is here too.
         let is_first_here = is_here && self.used().all(|used| used.call != *call.place);
 
-        let Some(input) = call.input else {
-            return is_first_here || has_same_name && is_just_below(&record.call, call.place);
-        };
-        if is_here && call.is_in_source {
-            return true;
+        match call.form {
+            Form::Attribute | Form::Derive => {
+                is_first_here || has_same_name && is_just_below(&record.call, call.place)
+            }
+            Form::InSource { .. } if is_here => true,
+            Form::InSource { arguments } | Form::InOutput { arguments } => {
+                (has_same_name || is_first_here) && spelling(arguments) == spelling(&record.input)
+            }
         }
-        (has_same_name || is_first_here) && spelling(input) == spelling(&record.input)
     }
 
     fn used(&self) -> impl Iterator<Item = &Record> {
@@ -115,4 +142,52 @@ fn spelling(nodes: &[Node]) -> String {
         });
     }
     text
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::bundler::syntax::print::plain;
+    use crate::bundler::syntax::tree::sample;
+
+    /// A call at the start of the sample file, which has made `output`.
+    fn record(kind: MacroKind, name: &str, input: &str, output: &str) -> Record {
+        let [input, output] = [input, output].map(|text| sample(text).inner);
+        let call = sample("").place;
+        Record { kind, name: name.into(), helpers: Vec::new(), call, input, output }
+    }
+
+    fn output_for(records: &mut Records, path: &str, form: Form) -> Option<String> {
+        let path = sample(path);
+        let found = records.take(&CallSite { form, path: &path.inner, place: &path.place })?;
+        Some(plain(&found.output))
+    }
+
+    #[test]
+    fn calls_at_one_position_are_told_apart_by_name_and_input() {
+        let all = [("twice", "a", "outer"), ("one", "x", "first"), ("one", "y", "second")]
+            .map(|(name, input, output)| record(MacroKind::Function, name, input, output));
+        let mut records = Records::new(&all);
+        let in_source = Form::InSource { arguments: &[] };
+        assert_eq!(output_for(&mut records, "renamed", in_source).as_deref(), Some("outer"));
+        for (path, input, output) in [
+            ("kit::one", "y", Some("second")),
+            ("one", "x", Some("first")),
+            ("one", "x", Some("first")),
+            ("one", "z", None),
+            ("vec", "x", None),
+        ] {
+            let form = Form::InOutput { arguments: &sample(input).inner };
+            assert_eq!(output_for(&mut records, path, form).as_deref(), output, "{path}!({input})");
+        }
+    }
+
+    #[test]
+    fn a_derives_record_serves_one_derive() {
+        let all = [record(MacroKind::Derive, "Read", "", "made")];
+        let mut records = Records::new(&all);
+        assert_eq!(output_for(&mut records, "Read", Form::Attribute), None);
+        assert_eq!(output_for(&mut records, "Read", Form::Derive).as_deref(), Some("made"));
+        assert_eq!(output_for(&mut records, "Read", Form::Derive), None);
+    }
 }

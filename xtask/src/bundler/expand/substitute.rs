@@ -9,8 +9,8 @@
 //! A `macro_rules!` that calls a proc macro gets other output at each of its own calls. So we
 //! expand those calls too, each where it stands.
 
-use super::matching::{CallSite, Records};
-use super::records::{MacroKind, Record};
+use super::matching::{CallSite, Form, Records};
+use super::records::Record;
 use super::spacing::lay_out;
 use crate::bundler::model::{Crate, CrateId, crate_at};
 use crate::bundler::names::macros::{Definition, Macros};
@@ -114,8 +114,8 @@ impl<'a> Substitution<'a> {
             Some(both) => both,
             None => {
                 attributes::outer(item.nodes, 0).find_map(|attribute| match attribute.name() {
-                    "derive" => self.expand_derive(&item, &attribute, depth),
-                    _ => self.expand_attribute(&item, &attribute, depth),
+                    "derive" => self.expand_derive(&item, &attribute),
+                    _ => self.expand_attribute(&item, &attribute),
                 })?
             }
         };
@@ -123,22 +123,11 @@ impl<'a> Substitution<'a> {
     }
 
     /// The `item` without the first proc macro in its `derive`, and then that macro's output.
-    fn expand_derive(
-        &mut self,
-        item: &Item,
-        derive: &Attribute,
-        depth: usize,
-    ) -> Option<Vec<Node>> {
+    fn expand_derive(&mut self, item: &Item, derive: &Attribute) -> Option<Vec<Node>> {
         let mut paths: Vec<&[Node]> =
             derive.arguments().split_inclusive(|node| node.is(",")).collect();
         let (index, record) = paths.iter().enumerate().find_map(|(index, path)| {
-            let call = CallSite {
-                kind: MacroKind::Derive,
-                path,
-                place: &path[0].place,
-                input: None,
-                is_in_source: depth == 0,
-            };
+            let call = CallSite { form: Form::Derive, path, place: &path[0].place };
             Some((index, self.records.take(&call)?))
         })?;
         paths.remove(index);
@@ -156,18 +145,11 @@ impl<'a> Substitution<'a> {
     }
 
     /// What replaces the `item`, if this `attribute` of it is a proc macro.
-    fn expand_attribute(
-        &mut self,
-        item: &Item,
-        attribute: &Attribute,
-        depth: usize,
-    ) -> Option<Vec<Node>> {
+    fn expand_attribute(&mut self, item: &Item, attribute: &Attribute) -> Option<Vec<Node>> {
         let record = self.records.take(&CallSite {
-            kind: MacroKind::Attribute,
+            form: Form::Attribute,
             path: attribute.meta,
             place: &item.nodes[attribute.range.start].place,
-            input: None,
-            is_in_source: depth == 0,
         })?;
 
         // Rustc has dealt with the derives above it, so the macro never saw those.
@@ -188,13 +170,9 @@ impl<'a> Substitution<'a> {
         let path = &nodes[at..=name];
         let arguments = &nodes[name + 2].inner;
 
-        let call = CallSite {
-            kind: MacroKind::Function,
-            path,
-            place: &nodes[at].place,
-            input: Some(arguments),
-            is_in_source: depth == 0,
-        };
+        let form =
+            if depth == 0 { Form::InSource { arguments } } else { Form::InOutput { arguments } };
+        let call = CallSite { form, path, place: &nodes[at].place };
         let output = match self.records.take(&call) {
             Some(record) => self.output_of(record, arguments),
             None => self.expand_macro_rules(path, arguments)?,
