@@ -5,7 +5,7 @@
 
 use super::builder::Optimisation;
 use super::cases::Trial;
-use super::culprit::{self, Attempt, Culprit};
+use super::culprit::{self, Attempt, Culprit, GaveUp};
 use super::quote;
 use super::stderr::{self, Panic};
 use super::submission::{RunSetup, Submission};
@@ -163,16 +163,19 @@ pub fn failing_test(
     let program = submission.builds.program.unmeasured();
     let path = scratch.file("shortened");
     let run = |input: &[u8]| {
-        let time = SEARCH_TIME.checked_sub(start.elapsed())?.min(limits.time);
-        files::replace(&path, input).ok()?;
-        let run = referee.launcher.run(&program, &path, Limits { time, ..limits }, scratch).ok()?;
-        (start.elapsed() < SEARCH_TIME).then(|| attempt_of(run, submission))
+        let time = SEARCH_TIME.saturating_sub(start.elapsed()).min(limits.time);
+        files::replace(&path, input).or(Err(GaveUp::NotRepeatable))?;
+        let run = referee.launcher.run(&program, &path, Limits { time, ..limits }, scratch);
+        if start.elapsed() >= SEARCH_TIME {
+            return Err(GaveUp::OutOfTime);
+        }
+        Ok(attempt_of(run.or(Err(GaveUp::NotRepeatable))?, submission))
     };
 
     let input = saved::read(trial.input).ok()?;
     let answer = saved::read(trial.answer?).ok()?;
     let comparison = if referee.has_helper() { None } else { referee.comparison(trial.flags).ok() };
-    culprit::find(&input, &answer, &outcome.run.stdout, comparison, &run)
+    culprit::find(&input, &answer, &outcome.run.stdout, comparison, &run).ok()
 }
 
 /// What the search needs of a `run`: its output, and a text that is equal for equal crashes.

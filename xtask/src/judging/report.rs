@@ -1,7 +1,7 @@
 //! Puts outcomes into words: a row for each, and the whole story of a failure.
 
 use super::cases::Trial;
-use super::culprit::{Answer, Culprit};
+use super::culprit::{Alone, Answer, Culprit};
 use super::diagnosis::Diagnosis;
 use super::quote::{last_line, shortened};
 use super::verdict::{Outcome, Verdict};
@@ -183,7 +183,7 @@ impl<'a> Section<'a> {
 /// Says which test fails. The first line of the input may count tests, or the items of one test,
 /// and each sentence here is true of both.
 fn blame(culprit: &Culprit) -> String {
-    let Culprit { numbers, count, passes_alone, .. } = culprit;
+    let Culprit { numbers, count, alone, .. } = culprit;
     let first = numbers.start();
     let last = numbers.end();
     if first != last {
@@ -191,10 +191,10 @@ fn blame(culprit: &Culprit) -> String {
             "test or item {first} or {last} of {count}: output is missing between them"
         );
     }
-    let predicate = match passes_alone {
-        Some(true) => "gives its answer when run alone, so the failure involves an earlier one",
-        Some(false) => "fails, and does not give its answer when run alone either",
-        None => "fails",
+    let predicate = match alone {
+        Alone::Passes => "gives its answer when run alone, so the failure involves an earlier one",
+        Alone::Fails => "fails, and does not give its answer when run alone either",
+        Alone::Unknown => "fails",
     };
     format!("test or item {last} of {count} {predicate}")
 }

@@ -107,9 +107,17 @@ pub fn case_name(input: &str) -> &str {
     }
 }
 
-/// How badly `input` fits `answer`, if it can be its input. An input without a role word fits
-/// worst. Then count the role words that differ, and last the marks, as in `a-1` and `a_1`.
-fn distance(input: &File, answer: &File) -> Option<(bool, usize, bool)> {
+/// How badly an input fits an answer. The least fits best, and an earlier field counts for more.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct Distance {
+    has_no_role_word: bool,
+    differing_words: usize,
+    /// As in `a-1` and `a_1`.
+    has_other_marks: bool,
+}
+
+/// How badly `input` fits `answer`, if it can be its input.
+fn distance(input: &File, answer: &File) -> Option<Distance> {
     let only_in_input: Vec<_> =
         input.role_words.iter().filter(|word| !answer.role_words.contains(word)).collect();
     let only_in_answer: Vec<_> =
@@ -117,8 +125,11 @@ fn distance(input: &File, answer: &File) -> Option<(bool, usize, bool)> {
     let fits = input.role() != Some(Role::Answer)
         && only_in_input.iter().all(|word| word.role == Role::Input)
         && only_in_answer.iter().all(|word| word.role == Role::Answer);
-    let differing_words = only_in_input.len() + only_in_answer.len();
-    fits.then(|| (input.role().is_none(), differing_words, input.marks() != answer.marks()))
+    fits.then(|| Distance {
+        has_no_role_word: input.role().is_none(),
+        differing_words: only_in_input.len() + only_in_answer.len(),
+        has_other_marks: input.marks() != answer.marks(),
+    })
 }
 
 impl<'a> File<'a> {

@@ -12,15 +12,6 @@ const CONVINCING_TOKENS: usize = 8;
 /// How far from the expected line that start is looked for.
 const MAX_SHIFT: usize = 1000;
 
-/// What we know of one test's answer.
-#[derive(Debug, PartialEq)]
-pub enum Answer {
-    Exact(Vec<u8>),
-    /// We know only where it starts.
-    Onward(Vec<u8>),
-    Unknown,
-}
-
 /// The right output for all tests of a file.
 pub struct AnswerKey<'a> {
     pub lines: Vec<&'a [u8]>,
@@ -81,17 +72,15 @@ impl<'a> AnswerKey<'a> {
         (agreement(best) >= CONVINCING_TOKENS || agrees_to_the_end).then_some(best)
     }
 
-    /// Whether `output` is one test's `answer`, as far as that is known.
-    pub fn accepts(&self, answer: &Answer, output: &[u8]) -> Option<bool> {
+    /// Whether `output` is right, and as long as the `answer`.
+    pub fn is_all_of(&self, answer: &[u8], output: &[u8]) -> bool {
+        tokens(answer).count() == tokens(output).count() && self.is_start_of(answer, output)
+    }
+
+    /// Whether `output` is right as far as it goes.
+    pub fn is_start_of(&self, answer: &[u8], output: &[u8]) -> bool {
         let given = self.words(output);
-        let starts_with_given = |text| self.matching(self.words(text), &given) == given.len();
-        match answer {
-            Answer::Exact(text) => {
-                Some(tokens(text).count() == given.len() && starts_with_given(text))
-            }
-            Answer::Onward(text) => Some(starts_with_given(text)),
-            Answer::Unknown => None,
-        }
+        self.matching(self.words(answer), &given) == given.len()
     }
 
     /// Whether `output` is a test's `answer` without its first lines.

@@ -3,18 +3,16 @@
 //! Most inputs start with T, the number of tests. With T lowered to k, a program does
 //! just the first k tests. So we bisect on k for the first one that fails. Then we
 //! bisect on how many lines the program needs for k - 1 tests and for k, and the lines
-//! between are the test. Whenever a run does not fit that picture, we say nothing.
+//! between are the test. Whenever a run does not fit that picture, we give up: see [`GaveUp`].
 
 mod answer_key;
 #[cfg(test)]
 mod tests;
 mod text;
 
-pub use answer_key::Answer;
-
 use super::compare::Comparison;
 use answer_key::{AnswerKey, LaterOutput};
-use std::ops::{Range, RangeInclusive};
+use std::ops::{Range, RangeFrom, RangeInclusive};
 use text::{count_lines, line_around};
 
 /// How many later tests are run to find where the failing one's answer ends.
@@ -29,6 +27,13 @@ pub struct Attempt {
     pub crash: Option<String>,
 }
 
+impl Attempt {
+    /// What it has printed after all that a `shorter` run has.
+    fn output_beyond(&self, shorter: &Attempt) -> Found<&[u8]> {
+        self.output.strip_prefix(&shorter.output[..]).ok_or(GaveUp::NotTestByTest)
+    }
+}
+
 /// The test that fails, with its own part of each text.
 pub struct Culprit {
     /// Its number from 1. There are two if output is missing between them, and either could be to
@@ -39,40 +44,87 @@ pub struct Culprit {
     pub input: Vec<u8>,
     pub answer: Answer,
     pub output: Vec<u8>,
-    /// Whether it gets its answer in a file of its own, if we can tell.
-    pub passes_alone: Option<bool>,
+    pub alone: Alone,
 }
 
+/// What we know of one test's answer.
+#[derive(Debug, PartialEq)]
+pub enum Answer {
+    Exact(Vec<u8>),
+    /// We know only where it starts.
+    Onward(Vec<u8>),
+    Unknown,
+}
+
+/// How a test does in a file of its own.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Alone {
+    Passes,
+    Fails,
+    Unknown,
+}
+
+/// Why no test is blamed.
+#[derive(Debug, PartialEq)]
+pub enum GaveUp {
+    /// The search would take too long.
+    OutOfTime,
+    /// The input does not start with a number that could count its tests.
+    NoCount,
+    /// The failure does not come again, or the output varies between runs.
+    NotRepeatable,
+    /// The runs do not look like those of a program that does one test after another.
+    NotTestByTest,
+}
+
+type Found<T> = Result<T, GaveUp>;
+
 /// Finds the failing test of `input`, on which the program has printed `output`. `run` runs the
-/// program, and gives `None` when time is up. Without a `comparison`, only a crash can be placed.
+/// program. Without a `comparison`, only a crash can be placed.
 pub fn find(
     input: &[u8],
     answer: &[u8],
     output: &[u8],
     comparison: Option<Comparison>,
-    run: &dyn Fn(&[u8]) -> Option<Attempt>,
-) -> Option<Culprit> {
+    run: &dyn Fn(&[u8]) -> Found<Attempt>,
+) -> Found<Culprit> {
     let input = input.trim_ascii_start();
     let (header, input) = input.split_at(line_around(input, 0).end);
-    let count = str::from_utf8(header).ok()?.trim().parse().ok()?;
+    let count = String::from_utf8_lossy(header).trim().parse().or(Err(GaveUp::NoCount))?;
 
     // Each test has at least one line of input, and one of answer.
     let answer_lines = count_lines(answer);
-    let can_count_tests = (2..=count_lines(input).min(answer_lines)).contains(&count);
-    if !can_count_tests || answer_lines > MAX_ANSWER_LINES {
-        return None;
-    }
+    require((2..=count_lines(input).min(answer_lines)).contains(&count), GaveUp::NoCount)?;
+    require(answer_lines <= MAX_ANSWER_LINES, GaveUp::OutOfTime)?;
     Search { count, input, key: AnswerKey::new(answer, count, comparison), run }.culprit(output)
 }
 
-/// A search in one file. Each method gives `None` if time is up, or a run does not fit our picture.
+fn require(holds: bool, otherwise: GaveUp) -> Found<()> {
+    if holds { Ok(()) } else { Err(otherwise) }
+}
+
+/// Some tests in a row.
+#[derive(Clone, Copy)]
+struct Tests {
+    count: usize,
+    /// The byte of the input at which the first one starts.
+    start: usize,
+}
+
+impl Tests {
+    fn first(count: usize) -> Tests {
+        Tests { count, start: 0 }
+    }
+}
+
+/// A search in one file.
 struct Search<'a> {
     /// How many tests the file has.
     count: usize,
     /// All after the first line. It may be huge, so a line is known by the byte where it starts.
     input: &'a [u8],
     key: AnswerKey<'a>,
-    run: &'a dyn Fn(&[u8]) -> Option<Attempt>,
+    run: &'a dyn Fn(&[u8]) -> Found<Attempt>,
 }
 
 /// The first test that fails, and the runs that stop on either side of it.
@@ -90,7 +142,7 @@ impl Boundary {
 
 impl Search<'_> {
     /// Finds the failing test, and cuts out its input, its output and its answer.
-    fn culprit(&self, failed_output: &[u8]) -> Option<Culprit> {
+    fn culprit(&self, failed_output: &[u8]) -> Found<Culprit> {
         let whole = self.repeat_failure(failed_output)?;
         let boundary = self.first_failure(&whole)?;
         let output = self.output_of_test(&boundary, &whole)?;
@@ -101,76 +153,76 @@ impl Search<'_> {
             numbers: boundary.number..=boundary.number,
             count: self.count,
             input: self.input[span.clone()].into(),
-            passes_alone: self.passes(&alone, &answer, &boundary, output),
+            alone: self.verdict_on(&alone, &answer, &boundary, output),
             answer,
             output: output.into(),
         };
         if self.may_be_fault_of_previous(&culprit, &boundary) {
             return self.with_previous(culprit, span.start, &boundary);
         }
-        Some(culprit)
+        Ok(culprit)
     }
 
     /// Runs the whole file again. That must crash, or print the same wrong output as before.
-    fn repeat_failure(&self, failed_output: &[u8]) -> Option<Attempt> {
-        let whole = self.run_first(self.count)?;
+    fn repeat_failure(&self, failed_output: &[u8]) -> Found<Attempt> {
+        let whole = self.run(Tests::first(self.count))?;
         let is_same_wrong_output = self.key.comparison.is_some() && whole.output == failed_output;
-        (whole.crash.is_some() || is_same_wrong_output).then_some(whole)
+        require(whole.crash.is_some() || is_same_wrong_output, GaveUp::NotRepeatable)?;
+        Ok(whole)
     }
 
     /// Bisects for the fewest tests that fail as the `whole` file does.
-    fn first_failure(&self, whole: &Attempt) -> Option<Boundary> {
-        let fails = |tests| {
-            let attempt = self.run_first(tests)?;
+    fn first_failure(&self, whole: &Attempt) -> Found<Boundary> {
+        let fails = |count| {
+            let attempt = self.run(Tests::first(count))?;
             if whole.crash.is_some() || attempt.crash.is_some() {
-                return Some(attempt.crash.is_some());
+                return Ok(attempt.crash.is_some());
             }
-            // If the output varies from run to run, as a `HashMap`'s order does, no test is to
-            // blame.
-            let is_repeatable = whole.output.starts_with(&attempt.output);
-            is_repeatable.then(|| self.key.right_lines(&attempt.output).is_none())
+            // The output may vary from run to run, as the order of a `HashMap` does.
+            require(whole.output.starts_with(&attempt.output), GaveUp::NotRepeatable)?;
+            Ok(self.key.right_lines(&attempt.output).is_none())
         };
-        let number = first_passing(1..=self.count, |tests| tests..tests + 1, fails)?;
-        let before = self.run_first(number - 1)?;
-        let after = self.run_first(number)?;
+        let number = first_passing(1..=self.count, |count| count..count + 1, fails)?;
+        let before = self.run(Tests::first(number - 1))?;
+        let after = self.run(Tests::first(number))?;
 
         let fails_alike = after.crash == whole.crash;
         let prints_for_each_test = count_lines(&before.output) >= number - 1;
-        (fails_alike && prints_for_each_test).then_some(Boundary { number, before, after })
+        require(fails_alike && prints_for_each_test, GaveUp::NotTestByTest)?;
+        Ok(Boundary { number, before, after })
     }
 
     /// What the failing test adds to the output of those before it.
-    fn output_of_test<'b>(&self, boundary: &'b Boundary, whole: &Attempt) -> Option<&'b [u8]> {
+    fn output_of_test<'b>(&self, boundary: &'b Boundary, whole: &Attempt) -> Found<&'b [u8]> {
         let Boundary { number, before, after } = boundary;
-        let added = after.output.strip_prefix(&before.output[..]);
         if boundary.has_crashed() {
             // The crash may have lost output that was still in a buffer.
-            return Some(added.unwrap_or_default());
+            return Ok(after.output_beyond(before).unwrap_or_default());
         }
-        let later_output = whole.output.strip_prefix(&after.output[..])?;
-        let is_last = *number == self.count;
-        if later_output.is_empty() == is_last { added } else { None }
+        let has_later_output = !whole.output_beyond(after)?.is_empty();
+        let has_later_tests = *number < self.count;
+        require(has_later_output == has_later_tests, GaveUp::NotTestByTest)?;
+        after.output_beyond(before)
     }
 
     /// Where the failing test stands in the input, and how the program does on that test alone.
-    fn input_of_test(&self, boundary: &Boundary) -> Option<(Range<usize>, Attempt)> {
+    fn input_of_test(&self, boundary: &Boundary) -> Found<(Range<usize>, Attempt)> {
         let Boundary { number, before, after } = boundary;
-        let start = self.end_of(number - 1, 0, 0, before)?;
-        let end_in_file = self.end_of(*number, 0, start, after)?;
-        let alone = self.run(1, start..self.input.len())?;
-        let end_alone = match alone.crash {
-            None => Some(self.end_of(1, start, start, &alone)?),
-            Some(_) => None,
-        };
+        let start = self.end_of(Tests::first(number - 1), before, 0..)?;
+        let end_in_file = self.end_of(Tests::first(*number), after, start..)?;
+        let test = Tests { count: 1, start };
+        let alone = self.run(test)?;
 
-        let end = if boundary.has_crashed() {
-            // The crash may have come before the test was read to its end.
-            end_alone.unwrap_or(end_in_file)
-        } else {
-            end_alone.filter(|&end| end == end_in_file && end > start)?
+        // A crash may come before the test is read to its end, so a run without one knows better.
+        let end = match alone.crash {
+            None => self.end_of(test, &alone, start..)?,
+            Some(_) => end_in_file,
         };
+        let ends_alike = alone.crash.is_none() && end == end_in_file && end > start;
+        require(boundary.has_crashed() || ends_alike, GaveUp::NotTestByTest)?;
         let leaves_room_for_the_rest = count_lines(&self.input[end..]) >= self.count - number;
-        leaves_room_for_the_rest.then_some((start..end, alone))
+        require(leaves_room_for_the_rest, GaveUp::NotTestByTest)?;
+        Ok((start..end, alone))
     }
 
     /// The answer of the failing test, whose input ends at `input_end` and which has printed
@@ -185,7 +237,7 @@ impl Search<'_> {
         }
     }
 
-    /// The line after the answer of test `number`, which starts at the line `start`.
+    /// The line after the answer of test `number`, which starts at the line `start`, if we can tell.
     fn end_of_answer(
         &self,
         number: usize,
@@ -201,25 +253,30 @@ impl Search<'_> {
         if has_one_line_for_each {
             return Some(number);
         }
-        let later = self.run(LATER_TESTS.min(remaining), input_end..self.input.len())?;
+        let later = self.run(Tests { count: LATER_TESTS.min(remaining), start: input_end }).ok()?;
         let later = LaterOutput { text: &later.output, is_all_the_rest: remaining <= LATER_TESTS };
         self.key.start_of_later(later, start, output)
     }
 
     /// Whether the test gets its `answer` when it runs `alone`. In the file it has printed
     /// `output`.
-    fn passes(
+    fn verdict_on(
         &self,
         alone: &Attempt,
         answer: &Answer,
         boundary: &Boundary,
         output: &[u8],
-    ) -> Option<bool> {
+    ) -> Alone {
         let is_as_wrong = !boundary.has_crashed() && self.key.is_same(&alone.output, output);
         if alone.crash.is_some() || is_as_wrong {
-            return Some(false);
+            return Alone::Fails;
         }
-        self.key.accepts(answer, &alone.output)
+        match answer {
+            Answer::Exact(text) if self.key.is_all_of(text, &alone.output) => Alone::Passes,
+            Answer::Onward(text) if self.key.is_start_of(text, &alone.output) => Alone::Passes,
+            Answer::Exact(_) | Answer::Onward(_) => Alone::Fails,
+            Answer::Unknown => Alone::Unknown,
+        }
     }
 
     /// Whether the only fault is lines missing at the start. Those may as well have been the last
@@ -232,51 +289,42 @@ impl Search<'_> {
     }
 
     /// The `culprit`, whose input starts at `start`, together with the test before it.
-    fn with_previous(
-        &self,
-        culprit: Culprit,
-        start: usize,
-        boundary: &Boundary,
-    ) -> Option<Culprit> {
-        let Answer::Exact(answer) = &culprit.answer else { return None };
+    fn with_previous(&self, culprit: Culprit, start: usize, boundary: &Boundary) -> Found<Culprit> {
+        let Answer::Exact(answer) = &culprit.answer else { return Ok(culprit) };
         let number = boundary.number;
-        let earlier = self.run_first(number - 2)?;
-        let previous_output = boundary.before.output.strip_prefix(&earlier.output[..])?;
-        let previous_start = self.end_of(number - 2, 0, 0, &earlier)?;
-        Some(Culprit {
+        let earlier_tests = Tests::first(number - 2);
+        let earlier = self.run(earlier_tests)?;
+        let previous_output = boundary.before.output_beyond(&earlier)?;
+        let previous_start = self.end_of(earlier_tests, &earlier, 0..)?;
+        require(previous_start <= start, GaveUp::NotTestByTest)?;
+        Ok(Culprit {
             numbers: number - 1..=number,
             count: self.count,
-            input: [self.input.get(previous_start..start)?, &culprit.input].concat(),
+            input: [&self.input[previous_start..start], &culprit.input].concat(),
             answer: Answer::Exact([previous_output, answer].concat()),
             output: [previous_output, &culprit.output].concat(),
-            passes_alone: None,
+            alone: Alone::Unknown,
         })
     }
 
-    /// Runs so many `tests` from the start of the file.
-    fn run_first(&self, tests: usize) -> Option<Attempt> {
-        self.run(tests, 0..self.input.len())
+    /// Runs the `tests`, with all the input from their start on.
+    fn run(&self, tests: Tests) -> Found<Attempt> {
+        self.run_up_to(tests, self.input.len())
     }
 
-    /// Runs so many tests on this part of the input.
-    fn run(&self, tests: usize, part: Range<usize>) -> Option<Attempt> {
-        if tests == 0 {
-            return Some(Attempt::default());
+    /// Runs the `tests`, with their input cut off at the byte `end`.
+    fn run_up_to(&self, Tests { count, start }: Tests, end: usize) -> Found<Attempt> {
+        if count == 0 {
+            return Ok(Attempt::default());
         }
-        (self.run)(&[format!("{tests}\n").as_bytes(), &self.input[part]].concat())
+        (self.run)(&[format!("{count}\n").as_bytes(), &self.input[start..end]].concat())
     }
 
-    /// Where the input of so many `tests` ends, if it begins at `start`: the shortest run of
-    /// lines, reaching at least `least`, on which the program does what is `expected`.
-    fn end_of(
-        &self,
-        tests: usize,
-        start: usize,
-        least: usize,
-        expected: &Attempt,
-    ) -> Option<usize> {
-        let is_enough = |end| Some(self.run(tests, start..end)? == *expected);
-        first_passing(least..=self.input.len(), |at| line_around(self.input, at), is_enough)
+    /// Where the input of the `tests` ends. That is the first line end `among` these bytes at which
+    /// we can cut it off, with the program still doing what is `expected`.
+    fn end_of(&self, tests: Tests, expected: &Attempt, among: RangeFrom<usize>) -> Found<usize> {
+        let is_enough = |end| Ok(self.run_up_to(tests, end)? == *expected);
+        first_passing(among.start..=self.input.len(), |at| line_around(self.input, at), is_enough)
     }
 }
 
@@ -286,8 +334,8 @@ impl Search<'_> {
 fn first_passing(
     range: RangeInclusive<usize>,
     unit: impl Fn(usize) -> Range<usize>,
-    test: impl Fn(usize) -> Option<bool>,
-) -> Option<usize> {
+    test: impl Fn(usize) -> Found<bool>,
+) -> Found<usize> {
     let (mut low, mut high) = range.into_inner();
     let mut step = 1;
     while low < high {
@@ -299,5 +347,5 @@ fn first_passing(
         }
         step = step.max(probe.len()).saturating_mul(8);
     }
-    Some(low)
+    Ok(low)
 }

@@ -35,10 +35,10 @@ fn run(solver: Solver, input: &[u8]) -> Attempt {
 fn culprit_of(solver: Solver) -> Culprit {
     let tests = (1..=300).flat_map(|k| [1 + k % 3].into_iter().chain(k..=k + k % 3));
     let input = text([300].into_iter().chain(tests));
-    search(&input, &run(right, &input).output, &|input| Some(run(solver, input))).unwrap()
+    search(&input, &run(right, &input).output, &|input| Ok(run(solver, input))).unwrap()
 }
 
-fn search(input: &[u8], answer: &[u8], run: &dyn Fn(&[u8]) -> Option<Attempt>) -> Option<Culprit> {
+fn search(input: &[u8], answer: &[u8], run: &dyn Fn(&[u8]) -> Found<Attempt>) -> Found<Culprit> {
     find(input, answer, &run(input)?.output, Some(Comparison::default()), run)
 }
 
@@ -48,7 +48,7 @@ fn a_wrong_answer_of_another_length_is_placed_with_its_right_answer() {
         culprit_of(|test, _| if test[0] == 37 { Some(vec![0; 5]) } else { right(test, 0) });
     assert_eq!((culprit.numbers, culprit.input), (37..=37, text([2, 37, 38])));
     assert_eq!((culprit.answer, culprit.output), (Answer::Exact(text([74, 76])), text([0; 5])));
-    assert_eq!(culprit.passes_alone, Some(false));
+    assert_eq!(culprit.alone, Alone::Fails);
 }
 
 #[test]
@@ -74,7 +74,7 @@ fn a_crash_is_placed() {
 fn state_that_was_not_reset_passes_alone() {
     let culprit =
         culprit_of(|test, earlier| if earlier < 99 { right(test, 0) } else { Some(test.into()) });
-    assert_eq!((culprit.numbers, culprit.passes_alone), (100..=100, Some(true)));
+    assert_eq!((culprit.numbers, culprit.alone), (100..=100, Alone::Passes));
 }
 
 #[test]
@@ -90,21 +90,22 @@ fn a_missing_last_line_blames_both_neighbours() {
 fn a_first_number_that_counts_no_tests_gives_nothing() {
     let sorted_backwards = |input: &[u8]| {
         let words: Vec<&[u8]> = tokens(input).collect();
-        let count: usize = str::from_utf8(words[0]).ok()?.parse().ok()?;
+        let count: usize = str::from_utf8(words[0]).unwrap().parse().unwrap();
         let output =
             words[1..].iter().take(count).rev().flat_map(|word| [word, &b"\n"[..]].concat());
-        Some(Attempt { output: output.collect(), crash: None })
+        Ok(Attempt { output: output.collect(), crash: None })
     };
-    assert!(search(&text([3, 5, 7, 6]), &text([7, 6, 5]), &sorted_backwards).is_none());
+    let found = search(&text([3, 5, 7, 6]), &text([7, 6, 5]), &sorted_backwards);
+    assert_eq!(found.err(), Some(GaveUp::NotRepeatable));
 }
 
 /// Prints a line for each number after the first, given its place.
-fn line_by_line(input: &[u8], line: impl Fn(usize, &str) -> String) -> Option<Attempt> {
-    let mut words = str::from_utf8(input).ok()?.split_whitespace();
-    let count = words.next()?.parse().ok()?;
+fn line_by_line(input: &[u8], line: impl Fn(usize, &str) -> String) -> Found<Attempt> {
+    let mut words = str::from_utf8(input).unwrap().split_whitespace();
+    let count = words.next().unwrap().parse().unwrap();
     let output: String =
         (1..).zip(words).take(count).map(|(place, word)| line(place, word)).collect();
-    Some(Attempt { output: output.into(), crash: None })
+    Ok(Attempt { output: output.into(), crash: None })
 }
 
 #[test]
@@ -117,7 +118,7 @@ fn a_tests_own_number_in_any_label_is_no_difference() {
         let answer = line_by_line(&input, line).unwrap().output;
         let stale = |place, word: &str| line(place, if place == 37 { "0" } else { word });
         let culprit = search(&input, &answer, &|input| line_by_line(input, stale)).unwrap();
-        assert_eq!((culprit.numbers, culprit.passes_alone), (37..=37, Some(true)), "{label}");
+        assert_eq!((culprit.numbers, culprit.alone), (37..=37, Alone::Passes), "{label}");
     }
 }
 
@@ -133,5 +134,6 @@ fn no_test_is_blamed_if_the_output_varies_between_runs() {
             |place, _| if place == swapped { "b a\n".into() } else { "a b\n".into() },
         )
     };
-    assert!(search(&input, "a b\n".repeat(50).as_bytes(), &varying).is_none());
+    let found = search(&input, "a b\n".repeat(50).as_bytes(), &varying);
+    assert_eq!(found.err(), Some(GaveUp::NotRepeatable));
 }

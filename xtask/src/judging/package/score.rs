@@ -95,9 +95,9 @@ impl Group {
             Aggregation::AllOrNothing(score) => score,
         };
         let is_accepted = match self.scoring.acceptance {
-            Acceptance::All => parts.iter().all(|part| part.is_accepted),
-            Acceptance::Any => parts.iter().any(|part| part.is_accepted),
-            Acceptance::None => true,
+            Acceptance::IfAllPartsAre => parts.iter().all(|part| part.is_accepted),
+            Acceptance::IfAnyPartIs => parts.iter().any(|part| part.is_accepted),
+            Acceptance::Always => true,
         };
         is_accepted.then_some(Graded::accepted(score))
     }

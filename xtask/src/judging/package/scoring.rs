@@ -18,13 +18,13 @@ pub enum Aggregation {
     AllOrNothing(f64),
 }
 
-/// Which parts must be accepted for the group to score.
+/// When a group is accepted, and so scores.
 #[derive(Clone, Copy, Default, PartialEq)]
 pub enum Acceptance {
     #[default]
-    All,
-    Any,
-    None,
+    IfAllPartsAre,
+    IfAnyPartIs,
+    Always,
 }
 
 /// The rules of one group.
@@ -52,7 +52,7 @@ impl Scoring {
         let usual = if name.is_empty() || name == "secret" { "sum" } else { "pass-fail" };
 
         let requires = config.words("require_pass");
-        let partial = Scoring { acceptance: Acceptance::None, requires, ..Scoring::default() };
+        let partial = Scoring { acceptance: Acceptance::Always, requires, ..Scoring::default() };
         match config.values["score_aggregation"].as_str().unwrap_or(usual) {
             "sum" => Ok(Scoring { accept_score: max_score / parts as f64, ..partial }),
             "min" => {
@@ -60,7 +60,7 @@ impl Scoring {
             }
             "pass-fail" => Ok(Scoring {
                 aggregation: Aggregation::AllOrNothing(max_score),
-                acceptance: Acceptance::All,
+                acceptance: Acceptance::IfAllPartsAre,
                 stops_at_rejection: true,
                 ..partial
             }),
@@ -92,14 +92,14 @@ impl Scoring {
                 "max" => scoring.aggregation = Aggregation::Max,
                 "worst_error" | "first_error" => always_accepts = false,
                 "always_accept" => always_accepts = true,
-                "accept_if_any_accepted" => scoring.acceptance = Acceptance::Any,
+                "accept_if_any_accepted" => scoring.acceptance = Acceptance::IfAnyPartIs,
                 // Only the outermost group, which has no name, holds the samples.
                 "ignore_sample" => scoring.ignores_sample = name.is_empty(),
                 _ => return config.unsupported(format_args!("the grader flag `{flag}`")),
             }
         }
         if always_accepts {
-            scoring.acceptance = Acceptance::None;
+            scoring.acceptance = Acceptance::Always;
         }
         Ok(scoring)
     }
