@@ -266,8 +266,11 @@ fn entries(mut text: &str) -> impl Iterator<Item = &str> {
         if text.is_empty() {
             return None;
         }
-        let end = if text.starts_with("define ") { "\n}" } else { "\n" };
-        let (entry, rest) = text.split_once(end).unwrap_or((text, ""));
+        let is_definition = text.starts_with("define ");
+        let mut line_ends = text.match_indices('\n').map(|(at, _)| at);
+        let end = line_ends.find(|&at| !is_definition || text[at + 1..].starts_with('}'));
+        let entry = &text[..end.unwrap_or(text.len())];
+        let rest = text.get(entry.len() + 1..).unwrap_or_default();
         text = rest;
         Some(entry)
     })
