@@ -4,6 +4,7 @@
 //! reader knows the structure of TOML and interprets no value. Where the text is not TOML, it
 //! stops.
 
+use std::hash::Hash;
 use std::ops::Range;
 
 /// The keys and tables of one text.
@@ -11,6 +12,8 @@ pub struct Document<'t> {
     text: &'t str,
     entries: Vec<Entry>,
     tables: Vec<Table>,
+    /// What follows the part that is TOML.
+    unread: &'t str,
 }
 
 /// A key with its value.
@@ -35,10 +38,10 @@ impl<'t> Document<'t> {
     pub fn parse(text: &'t str) -> Self {
         let start = text.len() - text.trim_start_matches('\u{feff}').len();
         let top = Table { path: Vec::new(), start, is_inline: false };
-        let document = Document { text, entries: Vec::new(), tables: vec![top] };
+        let document = Document { text, entries: Vec::new(), tables: vec![top], unread: "" };
         let mut reader = Reader { document, at: start };
         reader.read_lines();
-        reader.document
+        Document { unread: reader.rest(), ..reader.document }
     }
 
     /// Where the value of the key at `path` stands in the text.
@@ -56,6 +59,13 @@ impl<'t> Document<'t> {
         let paths = self.entries.iter().map(|entry| &entry.path);
         let inside = paths.filter(|own| starts_with(own, path));
         inside.filter_map(|own| own.get(path.len())).map(String::as_str).collect()
+    }
+
+    /// All that the text says but for the keys that `is_ignored`, in a form that can be hashed.
+    pub fn contents_without(&self, is_ignored: impl Fn(&[String]) -> bool) -> impl Hash {
+        let entries = self.entries.iter().filter(|entry| !is_ignored(&entry.path));
+        let entries = entries.map(|entry| (&entry.path, &self.text[entry.value.clone()]));
+        (entries.collect::<Vec<_>>(), self.unread)
     }
 
     /// The text with more `assignments`, such as `a = 1`, in the table at `path`. They follow

@@ -66,10 +66,10 @@ impl<'a> Builder<'a> {
         flags.push("-O".into());
         let slot = ("bundle", &problem.package.id, problem.name, options.minify);
         let cfgs = workspace.rustc().configured_cfgs();
-        let key = (workspace.digest, options, &version, &flags, cfgs);
+        let key = (workspace.digest, problem.label(), options, &version, &flags, cfgs);
         let folder = cache::fetch(scratch, slot, key, |folder, inputs| {
             let product = Product { flags: &flags, path: program_in(folder), on_load };
-            inputs.note(&workspace.manifest());
+            inputs.note_manifest(&workspace.manifest());
             for path in toolchain::configuration_files() {
                 inputs.note(&path);
             }

@@ -16,7 +16,7 @@ pub struct Workspace {
     pub packages: Vec<Package>,
     /// The user's `[workspace.metadata]`.
     pub metadata: Json,
-    /// Changes with anything that cargo says about a member.
+    /// Changes with anything that cargo says about a member, but for its `metadata`.
     pub digest: u64,
     rustc: OnceLock<Rustc>,
 }
@@ -41,7 +41,7 @@ impl Workspace {
             target_dir: json["target_directory"].text().into(),
             packages: Package::all_in(&json),
             metadata: json["metadata"].clone(),
-            digest: digest(text),
+            digest: digest_without_metadata(&json["packages"]),
             rustc: OnceLock::new(),
         })
     }
@@ -55,4 +55,10 @@ impl Workspace {
     pub fn manifest(&self) -> PathBuf {
         self.root.join("Cargo.toml")
     }
+}
+
+fn digest_without_metadata(packages: &Json) -> u64 {
+    let fields = packages.items().iter().flat_map(Json::members);
+    let fields: Vec<_> = fields.filter(|(key, _)| key != "metadata").collect();
+    digest(format!("{fields:?}"))
 }

@@ -68,7 +68,7 @@ impl<'a> Cargo<'a> {
     fn local_package(&mut self, folder: &Path) -> Result<Option<Package>> {
         if !self.local.iter().any(|package| package.folder() == folder) {
             let other = Workspace::of_manifest(&folder.join("Cargo.toml"))?;
-            self.job.inputs.note(&other.manifest());
+            self.job.inputs.note_manifest(&other.manifest());
             self.local.extend(other.packages);
         }
         Ok(self.local.iter().find(|package| package.folder() == folder).cloned())

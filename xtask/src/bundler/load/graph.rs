@@ -149,7 +149,7 @@ impl<'a> Graph<'a> {
     /// Notes what a crate depends on besides its sources.
     fn note_inputs(&self, package: &Package, target: &Target) {
         let inputs = self.job.inputs;
-        inputs.note(&package.manifest);
+        inputs.note_manifest(&package.manifest);
         // Cargo takes this file for a build script as soon as it appears.
         inputs.note(&package.folder().join("build.rs"));
         // Like a build script, a proc macro may read anything.
