@@ -2,10 +2,10 @@
 //! taken within one round, and the median is printed.
 
 #[allow(dead_code, reason = "the tests use the rest")]
-#[path = "../tests/e2e/sandbox.rs"]
+#[path = "../tests/e2e/sandbox/mod.rs"]
 mod sandbox;
 
-use sandbox::{Sandbox, run};
+use sandbox::{Sandbox, program, project, run};
 use std::io::{BufRead, BufReader};
 use std::process::Stdio;
 use std::time::Instant;
@@ -25,7 +25,7 @@ const SOLUTION: &str = "let mut values: Vec<i64> = input.vec(n)?;
     output.println(best);";
 
 fn main() {
-    let sandbox = Sandbox::with_members("bench", &["common-io"]);
+    let sandbox = Sandbox::fresh("bench").with(&project(&["common-io"]));
     sandbox.xtask("new round/a --testkit").ok();
     if cfg!(unix) {
         stress(&sandbox);
@@ -119,7 +119,7 @@ fn talker(asks: bool) -> String {
 
 fn dialogue() {
     let settings = "[package.metadata.judge]\ninteractor = \"talk.rs\"\ntime-limit-ms = 20000";
-    let sandbox = Sandbox::with_program("bench-dialogue", settings, &talker(true));
+    let sandbox = Sandbox::fresh("bench-dialogue").with(&program(settings, &talker(true)));
     sandbox.write("talk.rs", talker(false));
     sandbox.write("cases/long.in", "");
     let programs = [("ask", true), ("reply", false)]

@@ -1,6 +1,6 @@
 //! Small awkward workspaces, each bundled, compiled, run and compared with `cargo run`.
 //!
-//! A fixture is one text file: `key: value` lines, then files that each start
+//! A fixture is one text file: `# comment` and `key: value` lines, then files that each start
 //! with a `-- path` line. The package to bundle is `app`. Missing manifests are
 //! made up: `app` at the root, depending on each folder that has a `src/lib.rs`.
 //!
@@ -14,11 +14,13 @@
 use crate::sandbox::{Sandbox, manifest, run};
 use std::process::Command;
 
+const KEYS: [&str; 5] = ["has", "lacks", "cfg", "refuses", "prints"];
+
 macro_rules! fixtures {
     ($($name:ident)*) => {
         $(#[test]
         fn $name() {
-            check(stringify!($name), include_str!(concat!("fixtures/", stringify!($name), ".txt")), "2021");
+            check(include_str!(concat!("fixtures/", stringify!($name), ".txt")), "2021");
         })*
 
         #[test]
@@ -60,19 +62,23 @@ fixtures! {
 fn the_check_is_as_exact_beside_older_crates() {
     for name in ["pruning_hygiene", "pruning_shadows", "pruning_fallback", "refused_lost_hygiene"] {
         let path = format!("{}/tests/e2e/fixtures/{name}.txt", env!("CARGO_MANIFEST_DIR"));
-        check(&format!("mixed_{name}"), &std::fs::read_to_string(path).unwrap(), "2024");
+        check(&std::fs::read_to_string(path).unwrap(), "2024");
     }
 }
 
 /// `edition` is for the manifest of `app`, if that is made up.
-fn check(name: &str, fixture: &str, edition: &str) {
+fn check(fixture: &str, edition: &str) {
     let (keys, files) = fixture.split_once("\n-- ").unwrap();
+    for line in keys.lines().filter(|line| !line.starts_with('#')) {
+        let is_known = |(key, _)| KEYS.contains(&key);
+        assert!(line.split_once(": ").is_some_and(is_known), "{line:?} has no known key");
+    }
     let values = |key: &str| {
         keys.lines()
             .filter_map(|line| line.strip_prefix(key)?.strip_prefix(": "))
             .collect::<Vec<_>>()
     };
-    let sandbox = lay_out(name, files, edition);
+    let sandbox = lay_out(files, edition);
     if let [message] = values("refuses")[..] {
         let refusal = sandbox.xtask("bundle app");
         assert!(refusal.stdout.is_empty() && !sandbox.root.join("target/bundle").exists());
@@ -95,24 +101,22 @@ fn check(name: &str, fixture: &str, edition: &str) {
         assert!(!plain.contains(text), "{text} in\n{plain}");
     }
     assert!(minified.len() < plain.len());
-    assert_same_behaviour(&sandbox, &[&plain, &minified], "app_cfg");
-    for cfg in values("cfg") {
-        assert_same_behaviour(&sandbox, &[&plain], cfg);
+    // The check has compared both with cargo's build. Running one shows that it was right.
+    for cfg in ["app_cfg"].into_iter().chain(values("cfg")) {
+        assert_same_behaviour(&sandbox, &plain, cfg);
     }
 }
 
-fn assert_same_behaviour(sandbox: &Sandbox, bundles: &[&str], cfg: &str) {
+fn assert_same_behaviour(sandbox: &Sandbox, bundle: &str, cfg: &str) {
     let expected = output_of_cargo(sandbox, cfg);
     assert!(!expected.is_empty());
-    for bundle in bundles {
-        assert_eq!(output_of_bundle(sandbox, bundle, cfg), expected, "{bundle}");
-    }
+    assert_eq!(output_of_bundle(sandbox, bundle, cfg), expected, "{bundle}");
 }
 
 fn output_of_cargo(sandbox: &Sandbox, cfg: &str) -> String {
     let mut cargo = sandbox.command(env!("CARGO"));
     cargo.args(["run", "--quiet", "--bin", "app"]).env("RUSTFLAGS", format!("--cfg {cfg}"));
-    run(&mut cargo, b"").ok()
+    run(cargo.env("CARGO_INCREMENTAL", "0").env("CARGO_PROFILE_DEV_DEBUG", "false"), b"").ok()
 }
 
 fn output_of_bundle(sandbox: &Sandbox, bundle: &str, cfg: &str) -> String {
@@ -123,8 +127,8 @@ fn output_of_bundle(sandbox: &Sandbox, bundle: &str, cfg: &str) -> String {
 
 /// In a file, `<CR>` and `<BOM>` stand for those characters, and `<PACKAGE name
 /// edition>` for a `[package]` table.
-fn lay_out(name: &str, files: &str, edition: &str) -> Sandbox {
-    let sandbox = Sandbox::new(name);
+fn lay_out(files: &str, edition: &str) -> Sandbox {
+    let sandbox = Sandbox::empty();
     let files: Vec<_> =
         files.split("\n-- ").map(|file| file.split_once('\n').unwrap_or((file, ""))).collect();
     let mut root = manifest("app", edition) + "[workspace]\n[dependencies]\n";
@@ -152,7 +156,6 @@ fn lay_out(name: &str, files: &str, edition: &str) -> Sandbox {
 fn absurd_nesting_is_refused() {
     let absurd = format!("fn main() {{\n{}", "(".repeat(1 << 20));
     check(
-        "nesting",
         &format!("refuses: src/main.rs:2: nested more than 256 deep\n-- src/main.rs\n{absurd}"),
         "2021",
     );
@@ -172,9 +175,9 @@ fn one_structure_of_a_large_library_makes_a_small_bundle() {
         );
     }
     assert!(files.len() > 100_000);
-    let sandbox = lay_out("large-library", &files, "2021");
+    let sandbox = lay_out(&files, "2021");
     let bundle = sandbox.xtask("bundle app").ok();
     assert!(bundle.len() < 2_000 && !bundle.contains("fn len"), "{bundle}");
     assert_eq!(sandbox.xtask_in("big/src", "bundle app").ok(), bundle);
-    assert_same_behaviour(&sandbox, &[&bundle], "app_cfg");
+    assert_same_behaviour(&sandbox, &bundle, "app_cfg");
 }

@@ -1,12 +1,12 @@
 //! The command line, and what commands do to files.
 
-use crate::sandbox::{Sandbox, manifest};
+use crate::sandbox::{Sandbox, manifest, program};
 
 const HELLO: &str = "fn main() {\n    println!(\"hello\");\n}\n";
 
 #[test]
 fn help_explains_and_mistakes_get_suggestions() {
-    let sandbox = Sandbox::with_program("manners", "", HELLO);
+    let sandbox = Sandbox::with_program("", HELLO);
     for command in ["new", "run", "judge", "stress", "bundle", "bench"] {
         assert!(sandbox.xtask("").ok().contains(&format!("\n  {command} ")));
         assert!(
@@ -33,7 +33,7 @@ fn help_explains_and_mistakes_get_suggestions() {
 
 #[test]
 fn a_bundle_goes_where_it_should_or_nowhere() {
-    let sandbox = Sandbox::with_program("outputs", "", HELLO);
+    let sandbox = Sandbox::with_program("", HELLO);
     let first = sandbox.xtask("bundle app");
     assert!(
         first.stderr.ends_with(&format!("app.rs: {} bytes\n", first.stdout.len())),
@@ -56,13 +56,12 @@ fn a_bundle_goes_where_it_should_or_nowhere() {
 
 #[test]
 fn a_bundle_is_checked_in_a_folder_with_a_comma() {
-    Sandbox::with_program("one, two", "", HELLO).xtask("bundle app").quietly_ok();
+    Sandbox::fresh("one, two").with(&program("", HELLO)).xtask("bundle app").quietly_ok();
 }
 
 #[test]
 fn a_large_bundle_earns_a_warning() {
-    let sandbox =
-        Sandbox::with_program("large", "", &format!("// {}\n{HELLO}", "x".repeat(64_000)));
+    let sandbox = Sandbox::with_program("", &format!("// {}\n{HELLO}", "x".repeat(64_000)));
     sandbox.xtask("bundle app").fails(0, "more than 64000 bytes; try --minify");
     assert!(sandbox.xtask("bundle app --minify").quietly_ok().len() < 1000);
 }
@@ -70,7 +69,6 @@ fn a_large_bundle_earns_a_warning() {
 #[test]
 fn a_bundle_replaces_only_a_bundle_or_an_empty_file() {
     let sandbox = Sandbox::with_program(
-        "guard",
         "[dependencies]\nkit = { path = \"kit\" }\n",
         "fn main() { print!(include_str!(\"../note.txt\")) }",
     );
@@ -115,7 +113,7 @@ fn a_bundle_replaces_only_a_bundle_or_an_empty_file() {
 
 #[test]
 fn equal_names_and_examples_can_be_chosen() {
-    let sandbox = Sandbox::new("names");
+    let sandbox = Sandbox::empty();
     sandbox.write("Cargo.toml", "[workspace]\nmembers = [\"one\", \"two\"]\nresolver = \"2\"");
     for path in [
         "one/src/bin/a",
@@ -147,7 +145,6 @@ fn features_are_chosen_as_in_cargo() {
         .map(|name| format!("#[cfg(feature = \"{name}\")] fn has_{name}() {{}}\n"))
         .collect();
     let sandbox = Sandbox::with_program(
-        "feature-flags",
         "[features]\ndefault = [\"a\"]\na = []\nb = []\nc = []\n",
         &(source + HELLO),
     );
@@ -171,8 +168,7 @@ fn features_are_chosen_as_in_cargo() {
 
 #[test]
 fn a_cfg_from_rustflags_earns_a_warning_where_it_is_tested() {
-    let sandbox =
-        Sandbox::with_program("rustflags", "", &format!("{HELLO}#[cfg(local)]\nfn f() {{}}\n"));
+    let sandbox = Sandbox::with_program("", &format!("{HELLO}#[cfg(local)]\nfn f() {{}}\n"));
     sandbox
         .write(".cargo/config.toml", "[build]\nrustflags = [\"--cfg\", \"local\", \"--cfg=idle\"]");
     let outcome = sandbox.xtask("bundle app");
@@ -184,7 +180,7 @@ fn a_cfg_from_rustflags_earns_a_warning_where_it_is_tested() {
 
 #[test]
 fn growing_the_library_leaves_other_bundles_alone() {
-    let sandbox = Sandbox::with_members("growth", &["common-io", "chairman"]);
+    let sandbox = Sandbox::with_members(&["common-io", "chairman"]);
     let before = sandbox.xtask("bundle chairman").ok();
     let more = "\npub mod more {\n#[macro_export]\nmacro_rules! read { () => { $crate::more::one() }; }\n\
         pub fn one() -> u8 { 1 }\n}\n";
@@ -196,7 +192,7 @@ fn growing_the_library_leaves_other_bundles_alone() {
 fn type_names_earn_a_warning_outside_of_error_messages() {
     let program =
         |printer| format!("fn main() {{\n{printer}!(\"{{}}\", std::any::type_name::<u8>());\n}}\n");
-    let sandbox = Sandbox::with_program("reflection", "", &program("println"));
+    let sandbox = Sandbox::with_program("", &program("println"));
     sandbox.xtask("bundle app").fails(0, "main.rs:2: `type_name` gives other text in a bundle");
     sandbox.write("src/main.rs", program("eprintln"));
     assert!(sandbox.xtask("bundle app").quietly_ok().contains("fn main"));

@@ -1,13 +1,13 @@
 //! `new`: contests, the browser extension's messages, and losing nothing.
 
-use crate::sandbox::{Sandbox, project_root, run};
+use crate::sandbox::{Sandbox, project, project_root, run};
 use std::io::{BufRead, BufReader, Read, Write};
 use std::net::{TcpListener, TcpStream};
 use std::process::{Child, Stdio};
 
 #[test]
 fn a_contest_is_one_crate_that_builds_without_warnings() {
-    let sandbox = Sandbox::with_members("contest", &["common-io"]);
+    let sandbox = Sandbox::with_common_io();
     sandbox.xtask("new round-1/A round-1/1000 plain").ok();
     sandbox.xtask("new round-1/1950a --testkit").ok();
     sandbox.xtask("new round-1/A --testkit").ok();
@@ -38,7 +38,7 @@ fn a_contest_is_one_crate_that_builds_without_warnings() {
 
 #[test]
 fn new_changes_nothing_when_it_refuses() {
-    let sandbox = Sandbox::with_members("refusals", &["common-io"]);
+    let sandbox = Sandbox::with_common_io();
     sandbox.write("notes/todo.txt", "");
     sandbox.xtask("new round/a").ok();
     let count = |folder| sandbox.root.join(folder).read_dir().unwrap().count();
@@ -64,7 +64,7 @@ fn new_changes_nothing_when_it_refuses() {
 
 #[test]
 fn several_news_at_once_all_join() {
-    let sandbox = Sandbox::with_members("at-once", &["common-io"]);
+    let sandbox = Sandbox::with_common_io();
     let names = ["p1", "p2", "p3", "round/a", "round/b"];
     let running = names.map(|name| {
         sandbox.xtask_command(&format!("new {name}")).stdout(Stdio::null()).spawn().unwrap()
@@ -77,7 +77,7 @@ fn several_news_at_once_all_join() {
 
 #[test]
 fn members_by_a_glob_need_no_editing() {
-    let sandbox = Sandbox::with_members("glob", &["common-io"]);
+    let sandbox = Sandbox::with_common_io();
     let manifest = sandbox.read("Cargo.toml").replace("members = [", "members = [\"*/src/..\", ");
     sandbox.write("Cargo.toml", &manifest);
     sandbox.xtask("new p1 p2 p3").ok();
@@ -90,7 +90,7 @@ fn members_by_a_glob_need_no_editing() {
 #[test]
 fn new_suits_a_star_among_the_members_and_keeps_permissions() {
     use std::os::unix::fs::PermissionsExt;
-    let sandbox = Sandbox::with_members("star", &["common-io"]);
+    let sandbox = Sandbox::with_common_io();
     let manifest = sandbox.root.join("Cargo.toml");
     std::fs::set_permissions(&manifest, PermissionsExt::from_mode(0o640)).unwrap();
     sandbox.xtask("new first").ok();
@@ -107,7 +107,7 @@ fn new_suits_a_star_among_the_members_and_keeps_permissions() {
 
 #[test]
 fn a_contest_may_be_a_number() {
-    let sandbox = Sandbox::with_members("numbered", &["common-io"]);
+    let sandbox = Sandbox::with_common_io();
     sandbox.xtask("new 1950/a 1951/a").quietly_ok();
     sandbox.xtask("new 1950/b --testkit").quietly_ok();
     for name in ["a", "b"] {
@@ -120,7 +120,7 @@ fn a_contest_may_be_a_number() {
 
 #[test]
 fn a_contest_gets_the_crates_that_the_blank_names() {
-    let sandbox = Sandbox::with_members("blank-crates", &["common-io"]);
+    let sandbox = Sandbox::with_common_io();
     sandbox.write("my-lib/Cargo.toml", crate::sandbox::manifest("my-lib", "2021"));
     sandbox.write("my-lib/src/lib.rs", "pub fn one() -> u8 { 1 }");
     sandbox.write(
@@ -146,7 +146,7 @@ fn a_contest_gets_the_crates_that_the_blank_names() {
 #[test]
 fn our_members_suit_a_path_with_brackets_and_a_stray_src() {
     let members = ["boi-acronym", "chairman", "common-io", "valentine", "xtask"];
-    let sandbox = Sandbox::with_members("clone [1]", &members);
+    let sandbox = Sandbox::fresh("clone [1]").with(&project(&members));
     sandbox.write("Cargo.toml", std::fs::read(project_root().join("Cargo.toml")).unwrap());
     sandbox.write("notes/src/idea.txt", "");
     // The user's own problems are not in the copy.
@@ -166,7 +166,7 @@ fn our_members_suit_a_path_with_brackets_and_a_stray_src() {
 #[cfg(unix)]
 #[test]
 fn a_hang_up_leaves_all_of_a_contest_or_none() {
-    let sandbox = Sandbox::with_members("hang-up", &["common-io"]);
+    let sandbox = Sandbox::with_common_io();
     let names: String = (1..=20).map(|number| format!(" round/p{number}")).collect();
     let mut new =
         sandbox.xtask_command(&format!("new{names}")).stdout(Stdio::null()).spawn().unwrap();
@@ -230,7 +230,7 @@ fn message(name: &str, url: &str, more: &str, batch_size: usize) -> String {
 
 #[test]
 fn the_extensions_messages_become_problems_and_all_else_is_refused() {
-    let sandbox = Sandbox::with_members("listen", &["common-io"]);
+    let sandbox = Sandbox::with_common_io();
     let listening = Listening::start(&sandbox);
     let first = message("A. Two Towers", "https://judge.example/a", "", 3);
     for (request, status) in [
@@ -291,7 +291,7 @@ fn the_extensions_messages_become_problems_and_all_else_is_refused() {
 
 #[test]
 fn a_problem_with_named_files_starts_out_using_them() {
-    let sandbox = Sandbox::with_members("listen-files", &["common-io"]);
+    let sandbox = Sandbox::with_common_io();
     let listening = Listening::start(&sandbox);
     let files = r#""input": {"type": "file", "fileName": "a.in"}, "output": {"type": "file", "fileName": "a.out"},"#;
     listening.send(&message("A. Gift", "", files, 1));
@@ -324,7 +324,7 @@ fn a_new_contest_gets_its_judges_edition_if_that_lacks_the_workspaces() {
     for (host, line) in
         [("atcoder.jp", "edition = \"2024\""), ("codeforces.com", "edition.workspace")]
     {
-        let sandbox = Sandbox::with_members("judges-edition", &["common-io"]);
+        let sandbox = Sandbox::with_common_io();
         send_all(&sandbox, &[message("A. Sum", &format!("https://{host}/a"), "", 1)]);
         assert!(sandbox.read("round/Cargo.toml").contains(line), "{host}");
         sandbox.xtask("judge a").quietly_ok();
@@ -333,7 +333,7 @@ fn a_new_contest_gets_its_judges_edition_if_that_lacks_the_workspaces() {
 
 #[test]
 fn a_problem_that_has_a_table_gets_the_keys_that_it_lacks() {
-    let sandbox = Sandbox::with_members("existing-table", &["common-io"]);
+    let sandbox = Sandbox::with_common_io();
     sandbox.xtask("new round/a").ok();
     sandbox.append("round/Cargo.toml", "[package.metadata.judge.a]\nmemory-limit-mb = 99\n");
     send_all(&sandbox, &[message("A. Sum", "https://dmoj.ca/a", "", 1)]);
@@ -343,7 +343,7 @@ fn a_problem_that_has_a_table_gets_the_keys_that_it_lacks() {
 
 #[test]
 fn one_problem_at_two_addresses_stays_one() {
-    let sandbox = Sandbox::with_members("two-addresses", &["common-io"]);
+    let sandbox = Sandbox::with_common_io();
     for url in ["https://judge.example/7", "https://judge.example/7/B?locale=en"] {
         send_all(&sandbox, &[message("B. Bat", url, "", 1)]);
     }
@@ -352,7 +352,7 @@ fn one_problem_at_two_addresses_stays_one() {
 
 #[test]
 fn problems_at_one_address_stay_apart() {
-    let sandbox = Sandbox::with_members("one-address", &["common-io"]);
+    let sandbox = Sandbox::with_common_io();
     let titles =
         ["수열", "트리", "Counting Paths In A Grid (Easy)", "Counting Paths In A Grid (Hard)"];
     let batch = titles.map(|title| message(title, "https://judge.example/round", "", 4));
@@ -363,7 +363,7 @@ fn problems_at_one_address_stay_apart() {
 
 #[test]
 fn a_corrected_sample_or_limit_is_reported() {
-    let sandbox = Sandbox::with_members("corrected", &["common-io"]);
+    let sandbox = Sandbox::with_common_io();
     let first = message("A. Ball", "https://judge.example/a", "", 1);
     send_all(&sandbox, std::slice::from_ref(&first));
     assert!(!send_all(&sandbox, std::slice::from_ref(&first)).contains("warning"));
@@ -383,7 +383,7 @@ fn a_corrected_sample_or_limit_is_reported() {
 fn localhost_may_mean_the_ipv6_loopback() {
     // Without IPv6 it cannot.
     let Ok(held) = TcpListener::bind("[::1]:0") else { return };
-    let sandbox = Sandbox::with_members("ipv6", &["common-io"]);
+    let sandbox = Sandbox::with_common_io();
     let port = held.local_addr().unwrap().port();
     sandbox.xtask(&format!("new round --listen --port {port}")).fails(1, "cannot listen");
 
@@ -395,7 +395,7 @@ fn localhost_may_mean_the_ipv6_loopback() {
 
 #[test]
 fn an_interactive_problems_kit_has_an_interactor_and_skips_the_sample() {
-    let sandbox = Sandbox::with_members("interactive-kit", &["common-io"]);
+    let sandbox = Sandbox::with_common_io();
     let listening = Listening::start(&sandbox);
     listening.send(&message("A. Guess", "https://example.com/a", r#""interactive": true,"#, 1));
     listening.finish();
@@ -415,7 +415,7 @@ fn an_interactive_problems_kit_has_an_interactor_and_skips_the_sample() {
 
 #[test]
 fn new_edits_a_manifest_as_windows_saves_it_and_keeps_its_line_ends() {
-    let sandbox = Sandbox::with_members("crlf-manifest", &["common-io"]);
+    let sandbox = Sandbox::with_common_io();
     let odd_header = "[workspace.metadata.'cfg(a = \"b\")']\nmembers = []\n";
     let manifest = format!("\u{feff}{odd_header}{}", sandbox.read("Cargo.toml"));
     sandbox.write("Cargo.toml", manifest.replace('\n', "\r\n"));
@@ -426,7 +426,7 @@ fn new_edits_a_manifest_as_windows_saves_it_and_keeps_its_line_ends() {
 
 #[test]
 fn the_blank_imports_all_that_a_solution_needs_and_pays_only_for_what_it_uses() {
-    let sandbox = Sandbox::with_members("everyday", &["common-io"]);
+    let sandbox = Sandbox::with_common_io();
     sandbox.xtask("new round/a").ok();
     let blank = sandbox.xtask("bundle a").quietly_ok();
     for unused in ["Fixed", "Usize1", "fn matrix", "fn yes_no", "fn lines("] {

@@ -5,8 +5,8 @@ use crate::sandbox::{Sandbox, manifest};
 const IMPORTS: &str = "#![allow(unused)] use std::{cell::*, collections::*, io::*, rc::*};";
 
 /// A package of edition `own` for a judge of edition `judge`. The `code` starts at line 2.
-fn with_code(name: &str, own: &str, judge: &str, code: &str) -> Sandbox {
-    let sandbox = Sandbox::new(&format!("{name}-{own}"));
+fn with_code(own: &str, judge: &str, code: &str) -> Sandbox {
+    let sandbox = Sandbox::empty();
     sandbox.write("Cargo.toml", manifest("app", own) + "[workspace]\n");
     sandbox.set_judge(&format!("edition = {judge}"));
     sandbox.write("src/main.rs", format!("{IMPORTS}\n{code}"));
@@ -14,8 +14,8 @@ fn with_code(name: &str, own: &str, judge: &str, code: &str) -> Sandbox {
 }
 
 #[track_caller]
-fn assert_refused(name: &str, own: &str, judge: &str, code: &str) {
-    let sandbox = with_code(name, own, judge, code);
+fn assert_refused(own: &str, judge: &str, code: &str) {
+    let sandbox = with_code(own, judge, code);
     sandbox.write_case("cases/a", "", "");
     for command in ["bundle app -o main.rs", "judge"] {
         let refusal = sandbox.xtask(command);
@@ -30,7 +30,7 @@ fn assert_refused(name: &str, own: &str, judge: &str, code: &str) {
 fn a_lock_that_an_older_judge_holds_longer_is_refused() {
     let code = "macro_rules! get { () => {{ stdin().lock().lines().next().is_some() }} }
         fn main() { println!(\"{}\", get!() & get!()) }";
-    assert_refused("lock", "2024", "2021", code);
+    assert_refused("2024", "2021", code);
 }
 
 #[test]
@@ -38,7 +38,7 @@ fn a_borrow_that_an_older_judge_holds_longer_is_refused() {
     let code = "macro_rules! memo { ($m:expr) => { if let Some(v) = *$m.borrow() { v } else { fill(&$m) } } }
         fn fill(memo: &RefCell<Option<u8>>) -> u8 { *memo.borrow_mut().insert(1) }
         fn main() { let memo = RefCell::new(None); println!(\"{}\", memo!(memo)); }";
-    assert_refused("borrow", "2024", "2021", code);
+    assert_refused("2024", "2021", code);
 }
 
 #[test]
@@ -46,14 +46,14 @@ fn writers_that_swap_are_refused_in_both_directions() {
     let code =
         "macro_rules! put { ($s:expr) => {{ write!(BufWriter::new(stdout()), $s).unwrap() }} }
         fn main() { let _ = (put!(\"a\"), put!(\"b\")); }";
-    assert_refused("writers", "2021", "2024", code);
-    assert_refused("writers", "2024", "2021", code);
+    assert_refused("2021", "2024", code);
+    assert_refused("2024", "2021", code);
 }
 
 #[test]
 fn a_drop_behind_a_trait_object_is_seen() {
     let code = "fn out() -> Box<dyn Write> { Box::new(BufWriter::new(stdout())) } fn main() { let _ = ({ out().write(b\"a\").is_ok() }, print!(\"b\")); }";
-    assert_refused("boxed-writer", "2021", "2024", code);
+    assert_refused("2021", "2024", code);
 }
 
 #[test]
@@ -61,7 +61,7 @@ fn a_drop_that_changes_a_cell_is_seen() {
     let code = "fn main() { let n = Cell::new(0); print!(\"{}\", { Up(&n).0.get() } + n.get()); }
         struct Up<'a>(&'a Cell<u8>);
         impl Drop for Up<'_> { fn drop(&mut self) { self.0.set(1) } }";
-    assert_refused("cell", "2024", "2021", code);
+    assert_refused("2024", "2021", code);
 }
 
 #[test]
@@ -83,7 +83,7 @@ fn drops_that_nothing_can_notice_pass_in_both_directions() {
             solve(&mut input, &mut BufWriter::new(stdout().lock()))
         }";
     for (own, judge) in [("2021", "2024"), ("2024", "2021")] {
-        with_code("harmless", own, judge, code).xtask("bundle app").quietly_ok();
+        with_code(own, judge, code).xtask("bundle app").quietly_ok();
     }
 }
 
@@ -91,7 +91,7 @@ fn drops_that_nothing_can_notice_pass_in_both_directions() {
 fn a_bundle_that_only_its_edition_keeps_from_compiling_says_so() {
     let code = "macro_rules! words { () => {{ String::new().split_whitespace() }} }
         fn main() { println!(\"{}\", words!().count()) }";
-    let refusal = with_code("borrowed-tail", "2021", "2024", code).xtask("bundle app");
+    let refusal = with_code("2021", "2024", code).xtask("bundle app");
     refusal.fails(1, "written in edition 2021 and the judge compiles 2024\nsrc/main.rs:2:");
     refusal.fails(1, "or set `edition = \"2024\"` under [package] in Cargo.toml");
 }

@@ -1,6 +1,6 @@
 //! Checkers and interactors. The input of each case says what either side is to do.
 
-use crate::judging::OBEDIENT;
+use crate::judging::{OBEDIENT, obedient};
 use crate::sandbox::{Sandbox, is_installed, run};
 
 /// Accepts an output that starts with the answer's first letter.
@@ -17,11 +17,7 @@ fn main() {
 
 #[test]
 fn a_checker_decides_and_its_own_failure_is_no_verdict() {
-    let sandbox = Sandbox::with_program(
-        "checker",
-        "[package.metadata.judge]\nchecker = \"check.rs\"",
-        OBEDIENT,
-    );
+    let sandbox = obedient("checker = \"check.rs\"");
     for (input, answer) in
         [("apple", "\u{feff}avocado"), ("banana", "cherry"), ("crash", "c"), ("give-up", "g")]
     {
@@ -80,7 +76,7 @@ fn main() {
 fn in_a_dialogue_the_side_at_fault_gets_the_blame() {
     let settings = "[package.metadata.judge]\ninteractor = \"talk.rs\"\ntime-limit-ms = 500\nmemory-limit-mb = 1024";
     let solution = OBEDIENT.replace("other => print!(\"{other} \\r\\n\\n\"),", "\"wrong\" => { println!(\"no\"); line.clear(); std::io::stdin().read_line(&mut line).unwrap(); assert!(line != \"\") }\nother => println!(\"{other:.9}\"),");
-    let sandbox = Sandbox::with_program("dialogue", settings, &solution);
+    let sandbox = Sandbox::with_program(settings, &solution);
     sandbox.write("talk.rs", INTERACTOR);
     let expected = "AC fine, WA flood, JE judge-crashes, JE judge-floods, JE judge-sleeps, RE panic, TLE sleep, WA wrong";
     for (_, order) in expected.split(", ").filter_map(|row| row.split_once(' ')) {
@@ -118,7 +114,7 @@ fn main() -> std::process::ExitCode {
 
 #[test]
 fn a_kit_can_check_and_talk_for_stress_and_judge() {
-    let sandbox = Sandbox::with_members("kit-helpers", &["common-io"]);
+    let sandbox = Sandbox::with_common_io();
     sandbox.xtask("new round/split round/guess").ok();
     let solve = |name: &str, entry: &str, body: &str| {
         let main = format!("common_io::{entry}(\"\", \"\", |input, output| {{ {body} Ok(()) }})");

@@ -6,8 +6,8 @@ const ATCODER: &str = "url = \"https://atcoder.jp/contests/abc1/tasks/abc1_a\"";
 const CODEFORCES: &str = "url = \"https://codeforces.com/contest/1/problem/A/?locale=en\"";
 
 /// Its one case has the answer 1.
-fn with_program(name: &str, judge: &str, source: &str) -> Sandbox {
-    let sandbox = Sandbox::with_program(name, "", source);
+fn with_program(judge: &str, source: &str) -> Sandbox {
+    let sandbox = Sandbox::with_program("", source);
     sandbox.set_judge(judge);
     sandbox.write_case("cases/a", "", "1");
     sandbox
@@ -20,7 +20,7 @@ fn edition_of(sandbox: &Sandbox, name: &str) -> String {
 #[test]
 fn the_address_chooses_the_cfgs_unless_a_key_does() {
     let source = "fn main() { #[cfg(not(ONLINE_JUDGE))] println!(\"debug\"); println!(\"1\") }";
-    let sandbox = with_program("cfgs", ATCODER, source);
+    let sandbox = with_program(ATCODER, source);
     let judged = sandbox.xtask("judge");
     judged
         .fails(1, "app: building as for AtCoder: edition 2024, --cfg=atcoder, up to 524288 bytes");
@@ -38,7 +38,7 @@ fn the_program_is_lifted_to_a_newer_judge_and_keeps_its_lines() {
         let gen = [1, 7].iter().enumerate().max_by_key(|(_, &x)| x).unwrap().0;
         assert!(std::io::stdin().lines().count() == 0);
         println!(\"{gen}\");\n}";
-    let sandbox = with_program("migrated", ATCODER, source);
+    let sandbox = with_program(ATCODER, source);
     sandbox.write_case("cases/b", "x", "1");
     let judged = sandbox.xtask("judge");
     assert_eq!(judged.says(&["at src/main.rs:3"]).verdicts(), "AC a, RE b");
@@ -61,7 +61,7 @@ fn the_program_is_lifted_to_a_newer_judge_and_keeps_its_lines() {
 
 #[test]
 fn an_older_judge_gets_the_same_program_or_none() {
-    let sandbox = with_program("older", "", "");
+    let sandbox = with_program("", "");
     sandbox.write("Cargo.toml", manifest("app", "2024") + "[workspace]\n");
     sandbox.set_judge("edition = 2015");
     for (code, error) in [
@@ -91,7 +91,7 @@ fn an_older_judge_gets_the_same_program_or_none() {
 
 #[test]
 fn the_blank_program_passes_in_every_edition() {
-    let sandbox = Sandbox::with_members("every-edition", &["common-io"]);
+    let sandbox = Sandbox::with_common_io();
     sandbox.xtask("new round/a").ok();
     sandbox.write_case("round/cases/a/one", "5", "5");
     let manifest = sandbox.read("round/Cargo.toml");
@@ -109,7 +109,7 @@ fn the_blank_program_passes_in_every_edition() {
 #[test]
 fn a_bundle_over_the_limit_is_minified_or_not_sent() {
     let source = format!("// {}\nfn main() {{ println!(\"1\") }}", "x".repeat(80_000));
-    let sandbox = with_program("sizes", ATCODER, &source);
+    let sandbox = with_program(ATCODER, &source);
     sandbox.xtask("bundle app").quietly_ok();
     // It spoils the usual file, as another command might.
     sandbox.write_script("send", "echo > target/bundle/app.rs; cp \"$2\" \"sent-$1\"");
@@ -130,7 +130,7 @@ fn a_bundle_over_the_limit_is_minified_or_not_sent() {
 #[cfg(unix)]
 #[test]
 fn only_an_exit_that_can_lose_the_answer_stops_a_windows_judge() {
-    let sandbox = Sandbox::with_members("windows-exit", &["common-io"]);
+    let sandbox = Sandbox::with_common_io();
     sandbox.xtask("new round/a").ok();
     sandbox.write_case("round/cases/a/one", "1", "1");
     let write = |body: &str| {
@@ -165,7 +165,7 @@ fn only_an_exit_that_can_lose_the_answer_stops_a_windows_judge() {
 #[test]
 fn a_solution_finds_the_judges_variables() {
     let source = "fn main() { println!(\"{}\", std::env::var(\"ATCODER\").unwrap_or_default()) }";
-    let sandbox = with_program("variables", ATCODER, source);
+    let sandbox = with_program(ATCODER, source);
     assert_eq!(sandbox.xtask("judge").verdicts(), "AC a");
     assert_eq!(sandbox.xtask("run app").ok(), "1\n");
     sandbox.set_judge(CODEFORCES);
@@ -181,7 +181,7 @@ fn codeforces_has_256_mb_of_stack_whatever_the_memory_limit() {
     }
     fn main() { println!(\"{}\", down(30_000)) }";
     let limits = "memory-limit-mb = 1024\ntime-limit-ms = 20000";
-    let sandbox = with_program("judges-stack", limits, source);
+    let sandbox = with_program(limits, source);
     assert_eq!(sandbox.xtask("judge").verdicts(), "AC a");
     sandbox.set_judge(&format!("{limits}\n{CODEFORCES}"));
     assert_eq!(sandbox.xtask("judge").says(&["overflowed its stack"]).verdicts(), "RE a");
@@ -195,7 +195,7 @@ fn a_function_that_the_judges_rust_lacks_is_refused() {
     if !is_installed("clippy-driver") {
         return;
     }
-    let sandbox = with_program("too-new", "rust-version = \"1.83\"", NEEDS_1_84);
+    let sandbox = with_program("rust-version = \"1.83\"", NEEDS_1_84);
     let refusal = sandbox.xtask("judge");
     refusal.fails(1, "src/main.rs:2:");
     refusal.fails(1, "the judge has Rust 1.83");
@@ -207,7 +207,7 @@ fn a_function_that_the_judges_rust_lacks_is_refused() {
 #[cfg(unix)]
 #[test]
 fn the_judges_toolchain_comes_before_clippy_and_with_neither_we_say_so() {
-    let sandbox = with_program("toolchains", "rust-version = \"1.70\"", NEEDS_1_84);
+    let sandbox = with_program("rust-version = \"1.70\"", NEEDS_1_84);
     sandbox.write("tools/README", "");
     sandbox.write_script("tools/clippy-driver", "exit 1");
     let path =
@@ -228,7 +228,7 @@ fn the_judges_toolchain_comes_before_clippy_and_with_neither_we_say_so() {
 
 #[test]
 fn what_only_local_code_reads_neither_stops_nor_swells_a_bundle() {
-    let sandbox = with_program("local-only", ATCODER, "");
+    let sandbox = with_program(ATCODER, "");
     sandbox.write("input.txt", "2\n".repeat(50_000));
     for local in [
         "#[cfg(debug_assertions)] { text = include_str!(\"../input.txt\"); }",

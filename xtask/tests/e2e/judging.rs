@@ -1,30 +1,19 @@
 //! `judge`: verdicts, settings, cases, and what it shows of a failure.
 
-use crate::sandbox::{Sandbox, run};
+use crate::sandbox::{Sandbox, program, run};
 
-/// Does what the first word of its input says.
-pub const OBEDIENT: &str = r#"
-fn main() {
-    let mut line = String::new();
-    std::io::stdin().read_line(&mut line).unwrap();
-    let mut hoard = Vec::new();
-    match line.trim() {
-        "panic" => panic!("told to"),
-        "loop" => loop {},
-        "sleep" => std::thread::sleep(std::time::Duration::MAX),
-        "flood" => loop { print!("{}", "x".repeat(1 << 20)) },
-        "eat" => loop { hoard.push(std::hint::black_box(vec![1u8; 1 << 20])) },
-        other => print!("{other} \r\n\n"),
-    }
-}"#;
+/// Does what the first line of its input says.
+pub const OBEDIENT: &str = include_str!("programs/obedient.rs");
+
+/// A workspace whose `app` is [`OBEDIENT`], with these keys under `[package.metadata.judge]`.
+pub fn obedient(settings: &str) -> Sandbox {
+    let table = format!("[package.metadata.judge]\n{settings}\n");
+    Sandbox::from_pool("obedient", &program(&table, OBEDIENT))
+}
 
 #[test]
 fn judge_gives_every_verdict() {
-    let sandbox = Sandbox::with_program(
-        "verdicts",
-        "[package.metadata.judge]\nmemory-limit-mb = 32",
-        OBEDIENT,
-    );
+    let sandbox = obedient("memory-limit-mb = 32\ntime-limit-ms = 1000");
     let mut verdicts = vec![
         ("fine", "AC"),
         ("wrong", "WA"),
@@ -61,7 +50,7 @@ fn judge_gives_every_verdict() {
 
 #[test]
 fn judge_needs_whole_cases_and_sound_limits() {
-    let sandbox = Sandbox::with_program("cases", "", OBEDIENT);
+    let sandbox = obedient("");
     sandbox.xtask("judge").fails(1, "no cases");
     sandbox.write("mine/a.txt", "");
     sandbox.xtask("judge --cases mine").fails(1, "no cases");
@@ -74,16 +63,13 @@ fn judge_needs_whole_cases_and_sound_limits() {
     assert!(
         sandbox.xtask_in("src", "judge app --cases ../mine").ok().ends_with("app: 2 of 2 AC\n")
     );
-    sandbox.write(
-        "Cargo.toml",
-        sandbox.read("Cargo.toml") + "[package.metadata.judge]\ntime-limit-ms = \"1s\"",
-    );
+    sandbox.set_judge("time-limit-ms = \"1s\"");
     sandbox.xtask("judge --cases mine").fails(1, "time-limit-ms must be a whole number");
 }
 
 #[test]
 fn settings_choose_what_is_forgiven() {
-    let sandbox = Sandbox::with_program("comparing", "", OBEDIENT);
+    let sandbox = obedient("");
     sandbox.write_case("cases/case", "yes", "YES");
     sandbox.write_case("cases/float", "0.33333334", "0.33333333");
     sandbox.write_case("cases/nan", "NaN", "1.0");
@@ -123,7 +109,7 @@ fn settings_choose_what_is_forgiven() {
 
 #[test]
 fn cases_are_found_in_every_layout_and_saved_form() {
-    let sandbox = Sandbox::with_program("layouts", "", OBEDIENT);
+    let sandbox = obedient("");
     let utf16: Vec<_> = "\u{feff}é\r\n".encode_utf16().flat_map(u16::to_le_bytes).collect();
     for (input, answer, text) in [
         ("1.in", "1.ans", "\u{feff}é\r".as_bytes()),
@@ -152,7 +138,7 @@ fn main() {
 
 #[test]
 fn a_failure_is_explained_at_the_users_own_line() {
-    let sandbox = Sandbox::with_program("explaining", "", ARITHMETIC);
+    let sandbox = Sandbox::with_program("", ARITHMETIC);
     sandbox.write(
         "src/sum.rs",
         "/// Overflows inside std.\npub fn triple(n: i32) -> i32 {\n    [n; 3].iter().sum()\n}\n",
@@ -187,7 +173,7 @@ fn the_stack_is_as_large_as_the_memory_limit() {
         if n == 0 { 0 } else { depth(n - 1) + 1 + std::hint::black_box(frame)[0] as u32 }
     }
     fn main() { println!(\"{}\", depth(20_000)) }";
-    let sandbox = Sandbox::with_program("stack", "", deep);
+    let sandbox = Sandbox::with_program("", deep);
     sandbox.write_case("cases/deep", "", "20000");
     sandbox.xtask("judge").ok();
     if cfg!(target_os = "linux") {
@@ -205,7 +191,7 @@ fn the_stack_is_as_large_as_the_memory_limit() {
 #[test]
 fn a_stale_program_is_never_judged() {
     let source = "mod m;\nfn main() { print!(\"{}{}{}\", m::N, include_str!(\"n.txt\"), cfg!(ONLINE_JUDGE) as u8) }";
-    let sandbox = Sandbox::with_program("stale", "", source);
+    let sandbox = Sandbox::with_program("", source);
     sandbox.write_case("cases/a", "", "");
     let prints = |expected| {
         sandbox.xtask("judge").says(&[&format!("output:\n        {expected}\n")]);
@@ -228,19 +214,11 @@ fn a_stale_program_is_never_judged() {
 #[cfg(target_os = "linux")]
 #[test]
 fn an_interrupt_stops_the_solution_and_leaves_nothing() {
+    use crate::sandbox::{eventually, has_ended};
+
     let source = "fn main() { std::fs::write(\"pid\", format!(\"{}\\n\", std::process::id())).unwrap(); loop {} }";
-    let sandbox = Sandbox::with_program(
-        "interrupt",
-        "[package.metadata.judge]\ntime-limit-ms = 600000",
-        source,
-    );
+    let sandbox = Sandbox::with_program("[package.metadata.judge]\ntime-limit-ms = 600000", source);
     sandbox.write_case("cases/a", "", "");
-    let wait_until = |is_done: &dyn Fn() -> bool| {
-        assert!((0..6000).any(|_| {
-            std::thread::sleep(std::time::Duration::from_millis(10));
-            is_done()
-        }));
-    };
     let scratches = || {
         sandbox
             .root
@@ -256,17 +234,17 @@ fn an_interrupt_stops_the_solution_and_leaves_nothing() {
     for (signal, left) in [("-KILL", true), ("-INT", false)] {
         sandbox.write("pid", "");
         let mut judge = sandbox.xtask_command("judge").spawn().unwrap();
-        wait_until(&|| sandbox.read("pid").ends_with('\n'));
+        assert!(eventually(|| sandbox.read("pid").ends_with('\n')));
         run(sandbox.command("sh").args(["-c", &format!("kill {signal} {}", judge.id())]), b"").ok();
         assert_eq!(judge.wait().unwrap().code(), None);
-        wait_until(&|| !std::path::Path::new("/proc").join(sandbox.read("pid").trim()).exists());
+        assert!(eventually(|| has_ended(&sandbox.read("pid"))));
         assert_eq!(scratches() > 0, left);
     }
 }
 
 #[test]
 fn no_case_is_passed_over_in_silence() {
-    let sandbox = Sandbox::with_program("spellings", "", OBEDIENT);
+    let sandbox = obedient("");
     for path in [
         "1.in",
         "1.ans",

@@ -1,10 +1,13 @@
 //! After a usual mistake, the first screen of `judge` shows the user's own line or names the cure.
 
+use crate::judging::OBEDIENT;
 use crate::sandbox::{Outcome, Sandbox};
+use std::collections::HashMap;
+use std::sync::LazyLock;
 
 /// A contest's problem whose `answer` has this `body`, from line 3 of its file on.
-fn with_body(name: &str, body: &str, input: &str, answer: &str) -> Sandbox {
-    let sandbox = Sandbox::with_members(name, &["common-io"]);
+fn with_body(body: &str, input: &str, answer: &str) -> Sandbox {
+    let sandbox = Sandbox::with_common_io();
     sandbox.xtask("new round/a").ok();
     let main = "fn main() -> std::process::ExitCode { common_io::run(\"a\", \"\", answer) }";
     let header = "fn answer(input: &mut Scanner, output: &mut Output) -> Result<()> {";
@@ -14,14 +17,39 @@ fn with_body(name: &str, body: &str, input: &str, answer: &str) -> Sandbox {
     sandbox
 }
 
-fn judged(name: &str, body: &str, input: &str, answer: &str) -> Outcome {
-    with_body(name, body, input, answer).xtask("judge a")
+const MISTAKES: &str = include_str!("programs/mistakes.rs");
+
+/// What `judge` says of each case of [`MISTAKES`]. They share one build.
+static REPORTS: LazyLock<HashMap<&str, Outcome>> = LazyLock::new(|| {
+    let sandbox = with_body("", "", "");
+    sandbox.write("round/src/bin/a.rs", MISTAKES);
+    let judge = |folder, input, answer| {
+        sandbox.write_case("round/cases/a/one", input, answer);
+        sandbox.xtask_in(folder, "judge a")
+    };
+    let reports = HashMap::from([
+        ("overflow", judge(".", "overflow 255", "255")),
+        ("overflow again", judge(".", "overflow 255", "255")),
+        ("recursion", judge(".", "recursion", "2")),
+        ("read", judge(".", "read\n1 x", "")),
+        ("read in its folder", judge("round", "read\n1 x", "")),
+        ("row", judge(".", "row a#", "a#")),
+        ("long panic", judge(".", "long-panic", "1")),
+    ]);
+    assert!(!sandbox.read("target/bundle/a.rs").contains("diagnosis"));
+    reports
+});
+
+/// The `FILE:LINE` at which [`MISTAKES`] has this `code`.
+fn place_of(code: &str) -> String {
+    let index = MISTAKES.lines().position(|line| line.contains(code)).unwrap();
+    format!("round/src/bin/a.rs:{}", index + 1)
 }
 
 #[test]
 fn a_program_that_does_not_compile_gets_cargos_errors_and_no_bundle() {
     let body = "output.println(Fixed(input.read()?, 2)); a(); b(); c(); d();";
-    let sandbox = with_body("no-import", body, "1", "1.00");
+    let sandbox = with_body(body, "1", "1.00");
     let judged = sandbox.xtask("judge a");
     judged.fails(1, "cargo cannot build a\nround/src/bin/a.rs:3:");
     judged.fails(1, "and 2 more errors");
@@ -30,65 +58,54 @@ fn a_program_that_does_not_compile_gets_cargos_errors_and_no_bundle() {
 
 #[test]
 fn endless_recursion_is_named_beside_cargos_warning() {
-    let body = "fn visit(next: &[Vec<usize>], v: usize, p: usize) -> usize {
-            1 + next[v].iter().map(|&u| visit(next, u, v)).sum::<usize>()
-        }
-        output.println(visit(&[vec![1], vec![input.read()?]], 0, 0));";
-    judged("endless-recursion", body, "0", "2").says(&[
+    REPORTS["recursion"].says(&[
         "the recursion is too deep, and may be endless",
-        "cargo warns: round/src/bin/a.rs:3:41: unused variable: `p`",
+        &format!("cargo warns: {}:41: unused variable: `p`", place_of("fn visit")),
     ]);
 }
 
 #[test]
 fn a_failed_read_names_the_line_that_read() {
-    let body = "let n: usize = input.read()?;\noutput.println(input.vec::<u8>(n)?);";
-    let sandbox = with_body("failed-read", body, "2\n1 x", "");
-    for folder in [".", "round"] {
-        let judged = sandbox.xtask_in(folder, "judge a");
-        judged.says(&["the read that failed is at round/src/bin/a.rs:4", "line 2: expected"]);
+    for judged in [&REPORTS["read"], &REPORTS["read in its folder"]] {
+        let place = place_of("input.vec");
+        judged.says(&[&format!("the read that failed is at {place}\n"), "line 2: expected"]);
         assert!(
             !judged.stdout.contains("debug assertions") && !judged.stderr.contains("backtrace")
         );
     }
-    assert!(!sandbox.read("target/bundle/a.rs").contains("diagnosis"));
 }
 
 #[test]
 fn a_row_of_bytes_gets_its_cure() {
-    let body = "output.println(&input.grid(1, 2)?[0]);";
-    judged("byte-row", body, "a#", "a#").says(&["write `output.println(Text(&row))`"]);
+    REPORTS["row"].says(&["write `output.println(Text(&row))`"]);
 }
 
 #[test]
 fn a_long_panic_is_blamed_on_the_judges_build() {
-    let body = "output.println(input.read::<u8>()?); panic!(\"{}\", \"x\".repeat(200));";
-    judged("long-panic", &format!("if true {{ {body} }}"), "1", "1")
-        .says(&["\n    it panics: xxx"]);
+    REPORTS["long panic"].says(&["\n    it panics: xxx"]);
 }
 
 #[test]
 fn an_overflow_on_a_case_that_passes_is_noted_every_time() {
-    let sandbox =
-        with_body("hidden-overflow", "output.println(input.read::<u8>()? + 1 - 1);", "255", "255");
-    for _ in 0..2 {
-        let note = "one\n    note: with overflow checks and debug assertions it panics: attempt to add \
-            with overflow at round/src/bin/a.rs:3";
-        assert!(sandbox.xtask("judge a").quietly_ok().contains(note));
+    let note = "one\n    note: with overflow checks and debug assertions it panics: attempt to add with overflow";
+    for judged in [&REPORTS["overflow"], &REPORTS["overflow again"]] {
+        let said = judged.clone().quietly_ok();
+        assert!(said.contains(&format!("{note} at {}\n", place_of("+ 1 - 1"))), "{said}");
     }
 }
 
 #[test]
 fn only_a_dbg_that_the_judge_runs_is_noted() {
-    let body = "let n: u8 = input.read()?;\nif cfg!(debug_assertions) { dbg!(n); }\nif n > 1 { dbg!(n); }\noutput.println(n);";
-    let judged = judged("dbg", body, "1", "1");
-    judged.fails(0, "note: round/src/bin/a.rs:5: the judge's build runs this `dbg!`");
+    let judged = &REPORTS["overflow"];
+    judged
+        .fails(0, &format!("note: {}: the judge's build runs this `dbg!`", place_of("other.len")));
     assert_eq!(judged.stderr.matches("dbg!").count(), 1);
 }
 
 #[test]
 fn the_contest_at_hand_is_judged_without_its_helpers_and_a_case_runs_by_name() {
-    let sandbox = with_body("at-hand", "output.println(input.read::<u8>()?);", "7", "7");
+    let sandbox = with_body("", "7", "7");
+    sandbox.write("round/src/bin/a.rs", OBEDIENT);
     let made = sandbox.xtask("new other/b");
     made.says(&["other/cases/b/sample-1.in", "set `url` under [package.metadata.judge.b]"]);
     sandbox.write("round/src/bin/slow.rs", "fn main() {}");
@@ -97,6 +114,6 @@ fn the_contest_at_hand_is_judged_without_its_helpers_and_a_case_runs_by_name() {
     sandbox.xtask("judge").fails(1, "not accepted: b");
     sandbox.xtask("judge slow").fails(1, "no cases");
 
-    assert_eq!(sandbox.xtask("run a one").ok(), "7\n");
+    assert_eq!(sandbox.xtask("run a one").ok(), "7 \r\n\n");
     sandbox.xtask("run a onr").fails(1, "no case `onr`; did you mean `one`?");
 }

@@ -1,6 +1,6 @@
 //! Problem packages, in both versions of the format.
 
-use crate::judging::OBEDIENT;
+use crate::judging::obedient;
 use crate::sandbox::{Outcome, Sandbox};
 
 /// Accepts anything but `wrong`, for the share of the points that its flag says.
@@ -20,7 +20,7 @@ fn main() {
 
 #[test]
 fn a_legacy_package_is_judged_by_group_and_scored() {
-    let sandbox = Sandbox::with_program("package-legacy", "", OBEDIENT);
+    let sandbox = obedient("");
     for (path, text) in [
         (
             "problem.yaml",
@@ -58,7 +58,7 @@ fn a_legacy_package_is_judged_by_group_and_scored() {
 
 #[test]
 fn a_2025_package_is_judged_by_its_validator_and_scored() {
-    let sandbox = Sandbox::with_program("package-2025", "", OBEDIENT);
+    let sandbox = obedient("");
 
     for (path, text) in [
         (
@@ -102,8 +102,8 @@ fn a_2025_package_is_judged_by_its_validator_and_scored() {
 }
 
 /// Judges a package of these files, and of one case whose output is 0.05 off.
-fn judge_package(name: &str, files: &[(&str, &str)]) -> Outcome {
-    let sandbox = Sandbox::with_program(name, "", OBEDIENT);
+fn judge_package(files: &[(&str, &str)]) -> Outcome {
+    let sandbox = obedient("");
     sandbox.write("package/problem.yaml", "");
     sandbox.write_case("package/data/secret/a/1", "1.05", "1");
     for (path, text) in files {
@@ -117,24 +117,24 @@ const NEW_VERSION: &str = "problem_format_version: 2025-09\n";
 #[test]
 fn a_custom_grader_is_refused() {
     let files = [("problem.yaml", "type: scoring"), ("data/testdata.yaml", "grading: custom")];
-    judge_package("grader", &files).fails(1, "a grader of the package's own is not supported");
+    judge_package(&files).fails(1, "a grader of the package's own is not supported");
 }
 
 #[test]
 fn a_multi_pass_problem_is_refused() {
-    judge_package("multi-pass", &[("problem.yaml", "type: multi-pass")])
+    judge_package(&[("problem.yaml", "type: multi-pass")])
         .fails(1, "a `multi-pass` problem is not supported");
 }
 
 #[test]
 fn an_interactive_package_needs_its_validator() {
-    judge_package("no-validator", &[("problem.yaml", "validation: custom interactive")])
+    judge_package(&[("problem.yaml", "validation: custom interactive")])
         .fails(1, "expected an output validator");
 }
 
 #[test]
 fn broken_yaml_is_refused_at_its_line() {
-    judge_package("broken-yaml", &[("problem.yaml", "name: a\nlimits: [1")])
+    judge_package(&[("problem.yaml", "name: a\nlimits: [1")])
         .fails(1, "problem.yaml:2: a quote or a bracket is not closed");
 }
 
@@ -143,7 +143,7 @@ fn a_required_group_that_does_not_exist_is_named() {
     let problem = format!("{NEW_VERSION}type: scoring");
     let group = "max_score: 100\nrequire_pass: secret/none";
     let files = [("problem.yaml", &*problem), ("data/secret/a/test_group.yaml", group)];
-    judge_package("required", &files).fails(1, "`require_pass` names \"secret/none\"");
+    judge_package(&files).fails(1, "`require_pass` names \"secret/none\"");
 }
 
 #[test]
@@ -151,18 +151,18 @@ fn constants_are_filled_in() {
     let problem = format!("{NEW_VERSION}constants:\n  eps: 0.1");
     let group = "output_validator_args: [float_tolerance, \"{{eps}}\"]";
     let files = [("problem.yaml", &*problem), ("data/secret/test_group.yaml", group)];
-    judge_package("constants", &files).says(&["app: 1 of 1 AC"]);
+    judge_package(&files).says(&["app: 1 of 1 AC"]);
 }
 
 #[test]
 fn domjudges_time_limit_is_read() {
     let files = [("domjudge-problem.ini", "timelimit='0.3'"), ("data/secret/a/1.in", "sleep")];
-    judge_package("domjudge", &files).says(&["past the limit of 300 ms"]);
+    judge_package(&files).says(&["past the limit of 300 ms"]);
 }
 
 #[test]
 fn polygons_problem_xml_earns_a_warning() {
-    let sandbox = Sandbox::with_program("polygon", "", OBEDIENT);
+    let sandbox = obedient("");
     for (path, text) in [("problem.xml", ""), ("tests/01", "1"), ("tests/01.a", "1")] {
         sandbox.write(&format!("package/{path}"), text);
     }
@@ -173,14 +173,13 @@ fn polygons_problem_xml_earns_a_warning() {
 
 #[test]
 fn a_static_validator_earns_a_warning() {
-    judge_package("static", &[("static_validator/check.py", ""), ("data/secret/a/1.ans", "1.05")])
+    judge_package(&[("static_validator/check.py", ""), ("data/secret/a/1.ans", "1.05")])
         .fails(0, "package/static_validator is not run");
 }
 
 #[test]
 fn library_checkers_repository_gives_cases_limit_and_checker() {
-    let settings = "[workspace.metadata.judge]\ncases = \"problems\"";
-    let sandbox = Sandbox::with_program("library-checker", settings, OBEDIENT);
+    let sandbox = obedient("[workspace.metadata.judge]\ncases = \"problems\"");
     sandbox.write(
         "problems/math/app/info.toml",
         "title = 'App'\ntimelimit = 0.25\n[[tests]]\nname = 'a.in'",
@@ -210,7 +209,7 @@ fn library_checker_has_1024_mb_and_a_problems_own_time_limit_wins() {
         print!(\"{}\", std::hint::black_box(vec![1u8; 300 << 20])[7])
     }";
     let settings = "[workspace.metadata.judge]\ncases = \"problems\"\n";
-    let sandbox = Sandbox::with_program("library-checker-limits", settings, source);
+    let sandbox = Sandbox::with_program(settings, source);
     sandbox.write("problems/math/app/info.toml", "timelimit = 0.05");
     sandbox.write_case("problems/math/app/a", "", "1");
     sandbox.set_judge("[package.metadata.judge.app]\ntime-limit-ms = 20000");

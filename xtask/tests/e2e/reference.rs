@@ -1,12 +1,13 @@
 //! Cargo's build, which a bundle is compared with, is of today's sources wherever they are.
 
-use crate::sandbox::{Sandbox, manifest, run};
+use crate::sandbox::{Sandbox, manifest, program, run};
 use std::fs;
 
 /// Its library is older, and prints what `data.txt` holds after a number of its own.
 fn with_library(name: &str) -> Sandbox {
     let source = "fn main() { kit::show() }";
-    let sandbox = Sandbox::with_program(name, "[dependencies]\nkit = { path = \"kit\" }\n", source);
+    let sandbox =
+        Sandbox::fresh(name).with(&program("[dependencies]\nkit = { path = \"kit\" }\n", source));
     sandbox.write("kit/Cargo.toml", manifest("kit", "2018"));
     sandbox.write("kit/src/lib.rs", library(1));
     sandbox.write("kit/src/data.txt", "a");
@@ -50,7 +51,7 @@ fn an_edit_during_the_run_starts_it_again() {
 #[cfg(unix)]
 #[test]
 fn a_failed_build_is_tried_again() {
-    let sandbox = Sandbox::with_program("failed-build", "", "fn main() {}");
+    let sandbox = Sandbox::fresh("failed-build").with(&program("", "fn main() {}"));
     sandbox.write_case("cases/a", "", "");
     sandbox.write("broken", "");
     let fail = "case \"$*\" in *main.rs*) [ ! -e broken ] || exit 1;; esac";

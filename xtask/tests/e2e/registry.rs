@@ -1,6 +1,6 @@
 //! Crates from a registry and from git. The tests write both themselves.
 
-use crate::sandbox::{Sandbox, manifest, run};
+use crate::sandbox::{Sandbox, manifest, program, run};
 use std::process::Command;
 
 const TERMS: &str = "You may do as you please with this code, provided that you keep these words.";
@@ -15,11 +15,10 @@ fn publish(sandbox: &Sandbox, name: &str, more_manifest: &str, source: &str) {
 }
 
 fn with_registry(name: &str, dependencies: &str, source: &str) -> Sandbox {
-    let sandbox = Sandbox::with_program(
-        name,
+    let sandbox = Sandbox::fresh(name).with(&program(
         &format!("exclude = [\"registry\", \"forks\"]\n[dependencies]\n{dependencies}\n"),
         source,
-    );
+    ));
     sandbox.write(
         ".cargo/config.toml",
         "[source.crates-io]\nreplace-with = \"own\"\n[source.own]\ndirectory = \"registry\"",
@@ -99,11 +98,10 @@ fn provided_crates_are_left_to_the_judge() {
 
 #[test]
 fn a_crate_from_git_takes_its_repositorys_licence() {
-    let sandbox = Sandbox::with_program(
-        "git",
+    let sandbox = Sandbox::fresh("git").with(&program(
         "exclude = [\"upstream\", \"home\"]\n",
         "fn main() { print!(\"{}\", outer::N) }",
-    );
+    ));
     sandbox.write("upstream/LICENSE.md", format!("Copyright 2021 upstream\n\n{TERMS}"));
     sandbox.write("upstream/Cargo.toml", "[workspace]\nmembers = [\"outer\", \"inner\"]");
     sandbox.write(
@@ -149,7 +147,7 @@ fn provided_crates_are_found_wherever_cargo_builds() {
 #[cfg(unix)]
 #[test]
 fn cargos_linker_links_the_bundle() {
-    let sandbox = Sandbox::with_program("linker", "", "fn main() {}");
+    let sandbox = Sandbox::with_program("", "fn main() {}");
     sandbox.write(".cargo/config.toml", "[target.'cfg(unix)']\nlinker = \"no-such-linker\"");
     sandbox.xtask("bundle app").fails(1, "linker `no-such-linker` not found");
 }
@@ -158,7 +156,7 @@ fn cargos_linker_links_the_bundle() {
 #[test]
 fn the_compiler_in_cargos_configuration_builds_the_bundle() {
     let source = "fn main() { #[cfg(not(chosen))] compile_error!(\"another rustc\"); }";
-    let sandbox = Sandbox::with_program("configured-rustc", "", source);
+    let sandbox = Sandbox::fresh("configured-rustc").with(&program("", source));
     sandbox.write_script("chosen", "exec rustc --cfg chosen \"$@\"");
     for configuration in ["[build]\nrustc = './chosen' # ours", "build = { rustc = './chosen' }"] {
         sandbox.write(".cargo/config.toml", configuration);
@@ -169,8 +167,7 @@ fn the_compiler_in_cargos_configuration_builds_the_bundle() {
 #[test]
 fn a_changed_proc_macro_is_noticed_and_a_panic_keeps_its_line() {
     let source = "#[same::same]\nfn main() {\n    panic!(\"{}\", same::n!());\n}";
-    let sandbox =
-        Sandbox::with_program("own-macro", "[dependencies]\nsame = { path = \"same\" }", source);
+    let sandbox = Sandbox::with_program("[dependencies]\nsame = { path = \"same\" }", source);
     sandbox.write("same/Cargo.toml", manifest("same", "2021") + "[lib]\nproc-macro = true");
     sandbox.write("same/src/lib.rs", "mod n; use proc_macro::TokenStream;
         #[proc_macro_attribute] pub fn same(_: TokenStream, item: TokenStream) -> TokenStream { item }

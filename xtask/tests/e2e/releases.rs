@@ -1,12 +1,13 @@
 //! What earlier releases made keeps working. The folders that these tests copy never change.
 
-use crate::sandbox::{Sandbox, copy, project_root};
+use crate::sandbox::{Sandbox, stored};
 
 /// Copies a stored folder, and makes its manifest one that cargo sees.
-fn restore(sandbox: &Sandbox, stored: &str, folder: &str) {
-    copy(&project_root().join("xtask/tests/e2e").join(stored), &sandbox.root.join(folder));
-    let manifest = sandbox.read(&format!("{folder}/Cargo.toml.txt"));
-    sandbox.write(&format!("{folder}/Cargo.toml"), manifest.replace("{{name}}", folder));
+fn restore(sandbox: &Sandbox, name: &str, folder: &str) {
+    for (path, contents) in stored(&format!("xtask/tests/e2e/{name}"), folder) {
+        let text = String::from_utf8(contents).unwrap().replace("{{name}}", folder);
+        sandbox.write(path.trim_end_matches(".txt"), text);
+    }
 }
 
 fn add_members(sandbox: &Sandbox, members: &str) {
@@ -17,27 +18,28 @@ fn add_members(sandbox: &Sandbox, members: &str) {
 
 #[track_caller]
 fn assert_bundles_judges_and_stresses(sandbox: &Sandbox, name: &str) {
-    assert!(sandbox.xtask(&format!("bundle {name}")).quietly_ok().contains("fn main"));
     assert!(sandbox.xtask(&format!("judge {name}")).quietly_ok().contains("1 of 1 AC"));
+    // `judge` has saved the very file that `bundle` writes.
+    let short_name = name.rsplit('/').next().unwrap();
+    assert!(sandbox.read(&format!("target/bundle/{short_name}.rs")).contains("fn main"));
     let stressed = sandbox.xtask(&format!("stress {name} --count 20"));
     assert!(stressed.quietly_ok().contains("on 20 inputs"));
 }
 
 #[test]
 fn what_new_made_in_format_1_still_works() {
-    let sandbox = Sandbox::with_members("format-1", &["common-io"]);
+    let sandbox = Sandbox::with_common_io();
     restore(&sandbox, "format-1", "old");
-    sandbox.write("old/src/main.rs", sandbox.read("old/src/main.rs").replace("{{name}}", "old"));
     add_members(&sandbox, "\"old\"");
     assert_bundles_judges_and_stresses(&sandbox, "old");
 }
 
 #[test]
 fn what_new_made_in_format_2_still_works() {
-    let sandbox = Sandbox::with_members("format-2", &["common-io"]);
+    let sandbox = Sandbox::with_common_io();
     restore(&sandbox, "format-2/round", "round");
     restore(&sandbox, "format-2/kept", "kept");
-    copy(&project_root().join("xtask/tests/e2e/format-2/blank.rs"), &sandbox.root.join("blank.rs"));
+    sandbox.write("blank.rs", include_str!("format-2/blank.rs"));
     add_members(&sandbox, "\"*/src/..\"");
     assert_bundles_judges_and_stresses(&sandbox, "round/a");
     assert_bundles_judges_and_stresses(&sandbox, "kept");
@@ -50,7 +52,7 @@ fn what_new_made_in_format_2_still_works() {
 /// `new` made the same crate as in format 2, so only the contest is stored.
 #[test]
 fn what_new_made_in_format_3_still_works() {
-    let sandbox = Sandbox::with_members("format-3", &["common-io"]);
+    let sandbox = Sandbox::with_common_io();
     restore(&sandbox, "format-3/round", "round");
     add_members(&sandbox, "\"round\"");
     // The table of the interactive problem is the last.
@@ -66,7 +68,7 @@ fn what_new_made_in_format_3_still_works() {
 
 #[test]
 fn what_new_and_stress_made_in_format_4_still_works() {
-    let sandbox = Sandbox::with_members("format-4", &["common-io"]);
+    let sandbox = Sandbox::with_common_io();
     restore(&sandbox, "format-4/1950", "1950");
     add_members(&sandbox, "\"1950\"");
     assert_bundles_judges_and_stresses(&sandbox, "1950/b");

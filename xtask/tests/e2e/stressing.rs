@@ -1,6 +1,6 @@
 //! `stress` and `bench`, and the crates that `new` makes for them.
 
-use crate::sandbox::Sandbox;
+use crate::sandbox::{Sandbox, manifest, project};
 
 /// Picks a best set of cages, but woos them earliest deadline first.
 const EARLIEST_DEADLINE_FIRST: &str = "
@@ -21,7 +21,7 @@ pub fn best_schedule(cages: &[Cage]) -> Vec<usize> {
 
 #[test]
 fn stress_catches_a_planted_fault_with_a_tiny_input() {
-    let sandbox = Sandbox::with_members("teeth", &["common-io", "valentine"]);
+    let sandbox = Sandbox::with_members(&["common-io", "valentine"]);
     let right = sandbox.read("valentine/src/solve.rs");
     sandbox.write("valentine/src/solve.rs", EARLIEST_DEADLINE_FIRST);
     let caught = sandbox.xtask("stress valentine --count 40 --seed 3");
@@ -49,7 +49,9 @@ fn stress_catches_a_planted_fault_with_a_tiny_input() {
 
 #[test]
 fn a_new_problem_works_with_every_command() {
-    let sandbox = Sandbox::with_members("new", &["common-io"]);
+    let sandbox = Sandbox::with_common_io();
+    let _ = ["release", "debug"]
+        .map(|old| std::fs::remove_dir_all(sandbox.root.join("target").join(old)));
     sandbox.xtask_in("common-io/src", "new two-sum").ok();
     assert!(sandbox.xtask("bundle two-sum").ok().contains("fn best_sum"));
     assert!(sandbox.xtask("judge two-sum").ok().contains("1 of 1 AC"));
@@ -77,61 +79,59 @@ fn a_new_problem_works_with_every_command() {
 }
 
 #[test]
-fn a_kit_may_use_dev_dependencies_and_its_faults_are_named() {
-    let sandbox = Sandbox::with_members("odd-kits", &["common-io"]);
+fn a_kit_may_use_dev_dependencies_and_its_repeats_are_noticed() {
+    let sandbox = Sandbox::with_common_io();
     sandbox.xtask("new round/a --testkit").ok();
     sandbox.append("round/Cargo.toml", "[dev-dependencies]\nseven = { path = \"seven\" }\n");
-    sandbox.write("round/seven/Cargo.toml", crate::sandbox::manifest("seven", "2021"));
+    sandbox.write("round/seven/Cargo.toml", manifest("seven", "2021"));
     sandbox.write("round/seven/src/lib.rs", "pub const N: u8 = 7;");
-    let use_generator = |body: &str| {
-        let main = format!(
-            "common_io::testkit::main(&[(\"odd\", |_, _, out| {body})], |input| input.into())"
-        );
-        sandbox.write(
-            "round/examples/a-testkit.rs",
-            format!("fn main() -> std::process::ExitCode {{ {main} }}"),
-        );
-    };
-    use_generator("writeln!(out, \"{}\", seven::N)");
+    let generator = "(\"odd\", |_, _, out| writeln!(out, \"{}\", seven::N))";
+    let main = format!("common_io::testkit::main(&[{generator}], |input| input.into())");
+    sandbox.write(KIT, format!("fn main() -> std::process::ExitCode {{ {main} }}"));
     sandbox
         .xtask("stress a --count 20")
         .says(&["on 20 inputs"])
         .fails(0, "only 1 of the 20 inputs differ");
-    use_generator("loop { out.write_all(&[b'1'; 1 << 16])? }");
-    sandbox.xtask("bench a").fails(
-        1,
-        "the generator failed on odd, size 1000, seed 1: stopped after printing over 2048 MB",
-    );
 }
 
-/// A contest problem that prints 1 if its numbers are `WRONG`, where the right answer is 0.
-fn with_planted_bug(name: &str, wrong: &str, generator: &str, brute: &str) -> Sandbox {
-    let sandbox = Sandbox::with_members(name, &["common-io"]);
-    sandbox.xtask("new round/a").ok();
-    sandbox.append("round/Cargo.toml", "[package.metadata.testkit]\nstress-size = 40\n");
-    let body = format!("let all: Vec<i64> = input.vec(n)?; output.println(({wrong}) as u8);");
-    sandbox.write(
-        "round/src/bin/a.rs",
-        sandbox.read("round/src/bin/a.rs").replace("output.println(n);", &body),
-    );
-    let mut main =
-        format!("common_io::testkit::Kit::new(&[(\"list\", |rng, size, out| {{ {generator} }})])");
-    if !brute.is_empty() {
-        main += &format!(".brute(|input| {{ {brute} }})");
+#[test]
+fn a_generator_that_never_ends_is_blamed() {
+    let cause =
+        "the generator failed on list, size 1000, seed 1: stopped after printing over 2048 MB";
+    with_planted_bug("never", "endless", "none").xtask("bench a").fails(1, cause);
+}
+
+/// The problem `round/a`, built from `programs/planted.rs` and its kit. Those say what each `bug`,
+/// `generator` and `brute` force does. Any other text is a fixed input or a fixed answer.
+fn with_planted_bug(bug: &str, generator: &str, brute: &str) -> Sandbox {
+    let mut files = project(&["common-io"]);
+    let members = String::from_utf8_lossy(&files["Cargo.toml"])
+        .replace("members = [", "members = [\"round\", ");
+    let tables = "[dependencies]\ncommon-io.workspace = true\n[package.metadata.testkit]\nstress-size = 40\n";
+    for (path, text) in [
+        ("Cargo.toml", &*members),
+        ("round/Cargo.toml", &(manifest("round", "2021") + tables)),
+        ("round/src/bin/a.rs", PLANTED),
+        (KIT, include_str!("programs/planted_kit.rs")),
+        ("bug", bug),
+        ("generator", generator),
+        ("brute", brute),
+    ] {
+        files.insert(path.into(), text.into());
     }
-    if !generator.is_empty() {
-        sandbox.write(
-            "round/examples/a-testkit.rs",
-            format!("fn main() -> std::process::ExitCode {{ {main}.main() }}"),
-        );
-    }
+    let sandbox = Sandbox::from_pool("project", &files);
+    std::fs::create_dir_all(sandbox.root.join("round/cases/a")).unwrap();
     sandbox
 }
 
-const LIST: &str = "let n = rng.range(1..=size);
-    let all: Vec<_> = (0..n).map(|_| rng.range(0..=1000).to_string()).collect();
-    writeln!(out, \"{n}\\n{}\", all.join(\" \"))";
-const ZERO: &str = "\"0\".into()";
+fn without_kit(bug: &str) -> Sandbox {
+    let sandbox = with_planted_bug(bug, "", "");
+    std::fs::remove_file(sandbox.root.join(KIT)).unwrap();
+    sandbox
+}
+
+const PLANTED: &str = include_str!("programs/planted.rs");
+const KIT: &str = "round/examples/a-testkit.rs";
 
 /// The inputs among the problem's cases.
 fn saved(sandbox: &Sandbox) -> Vec<String> {
@@ -145,16 +145,14 @@ fn saved(sandbox: &Sandbox) -> Vec<String> {
 
 #[test]
 fn a_failure_is_shrunk_to_the_smallest_input() {
-    let wrong = "(0..n).any(|at| all[at] >= 900 && all[..at].iter().any(|&x| x >= 500))";
-    let sandbox = with_planted_bug("shrinking", wrong, LIST, ZERO);
+    let sandbox = with_planted_bug("900 after 500", "list", "0");
     sandbox.xtask("stress a --count 1000000").fails(1, "disagrees");
     assert_eq!(saved(&sandbox), ["2\n500 900\n"]);
 }
 
 #[test]
 fn shrinking_keeps_the_kind_of_failure() {
-    let sandbox =
-        with_planted_bug("kinds", "if n > 4 { all[n] > 0 } else { all[0] == 0 }", LIST, ZERO);
+    let sandbox = with_planted_bug("crash from 5 numbers", "list", "0");
     sandbox.xtask("stress a --count 1").says(&["RE on list"]);
     assert_eq!(saved(&sandbox), ["5\n0 0 0 0 0\n"]);
 }
@@ -163,26 +161,20 @@ fn shrinking_keeps_the_kind_of_failure() {
 #[test]
 fn an_interrupt_saves_the_best_case_so_far() {
     // Only the first input gets an answer. The next one tells xtask to stop, and hangs.
-    let wrong = "n < 100 && (std::fs::create_dir(\"seen\").is_ok() || {
-        std::process::Command::new(\"sh\").arg(\"-c\").arg(format!(\"kill -INT {}\", std::os::unix::process::parent_id())).status().unwrap();
-        loop {} })";
-    let sandbox = with_planted_bug("interrupted-shrinking", wrong, LIST, ZERO);
+    let sandbox = with_planted_bug("once, then interrupt", "list", "0");
     assert_eq!(sandbox.xtask("stress a --count 1").says(&["saved as"]).code, None);
     assert_eq!(saved(&sandbox).len(), 1);
 }
 
 #[test]
 fn a_kit_that_prints_or_keeps_state_works_as_if_started_for_each_input() {
-    let counting = "static CALLS: std::sync::Mutex<u8> = std::sync::Mutex::new(0);
-        let mut calls = CALLS.lock().unwrap(); *calls += 1; (*calls - 1).to_string()";
-    with_planted_bug("stateful-kit", "false", LIST, counting).xtask("stress a --count 20").ok();
-    let printing = "println!(\"1 {}\", rng.range(0..=99)); Ok(())";
-    with_planted_bug("printing-kit", "false", printing, ZERO).xtask("stress a --count 20").ok();
+    with_planted_bug("never", "list", "count calls").xtask("stress a --count 20").ok();
+    with_planted_bug("never", "println", "0").xtask("stress a --count 20").ok();
 }
 
 #[test]
 fn programs_in_any_language_replace_the_kit() {
-    let sandbox = with_planted_bug("no-kit", "n >= 30", "", "");
+    let sandbox = without_kit("from 30 numbers");
     sandbox.write("gen.rs", "fn main() { let n: usize = std::env::args().nth(2).unwrap().parse().unwrap(); println!(\"{n}{}\", \" 7\".repeat(n)) }");
     sandbox.write("brute.c", "#include <stdio.h>\nint main() { puts(\"0\"); }");
     assert!(sandbox.xtask("stress a --generator gen.rs").ok().contains("no answer was compared"));
@@ -193,70 +185,54 @@ fn programs_in_any_language_replace_the_kit() {
 }
 
 #[track_caller]
-fn assert_blames(name: &str, generator: &str, brute: &str, error: &str) {
-    let sandbox = with_planted_bug(name, "true", generator, brute);
+fn assert_blames(generator: &str, brute: &str, error: &str) {
+    let sandbox = with_planted_bug("always", generator, brute);
     sandbox.xtask("stress a --seed 5").fails(1, error);
     assert_eq!(saved(&sandbox), [""; 0]);
 }
 
 #[test]
 fn a_silent_generator_is_blamed() {
-    assert_blames(
-        "silent",
-        "Ok(())",
-        ZERO,
-        "the generator printed nothing on list, size 1, seed 5",
-    );
+    assert_blames("silent", "0", "the generator printed nothing on list, size 1, seed 5");
 }
 
 #[test]
 fn a_panicking_generator_is_blamed() {
-    assert_blames(
-        "bad-generator",
-        "panic!()",
-        ZERO,
-        "the generator failed on list, size 1, seed 5",
-    );
+    assert_blames("panic", "0", "the generator failed on list, size 1, seed 5");
 }
 
 #[test]
 fn a_panicking_brute_force_is_blamed() {
-    assert_blames("bad-brute", LIST, "panic!()", "the brute force failed on list, size 1, seed 5");
-    assert_blames("bad-brute", "writeln!(out, \"1 77\")", "panic!()", "input:\n    1 77");
+    assert_blames("list", "panic", "the brute force failed on list, size 1, seed 5");
+    assert_blames("1 77", "panic", "input:\n    1 77");
 }
 
 #[test]
 fn a_brute_force_that_loses_its_output_by_exit_is_blamed() {
-    let brute = "common_io::testkit::run_on(|_, out| { out.println(1); std::process::exit(0) }, input).unwrap()";
-    assert_blames("exiting-brute", LIST, brute, "`process::exit` loses what it wrote");
-    let printing =
-        with_planted_bug("exiting-brute", "true", LIST, "print!(\"1\"); std::process::exit(0)");
+    assert_blames("list", "write 1 and exit", "`process::exit` loses what it wrote");
+    let printing = with_planted_bug("always", "list", "print 1 and exit");
     printing.xtask("stress a --count 20").says(&["agrees"]);
 }
 
 #[test]
 fn a_failure_counts_even_if_the_generator_cannot_repeat_it() {
-    // Only the first input that it ever makes has the number 7.
-    let generator =
-        "writeln!(out, \"1 {}\", if std::fs::create_dir(\"seen\").is_ok() { 7 } else { 1 })";
-    let sandbox = with_planted_bug("unrepeatable", "all[0] == 7", generator, ZERO);
+    let sandbox = with_planted_bug("on 7", "7 only once", "0");
     sandbox.xtask("stress a --count 1").says(&["WA on list"]).fails(1, "does not repeat itself");
     assert_eq!(saved(&sandbox), ["1 7\n"]);
 }
 
-fn mend(sandbox: &Sandbox, wrong: &str) {
-    sandbox.write("round/src/bin/a.rs", sandbox.read("round/src/bin/a.rs").replace(wrong, "false"));
+fn mend(sandbox: &Sandbox) {
+    sandbox.write("bug", "never");
 }
 
 #[test]
 fn an_overflow_fails_though_the_answers_agree_until_it_is_mended() {
-    let wrong = "all.iter().map(|&x| x.min(200) as u8).sum::<u8>() as usize == n + 256";
-    let sandbox = with_planted_bug("overflow", wrong, LIST, ZERO);
+    let sandbox = with_planted_bug("overflow", "list", "0");
     let place = "attempt to add with overflow at round/src/bin/a.rs:";
     sandbox.xtask("stress a").says(&["an overflow", place]).fails(1, "a gets RE");
     assert_eq!(saved(&sandbox), ["2\n56 200\n"]);
     sandbox.xtask("judge a").says(&[place]).fails(1, "not accepted");
-    mend(&sandbox, wrong);
+    mend(&sandbox);
     assert!(sandbox.xtask("judge a").ok().contains("no answer was compared"));
     sandbox.write("round/cases/a/stress-mine.in", "1 1");
     sandbox.xtask("judge a").says(&["stress-mine.in has no answer"]).fails(1, "not accepted");
@@ -264,8 +240,7 @@ fn an_overflow_fails_though_the_answers_agree_until_it_is_mended() {
 
 #[test]
 fn a_generator_alone_finds_a_crash_at_exactly_the_full_size() {
-    let wrong = "vec![0; 5000][n] == 1";
-    let sandbox = with_planted_bug("full-size", wrong, &LIST.replace("0..=1000", "0..=0"), "");
+    let sandbox = with_planted_bug("crash at 5000 numbers", "zeros", "none");
     let passed = sandbox.xtask("stress a --size 4999 --count 25").ok();
     assert!(
         passed.contains("25 inputs, and no answer was compared")
@@ -275,14 +250,13 @@ fn a_generator_alone_finds_a_crash_at_exactly_the_full_size() {
     failed.says(&["RE on list, size 5000", "the index is 5000", "--size 5000"]).fails(1, "gets RE");
     assert!(failed.stdout.len() < 2000);
     assert_eq!(sandbox.xtask("judge a").code, Some(1));
-    mend(&sandbox, wrong);
+    mend(&sandbox);
     sandbox.xtask("judge a").ok();
 }
 
 #[test]
 fn a_broken_limit_is_not_shrunk_to_its_edge() {
-    let wrong = "std::hint::black_box(vec![1u8; n << 20])[0] == 0";
-    let sandbox = with_planted_bug("edge", wrong, &LIST.replace("0..=1000", "0..=0"), "");
+    let sandbox = with_planted_bug("a megabyte for each", "zeros", "none");
     sandbox.append("round/Cargo.toml", "[package.metadata.judge]\nmemory-limit-mb = 20\n");
     sandbox.xtask("stress a --size 100 --count 1").says(&["MLE on list", "limit of 20 MB"]);
     let megabytes: usize = saved(&sandbox)[0].lines().next().unwrap().parse().unwrap();
@@ -291,8 +265,7 @@ fn a_broken_limit_is_not_shrunk_to_its_edge() {
 
 #[test]
 fn a_slow_brute_force_is_left_behind_once() {
-    let brute = "while input.len() > 500 {} \"0\".into()";
-    let outcome = with_planted_bug("slow-brute", "false", LIST, brute)
+    let outcome = with_planted_bug("never", "list", "hang on long inputs")
         .xtask("stress a --size 9000 --count 30");
     outcome.says(&["agrees with the brute force on ", "where no answer was compared"]);
     assert_eq!(
@@ -303,11 +276,9 @@ fn a_slow_brute_force_is_left_behind_once() {
 
 #[test]
 fn a_problem_of_the_workspace_is_a_brute_force_or_a_generator() {
-    let sandbox = with_planted_bug("siblings", "n >= 3", "", "");
-    sandbox.write(
-        "round/src/bin/slow.rs",
-        sandbox.read("round/src/bin/a.rs").replace("n >= 3", "false"),
-    );
+    let sandbox = without_kit("from 3 numbers");
+    let zero = "fn main() -> std::process::ExitCode { common_io::run(\"slow\", \"\", |_, output| Ok(output.println(0))) }";
+    sandbox.write("round/src/bin/slow.rs", zero);
     sandbox.write(
         "round/src/bin/make.rs",
         "fn main() { println!(\"3 1 2 {}\", common_io::testkit::Rng::new(1).range(3..=3)) }",
@@ -323,11 +294,7 @@ fn a_problem_of_the_workspace_is_a_brute_force_or_a_generator() {
 
 #[test]
 fn run_and_bench_can_use_the_judges_build_and_stack() {
-    let wrong =
-        "{ fn down(n: i64) -> i64 { if n == 0 { 0 } else { std::hint::black_box(down(n - 1)) } }
-        std::thread::sleep(std::time::Duration::from_millis(20));
-        down(1_000_000) == 1 / all[0] || !cfg!(debug_assertions) }";
-    let sandbox = with_planted_bug("release", wrong, "writeln!(out, \"1 1\")", "");
+    let sandbox = with_planted_bug("deep and slow", "1 1", "none");
     sandbox.write_case("one", "1 1", "");
     sandbox.write_case("zero", "1 0", "");
     assert_eq!(sandbox.xtask("run a one.in --release").ok(), "1\n");
@@ -338,24 +305,23 @@ fn run_and_bench_can_use_the_judges_build_and_stack() {
 
 #[test]
 fn stress_judges_as_the_package_does_and_judge_runs_what_it_saves() {
-    let sandbox = with_planted_bug("stress-package", "n > 99", LIST, "\"0.01\".into()");
+    let sandbox = with_planted_bug("never", "list", "0.01");
     sandbox.append("round/Cargo.toml", "[package.metadata.judge.a]\ncases = \"pkg\"\n");
     sandbox.write("round/pkg/problem.yaml", "validator_flags: float_absolute_tolerance 0.1");
     sandbox.write_case("round/pkg/data/secret/1", "1 1", "0");
     let clean = sandbox.xtask("stress a --count 20");
     clean.says(&["agrees with the brute force on 20", "sizes up to 40", "--size N tries"]);
 
-    sandbox.write("round/src/bin/a.rs", sandbox.read("round/src/bin/a.rs").replace("99", "2"));
+    sandbox.write("bug", "from 3 numbers");
     sandbox.xtask("stress a").says(&["run the saved case: cargo xtask judge a\n"]);
     sandbox.xtask("judge a").says(&["stress-list", "a: 1 of 2 AC"]);
-    mend(&sandbox, "n > 2");
+    mend(&sandbox);
     sandbox.xtask("judge a").says(&["a: 2 of 2 AC"]);
 }
 
 #[test]
 fn a_brute_force_that_fails_a_sample_saves_nothing_unless_the_sample_is_too_large() {
-    let brute = "assert!(!input.contains(\"1234\")); \"1\".into()";
-    let sandbox = with_planted_bug("wrong-brute", "all[0] < 1234", LIST, brute);
+    let sandbox = with_planted_bug("below 1234", "list", "1, but panic on 1234");
     sandbox.write_case("round/cases/a/large", "1 1234", "0");
     sandbox.xtask("stress a --count 20").quietly_ok();
     sandbox.write_case("round/cases/a/sample", "1 2000", "0");
@@ -365,7 +331,7 @@ fn a_brute_force_that_fails_a_sample_saves_nothing_unless_the_sample_is_too_larg
 
 #[test]
 fn a_checker_that_needs_an_answer_blames_nobody_without_a_brute_force() {
-    let sandbox = with_planted_bug("needy-checker", "false", LIST, "");
+    let sandbox = with_planted_bug("never", "list", "none");
     sandbox.append("round/Cargo.toml", "[package.metadata.judge]\nchecker = \"check.rs\"\n");
     let checker = "let text = |at| std::fs::read(std::env::args().nth(at).unwrap()).unwrap();
         std::process::exit((text(2) != text(3)) as i32)";
@@ -377,7 +343,7 @@ fn a_checker_that_needs_an_answer_blames_nobody_without_a_brute_force() {
 
 #[test]
 fn bench_gives_a_solution_its_named_files() {
-    let sandbox = with_planted_bug("bench-files", "false", LIST, "");
+    let sandbox = with_planted_bug("never", "list", "none");
     sandbox.append("round/Cargo.toml", "[package.metadata.judge]\ninput-file = \"a.in\"\n");
     sandbox.write("round/src/bin/a.rs", "fn main() { std::fs::read(\"a.in\").unwrap(); }");
     let table = sandbox.xtask("bench a").ok();

@@ -1,29 +1,25 @@
 //! Ways in which a verdict could be false, one to a test.
 
-use crate::judging::OBEDIENT;
+use crate::judging::{OBEDIENT, obedient};
 use crate::sandbox::{Sandbox, is_installed};
 
-fn obedient(name: &str, settings: &str) -> Sandbox {
-    Sandbox::with_program(name, &format!("[package.metadata.judge]\n{settings}"), OBEDIENT)
-}
-
 /// One case, judged by a checker with this `main`.
-fn with_checker(name: &str, body: &str) -> Sandbox {
-    let sandbox = obedient(name, "checker = \"check.rs\"");
+fn with_checker(body: &str) -> Sandbox {
+    let sandbox = obedient("checker = \"check.rs\"");
     sandbox.write("check.rs", format!("fn main() {{ {body} }}"));
     sandbox.write("cases/one.in", "1");
     sandbox
 }
 
 /// One case, in which programs with these `main`s talk.
-fn dialogue(name: &str, solution: &str, interactor: &str) -> Sandbox {
+fn dialogue(solution: &str, interactor: &str) -> Sandbox {
     let program = |body: &str| {
         format!(
             "#![allow(unused)] fn main() {{ let mut lines = std::io::stdin().lines(); {body} }}"
         )
     };
-    let sandbox = obedient(name, "interactor = \"talk.rs\"\ntime-limit-ms = 500");
-    sandbox.write("src/main.rs", program(solution));
+    let sandbox = Sandbox::with_program("", &program(solution));
+    sandbox.set_judge("interactor = \"talk.rs\"\ntime-limit-ms = 500");
     sandbox.write("talk.rs", program(interactor));
     sandbox.write("cases/one.in", "");
     sandbox
@@ -31,7 +27,7 @@ fn dialogue(name: &str, solution: &str, interactor: &str) -> Sandbox {
 
 #[test]
 fn an_error_of_exactly_the_tolerance_passes() {
-    let sandbox = obedient("tolerance-edge", "tolerance = 1e-6");
+    let sandbox = obedient("tolerance = 1e-6");
     sandbox.write_case("cases/edge", "0.123457", "0.123456");
     sandbox.write_case("cases/far", "0.123458", "0.123456");
     assert_eq!(sandbox.xtask("judge").verdicts(), "AC edge, WA far");
@@ -39,7 +35,7 @@ fn an_error_of_exactly_the_tolerance_passes() {
 
 #[test]
 fn settings_that_can_hardly_be_meant_earn_a_warning() {
-    let sandbox = obedient("odd-settings", "tolerance = 1e6");
+    let sandbox = obedient("tolerance = 1e6");
     sandbox.write_case("cases/one", "1", "1");
     sandbox.xtask("judge").fails(0, "is 1e-6 meant?");
     sandbox.set_judge("memory-limit-mb = 1");
@@ -48,13 +44,13 @@ fn settings_that_can_hardly_be_meant_earn_a_warning() {
 
 #[test]
 fn a_checker_needs_no_answer_and_may_speak_on_stdout() {
-    let sandbox = with_checker("no-answer", "println!(\"too odd\"); std::process::exit(1)");
+    let sandbox = with_checker("println!(\"too odd\"); std::process::exit(1)");
     assert_eq!(sandbox.xtask("judge").says(&["the checker says: too odd"]).verdicts(), "WA one");
 }
 
 #[test]
 fn a_testlib_checkers_points_are_read() {
-    let sandbox = with_checker("points", "eprint!(\"points 100 fine\"); std::process::exit(7)");
+    let sandbox = with_checker("eprint!(\"points 100 fine\"); std::process::exit(7)");
     assert_eq!(sandbox.xtask("judge").says(&["100 points"]).verdicts(), "AC one");
     sandbox.write(
         "check.rs",
@@ -65,7 +61,7 @@ fn a_testlib_checkers_points_are_read() {
 
 #[test]
 fn the_cases_of_a_deleted_problem_go_to_no_other() {
-    let sandbox = obedient("deleted", "");
+    let sandbox = Sandbox::with_program("", "");
     std::fs::remove_file(sandbox.root.join("src/main.rs")).unwrap();
     sandbox.write("src/bin/a.rs", OBEDIENT);
     sandbox.write_case("cases/a/mine", "1", "1");
@@ -75,7 +71,7 @@ fn the_cases_of_a_deleted_problem_go_to_no_other() {
 
 #[test]
 fn in_and_out_folders_pair_up() {
-    let sandbox = obedient("in-out", "");
+    let sandbox = obedient("");
     sandbox.write("cases/in/a.in", "1");
     sandbox.write("cases/out/a.out", "1");
     assert_eq!(sandbox.xtask("judge").verdicts(), "AC in/a");
@@ -84,7 +80,7 @@ fn in_and_out_folders_pair_up() {
 #[cfg(unix)]
 #[test]
 fn a_cases_name_is_escaped_everywhere() {
-    let sandbox = obedient("escape", "");
+    let sandbox = obedient("");
     sandbox.write("cases/a\x1b[31m.in", "1");
     let judged = sandbox.xtask("judge");
     assert!(!(judged.says(&["has no answer"]).stdout.clone() + &judged.stderr).contains('\x1b'));
@@ -94,7 +90,7 @@ fn a_cases_name_is_escaped_everywhere() {
 fn asking_for_ever_is_tle() {
     let pause = "std::thread::sleep(std::time::Duration::from_millis(10));";
     let interactor = format!("for _ in lines {{ {pause} println!(\"no\") }}");
-    let sandbox = dialogue("endless", "loop { println!(\"ask\") }", &interactor);
+    let sandbox = dialogue("loop { println!(\"ask\") }", &interactor);
     assert_eq!(sandbox.xtask("judge").verdicts(), "TLE one");
 }
 
@@ -104,7 +100,7 @@ fn a_solution_meets_the_end_when_the_interactor_closes_its_output() {
     let interactor = r#"println!("a");
         drop(unsafe { <std::fs::File as std::os::fd::FromRawFd>::from_raw_fd(1) });
         assert_eq!(lines.next().unwrap().unwrap(), "1");"#;
-    let sandbox = dialogue("closes", "println!(\"{}\", lines.count())", interactor);
+    let sandbox = dialogue("println!(\"{}\", lines.count())", interactor);
     assert_eq!(sandbox.xtask("judge").verdicts(), "AC one");
 }
 
@@ -114,7 +110,7 @@ fn a_rejection_stops_the_solution() {
     let solution = r#"println!("0");
         std::thread::sleep(std::time::Duration::from_secs(30));
         std::fs::write("outlived", "").unwrap()"#;
-    let sandbox = dialogue("rejects", solution, "lines.next(); std::process::exit(1)");
+    let sandbox = dialogue(solution, "lines.next(); std::process::exit(1)");
     sandbox.set_judge("interactor = \"talk.rs\"\ntime-limit-ms = 3600000");
     assert_eq!(sandbox.xtask("judge").verdicts(), "WA one");
     assert!(!sandbox.has("outlived"));
@@ -127,7 +123,7 @@ fn a_long_dialogue_is_judged_to_its_end() {
         if lines.next().unwrap().unwrap() != n.to_string() { std::process::exit(1) }
     }"#;
     let echo = "for line in lines.take(5000) { println!(\"{}\", line.unwrap()) }";
-    let sandbox = dialogue("long", echo, interactor);
+    let sandbox = dialogue(echo, interactor);
     sandbox.set_judge("interactor = \"talk.rs\"\ntime-limit-ms = 20000");
     assert_eq!(sandbox.xtask("judge").verdicts(), "AC one");
     let wrong =
@@ -139,7 +135,7 @@ fn a_long_dialogue_is_judged_to_its_end() {
 #[test]
 fn a_changed_module_of_a_script_is_noticed() {
     if is_installed("python3") {
-        let sandbox = obedient("stale-script", "checker = \"tools/check.py\"");
+        let sandbox = obedient("checker = \"tools/check.py\"");
         sandbox.write("tools/check.py", "import sys, rule\nsys.exit(rule.CODE)");
         sandbox.write_case("cases/one", "1", "1");
         for (rule, verdict) in [("CODE = 0", "AC one"), ("CODE = 0 + 1", "WA one")] {
@@ -151,7 +147,7 @@ fn a_changed_module_of_a_script_is_noticed() {
 
 #[test]
 fn a_changed_build_script_outside_the_package_is_noticed() {
-    let sandbox = Sandbox::new("stale-build");
+    let sandbox = Sandbox::empty();
     sandbox.write("Cargo.toml", "[workspace]\nresolver = \"2\"\nmembers = [\"app\"]");
     sandbox
         .write("app/Cargo.toml", crate::sandbox::manifest("app", "2021") + "build = \"../b.rs\"");
@@ -166,38 +162,32 @@ fn a_changed_build_script_outside_the_package_is_noticed() {
 #[cfg(target_os = "linux")]
 #[test]
 fn no_compiler_outlives_xtask() {
-    use crate::sandbox::run;
-    use std::time::Duration;
+    use crate::sandbox::{eventually, has_ended, run};
 
-    let eventually = |holds: &dyn Fn() -> bool| {
-        (0..6000).any(|_| {
-            std::thread::sleep(Duration::from_millis(10));
-            holds()
-        })
-    };
     for signal in ["TERM", "KILL"] {
-        let sandbox = obedient("orphan", "rustc = \"./slow\"");
+        let sandbox = obedient("rustc = \"./slow\"");
         let script = "case \"$*\" in *--version*|*-vV*) exec rustc \"$@\";; esac\n\
                       echo $$ >\"$0.new\"; mv \"$0.new\" \"$0.pid\"; exec sleep 600";
         sandbox.write_script("slow", script);
         sandbox.write_case("cases/one", "1", "1");
         let mut xtask = sandbox.xtask_command("judge").spawn().unwrap();
-        assert!(eventually(&|| sandbox.has("slow.pid")));
-        let command_line = format!("/proc/{}/cmdline", sandbox.read("slow.pid").trim());
+        assert!(eventually(|| sandbox.has("slow.pid")));
         run(sandbox.command("sh").args(["-c", &format!("kill -{signal} {}", xtask.id())]), b"")
             .ok();
         xtask.wait().unwrap();
-        let has_ended = || std::fs::read(&command_line).unwrap_or_default().is_empty();
-        assert!(eventually(&has_ended), "after SIG{signal}");
+        assert!(eventually(|| has_ended(&sandbox.read("slow.pid"))), "after SIG{signal}");
     }
 }
 
 #[test]
 fn quitpi_gives_points_like_quitp() {
-    for (info, verdict) in [("12.5", "AC one"), ("0", "WA one"), ("gold", "AC one")] {
-        let body = format!("eprint!(\"points points_info={info} fine\"); std::process::exit(7)");
-        assert_eq!(with_checker("quitpi", &body).xtask("judge").verdicts(), verdict);
+    let body = "let info = std::fs::read_to_string(std::env::args().nth(1).unwrap()).unwrap();
+        eprint!(\"points points_info={info} fine\"); std::process::exit(7)";
+    let sandbox = with_checker(body);
+    for (case, info) in [("one", "12.5"), ("word", "gold"), ("zero", "0")] {
+        sandbox.write(&format!("cases/{case}.in"), info);
     }
+    assert_eq!(sandbox.xtask("judge").verdicts(), "AC one, AC word, WA zero");
 }
 
 #[cfg(target_os = "linux")]
@@ -210,7 +200,7 @@ fn a_wrong_answer_on_a_huge_input_takes_little_memory() {
         let xtask = field(status(&std::os::unix::process::parent_id().to_string()), "PPid:");
         std::fs::write("peak-kb", field(status(&xtask), "VmHWM:")).unwrap();
     }"#;
-    let sandbox = Sandbox::with_program("huge-input", "", source);
+    let sandbox = Sandbox::with_program("", source);
     let input = format!("2\n{}", "1\n".repeat(20 << 20));
     sandbox.write_case("cases/1", &input, "1\n1\n");
     sandbox.write_case("cases/2", "", "");
@@ -222,7 +212,7 @@ fn a_wrong_answer_on_a_huge_input_takes_little_memory() {
 #[test]
 fn the_cap_on_output_grows_with_the_answer() {
     let source = "fn main() { print!(\"{}\", \"7\".repeat(70 << 20)) }";
-    let sandbox = Sandbox::with_program("long-answer", "", source);
+    let sandbox = Sandbox::with_program("", source);
     sandbox.set_judge("time-limit-ms = 20000");
     sandbox.write_case("cases/long", "", &"7".repeat(70 << 20));
     assert_eq!(sandbox.xtask("judge").verdicts(), "AC long");
@@ -233,7 +223,7 @@ fn a_cms_checker_gives_its_score_and_is_never_taken_for_testlibs() {
     // Its second argument is the answer, which holds the score to give.
     let body = "print!(\"{}\", std::fs::read_to_string(std::env::args().nth(2).unwrap()).unwrap());
         eprint!(\"translate:wrong\")";
-    let sandbox = obedient("cms", "checker = \"check.rs\"\nconvention = \"cms\"");
+    let sandbox = obedient("checker = \"check.rs\"\nconvention = \"cms\"");
     sandbox.write("check.rs", format!("fn main() {{ {body} }}"));
     for (name, score) in [("a", "1.0"), ("b", "0.0"), ("c", "0.5"), ("d", "fine")] {
         sandbox.write_case(&format!("cases/{name}"), "0", score);

@@ -1,6 +1,6 @@
 //! From an edit to the cause of a failure, and on to the submission.
 
-use crate::judging::OBEDIENT;
+use crate::judging::obedient;
 use crate::sandbox::{Sandbox, manifest, run};
 
 /// Each test is n and then n lines of numbers, which it echoes. BUG is replaced.
@@ -20,8 +20,8 @@ const ECHO_TESTS: &str = "fn main() {
 }";
 
 /// The report on 10,000 tests, where test k holds k, 1 to 3 times.
-fn report_with(name: &str, bug: &str) -> String {
-    let sandbox = Sandbox::with_program(name, "", &ECHO_TESTS.replace("BUG", bug));
+fn report_with(bug: &str) -> String {
+    let sandbox = Sandbox::with_program("", &ECHO_TESTS.replace("BUG", bug));
     let answers = (1..=10_000).map(|k| format!("{k}\n").repeat(1 + k % 3));
     let tests = answers.clone().map(|answer| format!("{}\n{answer}", answer.lines().count()));
     sandbox.write_case(
@@ -36,14 +36,14 @@ fn report_with(name: &str, bug: &str) -> String {
 
 #[test]
 fn the_wrong_test_of_a_file_is_shown() {
-    let report = report_with("wrong-test", "if number == 7777 { number = 0 }");
+    let report = report_with("if number == 7777 { number = 0 }");
     let expected = "test or item 7777 of 10000 fails, and does not give its answer when run alone either\nits input:\n2\n7777\n7777\nits answer:\n7777\n7777\nits output:\n0\n0\n";
     assert!(report.contains(expected), "{report}");
 }
 
 #[test]
 fn the_panicking_test_of_a_file_is_shown() {
-    let report = report_with("panicking-test", "eprintln!(\"{seen}\"); assert!(number != 36);");
+    let report = report_with("eprintln!(\"{seen}\"); assert!(number != 36);");
     assert!(
         report.contains(
             "test or item 36 of 10000 fails, and does not give its answer when run alone either\nits input:\n1\n36\nits answer:\n36\n"
@@ -54,7 +54,7 @@ fn the_panicking_test_of_a_file_is_shown() {
 
 #[test]
 fn a_test_that_depends_on_an_earlier_one_is_told_apart() {
-    let report = report_with("stale-state", "if seen > 1000 { number += 1 }");
+    let report = report_with("if seen > 1000 { number += 1 }");
     assert!(
         report.contains("test or item 500 of 10000 gives its answer when run alone, so the failure involves an earlier one"),
         "{report}"
@@ -64,11 +64,18 @@ fn a_test_that_depends_on_an_earlier_one_is_told_apart() {
 #[cfg(unix)]
 #[test]
 fn a_quick_build_shows_the_first_failure_but_gives_no_verdict() {
-    // Only the bundle's compiler is slow, so that the quick build is surely first.
-    let source = "fn main() { println!(\"{}\", if cfg!(debug_assertions) { 2 } else { 1 }) }";
-    let sandbox = Sandbox::with_program("preview", "", source);
+    // The bundle's compiler waits until the quick build has run.
+    let source = "fn main() {
+        std::fs::write(\"ran\", \"\").unwrap();
+        println!(\"{}\", if cfg!(debug_assertions) { 2 } else { 1 })
+    }";
+    let sandbox = Sandbox::with_program("", source);
     sandbox.write_case("cases/a", "", "1");
-    sandbox.write_script("slow", "case \"$*\" in *solution.rs*) sleep 4; esac; exec rustc \"$@\"");
+    let wait = "for _ in $(seq 600); do [ -e ran ] || sleep 0.1; done";
+    sandbox.write_script(
+        "slow",
+        &format!("case \"$*\" in *solution.rs*) {wait}; esac; exec rustc \"$@\""),
+    );
     sandbox.set_judge("rustc = \"./slow\"");
     let judged = sandbox.xtask("judge");
     judged.fails(0, "quick build: WA on a: line 1, token 1: expected \"1\", found \"2\"");
@@ -83,7 +90,7 @@ fn run_passes_on_the_output_and_the_exit_code() {
             print!(\"{} \\r\", depth(2_000_000));
             std::process::exit(code)
         }";
-    let sandbox = Sandbox::with_program("run", "", source);
+    let sandbox = Sandbox::with_program("", source);
     sandbox.write("zero", "0");
     assert_eq!(sandbox.xtask("run app zero").ok(), "2000000 \r");
     let piped = run(&mut sandbox.xtask_command("run src/main.rs"), b"7");
@@ -93,10 +100,10 @@ fn run_passes_on_the_output_and_the_exit_code() {
 
 #[test]
 fn the_nearest_time_limit_wins() {
-    let sandbox = Sandbox::with_program(
-        "limits",
-        "[workspace.metadata.judge]\ntime-limit-ms = 70\n",
-        OBEDIENT,
+    let sandbox = obedient("");
+    sandbox.write(
+        "Cargo.toml",
+        manifest("app", "2021") + "[workspace.metadata.judge]\ntime-limit-ms = 70\n",
     );
     sandbox.write_case("cases/a", "sleep", "");
     sandbox.xtask("judge").says(&["the limit of 70 ms"]);
@@ -107,7 +114,7 @@ fn the_nearest_time_limit_wins() {
 
 #[test]
 fn any_source_of_a_problem_names_it() {
-    let sandbox = Sandbox::new("paths-as-names");
+    let sandbox = Sandbox::empty();
     sandbox.write("Cargo.toml", manifest("app", "2021") + "[workspace]");
     for path in
         ["main", "part", "bin/a", "bin/b", "bin/c/main", "bin/c/part", "../examples/a-testkit"]
@@ -128,7 +135,6 @@ fn any_source_of_a_problem_names_it() {
 fn a_solution_with_named_files_gets_no_standard_streams() {
     let settings = "[package.metadata.judge]\ninput-file = \"in.txt\"\noutput-file = \"out.txt\"";
     let sandbox = Sandbox::with_program(
-        "named-files",
         settings,
         "fn main() { std::fs::copy(\"in.txt\", \"out.txt\").unwrap(); }",
     );
@@ -140,11 +146,12 @@ fn a_solution_with_named_files_gets_no_standard_streams() {
 }
 
 #[cfg(unix)]
-fn with_stand_in(name: &str, url: &str) -> Sandbox {
+fn with_stand_in(url: &str) -> Sandbox {
     let settings = format!(
         "[workspace.metadata.judge]\nsubmit = [\"./send\", \"{{url}}\", \"{{file}}\"]\n[package.metadata.judge]\nurl = \"{url}\""
     );
-    let sandbox = Sandbox::with_program(name, &settings, OBEDIENT);
+    let sandbox = obedient("");
+    sandbox.write("Cargo.toml", manifest("app", "2021") + &settings);
     sandbox.write_script("send", "printf '%s' \"$1\" > address; cmp - \"$2\"");
     sandbox.write_case("cases/a", "1", "1");
     sandbox
@@ -153,7 +160,7 @@ fn with_stand_in(name: &str, url: &str) -> Sandbox {
 #[cfg(unix)]
 #[test]
 fn only_an_accepted_bundle_is_submitted() {
-    let sandbox = with_stand_in("submit", "a b; {file}");
+    let sandbox = with_stand_in("a b; {file}");
     sandbox.write_case("cases/b", "1", "2");
     sandbox.xtask("judge --submit").fails(1, "not accepted");
     sandbox.xtask("judge --submit --case a").fails(2, "neither --case nor --debug");
@@ -166,7 +173,7 @@ fn only_an_accepted_bundle_is_submitted() {
 #[cfg(unix)]
 #[test]
 fn a_bundle_whose_output_was_never_checked_is_not_submitted() {
-    let sandbox = with_stand_in("submit-unchecked", "a");
+    let sandbox = with_stand_in("a");
     std::fs::rename(sandbox.root.join("cases/a.ans"), sandbox.root.join("cases/a.any")).unwrap();
     sandbox.xtask("judge").ok();
     sandbox.xtask("judge --submit").fails(1, "not submitted: no output was checked");
@@ -176,7 +183,7 @@ fn a_bundle_whose_output_was_never_checked_is_not_submitted() {
 #[cfg(unix)]
 #[test]
 fn what_keeps_a_bundle_from_being_submitted_is_named() {
-    let sandbox = with_stand_in("submit-errors", "");
+    let sandbox = with_stand_in("");
     for (settings, error) in [
         ("", "judge.url is not set"),
         ("submit = \"oj submit\"", "needs a program and its arguments as a list"),
@@ -192,7 +199,7 @@ fn what_keeps_a_bundle_from_being_submitted_is_named() {
 fn debug_prints_show_after_a_wrong_answer_and_several_cases_can_be_named() {
     let source =
         "fn main() { if cfg!(debug_assertions) { eprintln!(\"a clue\") } println!(\"1\") }";
-    let sandbox = Sandbox::with_program("debug-prints", "", source);
+    let sandbox = Sandbox::with_program("", source);
     for (name, answer) in [("1", "2"), ("2", "1"), ("3", "1")] {
         sandbox.write_case(&format!("cases/{name}"), "", answer);
     }
@@ -206,7 +213,6 @@ fn an_output_file_that_is_too_long_is_wrong() {
     let source =
         "fn main() { std::fs::write(\"out\", format!(\"1{}2\", \" \".repeat(64 << 20))).unwrap() }";
     let sandbox = Sandbox::with_program(
-        "long-file",
         "[package.metadata.judge]\noutput-file = \"out\"\ntime-limit-ms = 20000",
         source,
     );
@@ -214,20 +220,19 @@ fn an_output_file_that_is_too_long_is_wrong() {
     assert_eq!(sandbox.xtask("judge").says(&["over 64 MB"]).verdicts(), "WA a");
 }
 
-#[cfg(unix)]
+#[cfg(target_os = "linux")]
 #[test]
 fn a_solution_ends_with_its_supervisor() {
-    let source = "fn main() {
-        let script = format!(\"sleep 1; kill -KILL {}; sleep 1; touch survived\", std::os::unix::process::parent_id());
-        std::process::Command::new(\"sh\").args([\"-c\", &script]).status().unwrap();
-    }";
-    let sandbox = Sandbox::with_program(
-        "no-supervisor",
-        "[package.metadata.judge]\ntime-limit-ms = 20000",
-        source,
-    );
+    use crate::sandbox::{eventually, has_ended};
+
+    // Its child waits until the supervisor has noted their group, kills that, and lives on.
+    let source = r#"fn main() {
+        let wait = format!("until grep -qsx {} target/xtask/*/report.group; do sleep 0.01; done", std::process::id());
+        let script = format!("echo $$ >>children; {wait}; kill -KILL {}; exec sleep 600", std::os::unix::process::parent_id());
+        if !cfg!(debug_assertions) { std::process::Command::new("sh").args(["-c", &script]).status().unwrap(); }
+    }"#;
+    let sandbox = Sandbox::with_program("[package.metadata.judge]\ntime-limit-ms = 60000", source);
     sandbox.write_case("cases/a", "", "");
     sandbox.xtask("judge").fails(1, "the supervisor of the program failed");
-    std::thread::sleep(std::time::Duration::from_millis(1500));
-    assert!(!sandbox.has("survived"));
+    assert!(eventually(|| has_ended(&sandbox.read("children"))));
 }

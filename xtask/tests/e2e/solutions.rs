@@ -1,6 +1,7 @@
 //! The three solutions, as cargo builds them and as a judge builds their bundles.
 
-use crate::sandbox::{Outcome, Sandbox, is_installed, run};
+use crate::sandbox::{Outcome, Sandbox, is_installed, run, stored};
+use std::env::consts::EXE_SUFFIX;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
@@ -39,7 +40,7 @@ problem!(chairman, "chairman", any_layout_of_lines_will_do);
 
 #[test]
 fn a_new_program_bundles_small() {
-    let sandbox = Sandbox::with_members("small", &["common-io"]);
+    let sandbox = Sandbox::with_common_io();
     sandbox.xtask("new fresh").ok();
     let bundle = sandbox.xtask("bundle fresh").quietly_ok();
     assert!(bundle.len() < 28_000 && !bundle.contains("testkit"), "{} bytes", bundle.len());
@@ -70,14 +71,20 @@ struct Built {
 
 impl Built {
     fn of(name: &'static str) -> Built {
-        let sandbox = Sandbox::with_members(name, &["common-io", name]);
-        run(sandbox.command(env!("CARGO")).args(["build", "--bins"]), b"").ok();
-        let bundle = sandbox.xtask(&format!("bundle {name}")).quietly_ok();
-        let whole = sandbox.xtask(&format!("bundle {name} --keep-unused")).ok();
+        let builder = Sandbox::with_members(&["common-io", name]);
+        run(builder.command(env!("CARGO")).args(["build", "--bins"]), b"").ok();
+        let bundle = builder.xtask(&format!("bundle {name}")).quietly_ok();
+        let whole = builder.xtask(&format!("bundle {name} --keep-unused")).ok();
+
+        // The builder goes back to its pool, so the programs need a folder of their own.
+        let sandbox = Sandbox::fresh(name).with(&stored(name, name));
+        let by_cargo = sandbox.root.join(format!("by-cargo{EXE_SUFFIX}"));
+        let built = builder.root.join(format!("target/debug/{name}{EXE_SUFFIX}"));
+        std::fs::hard_link(built, &by_cargo).unwrap();
         let elsewhere = bundle.replace("\"x86_64\"", "\"msp430\"");
         assert_ne!(elsewhere, bundle);
         let programs = [
-            sandbox.root.join("target/debug").join(name),
+            by_cargo,
             sandbox.compile("main", &bundle, &[]),
             sandbox.compile("portable", &elsewhere, &[]),
         ];
