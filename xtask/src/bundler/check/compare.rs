@@ -17,16 +17,32 @@ pub struct Site {
 
 /// A symbol of cargo's build, and the bundle's in its place.
 #[derive(Clone, Copy)]
-struct Pair {
-    expected: SymbolId,
-    found: SymbolId,
+pub struct Pair {
+    pub expected: SymbolId,
+    pub found: SymbolId,
     /// The code that has led to them.
-    user: Site,
+    pub user: Site,
 }
+
+/// What comparing two symbols gives: the pairs that they lead to, or the site of a difference.
+pub type Compared = Result<Vec<Pair>, Site>;
+
+/// Another way to compare some pairs, each with its own site. For the others it gives `None`.
+pub type Override<'o> = &'o mut dyn FnMut(Pair, Site) -> Option<Compared>;
 
 /// Where the bundle's IR, `found`, differs from the `expected` one. `None` if it is in a form that
 /// we cannot read.
 pub fn differences(expected: &Ir, found: &Ir, source: &Source) -> Option<Vec<Site>> {
+    differences_with(expected, found, source, &mut |_, _| None)
+}
+
+/// Like [`differences`], but each pair is first offered to `other_way`.
+pub fn differences_with(
+    expected: &Ir,
+    found: &Ir,
+    source: &Source,
+    other_way: Override,
+) -> Option<Vec<Site>> {
     let function = own_main(found, source)?;
     let start = Site { function, offset: source.offset_of(found, function)? };
     // Without a `main`, cargo's IR is in no form that we can read either.
@@ -36,19 +52,28 @@ pub fn differences(expected: &Ir, found: &Ir, source: &Source) -> Option<Vec<Sit
         expected,
         found,
         source,
-        queue: VecDeque::new(),
         partners_in_bundle: HashMap::new(),
         partners_under_cargo: HashMap::new(),
     };
+    let mut queue = VecDeque::new();
     let mut differences = Vec::new();
-    differences.extend(walk.pair_roots(start).err());
+    match walk.pair_roots(start) {
+        Ok(roots) => queue.extend(roots),
+        Err(site) => differences.push(site),
+    }
     let mut seen = HashSet::new();
     // If we could not read the IR, we might compare nothing, and so find no difference.
     let mut has_met_own_code = false;
-    while let Some(pair) = walk.queue.pop_front() {
-        if seen.insert((pair.expected, pair.found)) {
-            has_met_own_code |= pair.found == function && found.body(function).len() > 1;
-            differences.extend(walk.compare(pair).err());
+    while let Some(pair) = queue.pop_front() {
+        if !seen.insert((pair.expected, pair.found)) {
+            continue;
+        }
+        has_met_own_code |= pair.found == function && found.body(function).len() > 1;
+        let own_offset = source.offset_of(found, pair.found);
+        let here = own_offset.map_or(pair.user, |offset| Site { function: pair.found, offset });
+        match other_way(pair, here).unwrap_or_else(|| walk.compare(pair, here)) {
+            Ok(next) => queue.extend(next),
+            Err(site) => differences.push(site),
         }
     }
     (has_met_own_code || !differences.is_empty()).then_some(differences)
@@ -61,21 +86,19 @@ fn own_main(ir: &Ir, source: &Source) -> Option<SymbolId> {
     main.or_else(|| reached.iter().find(|&&id| source.offset_of(ir, id).is_some())).copied()
 }
 
-/// A comparison that is under way. Each of its methods fails with the site of a difference.
+/// A comparison that is under way.
 struct Walk<'a> {
     expected: &'a Ir<'a>,
     found: &'a Ir<'a>,
     source: &'a Source<'a>,
-    /// The pairs that are still to be compared.
-    queue: VecDeque<Pair>,
     /// For each static of cargo's build the bundle's, and the other way round.
     partners_in_bundle: HashMap<SymbolId, SymbolId>,
     partners_under_cargo: HashMap<SymbolId, SymbolId>,
 }
 
 impl Walk<'_> {
-    /// Queues the roots of both programs. Those are in no order, so they are paired by name.
-    fn pair_roots(&mut self, start: Site) -> Result<(), Site> {
+    /// Pairs up the roots of both programs. Those are in no order, so they are paired by name.
+    fn pair_roots(&self, start: Site) -> Compared {
         let sorted = |ir: &Ir, rename: &dyn Fn(&str) -> String| {
             let mut roots = ir.roots();
             // A mangled name differs between the builds, except for its end. So we sort by that.
@@ -86,30 +109,13 @@ impl Walk<'_> {
             roots
         };
         let found = sorted(self.found, &|name| self.source.original_name(name));
-        self.pair_all(sorted(self.expected, &str::to_string), found, start)
+        pair_all(sorted(self.expected, &str::to_string), found, start)
     }
 
-    /// Queues two lists of symbols, first with first and so on.
-    fn pair_all(
-        &mut self,
-        expected: Vec<SymbolId>,
-        found: Vec<SymbolId>,
-        user: Site,
-    ) -> Result<(), Site> {
-        if expected.len() != found.len() {
-            return Err(user);
-        }
-        let pairs = expected.into_iter().zip(found);
-        self.queue.extend(pairs.map(|(expected, found)| Pair { expected, found, user }));
-        Ok(())
-    }
-
-    /// Compares the two symbols of a `pair`, and queues those that they refer to.
-    fn compare(&mut self, pair: Pair) -> Result<(), Site> {
+    /// Compares the two symbols of a `pair`, whose own site is `here`.
+    fn compare(&mut self, pair: Pair, here: Site) -> Compared {
         let expected = &self.expected.symbols[pair.expected];
         let found = &self.found.symbols[pair.found];
-        let own_offset = self.source.offset_of(self.found, pair.found);
-        let here = own_offset.map_or(pair.user, |offset| Site { function: pair.found, offset });
         let name = self.source.original_name(found.name);
         let has_same_name = name == expected.name || is_mangled(&name) || is_mangled(expected.name);
 
@@ -117,44 +123,23 @@ impl Walk<'_> {
         if !self.expected.is_defined(pair.expected) || !self.found.is_defined(pair.found) {
             let is_same =
                 if found.is_function { has_same_name } else { found.name == expected.name };
-            return if is_same { Ok(()) } else { Err(here) };
+            return if is_same { Ok(Vec::new()) } else { Err(here) };
         }
         if !found.is_function && !self.are_partners(pair) {
             return Err(here);
         }
         // The same code of std for the same types can differ only in what it calls, and by design
         // in `type_name` and `TypeId`.
-        if found.is_function && own_offset.is_none() && has_same_name {
-            return self.pair_all(
-                self.expected.uses(pair.expected),
-                self.found.uses(pair.found),
-                here,
-            );
+        let is_own = here.function == pair.found;
+        if found.is_function && !is_own && has_same_name {
+            return pair_all(self.expected.uses(pair.expected), self.found.uses(pair.found), here);
         }
-        self.compare_instructions(pair, here)
-    }
-
-    /// Compares the two bodies of a `pair`, whose own site is `here`.
-    fn compare_instructions(&mut self, pair: Pair, here: Site) -> Result<(), Site> {
-        let expected = self.expected.body(pair.expected);
-        let found = self.found.body(pair.found);
-        for (wanted, given) in expected.iter().zip(&found) {
-            let is_equal = shape(wanted).eq(shape(given));
-            if is_equal && given.symbols().next().is_none() {
-                continue;
-            }
-            let offset = self.source.offset_in(self.found, pair.found, given);
-            let site = Site { offset: offset.unwrap_or(here.offset), ..here };
-
-            // A message for standard error may quote code, which bundling respells.
-            let is_excused =
-                || self.source.is_diagnostic(site.offset) && differ_only_in_words(wanted, given);
-            if !is_equal && !is_excused() {
-                return Err(site);
-            }
-            self.pair_all(wanted.symbols().collect(), given.symbols().collect(), site)?;
-        }
-        if expected.len() == found.len() { Ok(()) } else { Err(here) }
+        let bodies = Bodies {
+            expected: &self.expected.body(pair.expected),
+            found: &self.found.body(pair.found),
+            symbol: pair.found,
+        };
+        bodies.compare(self.found, self.source, here)
     }
 
     /// Whether two statics have been paired with no others. Two with equal contents are still two.
@@ -162,6 +147,47 @@ impl Walk<'_> {
         let Pair { expected, found, .. } = pair;
         *self.partners_in_bundle.entry(expected).or_insert(found) == found
             && *self.partners_under_cargo.entry(found).or_insert(expected) == expected
+    }
+}
+
+/// Pairs up two lists of symbols, first with first and so on.
+fn pair_all(expected: Vec<SymbolId>, found: Vec<SymbolId>, user: Site) -> Compared {
+    if expected.len() != found.len() {
+        return Err(user);
+    }
+    let pairs = expected.into_iter().zip(found);
+    Ok(pairs.map(|(expected, found)| Pair { expected, found, user }).collect())
+}
+
+/// The instructions of one symbol in both builds.
+pub struct Bodies<'b, 't> {
+    pub expected: &'b [Instruction<'t>],
+    pub found: &'b [Instruction<'t>],
+    /// The bundle's.
+    pub symbol: SymbolId,
+}
+
+impl Bodies<'_, '_> {
+    /// Compares them one by one. `ir` is the bundle's, and `here` is the symbol's own site.
+    pub fn compare(&self, ir: &Ir, source: &Source, here: Site) -> Compared {
+        let mut pairs = Vec::new();
+        for (wanted, given) in self.expected.iter().zip(self.found) {
+            let is_equal = shape(wanted).eq(shape(given));
+            if is_equal && given.symbols().next().is_none() {
+                continue;
+            }
+            let offset = source.offset_in(ir, self.symbol, given);
+            let site = Site { offset: offset.unwrap_or(here.offset), ..here };
+
+            // A message for standard error may quote code, which bundling respells.
+            let is_excused =
+                || source.is_diagnostic(site.offset) && differ_only_in_words(wanted, given);
+            if !is_equal && !is_excused() {
+                return Err(site);
+            }
+            pairs.extend(pair_all(wanted.symbols().collect(), given.symbols().collect(), site)?);
+        }
+        if self.expected.len() == self.found.len() { Ok(pairs) } else { Err(here) }
     }
 }
 

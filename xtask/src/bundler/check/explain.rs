@@ -1,15 +1,17 @@
 //! Puts into words why no cut of a program can be bundled.
 
-use super::editions::{self, Change};
+use super::editions::{Difference, Kind};
 use super::source::Source;
 use super::{Checker, Failure, call_chain, compare, rust_version};
-use crate::bundler::model::Refusals;
+use crate::bundler::model::{Crate, Job, Layout, Refusal, Refusals, Role, crate_at};
 use crate::bundler::reference::BuildFailure;
 use crate::bundler::rustc::ir::{Ir, SymbolId};
 use crate::bundler::rustc::{self, Message};
+use crate::bundler::syntax::place::Place;
 use crate::bundler::syntax::tree::Node;
 use crate::bundler::syntax::words_in;
 use crate::error::{Error, Result, fail};
+use crate::project::Edition;
 use std::collections::BTreeSet;
 
 impl Checker<'_> {
@@ -51,10 +53,12 @@ impl Checker<'_> {
     fn build_error(&self, failure: &BuildFailure) -> Error {
         match failure {
             BuildFailure::AsWritten(error) => error.clone(),
-            BuildFailure::OnceMigrated { krate, edition, errors } => {
-                let change = Change::of(&self.layout.crates[*krate], *edition, self.job);
-                error_of_edition(&change, &errors.to_string())
-            }
+            BuildFailure::OnceMigrated { krate, edition, errors } => error_of_edition(
+                &self.layout.crates[*krate],
+                *edition,
+                &errors.to_string(),
+                self.job,
+            ),
         }
     }
 
@@ -81,15 +85,13 @@ impl Checker<'_> {
     }
 
     /// Rustc's `errors`. If cargo compiles their code in another edition, that is named too.
-    pub(super) fn compile_error(&self, errors: &[&Message]) -> Error {
-        let edition = self.judges_edition();
+    fn compile_error(&self, errors: &[&Message]) -> Error {
         let mut places = errors.iter().filter_map(|error| error.place.as_ref());
-        let changed =
-            places.find_map(|place| editions::crate_of_other_edition(self.layout, place, edition));
+        let changed = places.find_map(|place| crate_of_other_edition(self.layout, place));
         let details = rustc::summary(errors) + &rust_version::hint(self.job);
         match changed {
-            Some(krate) if self.reference.original().is_some() => {
-                error_of_edition(&Change::of(krate, edition, self.job), &details)
+            Some(krate) if !self.reference.variants().is_empty() => {
+                error_of_edition(krate, self.layout.edition, &details, self.job)
             }
             _ => Error::Failed(format!("the bundle does not compile\n{details}")),
         }
@@ -107,12 +109,91 @@ fn errors_that_matter(failures: &[Failure]) -> Vec<&Message> {
     if constant.is_empty() { last.iter().collect() } else { constant }
 }
 
-/// The error for code that compiles in its own edition, and has these `errors` after a `change`.
-fn error_of_edition(change: &Change, errors: &str) -> Error {
-    let Change { cause, cure } = change;
-    Error::Failed(format!(
-        "the bundle does not compile, where {cause}\n{errors}\n\nmend that for both editions, or {cure}"
-    ))
+/// The error for a crate that compiles in its own edition, and has these `errors` in `edition`.
+fn error_of_edition(krate: &Crate, edition: Edition, errors: &str, job: &Job) -> Error {
+    let change = change_of(krate, edition, job);
+    let cure = cure_in(krate, "write that in a way that suits both editions", job);
+    Error::Failed(format!("the bundle does not compile, where {change}\n{errors}\n\n{cure}"))
+}
+
+/// A message for each of the `differences` between editions. `ir` is the bundle's.
+pub fn changes_of_edition(
+    differences: &[Difference],
+    ir: &Ir,
+    source: &Source,
+    job: &Job,
+) -> Vec<Message> {
+    let layout = source.layout();
+    // One change can show in several places. The most useful is in code of another edition.
+    let mut differences: Vec<&Difference> = differences.iter().collect();
+    differences.sort_by_key(|one| {
+        crate_of_other_edition(layout, source.place_at(one.site.offset)).is_none()
+    });
+
+    let mut messages = Vec::new();
+    for &Difference { kind, site } in differences {
+        let mut message = difference(site, ir, source);
+        let place = source.place_at(site.offset);
+        // A macro of another edition may have put the code there.
+        let any_other = layout.crates.iter().find(|krate| krate.edition() != layout.edition);
+        if let Some(krate) = crate_of_other_edition(layout, place).or(any_other) {
+            let (consequence, cure) = consequence_and_cure(kind);
+            let cause = format!("{}, so {consequence}", change_of(krate, layout.edition, job));
+            let holder = crate_at(&layout.crates, place).map_or(krate, |id| &layout.crates[id]);
+            message.text =
+                Error::from(Refusal::new(place, cause, cure_in(holder, cure, job))).to_string();
+        }
+        messages.push(message);
+    }
+    messages
+}
+
+fn consequence_and_cure(kind: Kind) -> (&'static str, &'static str) {
+    match kind {
+        Kind::Drop => (
+            "a value here is dropped at another moment, which the program may notice",
+            "bind the value with `let`",
+        ),
+        Kind::Call => (
+            "this calls another function",
+            "say which one is meant, as with `iter()` or `IntoIterator::into_iter(..)`",
+        ),
+        Kind::Payload => (
+            "this panic carries another payload, and the program reads payloads",
+            "use `std::panic::panic_any`",
+        ),
+        Kind::Code => (
+            "this compiles to other code",
+            "write it in a way that suits both editions; in a macro, `pat` and `expr` match more in \
+             a newer one",
+        ),
+    }
+}
+
+/// Such as "the code is written in edition 2024 and Kattis compiles 2021".
+fn change_of(krate: &Crate, edition: Edition, job: &Job) -> String {
+    let settings = &job.options.settings;
+    let target = if settings.editions.is_empty() {
+        format!("the bundle has {edition}, like its newest crate")
+    } else {
+        format!("{} compiles {}", settings.judge_name(), settings.edition_for(edition))
+    };
+    format!("the code is written in edition {} and {target}", krate.edition())
+}
+
+/// The cure for a fault in `krate`. That is an `edit`, if the crate is the user's own. We never
+/// advise another edition for it, which would only bring the same fault to cargo's build.
+fn cure_in(krate: &Crate, edit: &str, job: &Job) -> String {
+    if krate.role != Role::ThirdParty {
+        return edit.into();
+    }
+    job.options.settings.cure_for_crates(&[&krate.package.name])
+}
+
+/// The crate that has the code at `place`, unless it is written in the bundle's edition.
+fn crate_of_other_edition<'a>(layout: &'a Layout, place: &Place) -> Option<&'a Crate> {
+    let krate = &layout.crates[crate_at(&layout.crates, place)?];
+    (krate.edition() != layout.edition).then_some(krate)
 }
 
 /// The message for a difference between the bundle's IR and cargo's.

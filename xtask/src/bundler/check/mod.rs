@@ -6,7 +6,7 @@
 //!
 //! 1. `compare`: it is the same code as the [`Reference`], which is cargo's build in the bundle's
 //!    edition. If not, pruning may have cut too much, and gets another try.
-//! 2. `editions`: in the judge's edition it acts as cargo's own build does.
+//! 2. `editions`: code that is written in another edition acts the same in the judge's.
 //! 3. `buffered_output`: nothing overtakes or loses what `common_io::run` buffers.
 //! 4. `surroundings`: it needs nothing from cargo's configuration.
 //! 5. `rust_version`: it needs no newer Rust than the judge has.
@@ -31,13 +31,12 @@ mod tests;
 pub use remarks::Remark;
 
 use super::emit::Emitted;
-use super::model::{Job, Layout, loaded_as};
-use super::reference::Reference;
+use super::model::{Crate, CrateId, Job, Layout, loaded_as};
+use super::reference::{Reference, Variant};
 use super::rustc::ir::Ir;
 use super::rustc::{Compiled, Compiler, Message, Outputs, SOURCE_NAME};
 use super::syntax::tree::Node;
-use crate::error::Result;
-use crate::project::Edition;
+use crate::error::{Result, fail};
 use call_graph::CallGraph;
 use source::Source;
 use std::collections::HashMap;
@@ -98,61 +97,84 @@ impl<'a> Checker<'a> {
             Compiled::Done(_) if self.job.problem.is_kit() => Ok(Finding::Passed(Vec::new())),
             Compiled::Done(outputs) => self.check_compiled(cut, &outputs),
             Compiled::Failed(errors) => Ok(Finding::Failed(Failure::DoesNotCompile(errors))),
-            Compiled::FailedInOlderEdition(errors) => {
-                Err(self.compile_error(&errors.iter().collect::<Vec<_>>()))
-            }
         }
-    }
-
-    /// The edition in which the judge compiles the bundle.
-    fn judges_edition(&self) -> Edition {
-        self.job.options.settings.edition_for(self.layout.edition)
     }
 
     fn check_compiled(&self, cut: &Emitted, outputs: &Outputs) -> Result<Finding> {
         let Emitted { program, printed } = cut;
-        let Outputs { texts, judges_text, too_new } = outputs;
         let source = Source::new(printed, program, self.layout);
         let mut remarks = surroundings::remarks(program, self.layout, self.job);
-        remarks.extend(rust_version::check(too_new.as_deref(), &program.place, self.job)?);
+        remarks.extend(rust_version::check(outputs.too_new.as_deref(), &program.place, self.job)?);
+
+        let builds: Vec<Ir> = outputs.texts.chunks(1).map(Ir::read).collect();
         let mut differences = Vec::new();
-        for (variant, text) in self.reference.variants().iter().zip(texts.chunks(1)) {
-            let found = Ir::read(text);
-            let Some(sites) = compare::differences(&Ir::read(&variant.texts), &found, &source)
-            else {
+        for (variant, build) in self.reference.variants().iter().zip(&builds) {
+            let Some(found) = self.differences(variant, build, program, &source) else {
                 remarks.push(Remark::UnreadableIr);
                 return Ok(Finding::Passed(remarks));
             };
-            differences
-                .extend(sites.into_iter().map(|site| explain::difference(site, &found, &source)));
+            differences.extend(found);
         }
         if !differences.is_empty() {
             return Ok(Finding::Failed(Failure::Differs(differences)));
         }
 
-        if let Some(text) = judges_text.as_ref().or(texts.first()) {
-            remarks.extend(self.check_behaviour(text, program, &source)?);
+        if let Some(judges_build) = builds.first() {
+            remarks.extend(self.check_behaviour(judges_build, program, &source)?);
         }
         surroundings::check_variables(program, self.reference)?;
         Ok(Finding::Passed(remarks))
     }
 
-    /// Checks what the bundle does on the judge, from the IR of the judge's build.
-    fn check_behaviour(
+    /// Where a `build` of the bundle differs from that `variant` of cargo's. `None` if the IR is in
+    /// a form that we cannot read.
+    fn differences(
         &self,
-        text: &String,
+        variant: &Variant,
+        build: &Ir,
         program: &Node,
         source: &Source,
-    ) -> Result<Vec<Remark>> {
-        let ir = Ir::read(std::slice::from_ref(text));
-        let rename = |name: &str| source.original_name(name);
-        let bundle = CallGraph::new(&ir, &rename, &mut |file| file.ends_with(SOURCE_NAME));
+    ) -> Option<Vec<Message>> {
+        if self.has_newer_code(program) {
+            return self.differences_across_editions(
+                variant,
+                &call_graph_of_bundle(build, source),
+                source,
+            );
+        }
+        let sites = compare::differences(&Ir::read(&variant.texts), build, source)?;
+        Some(sites.into_iter().map(|site| explain::difference(site, build, source)).collect())
+    }
 
-        let edition = self.judges_edition();
-        let changes_edition = self.layout.crates.iter().any(|krate| krate.edition() != edition);
-        if changes_edition && let Some(original) = self.reference.original() {
-            let ir = Ir::read(&original.texts);
-            editions::check(&self.call_graph_of_cargos_build(&ir), &bundle, source, self.job)?;
+    /// Whether the reference has some of the `program` in a newer edition than the judge's.
+    fn has_newer_code(&self, program: &Node) -> bool {
+        let libraries = self.layout.libraries_in(program).into_iter().map(|(id, _)| id);
+        let crates = libraries.chain([CrateId::BINARY]).map(|id| &self.layout.crates[id]);
+        let editions = crates.filter(|krate| !krate.target.is_proc_macro()).map(Crate::edition);
+        editions.chain([self.reference.edition]).any(|edition| edition > self.layout.edition)
+    }
+
+    fn differences_across_editions(
+        &self,
+        variant: &Variant,
+        bundle: &CallGraph,
+        source: &Source,
+    ) -> Option<Vec<Message>> {
+        let ir = Ir::read(&variant.texts);
+        let differences =
+            editions::differences(&self.call_graph_of_cargos_build(&ir), bundle, source)?;
+        Some(explain::changes_of_edition(&differences, bundle.ir, source, self.job))
+    }
+
+    /// Checks what the bundle does on the judge, from the IR of the judge's build.
+    fn check_behaviour(&self, ir: &Ir, program: &Node, source: &Source) -> Result<Vec<Remark>> {
+        let bundle = call_graph_of_bundle(ir, source);
+        // The bundle is the same as the migrated crates, so no other cut can mend a difference here.
+        if let Some(original) = self.reference.original()
+            && let Some(differences) = self.differences_across_editions(original, &bundle, source)
+            && let Some(first) = differences.first()
+        {
+            return fail(&first.text);
         }
         let mut remarks = debug_prints::find(&bundle, source);
         remarks.extend(buffered_output::check(&bundle, program, source, self.job)?);
@@ -168,4 +190,8 @@ impl<'a> Checker<'a> {
         };
         CallGraph::new(ir, &str::to_string, &mut is_own_file)
     }
+}
+
+fn call_graph_of_bundle<'i>(ir: &'i Ir, source: &Source) -> CallGraph<'i> {
+    CallGraph::new(ir, &|name| source.original_name(name), &mut |file| file.ends_with(SOURCE_NAME))
 }

@@ -34,8 +34,7 @@ pub fn emit(mut program: Node, layout: &Layout, job: &Job) -> Emitted {
         spacing::tidy(&mut program);
     }
 
-    let edition = job.options.settings.edition_for(layout.edition);
-    let mut printed = print::print(&header(job, edition), &program);
+    let mut printed = print::print(&header(job, layout.edition), &program);
     printed.text += &licences::notices(&libraries, job.inputs);
     Emitted { program, printed }
 }

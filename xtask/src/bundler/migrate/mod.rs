@@ -20,7 +20,7 @@ use crate::error::Result;
 use crate::project::Edition::{self, E2024};
 use std::collections::BTreeMap;
 
-/// A program whose crates are all in one edition.
+/// A program in which no crate is older than the bundle.
 pub struct Migrated {
     pub layout: Layout,
     /// One for each of the layout's crates.
@@ -51,7 +51,8 @@ pub fn migrate(
             tree.insert(after_inner(&tree.inner), "\n#![allow(static_mut_refs)]");
         }
     }
-    let layout = Layout::new(crates, omitted, &trees[CrateId::BINARY], edition);
+    let judges_edition = job.options.settings.edition_for(edition);
+    let layout = Layout::new(crates, omitted, &trees[CrateId::BINARY], judges_edition);
     Ok(Migrated { layout, trees, refusals })
 }
 

@@ -16,7 +16,7 @@ pub struct Layout {
     pub wrapper: String,
     /// Each crate's module in the wrapper. The binary's entry is empty.
     pub modules: Vec<String>,
-    /// The edition that all the code has been migrated to.
+    /// The edition in which the judge compiles the bundle.
     pub edition: Edition,
 }
 

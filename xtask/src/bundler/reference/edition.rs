@@ -1,8 +1,10 @@
 //! Chooses the edition of a bundle.
 //!
-//! A file has one edition, and code can only be migrated upwards. So it is the newest edition among
-//! the crates that the program uses, or the judge's if that is newer. A crate that is loaded but
-//! never used does not count, which only a build can show.
+//! A file has one edition. It is the judge's nearest to the newest among the crates that the program
+//! uses. Older crates are migrated to it and no further, so that we write no syntax which the judge
+//! may lack. Newer crates stay as they are, and the check compares them across editions.
+//!
+//! A crate that is loaded but never used does not count, which only a build can show.
 
 use crate::bundler::load::Loaded;
 use crate::bundler::model::{Crate, CrateId, Live};
@@ -10,19 +12,21 @@ use crate::bundler::syntax::shapes::{macro_call, names_in, rules_of};
 use crate::project::Edition;
 use crate::project::settings::BuildSettings;
 
-/// The edition for a bundle of the binary and the `used` libraries, for the judge of `settings`.
+/// The edition to migrate to, for a bundle of the binary and the `used` libraries and the judge of
+/// `settings`.
 pub fn choose(crates: &[Crate], used: &[CrateId], settings: &BuildSettings) -> Edition {
-    let newest = newest(crates, used);
-    newest.max(settings.edition_for(newest))
+    settings.edition_for(newest(crates, used)).max(lowest(crates))
+}
+
+/// Libraries pass their macros on with `use`, which takes edition 2018. A judge with only 2015 can
+/// still compile that text if it has no such macros.
+fn lowest(crates: &[Crate]) -> Edition {
+    if crates.len() > 1 { Edition::E2018 } else { Edition::E2015 }
 }
 
 /// The oldest edition that the binary and the `used` libraries can share.
 pub fn newest(crates: &[Crate], used: &[CrateId]) -> Edition {
-    let mut edition = crates[CrateId::BINARY].edition();
-    // Libraries pass their macros on with `use`, which takes edition 2018.
-    if crates.len() > 1 {
-        edition = edition.max(Edition::E2018);
-    }
+    let mut edition = crates[CrateId::BINARY].edition().max(lowest(crates));
     // A proc macro's own code never enters the bundle.
     for library in used.iter().map(|&id| &crates[id]) {
         if !library.target.is_proc_macro() {
@@ -59,7 +63,7 @@ mod tests {
     }
 
     #[rustfmt::skip]
-    const EXAMPLES: [Example; 8] = [
+    const EXAMPLES: [Example; 10] = [
         Example { binary: E2015, used: &[],             unused: &[],      judge: &[],             bundle: E2015 },
         Example { binary: E2015, used: &[E2015],        unused: &[],      judge: &[],             bundle: E2018 },
         Example { binary: E2021, used: &[E2018],        unused: &[],      judge: &[],             bundle: E2021 },
@@ -67,12 +71,13 @@ mod tests {
         Example { binary: E2021, used: &[E2018],        unused: &[E2024], judge: &[],             bundle: E2021 },
         Example { binary: E2021, used: &[E2018],        unused: &[],      judge: &[E2024],        bundle: E2024 },
         Example { binary: E2021, used: &[],             unused: &[],      judge: &[E2021, E2024], bundle: E2021 },
-        // Nothing can be migrated downwards. The check tries this text in the judge's edition.
-        Example { binary: E2024, used: &[],             unused: &[],      judge: &[E2021],        bundle: E2024 },
+        Example { binary: E2024, used: &[],             unused: &[],      judge: &[E2021],        bundle: E2021 },
+        Example { binary: E2021, used: &[E2024],        unused: &[],      judge: &[E2021],        bundle: E2021 },
+        Example { binary: E2021, used: &[E2021],        unused: &[],      judge: &[E2015],        bundle: E2018 },
     ];
 
     #[test]
-    fn it_is_the_newest_that_the_code_or_the_judge_needs() {
+    fn it_is_the_judges_nearest_to_the_newest_code() {
         for (row, example) in EXAMPLES.iter().enumerate() {
             let mut crates = Vec::new();
             for &edition in [&example.binary].into_iter().chain(example.used).chain(example.unused)

@@ -26,7 +26,7 @@ use variant::Request;
 
 /// Cargo's own build of the program, which the bundle is compared with.
 pub struct Reference {
-    /// The edition of the bundle's code. A judge that has only older ones uses its newest.
+    /// The edition that older crates are migrated to.
     pub edition: Edition,
     state: State,
 }
@@ -61,11 +61,11 @@ struct Builds {
 pub fn build(loaded: &Loaded, job: &Job) -> Reference {
     let crates = &loaded.crates;
     let on_every_platform = libraries_where(crates, |id| crates[id].platforms.is_none());
-    let edition_without_build = edition::newest(crates, &on_every_platform);
-
     let target = edition::choose(crates, &on_every_platform, &job.options.settings);
+    let edition_without_build = edition::newest(crates, &on_every_platform).min(target);
+
     let needs_no_change =
-        |krate: &Crate| krate.edition() == target && !krate.target.is_proc_macro();
+        |krate: &Crate| krate.edition() >= target && !krate.target.is_proc_macro();
     // A test kit is never submitted, so it only has to compile.
     if job.problem.is_kit() || job.options.no_check && crates.iter().all(needs_no_change) {
         return Reference { edition: edition_without_build, state: State::NotWanted };
@@ -199,10 +199,10 @@ impl Reference {
         self.builds().map_or(&[], |builds| &builds.variants)
     }
 
-    /// The build with the judge's `cfg`s in which every crate has its own edition.
+    /// The build with the judge's `cfg`s in which every crate has its own edition, if some crate
+    /// has been migrated for the variants.
     pub fn original(&self) -> Option<&Variant> {
-        let builds = self.builds()?;
-        builds.original.as_ref().or(builds.variants.first())
+        self.builds()?.original.as_ref()
     }
 
     /// The functions that cargo's build can call, if that is known.

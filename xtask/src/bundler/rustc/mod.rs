@@ -42,7 +42,7 @@ pub fn rustc_on(mut rustc: Command, folder: &Path) -> Command {
 /// Compiles the bundles that are tried for one program.
 pub struct Compiler<'a> {
     pub job: &'a Job<'a>,
-    /// The edition that the code has been migrated to.
+    /// The judge's.
     pub edition: Edition,
     /// The flags for the provided crates, and for the linker.
     pub linking_flags: Vec<String>,
@@ -52,16 +52,12 @@ pub struct Compiler<'a> {
 pub enum Compiled {
     Done(Outputs),
     Failed(Vec<Message>),
-    /// It compiles in its own edition, and not in the judge's older one.
-    FailedInOlderEdition(Vec<Message>),
 }
 
 /// What the compilers have made of a bundle.
 pub struct Outputs {
     /// The IR, for each of the [`IrOptions`] that were asked for.
     pub texts: Vec<String>,
-    /// The first of those again in the judge's edition, if that is older than the bundle's.
-    pub judges_text: Option<String>,
     /// Its uses of std that the judge's Rust lacks, if clippy has looked for them.
     pub too_new: Option<Vec<Message>>,
 }
@@ -70,15 +66,13 @@ impl Compiler<'_> {
     /// What the judge's compiler is told, apart from optimisation.
     pub fn judges_flags(&self) -> Vec<String> {
         let settings = &self.job.options.settings;
-        let edition = vec![format!("--edition={}", settings.edition_for(self.edition))];
+        let edition = vec![format!("--edition={}", self.edition)];
         [edition, self.linking_flags.clone(), settings.compiler.cfg_flags()].concat()
     }
 
     /// Compiles and links the bundle as the judge does. At the same time it makes IR, once for each
     /// of the `ways`.
     pub fn build(&self, printed: &Printed, ways: &[&IrOptions]) -> Result<Compiled> {
-        let judges_edition = self.job.options.settings.edition_for(self.edition);
-        let is_judge_older = judges_edition < self.edition;
         let scratch = Scratch::new(&self.job.problem.workspace.target_dir)?;
         files::write(&scratch.file(SOURCE_NAME), &printed.text)?;
 
@@ -86,18 +80,13 @@ impl Compiler<'_> {
         let mut ir_files = Vec::new();
         for (at, way) in ways.iter().enumerate() {
             let path = scratch.file(&format!("way{at}.ll"));
-            ir_commands.push(self.ir_command(way, self.edition, &scratch, &path));
+            ir_commands.push(self.ir_command(way, &scratch, &path));
             ir_files.push(path);
-        }
-        let judges_way = ways.first().filter(|_| is_judge_older);
-        let judges_ir_file = scratch.file("judge.ll");
-        if let Some(way) = judges_way {
-            ir_commands.push(self.ir_command(way, judges_edition, &scratch, &judges_ir_file));
         }
 
         // The judge's build takes longest. Clippy starts late, so that it does not hold that up.
         let clippy = self.clippy_command(&scratch)?;
-        let (judges_output, (mut outputs, clippys_output)) = parallel::both(
+        let (judges_output, (outputs, clippys_output)) = parallel::both(
             || toolchain::output_of(&mut self.judges_command(&scratch)),
             || {
                 let outputs = parallel::map(&mut ir_commands, toolchain::output_of);
@@ -105,24 +94,14 @@ impl Compiler<'_> {
             },
         );
 
-        // The outputs from this index on are in the judge's edition.
-        let own_edition_count = ways.len();
-        outputs.insert(own_edition_count, judges_output);
-        for (at, output) in outputs.into_iter().enumerate() {
+        for output in outputs.into_iter().chain([judges_output]) {
             let output = output?;
             if !output.status.success() {
-                let errors = report::errors(&output, printed);
-                let is_edition_to_blame = judges_way.is_some() && at >= own_edition_count;
-                return Ok(if is_edition_to_blame {
-                    Compiled::FailedInOlderEdition(errors)
-                } else {
-                    Compiled::Failed(errors)
-                });
+                return Ok(Compiled::Failed(report::errors(&output, printed)));
             }
         }
         Ok(Compiled::Done(Outputs {
             texts: ir_files.iter().map(|path| files::read_text(path)).collect::<Result<_>>()?,
-            judges_text: judges_way.map(|_| files::read_text(&judges_ir_file)).transpose()?,
             too_new: clippys_output.and_then(|output| report::lints(&output, TOO_NEW, printed)),
         }))
     }
@@ -160,13 +139,7 @@ impl Compiler<'_> {
     }
 
     /// The command that writes the bundle's IR to `output`, with cargo's compiler.
-    fn ir_command(
-        &self,
-        way: &IrOptions,
-        edition: Edition,
-        scratch: &Scratch,
-        output: &Path,
-    ) -> Command {
+    fn ir_command(&self, way: &IrOptions, scratch: &Scratch, output: &Path) -> Command {
         let mut rustc = on_bundle(self.job.problem.workspace.rustc().command(), scratch, output);
         for (name, value) in &way.variables {
             match value {
@@ -174,7 +147,7 @@ impl Compiler<'_> {
                 None => rustc.env_remove(name),
             };
         }
-        rustc.arg(format!("--edition={edition}")).args(&way.flags);
+        rustc.arg(format!("--edition={}", self.edition)).args(&way.flags);
         rustc
     }
 }

@@ -72,6 +72,11 @@ impl BuildSettings {
         own.nearest_of(&self.editions)
     }
 
+    /// What the user can do about published crates of these `names` that cannot be bundled.
+    pub fn cure_for_crates(&self, names: &[&str]) -> String {
+        format!("if the judge has it, leave it out with --provided {}", names.join(","))
+    }
+
     /// What a message calls the judge.
     pub fn judge_name(&self) -> &str {
         self.judge.map_or("the judge", |judge| judge.name)

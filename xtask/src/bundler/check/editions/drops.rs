@@ -1,162 +1,138 @@
-//! Finds the drops that an edition has moved past something that can notice them.
-//!
-//! For each value whose drop has an effect, we count the calls that can notice it and that come
-//! after the drop. If a count differs between the builds, the drop has moved past such a call:
+//! Finds a drop that an edition has moved past something, unless we know that to be harmless.
 //!
 //! ```text
 //! if let Some(x) = memo.borrow().get(&n) { *x } else { memo.borrow_mut().insert(n, 1); 1 }
 //! ```
 //!
-//! In edition 2024, one `borrow_mut` comes after the drop of the `Ref`. In 2021, none does.
+//! In edition 2024, the steps of the `else` come after the drop of the `Ref`. In 2021 they do not.
+//! So for each value we list what comes after its drop, and compare the lists of the two builds.
 
-use super::effects::{Effects, Notice};
-use super::{Difference, Function, Kind, comparable_name};
-use crate::bundler::check::call_graph::{CallGraph, dropped_type};
-use crate::bundler::rustc::ir::{Flow, Instruction, SymbolId, Token};
+use super::destructors::Destructors;
+use super::needs::{Function, Role};
+use super::outline::Outline;
+use crate::bundler::rustc::ir::{Flow, Instruction, SymbolId, Token, is_mangled};
 use std::collections::{BTreeMap, BTreeSet};
 
 /// What identifies a value in both builds. Values that agree in this are counted together.
-#[derive(PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
 struct Value {
     /// `None` for a temporary. Those are what editions move, so they sort first.
     variable: Option<String>,
-    type_name: String,
+    /// The name of the function that drops it, unless that is mangled.
+    dropper: String,
 }
 
-/// What can notice the drop of a value, and comes after it.
-#[derive(Clone, Copy)]
-struct Followers {
-    /// The calls for which the order always matters, such as a print after a flush.
-    order_sensitive: usize,
-    /// The calls that would panic or hang if a guard were still held.
-    blocked: usize,
-    /// Some call anywhere in the program is order-sensitive to this drop.
-    is_noticeable: bool,
-    /// The function that has the value.
-    function: SymbolId,
+/// Something that comes after a drop.
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
+enum Follower {
+    Step(usize),
+    Drop(Value),
+}
+
+/// One value's drop, which has a call on each path out of its scope.
+struct Dropped {
+    value: Value,
+    dropper: SymbolId,
+    calls: Vec<usize>,
     /// The index of the instruction that makes the value.
-    instruction: usize,
+    origin: usize,
 }
 
-/// The values that the bundle's function drops at another moment than cargo's.
-pub fn differences(
-    expected: &Function,
-    expected_effects: &Effects,
-    found: &Function,
-    found_effects: &Effects,
-) -> Vec<Difference> {
-    let expected_values = count_followers(expected, expected_effects);
-    let found_values = count_followers(found, found_effects);
-    let values: BTreeSet<&Value> = expected_values.keys().chain(found_values.keys()).collect();
-
-    let mut differences = Vec::new();
-    for value in values {
-        let in_bundle = found_values.get(value);
-        if has_moved(expected_values.get(value), in_bundle) {
-            differences.push(Difference {
-                kind: Kind::Drop,
-                function: in_bundle.map_or(found.instances[0], |followers| followers.function),
-                instruction: in_bundle.map(|followers| followers.instruction),
-            });
-        }
-    }
-    differences
+/// The drops of one function that do more than free memory, and what follows them.
+pub struct Drops {
+    all: Vec<Dropped>,
+    /// How many such values have this follower, where that is not known to be harmless.
+    counts: BTreeMap<(Value, Follower), usize>,
 }
 
-/// Whether the drop of one value has moved in a way that matters. A guard that the judge releases
-/// sooner than cargo does can only spare the program a panic. So it matters only if fewer blocked
-/// calls come after the drop, and not if more do.
-fn has_moved(expected: Option<&Followers>, found: Option<&Followers>) -> bool {
-    match (expected, found) {
-        (Some(expected), Some(found)) => {
-            found.order_sensitive != expected.order_sensitive || found.blocked < expected.blocked
+impl Drops {
+    /// Lists the drops of a `function` that has this `outline`.
+    pub fn of(function: &Function, outline: &Outline, destructors: &Destructors) -> Drops {
+        let all = dropped_values(function, destructors);
+        let mut counts = BTreeMap::new();
+        // Without the jumps back, "after" means later in the same round of a loop.
+        let flow = Flow::of(&function.body).without_back_edges();
+        for Dropped { value, dropper, calls, .. } in &all {
+            let later = flow.after(calls);
+            let mut followers = Vec::new();
+            for &at in &later {
+                let callees = function.graph.callees(function.id, &function.body[at]);
+                if let Some(&step) =
+                    outline.numbers.get(&at).filter(|_| !destructors.may_pass(*dropper, &callees))
+                {
+                    followers.push(Follower::Step(step));
+                }
+            }
+            for other in all.iter().filter(|other| other.calls != *calls) {
+                let may_swap = destructors.may_pass(*dropper, &[other.dropper])
+                    || destructors.may_pass(other.dropper, &[*dropper]);
+                if !may_swap && other.calls.iter().any(|call| later.contains(call)) {
+                    followers.push(Follower::Drop(other.value.clone()));
+                }
+            }
+            for follower in followers {
+                *counts.entry((value.clone(), follower)).or_default() += 1;
+            }
         }
-        // Another function drops it, as when a closure captures one field and not all.
-        (Some(expected), None) => expected.is_noticeable || expected.blocked > 0,
-        (None, Some(found)) => found.is_noticeable,
-        (None, None) => false,
-    }
-}
-
-/// Counts the followers of each value that `function` drops. Of its copies, the highest count wins.
-fn count_followers(function: &Function, effects: &Effects) -> BTreeMap<Value, Followers> {
-    let mut highest: BTreeMap<Value, Followers> = BTreeMap::new();
-    for &instance in &function.instances {
-        for (value, followers) in count_in_instance(instance, function.graph, effects) {
-            let known = highest.entry(value).or_insert(followers);
-            known.order_sensitive = known.order_sensitive.max(followers.order_sensitive);
-            known.blocked = known.blocked.max(followers.blocked);
-        }
-    }
-    highest
-}
-
-/// Counts the followers of each value whose drop has an effect, in one compiled `function`.
-fn count_in_instance(
-    function: SymbolId,
-    graph: &CallGraph,
-    effects: &Effects,
-) -> BTreeMap<Value, Followers> {
-    let mut values = BTreeMap::new();
-    let is_drop_with_effect =
-        |callee| dropped_type(graph.name(callee)).is_some() && effects.has_any(callee);
-    if !graph.ir.references(function).into_iter().any(is_drop_with_effect) {
-        return values;
-    }
-    let body = graph.ir.body(function);
-    let flow = Flow::of(&body).without_back_edges();
-    let drop_at =
-        |at: usize| call_on_slot(&body[at]).filter(|&(_, callee)| is_drop_with_effect(callee));
-
-    // A value is dropped once on each path out of its scope. So for each local and the function
-    // that drops it, we collect several instructions.
-    let mut drops: BTreeMap<(usize, SymbolId), Vec<usize>> = BTreeMap::new();
-    for at in 0..body.len() {
-        if let Some(drop) = drop_at(at) {
-            drops.entry(drop).or_default().push(at);
-        }
+        Drops { all, counts }
     }
 
-    for ((slot, dropper), places) in drops {
-        let value = Value {
-            variable: variable_in(&body[places[0]]),
-            type_name: comparable_name(graph.name(dropper)),
+    /// The functions that drop its values, in an order that is the same in both builds.
+    pub fn droppers(&self) -> impl Iterator<Item = SymbolId> {
+        self.all.iter().map(|dropped| dropped.dropper)
+    }
+
+    /// If a drop has moved into this function or out of it, the index of the instruction that makes
+    /// its value. That is 0, the signature, if this function no longer drops it.
+    pub fn first_unmatched(&self, under_cargo: &Drops) -> Option<usize> {
+        let count = |drops: &Drops, value: &Value| {
+            drops.all.iter().filter(|other| other.value == *value).count()
         };
-        let first_use = body.iter().position(|line| line.tokens.contains(&Token::Local(slot)));
-        let followers = values.entry(value).or_insert_with(|| Followers {
-            order_sensitive: 0,
-            blocked: 0,
-            is_noticeable: effects.is_noticeable(dropper),
-            function,
-            instruction: first_use.unwrap_or(places[0]),
-        });
-
-        // Editions differ in how many paths have their own copy of a drop, so each counts once.
-        let mut counted_drops = BTreeSet::from([(slot, dropper)]);
-        for at in flow.after(&places) {
-            if drop_at(at).is_some_and(|other| !counted_drops.insert(other)) {
-                continue;
-            }
-            match effects.notice(dropper, &graph.callees(function, &body[at])) {
-                Notice::Order => followers.order_sensitive += 1,
-                Notice::Blocking => followers.blocked += 1,
-                Notice::Nothing => {}
-            }
-        }
+        let mut values = self.all.iter().chain(&under_cargo.all).map(|dropped| &dropped.value);
+        values
+            .find(|value| count(self, value) != count(under_cargo, value))
+            .map(|value| self.origin_of(value))
     }
-    values
+
+    /// Likewise if some drop has other followers than `under_cargo`.
+    pub fn first_moved(&self, under_cargo: &Drops) -> Option<usize> {
+        let keys: BTreeSet<_> = self.counts.keys().chain(under_cargo.counts.keys()).collect();
+        let (value, _) =
+            keys.into_iter().find(|key| self.counts.get(key) != under_cargo.counts.get(key))?;
+        Some(self.origin_of(value))
+    }
+
+    fn origin_of(&self, value: &Value) -> usize {
+        self.all.iter().find(|dropped| dropped.value == *value).map_or(0, |dropped| dropped.origin)
+    }
 }
 
-/// The local and the function of a call such as `call void @drop_in_place(ptr %_7)`.
-fn call_on_slot(instruction: &Instruction) -> Option<(usize, SymbolId)> {
-    if instruction.operation() != "call" {
-        return None;
+/// The values of `function` whose drop may do more than free memory, in the order of [`Value`].
+fn dropped_values(function: &Function, destructors: &Destructors) -> Vec<Dropped> {
+    let mut calls_by_place: BTreeMap<_, Vec<usize>> = BTreeMap::new();
+    for (at, role) in function.roles.iter().enumerate() {
+        if let Role::Drop { dropper, place } = *role
+            && destructors.does_more(dropper)
+        {
+            calls_by_place.entry((place, dropper)).or_default().push(at);
+        }
     }
-    let slot = instruction.tokens.iter().find_map(|token| match token {
-        Token::Local(slot) => Some(*slot),
-        _ => None,
-    });
-    slot.zip(instruction.symbols().next())
+
+    let mut all = Vec::new();
+    for ((place, dropper), calls) in calls_by_place {
+        let name = function.graph.name(dropper);
+        let value = Value {
+            variable: variable_in(&function.body[calls[0]]),
+            dropper: if is_mangled(name) { String::new() } else { name.replace('!', "()") },
+        };
+        let has_place = |line: &Instruction| {
+            place.is_some_and(|place| line.tokens.contains(&Token::Local(place)))
+        };
+        let origin = function.body.iter().position(has_place).unwrap_or(calls[0]);
+        all.push(Dropped { value, dropper, calls, origin });
+    }
+    all.sort_by(|a, b| a.value.cmp(&b.value));
+    all
 }
 
 /// The variable that a call drops. In IR a variable keeps its name, with a number after it if

@@ -1,176 +1,281 @@
 //! Checks that the program means the same in the judge's edition as in its own.
 //!
 //! Cargo compiles each crate in that crate's edition, and the judge compiles the whole bundle in
-//! one. We compare the two compiled programs, function by function. So it makes no difference
-//! whether the edition goes up or down, or whether the code came from a macro, where rustc's
-//! migration lints do not look.
+//! one. We make the usual comparison of the two compiled programs, whether the edition goes up or
+//! down. It refuses every difference but these, which we know to be harmless:
 //!
-//! The instructions differ in many harmless ways, so only two things are compared:
-//!
-//! - `calls`: each function must call the same functions. `array.into_iter()` gives references
-//!   up to edition 2018, and values since 2021.
-//! - `drops`: no drop may move past something that can notice it. In `if let Some(x) =
-//!   cell.borrow().get(0) {..} else {..}`, edition 2024 ends the borrow before the `else`, and
-//!   2021 after it. `effects` says what can notice a drop.
+//! | What may differ | Where that is decided |
+//! |---|---|
+//! | When plain memory is freed, and when a lock is released that nothing asks for meanwhile | `destructors`, `drops` |
+//! | The message of a panic, unless the program reads it | `needs` |
+//! | How values are laid out around a closure or such a message, across edition 2021 | `outline` |
+//! | An array's `into_iter` that rustc has fixed into `iter` | `outline` |
 
-mod calls;
+mod destructors;
 mod drops;
-mod effects;
+mod names;
+mod needs;
+mod outline;
 
 use super::call_graph::CallGraph;
+use super::compare::{self, Bodies, Compared, Pair, Site};
 use super::source::Source;
-use crate::bundler::model::{Crate, CrateId, Job, Layout, Refusal, Role, crate_at};
-use crate::bundler::rustc::ir::{self, SymbolId};
-use crate::bundler::syntax::place::Place;
-use crate::files;
-use crate::project::Edition;
-use effects::Effects;
-use std::collections::BTreeMap;
+use crate::bundler::rustc::ir::Instruction;
+use crate::project::Edition::E2021;
+use destructors::Destructors;
+use drops::Drops;
+use names::Named;
+use needs::{Function, Payloads};
+use outline::{Detail, Outline};
 
-/// One way in which a function of the bundle acts differently from cargo's.
-struct Difference {
-    kind: Kind,
-    /// The bundle's function.
-    function: SymbolId,
-    /// The index of the instruction to blame, if there is one.
-    instruction: Option<usize>,
+/// One place at which the bundle may act differently from cargo's build.
+pub struct Difference {
+    pub kind: Kind,
+    pub site: Site,
 }
 
 /// What an edition has changed.
-#[derive(Clone, Copy)]
-enum Kind {
+#[derive(Clone, Copy, PartialEq)]
+pub enum Kind {
     /// A value is dropped at another moment.
     Drop,
-    /// A method call means another function.
+    /// A call means another function.
     Call,
     /// A panic carries another payload.
     Payload,
+    /// Anything else, as when a macro matches another of its rules.
+    Code,
 }
 
-/// One function as a build has it. A name may stand for several instances: cargo's build has a
-/// copy of an inline function in each crate, and rustc does not spell out very long names. So
-/// whatever we count, we take the highest count among the instances.
-struct Function<'a> {
-    graph: &'a CallGraph<'a>,
-    instances: Vec<SymbolId>,
-}
-
-/// Compares `cargo`'s own build with the `bundle` as the judge compiles it.
-pub fn check(
+/// Where the `bundle`, as the judge compiles it, differs from `cargo`'s build. `None` if the IR is
+/// in a form that we cannot read.
+pub fn differences(
     cargo: &CallGraph,
     bundle: &CallGraph,
     source: &Source,
-    job: &Job,
-) -> Result<(), Refusal> {
-    let cargo_functions = functions_by_name(cargo);
-    let cargo_effects = Effects::of(cargo);
-    let bundle_effects = Effects::of(bundle);
-    let payloads = calls::Payloads::of(cargo);
+) -> Option<Vec<Difference>> {
+    let layout = source.layout();
+    let captures_fields = layout.edition >= E2021;
+    let comparer = Comparer {
+        cargo: Build { graph: cargo, destructors: Destructors::of(cargo) },
+        bundle: Build { graph: bundle, destructors: Destructors::of(bundle) },
+        source,
+        payloads: payloads_of(cargo),
+        crosses_2021: layout
+            .crates
+            .iter()
+            .any(|krate| (krate.edition() >= E2021) != captures_fields),
+    };
 
     let mut differences = Vec::new();
-    for (name, found) in functions_by_name(bundle) {
-        let Some(expected) = cargo_functions.get(&name) else { continue };
-        differences.extend(calls::difference(expected, &found, payloads));
-        differences.extend(drops::differences(expected, &cargo_effects, &found, &bundle_effects));
-    }
-
-    // One change can show in several places. The most useful is in code of another edition.
-    let layout = source.layout();
-    let edition = job.options.settings.edition_for(layout.edition);
-    let placed = differences.iter().map(|difference| {
-        let place = source.place_of(bundle.ir, difference.function, difference.instruction);
-        (difference.kind, place)
-    });
-    let first =
-        placed.min_by_key(|(_, place)| crate_of_other_edition(layout, place, edition).is_none());
-    match first {
-        Some((kind, place)) => Err(refusal(kind, place, layout, job)),
-        None => Ok(()),
-    }
+    let in_statics = compare::differences_with(cargo.ir, bundle.ir, source, &mut |pair, here| {
+        let expected = Named { graph: cargo, id: pair.expected };
+        let found = Named { graph: bundle, id: pair.found };
+        if !found.is_function() {
+            return None;
+        }
+        let compared = comparer.compare(expected, found, here);
+        // We go on after a difference, since one further in may show its cause better.
+        Some(Ok(compared.unwrap_or_else(|difference| {
+            differences.push(difference);
+            pair_by_name(expected, found, here)
+        })))
+    })?;
+    differences.extend(in_statics.into_iter().map(|site| Difference { kind: Kind::Code, site }));
+    Some(differences)
 }
 
-/// The program's own functions, under names that are equal in every edition.
-fn functions_by_name<'a>(graph: &'a CallGraph) -> BTreeMap<String, Function<'a>> {
-    let mut functions = BTreeMap::new();
-    for &id in graph.own_functions() {
-        let name = match graph.ir.definition(id) {
-            Some((short_name, _)) if ir::is_mangled(graph.name(id)) => short_name,
-            _ => comparable_name(graph.name(id)),
-        };
-        let function = functions.entry(name).or_insert(Function { graph, instances: Vec::new() });
-        function.instances.push(id);
-    }
-    functions
+/// A program reads payloads if it both catches panics and downcasts.
+fn payloads_of(graph: &CallGraph) -> Payloads {
+    let callees = graph.own_functions().iter().flat_map(|&own| graph.ir.references(own));
+    let names: Vec<&str> = callees.map(|callee| graph.name(callee)).collect();
+    let is_called = |part: &str| names.iter().any(|name| name.contains(part));
+    let catches =
+        ["std::panic::catch_unwind", "::set_hook", "JoinHandle<"].into_iter().any(is_called);
+    if catches && is_called(">::downcast") { Payloads::Read } else { Payloads::Ignored }
 }
 
-/// The type of `|| loop {}` is `!` in edition 2024 and `()` before, which changes nothing else.
-fn comparable_name(name: &str) -> String {
-    name.replace('!', "()")
+/// One of the two builds.
+struct Build<'a> {
+    graph: &'a CallGraph<'a>,
+    destructors: Destructors,
 }
 
-fn refusal(kind: Kind, place: &Place, layout: &Layout, job: &Job) -> Refusal {
-    let (consequence, remedy) = match kind {
-        Kind::Drop => (
-            "a value here is dropped at another moment, and the program can notice that",
-            "bind the value with `let`",
-        ),
-        Kind::Call => (
-            "this calls another function",
-            "say which one is meant, as with `iter()` or `IntoIterator::into_iter(..)`",
-        ),
-        Kind::Payload => (
-            "this panic carries another payload, and the program reads payloads",
-            "use `std::panic::panic_any`",
-        ),
-    };
-    let change = Change::at(place, layout, job);
-    let cause = format!("{}, so {consequence}", change.cause);
-    Refusal::new(place, cause, format!("{remedy}, or {}", change.cure))
+/// Compares the functions of two builds in different editions.
+struct Comparer<'a> {
+    cargo: Build<'a>,
+    bundle: Build<'a>,
+    source: &'a Source<'a>,
+    payloads: Payloads,
+    /// That edition has changed what closures capture, and which messages are formats.
+    crosses_2021: bool,
 }
 
-/// The change of edition that some code goes through, in words for a refusal.
-pub struct Change {
-    /// Such as "this code is written in edition 2024 and Kattis compiles 2021".
-    pub cause: String,
-    /// How to do without the change.
-    pub cure: String,
-}
-
-impl Change {
-    /// The change for the code at `place`.
-    fn at(place: &Place, layout: &Layout, job: &Job) -> Change {
-        let edition = job.options.settings.edition_for(layout.edition);
-        // A macro of another edition may have put the code there.
-        let any_other = layout.crates.iter().find(|krate| krate.edition() != edition);
-        let krate = crate_of_other_edition(layout, place, edition).or(any_other);
-        Change::of(krate.unwrap_or(&layout.crates[CrateId::BINARY]), edition, job)
-    }
-
-    /// The change for `krate`, whose code is compiled in `edition`.
-    pub fn of(krate: &Crate, edition: Edition, job: &Job) -> Change {
-        let settings = &job.options.settings;
-        let own = krate.edition();
-        let target = if settings.editions.is_empty() {
-            format!("the bundle has {edition}, like its newest crate")
+impl<'a> Comparer<'a> {
+    /// Compares two functions that stand in the same place, and gives the pairs that they lead to.
+    fn compare(
+        &self,
+        expected: Named<'a>,
+        found: Named<'a>,
+        here: Site,
+    ) -> Result<Vec<Pair>, Difference> {
+        let is_own = found.graph.own_functions().contains(&found.id);
+        if !expected.is_same(found) {
+            Err(Difference { kind: Kind::Call, site: here })
+        } else if is_own && expected.graph.ir.is_defined(expected.id) {
+            self.compare_own(expected, found, here)
         } else {
-            format!("{} compiles {edition}", settings.judge_name())
+            Ok(pair_by_name(expected, found, here))
+        }
+    }
+
+    /// Compares two builds of one of the program's own functions.
+    fn compare_own(
+        &self,
+        expected: Named<'a>,
+        found: Named<'a>,
+        here: Site,
+    ) -> Result<Vec<Pair>, Difference> {
+        let old = Function::read(expected, self.payloads);
+        let new = Function::read(found, self.payloads);
+        // Most functions are the same in every way.
+        let exact = self.compare_steps(&old.body, &new.body, here);
+        if let Some(pairs) =
+            exact.ok().filter(|pairs| pairs.iter().all(|pair| self.has_same_names(pair)))
+        {
+            return Ok(pairs);
+        }
+
+        let exact = self.compare_outlines(&old, &new, Detail::Exact, here);
+        if exact.as_ref().is_err_and(|difference| difference.kind != Kind::Drop)
+            && self.may_move_otherwise(expected, found)
+        {
+            return self.compare_outlines(&old, &new, Detail::WithoutLayout, here);
+        }
+        exact
+    }
+
+    fn compare_outlines(
+        &self,
+        old: &Function<'a>,
+        new: &Function<'a>,
+        detail: Detail,
+        here: Site,
+    ) -> Result<Vec<Pair>, Difference> {
+        let [(expected, expected_drops), (found, found_drops)] =
+            [(old, &self.cargo), (new, &self.bundle)].map(
+                |(function, Build { destructors, .. })| {
+                    let needed = function.needed(&|dropper| destructors.does_more(dropper));
+                    let outline = Outline::of(function, &needed, detail);
+                    let drops = Drops::of(function, &outline, destructors);
+                    (outline.steps, drops)
+                },
+            );
+
+        if let Some(difference) = self.other_call(&expected, &found, here) {
+            return Err(difference);
+        }
+        let moved = |origin: usize| Difference {
+            kind: Kind::Drop,
+            site: self.site_of(&new.body[origin], here),
         };
-        let cure = if krate.role == Role::ThirdParty {
-            format!("leave `{}` out with --provided if the judge has it", krate.package.name)
-        } else {
-            let manifest = files::shown(&krate.package.manifest);
-            format!("set `edition = \"{edition}\"` under [package] in {manifest}")
+        if let Some(origin) = found_drops.first_unmatched(&expected_drops) {
+            return Err(moved(origin));
+        }
+        let compared = self.compare_steps(&expected, &found, here);
+        let mut pairs = compared.map_err(|site| Difference { kind: Kind::Code, site })?;
+        if let Some(origin) = found_drops.first_moved(&expected_drops) {
+            return Err(moved(origin));
+        }
+        let droppers = expected_drops.droppers().zip(found_drops.droppers());
+        pairs.extend(droppers.map(|(expected, found)| Pair { expected, found, user: here }));
+        Ok(pairs)
+    }
+
+    fn compare_steps(
+        &self,
+        expected: &[Instruction<'a>],
+        found: &[Instruction<'a>],
+        here: Site,
+    ) -> Compared {
+        Bodies { expected, found, symbol: here.function }.compare(
+            self.bundle.graph.ir,
+            self.source,
+            here,
+        )
+    }
+
+    /// The first of the `found` steps that calls a function which none of the `expected` ones does.
+    fn other_call(
+        &self,
+        expected: &[Instruction],
+        found: &[Instruction],
+        here: Site,
+    ) -> Option<Difference> {
+        let known: Vec<Named> = expected
+            .iter()
+            .flat_map(Instruction::symbols)
+            .map(|id| Named { graph: self.cargo.graph, id })
+            .collect();
+        found.iter().find_map(|step| {
+            let callee = Named { graph: self.bundle.graph, id: step.symbols().next()? };
+            let is_call = step.operation() == "call" && !callee.name().starts_with("@llvm.");
+            if !is_call || known.iter().any(|other| other.is_same(callee)) {
+                return None;
+            }
+            let panics = found
+                .iter()
+                .flat_map(Instruction::symbols)
+                .any(|id| Named { id, ..callee }.starts_panic());
+            let is_message =
+                callee.starts_panic() || panics && callee.path().starts_with("core::fmt");
+            Some(Difference {
+                kind: if is_message { Kind::Payload } else { Kind::Call },
+                site: self.site_of(step, here),
+            })
+        })
+    }
+
+    fn has_same_names(&self, pair: &Pair) -> bool {
+        let expected = Named { graph: self.cargo.graph, id: pair.expected };
+        expected.is_same(Named { graph: self.bundle.graph, id: pair.found })
+    }
+
+    /// Whether a function has a known reason to keep and move its values in another way.
+    fn may_move_otherwise(&self, expected: Named, found: Named) -> bool {
+        let makes_closure = |maker: &Named| {
+            let closure = format!("{}::{{closure", maker.name());
+            maker.graph.symbols().any(|(_, name)| name.contains(&closure))
         };
-        Change { cause: format!("the code is written in edition {own} and {target}"), cure }
+        let mut involved = expected.uses().chain([expected]);
+        let has_closure = involved.any(|one| one.has_closure() || makes_closure(&one));
+        // Only since edition 2021 does `panic!("{x}")` take the address of `x`.
+        let count_formatted = |function: Named| {
+            function.uses().filter(|used| used.path().starts_with("core::fmt::rt::")).count()
+        };
+        let has_other_message = count_formatted(expected) != count_formatted(found);
+
+        let has_fix = expected
+            .uses()
+            .any(|used| used.iterates_by_reference() && used.name().ends_with("into_iter"));
+        has_fix || self.crosses_2021 && (has_closure || has_other_message)
+    }
+
+    fn site_of(&self, instruction: &Instruction, here: Site) -> Site {
+        let offset = self.source.offset_in(self.bundle.graph.ir, here.function, instruction);
+        Site { offset: offset.unwrap_or(here.offset), ..here }
     }
 }
 
-/// The crate that has the code at `place`, unless it is written in `edition`.
-pub fn crate_of_other_edition<'a>(
-    layout: &'a Layout,
-    place: &Place,
-    edition: Edition,
-) -> Option<&'a Crate> {
-    let krate = &layout.crates[crate_at(&layout.crates, place)?];
-    (krate.edition() != edition).then_some(krate)
+/// Pairs up what two builds of one of std's functions use. Its code is the same, but the size of a
+/// closure may make it copy or drop in another way. So one build may use what the other does not.
+fn pair_by_name(expected: Named, found: Named, user: Site) -> Vec<Pair> {
+    let mut unpaired: Vec<Named> = expected.uses().collect();
+    let mut pairs = Vec::new();
+    for used in found.uses() {
+        if let Some(at) = unpaired.iter().position(|other| other.is_same(used)) {
+            pairs.push(Pair { expected: unpaired.remove(at).id, found: used.id, user });
+        }
+    }
+    pairs
 }

@@ -31,7 +31,8 @@ pub enum Token<'t> {
     Symbol(SymbolId),
 }
 
-/// One line of a function.
+/// One instruction or label of a function.
+#[derive(Clone)]
 pub struct Instruction<'t> {
     pub tokens: Vec<Token<'t>>,
     /// As rustc wrote it.
@@ -46,6 +47,22 @@ impl<'t> Instruction<'t> {
             | [Token::Word(word), ..] => word,
             _ => "",
         }
+    }
+
+    /// The number of the block that it opens, if it is a label.
+    pub fn label(&self) -> Option<usize> {
+        match self.tokens[..] {
+            [Token::Local(label)] => Some(label),
+            _ => None,
+        }
+    }
+
+    /// The function that it calls, unless it does so through a pointer.
+    pub fn callee(&self) -> Option<SymbolId> {
+        self.tokens.windows(2).find_map(|pair| match pair {
+            [Token::Symbol(callee), Token::Word("(")] => Some(*callee),
+            _ => None,
+        })
     }
 
     /// The functions and statics that it refers to.
@@ -63,7 +80,7 @@ impl<'t> Ir<'t> {
         let Symbol { definition, krate, link_name, .. } = self.symbols[id];
         let mut reader = Reader { ir: self, locals: HashMap::new(), tokens: Vec::new() };
         let mut body = Vec::new();
-        for text in definition.into_iter().flat_map(str::lines) {
+        for text in lines(definition.unwrap_or_default()) {
             let words: Vec<&str> = lex(text).collect();
             match words[..] {
                 // Each use of a stack slot says how much of it is used.
@@ -109,6 +126,19 @@ impl<'t> Ir<'t> {
         // Newer compilers end the name with a zero byte.
         file.is_some_and(|text| text.contains("\\00\",") || text.contains(".rs\","))
     }
+}
+
+/// The lines of a definition. A `switch` has a line for each of its cases, and we keep it whole.
+fn lines(mut text: &str) -> Vec<&str> {
+    let mut lines = Vec::new();
+    while !text.is_empty() {
+        let last_line = if text.starts_with("  switch ") { text.find("\n  ]") } else { None };
+        let start = last_line.map_or(0, |feed| feed + 1);
+        let end = text[start..].find('\n').map_or(text.len(), |feed| start + feed);
+        lines.push(&text[..end]);
+        text = text.get(end + 1..).unwrap_or_default();
+    }
+    lines
 }
 
 /// Turns the words of one function into tokens.

@@ -17,7 +17,7 @@ impl Flow {
     pub fn of(body: &[Instruction]) -> Flow {
         let mut labels = HashMap::new();
         for (at, instruction) in body.iter().enumerate() {
-            if let Some(label) = label_of(instruction) {
+            if let Some(label) = instruction.label() {
                 labels.insert(label, at);
             }
         }
@@ -31,7 +31,7 @@ impl Flow {
                 }
             }
             // A block never runs on into the next one: it ends in a jump or a return.
-            if body.get(at + 1).is_some_and(|following| label_of(following).is_none()) {
+            if body.get(at + 1).is_some_and(|following| following.label().is_none()) {
                 next.push(at + 1);
             }
             successors.push(next);
@@ -67,6 +67,11 @@ impl Flow {
         self
     }
 
+    /// The instructions that can run right after the one at this index.
+    pub fn successors(&self, at: usize) -> &[usize] {
+        &self.successors[at]
+    }
+
     /// The instructions that can run after one of `starts`.
     pub fn after(&self, starts: &[usize]) -> BTreeSet<usize> {
         self.after_until(starts, &|_| false)
@@ -76,13 +81,5 @@ impl Flow {
     pub fn after_until(&self, starts: &[usize], is_end: &dyn Fn(usize) -> bool) -> BTreeSet<usize> {
         let next = starts.iter().flat_map(|&at| self.successors[at].clone());
         reachable(next, |&at| if is_end(at) { Vec::new() } else { self.successors[at].clone() })
-    }
-}
-
-/// The number of the block that `instruction` opens, if it is a label.
-fn label_of(instruction: &Instruction) -> Option<usize> {
-    match instruction.tokens[..] {
-        [Token::Local(label)] => Some(label),
-        _ => None,
     }
 }

@@ -83,12 +83,6 @@ pub struct Symbol<'t> {
 }
 
 impl Symbol<'_> {
-    /// Whether it is a static that the program can change.
-    pub fn is_mutable_static(&self) -> bool {
-        let is_global = |text: &str| body::lex(text).take(8).any(|word| word == "global");
-        !self.is_function && self.definition.is_some_and(is_global)
-    }
-
     /// Whether the linker or the system knows it by its name, as with `main` and the allocator.
     /// Other symbols are exported only for the program's own crates.
     fn is_for_linker(&self) -> bool {
