@@ -54,30 +54,28 @@ impl Fixes {
         let mut fixed = String::new();
         let mut copied = 0;
         for (span, new) in self.changes_in(file, text) {
-            let overlaps_another = span.start < copied;
-            if !overlaps_another {
-                fixed += &text[copied..span.start];
-                fixed += &on_one_line(new);
-                copied = span.end;
-                fixed.extend(text[span].matches('\n'));
-            }
+            fixed += &text[copied..span.start];
+            fixed += &on_one_line(new);
+            copied = span.end;
+            fixed.extend(text[span].matches('\n'));
         }
         fixed + &text[copied..]
     }
 
-    /// The edits of one `file` as spans of its `text` with their new text, in order.
+    /// The edits of one `file` as spans of its `text` with their new text, in order. A fix that
+    /// overlaps an earlier one is left out whole, since half of it would not compile.
     fn changes_in(&self, file: &Path, text: &str) -> Vec<(Range<usize>, &str)> {
         let lines: Vec<&str> = text.split('\n').collect();
-        let mut changes = Vec::new();
-        for edit in self.0.iter().flatten().filter(|edit| edit.file == file) {
-            let Some(start) = edit.start.offset_in(&lines) else { continue };
-            let Some(end) = edit.end.offset_in(&lines) else { continue };
-            // Rustc writes `::a::B<Trait>` out again to put `crate` before it. As a mere
-            // insertion, that leaves room for the fix of `Trait`.
-            changes.push(match edit.text.strip_suffix(&text[start..end]) {
-                Some(prefix) => (start..start, prefix),
-                None => (start..end, edit.text.as_str()),
-            });
+        let mut changes: Vec<(Range<usize>, &str)> = Vec::new();
+        for fix in &self.0 {
+            let edits = fix.iter().filter(|edit| edit.file == file);
+            let own: Vec<_> = edits.filter_map(|edit| edit.change_in(text, &lines)).collect();
+            let overlaps = |(span, _): &(Range<usize>, &str)| {
+                changes.iter().any(|(other, _)| span.start < other.end && other.start < span.end)
+            };
+            if !own.iter().any(overlaps) {
+                changes.extend(own);
+            }
         }
         changes.sort_by_key(|(span, _)| (span.start, span.end));
         changes
@@ -94,6 +92,18 @@ impl Position {
 }
 
 impl Edit {
+    /// The span of `text` that it replaces, with the new text. `lines` are those of `text`.
+    fn change_in(&self, text: &str, lines: &[&str]) -> Option<(Range<usize>, &str)> {
+        let start = self.start.offset_in(lines)?;
+        let end = self.end.offset_in(lines)?;
+        // Rustc writes `::a::B<Trait>` out again to put `crate` before it. As a mere insertion,
+        // that leaves room for the fix of `Trait`.
+        Some(match self.text.strip_suffix(&text[start..end]) {
+            Some(prefix) => (start..start, prefix),
+            None => (start..end, &self.text),
+        })
+    }
+
     /// Reads a `span` of one of rustc's messages.
     fn read(span: &Json, folder: &Path) -> Option<Edit> {
         let number = |key: &str| span[key].as_count().filter(|&number| number > 0);
@@ -139,4 +149,20 @@ fn sure_edits(suggestion: &Json, lint: &str, folder: &Path) -> Option<Vec<Edit>>
 fn on_one_line(code: &str) -> String {
     let is_gap = |kind| matches!(kind, Kind::Blank | Kind::Comment);
     lexer::tokens(code).map(|(kind, token)| if is_gap(kind) { " " } else { token }).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_fix_is_applied_whole_or_not_at_all() {
+        let edit = |start, end, text: &str| {
+            let [start, end] = [start, end].map(|column| Position { line: 1, column });
+            Edit { file: "a.rs".into(), start, end, text: text.into() }
+        };
+        let overlapping = vec![edit(2, 4, "("), edit(5, 5, ")")];
+        let fixes = Fixes([vec![edit(1, 3, "x")], overlapping].into());
+        assert_eq!(fixes.apply("a.rs".as_ref(), "abcd"), "xcd");
+    }
 }
