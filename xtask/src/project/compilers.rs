@@ -44,8 +44,7 @@ impl Rustc {
 
     /// Its version of Rust.
     pub fn release(&self) -> Option<RustVersion> {
-        let mut lines = self.version().ok()?.lines();
-        RustVersion::parse(lines.find_map(|line| line.strip_prefix("release: "))?)
+        RustVersion::in_report(self.version().ok()?)
     }
 
     /// The names of the `cfg`s that cargo's rustflags set.

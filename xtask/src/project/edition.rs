@@ -1,5 +1,6 @@
 //! Rust's editions, in order.
 
+use super::RustVersion;
 use std::fmt::{self, Display};
 
 /// An edition of Rust. An older one is less than a newer one.
@@ -33,6 +34,15 @@ impl Edition {
             Edition::E2024 => 2024,
             Edition::Later(year) => year,
         }
+    }
+
+    /// The editions that this `version` of Rust has, oldest first.
+    pub fn all_in(version: RustVersion) -> Vec<Edition> {
+        let first_minors =
+            [(Edition::E2015, 0), (Edition::E2018, 31), (Edition::E2021, 56), (Edition::E2024, 85)];
+        let known =
+            first_minors.into_iter().filter(|&(_, minor)| RustVersion::minor(minor) <= version);
+        known.map(|(edition, _)| edition).collect()
     }
 
     /// The edition to pick for code in this one, among those `offered` in ascending order: the

@@ -15,6 +15,8 @@ pub struct Judge {
     pub editions: &'static [Edition],
     /// Only a version that is known well enough to refuse a program on.
     pub rust_version: Option<RustVersion>,
+    /// Where that is not known, a version that it has at least.
+    pub least_rust_version: Option<RustVersion>,
     pub cfgs: &'static [&'static str],
     /// The environment variables that a solution finds when it runs.
     pub variables: &'static [(&'static str, &'static str)],
@@ -32,6 +34,7 @@ const UNKNOWN: Judge = Judge {
     hosts: &[],
     editions: &[],
     rust_version: None,
+    least_rust_version: None,
     cfgs: &[],
     variables: &[],
     source_limit_bytes: None,
@@ -77,10 +80,17 @@ const JUDGES: &[Judge] = &[
     Judge {
         name: "CodinGame",
         hosts: &["codingame.com"],
+        rust_version: Some(RustVersion::minor(90)),
         source_limit_bytes: Some(100_000),
         ..UNKNOWN
     },
-    Judge { name: "CSES", hosts: &["cses.fi"], editions: &[E2018, E2021], ..UNKNOWN },
+    Judge {
+        name: "CSES",
+        hosts: &["cses.fi"],
+        editions: &[E2018, E2021],
+        least_rust_version: Some(RustVersion::minor(66)),
+        ..UNKNOWN
+    },
     Judge {
         name: "DMOJ",
         hosts: &["dmoj.ca"],
@@ -104,8 +114,20 @@ const JUDGES: &[Judge] = &[
         variables: &[("ONLINE_JUDGE", "luogu")],
         ..UNKNOWN
     },
-    Judge { name: "QOJ", hosts: &["qoj.ac"], editions: &[E2021], ..UNKNOWN },
-    Judge { name: "yukicoder", hosts: &["yukicoder.me"], editions: &[E2024], ..UNKNOWN },
+    Judge {
+        name: "QOJ",
+        hosts: &["qoj.ac"],
+        editions: &[E2021],
+        rust_version: Some(RustVersion::minor(92)),
+        ..UNKNOWN
+    },
+    Judge {
+        name: "yukicoder",
+        hosts: &["yukicoder.me"],
+        editions: &[E2024],
+        rust_version: Some(RustVersion::minor(92)),
+        ..UNKNOWN
+    },
 ];
 
 impl Judge {
@@ -153,10 +175,11 @@ mod tests {
         others.extend(judge.memory_limit_mb.map(|mb| format!("{mb} MB of memory")));
         others.extend(judge.stack_limit_mb.map(|mb| format!("{mb} MB of stack")));
         others.extend(judge.is_windows.then(|| "Windows".into()));
+        let least = judge.least_rust_version.map(|version| format!("{version} or later"));
         let cells = [
             judge.name.into(),
             judge.hosts.join(", "),
-            judge.rust_version.map(|version| version.to_string()).unwrap_or_default(),
+            judge.rust_version.map(|version| version.to_string()).or(least).unwrap_or_default(),
             editions.join(", "),
             judge.source_limit_bytes.map(|bytes| bytes.to_string()).unwrap_or_default(),
             others.join(", "),

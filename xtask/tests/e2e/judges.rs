@@ -198,10 +198,44 @@ fn a_function_that_the_judges_rust_lacks_is_refused() {
     let sandbox = with_program("rust-version = \"1.83\"", NEEDS_1_84);
     let refusal = sandbox.xtask("judge");
     refusal.fails(1, "src/main.rs:2:");
-    refusal.fails(1, "the judge has Rust 1.83");
+    refusal.fails(1, "`isqrt` needs Rust 1.84, and the judge has Rust 1.83");
     refusal.fails(1, "set `rust-version` under [package.metadata.judge]");
     sandbox.set_judge("rust-version = \"1.84\"");
     sandbox.xtask("judge").quietly_ok();
+}
+
+#[test]
+fn syntax_that_the_judges_rust_lacks_is_refused() {
+    let source = "fn main() {\nlet Some(n) = Some(1) else { return }; println!(\"{n}\") }";
+    let sandbox = with_program("rust-version = \"1.64\"", source);
+    let cause =
+        "src/main.rs:2: cannot bundle: `let ... else` needs Rust 1.65, and the judge has Rust 1.64";
+    sandbox.xtask("bundle app").fails(1, cause);
+    sandbox.set_judge("rust-version = \"1.65\"");
+    sandbox.xtask("bundle app").quietly_ok();
+}
+
+#[test]
+fn a_lower_bound_on_the_judges_rust_earns_one_line() {
+    if is_installed("clippy-driver") {
+        let source = NEEDS_1_84.replace("3u8", "3u8.div_ceil(1)");
+        let bundled = with_program("url = \"https://cses.fi/\"", &source).xtask("bundle app");
+        bundled.fails(
+            0,
+            "\nnote: src/main.rs:2: `isqrt` needs Rust 1.84, and CSES has Rust 1.66 or later\n",
+        );
+        assert_eq!(bundled.stderr.lines().count(), 2);
+    }
+}
+
+#[test]
+fn no_edition_is_chosen_that_the_judges_rust_lacks() {
+    let sandbox = with_program("", "fn main() {}");
+    sandbox.write("Cargo.toml", manifest("app", "2024") + "[workspace]\n");
+    for settings in ["", ATCODER] {
+        sandbox.set_judge(&format!("{settings}\nrust-version = \"1.75\""));
+        assert_eq!(edition_of(&sandbox, "app"), "2021");
+    }
 }
 
 #[cfg(unix)]

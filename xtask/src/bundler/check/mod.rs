@@ -21,6 +21,7 @@ mod compare;
 mod debug_prints;
 mod editions;
 mod explain;
+mod newer_syntax;
 mod remarks;
 mod rust_version;
 mod source;
@@ -104,7 +105,12 @@ impl<'a> Checker<'a> {
         let Emitted { program, printed } = cut;
         let source = Source::new(printed, program, self.layout);
         let mut remarks = surroundings::remarks(program, self.layout, self.job);
-        remarks.extend(rust_version::check(outputs.too_new.as_deref(), &program.place, self.job)?);
+        remarks.extend(rust_version::check(
+            outputs.too_new.as_deref(),
+            program,
+            &source,
+            self.job,
+        )?);
 
         let builds: Vec<Ir> = outputs.texts.chunks(1).map(Ir::read).collect();
         let mut differences = Vec::new();

@@ -1,5 +1,5 @@
 //! What is said about a bundle that passes. A warning is for what we cannot know, and a note for
-//! what is right but unwise. All that we know to be wrong is a `Refusal`.
+//! what is unwise, or may well be right. All that we know to be wrong is a `Refusal`.
 
 use crate::bundler::syntax::place::Place;
 use crate::project::RustVersion;
@@ -11,6 +11,8 @@ pub enum Remark {
     UnreadableIr,
     /// The judge has this older Rust, and this machine has neither that nor clippy.
     UncheckedVersion(RustVersion),
+    /// Something needs a later Rust than the one that the judge is known to have at least.
+    MayBeTooNew { place: Place, cause: String },
     /// `type_name` or `Location::caller`, whose text may or may not reach the answer.
     Reflection { place: Place, function: String },
     /// A `cfg` that cargo's flags set here, and that the judge may or may not set.
@@ -23,7 +25,8 @@ pub enum Remark {
 
 impl Display for Remark {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.write_str(if matches!(self, Remark::DebugPrint(_)) { "note: " } else { "warning: " })?;
+        let is_note = matches!(self, Remark::DebugPrint(_) | Remark::MayBeTooNew { .. });
+        f.write_str(if is_note { "note: " } else { "warning: " })?;
         match self {
             Remark::DebugPrint(place) => write!(
                 f,
@@ -39,6 +42,7 @@ impl Display for Remark {
                 "the judge's version of Rust was not checked; run `rustup toolchain install \
                  {version}` or `rustup component add clippy`"
             ),
+            Remark::MayBeTooNew { place, cause } => write!(f, "{place}: {cause} or later"),
             Remark::Reflection { place, function } => {
                 write!(f, "{place}: `{function}` gives other text in a bundle")
             }

@@ -1,36 +1,75 @@
 //! Checks a bundle against a judge whose Rust is older than ours.
 //!
 //! If rustup has the judge's version, that compiles the bundle, and only its errors need a hint.
-//! Otherwise we ask clippy. It sees which items of std are too new, but not which syntax is.
+//! Otherwise we ask clippy which items of std are too new, and look for `newer_syntax` ourselves.
 
+use super::newer_syntax;
 use super::remarks::Remark;
+use super::source::Source;
 use crate::bundler::model::{Job, Refusal};
 use crate::bundler::rustc::Message;
 use crate::bundler::syntax::place::Place;
+use crate::bundler::syntax::tree::Node;
 use crate::project::RustVersion;
 use crate::project::settings::VersionCheck;
 
-/// Refuses the first use of std that clippy has found `too_new`. That is `None` if clippy has
-/// not run. `start` stands in for a place that clippy does not give.
+/// Something in the bundle that came with a certain version of Rust.
+struct Novelty {
+    place: Place,
+    name: String,
+    since: RustVersion,
+}
+
+/// Refuses the newest thing in `program` that the judge lacks, or notes it if the judge may have it.
+/// `too_new` has the uses of std that clippy has found, unless that has not run.
 pub fn check(
     too_new: Option<&[Message]>,
-    start: &Place,
+    program: &Node,
+    source: &Source,
     job: &Job,
 ) -> Result<Option<Remark>, Refusal> {
-    let VersionCheck::ByClippy(version) = job.options.settings.version_check else {
+    let version_check = job.options.settings.version_check;
+    let (VersionCheck::ByClippy(version) | VersionCheck::AtLeast(version)) = version_check else {
         return Ok(None);
     };
-    let Some(too_new) = too_new else { return Ok(Some(Remark::UncheckedVersion(version))) };
-    let Some(first) = too_new.first() else { return Ok(None) };
+    let mut novelties = Vec::new();
+    for (token, syntax) in newer_syntax::find(program) {
+        novelties.push(Novelty {
+            place: token.place.clone(),
+            name: syntax.name.into(),
+            since: syntax.since,
+        });
+    }
+    novelties.extend(too_new.into_iter().flatten().map(|lint| novelty_of(lint, source, version)));
+    novelties.retain(|novelty| novelty.since > version);
 
-    // Clippy's message ends in "but this item is stable since `1.91.0`".
-    let headline = first.text.lines().next().unwrap_or_default();
-    let since = headline.rsplit('`').nth(1).unwrap_or_default();
-    Err(Refusal::new(
-        first.place.as_ref().unwrap_or(start),
-        format!("this needs Rust {since}, and {}", judges_version(version, job)),
-        format!("write it in another way, or {UPGRADE}"),
-    ))
+    let is_certain = matches!(version_check, VersionCheck::ByClippy(_));
+    let Some(Novelty { place, name, since }) =
+        novelties.into_iter().rev().max_by_key(|novelty| novelty.since)
+    else {
+        return Ok((is_certain && too_new.is_none()).then_some(Remark::UncheckedVersion(version)));
+    };
+    let cause = format!("{name} needs Rust {since}, and {}", judges_version(version, job));
+    if !is_certain {
+        return Ok(Some(Remark::MayBeTooNew { place, cause }));
+    }
+    Err(Refusal::new(&place, cause, format!("write it in another way, or {UPGRADE}")))
+}
+
+/// Reads one `lint` of clippy's about an item that is newer than `version`.
+fn novelty_of(lint: &Message, source: &Source, version: RustVersion) -> Novelty {
+    let offset = lint.offset.unwrap_or_default();
+    let mut pieces =
+        source.text_from(offset).split(|c: char| !c.is_alphanumeric() && c != '_' && c != ':');
+    let path = pieces.next().unwrap_or_default().trim_end_matches(':');
+    // The message ends in "but this item is stable since `1.91.0`".
+    let headline = lint.text.lines().next().unwrap_or_default();
+    let since = headline.rsplit('`').nth(1).and_then(RustVersion::parse);
+    Novelty {
+        place: source.place_at(offset).clone(),
+        name: if path.is_empty() { "this".into() } else { format!("`{path}`") },
+        since: since.unwrap_or(version.next()),
+    }
 }
 
 /// A line to add to the errors of the judge's own version of Rust, if that is what has failed.
@@ -39,7 +78,7 @@ pub fn hint(job: &Job) -> String {
         VersionCheck::ByToolchain(version) => {
             format!("\n\n{}; {UPGRADE}", judges_version(version, job))
         }
-        VersionCheck::NotNeeded | VersionCheck::ByClippy(_) => String::new(),
+        _ => String::new(),
     }
 }
 

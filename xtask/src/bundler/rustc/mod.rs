@@ -108,7 +108,9 @@ impl Compiler<'_> {
 
     /// The command that finds uses of std that are newer than the judge's Rust, if one is needed.
     fn clippy_command(&self, scratch: &Scratch) -> Result<Option<Command>> {
-        let VersionCheck::ByClippy(version) = self.job.options.settings.version_check else {
+        let (VersionCheck::ByClippy(version) | VersionCheck::AtLeast(version)) =
+            self.job.options.settings.version_check
+        else {
             return Ok(None);
         };
         files::write(&scratch.file("clippy.toml"), format!("msrv = \"{version}\""))?;

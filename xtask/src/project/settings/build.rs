@@ -29,8 +29,10 @@ pub enum VersionCheck {
     NotNeeded,
     /// Rustup has that version, and it is the [`BuildSettings::compiler`].
     ByToolchain(RustVersion),
-    /// Clippy knows since when each item of std is stable.
+    /// Clippy knows since when each item of std is stable, and we know some newer syntax.
     ByClippy(RustVersion),
+    /// Likewise, but the judge may well have a later version, so nothing is refused.
+    AtLeast(RustVersion),
 }
 
 impl BuildSettings {
@@ -41,14 +43,19 @@ impl BuildSettings {
         Table::testkit(problem).warn_of_unknown(KIT_KEYS);
 
         let judge = Judge::of(problem);
-        let editions = table.get("edition", "2015, 2018, 2021 or 2024", editions);
         let limit = table.get("source-limit-bytes", "a whole number from 1 up", count);
-        let (rustc, version_check) = choose_compiler(table, judge, problem.workspace.rustc());
+        let cargos = problem.workspace.rustc();
+        let (rustc, version_check) = choose_compiler(table, judge, cargos);
+        let compiler = JudgeCompiler::new(cfgs(table, judge), rustc, table.folder_of("rustc"));
+        let version = match version_check {
+            VersionCheck::ByClippy(version) | VersionCheck::ByToolchain(version) => Some(version),
+            _ => compiler.version(cargos).ok().and_then(|text| RustVersion::in_report(&text)),
+        };
         BuildSettings {
             judge,
-            editions: editions.or(judge.map(|judge| judge.editions.into())).unwrap_or_default(),
+            editions: editions(table, judge, version),
             source_limit_bytes: limit.or(judge.and_then(|judge| judge.source_limit_bytes)),
-            compiler: JudgeCompiler::new(cfgs(table, judge), rustc, table.folder_of("rustc")),
+            compiler,
             version_check,
             provided: table
                 .get("provided", "a list of crates, or \"all\"", texts)
@@ -103,8 +110,10 @@ fn choose_compiler(
     let expected = "a version in quotes, such as \"1.89\"";
     let own = table.get("rust-version", expected, |value| RustVersion::parse(value.text()));
     let version = own.or(judge.and_then(|judge| judge.rust_version));
-    let Some(version) = version.filter(|&version| Some(version) < cargos.release()) else {
-        return (None, VersionCheck::NotNeeded);
+    let is_older = |version: &RustVersion| cargos.release().is_some_and(|ours| *version < ours);
+    let Some(version) = version.filter(is_older) else {
+        let least = judge.and_then(|judge| judge.least_rust_version).filter(|_| version.is_none());
+        return (None, least.map_or(VersionCheck::NotNeeded, VersionCheck::AtLeast));
     };
     match toolchain::installed_toolchain(version) {
         Some(name) => (Some(name), VersionCheck::ByToolchain(version)),
@@ -112,8 +121,20 @@ fn choose_compiler(
     }
 }
 
+/// The editions that the user lists, or else the judge's, as far as its `version` of Rust has them.
+fn editions(table: Table, judge: Option<Judge>, version: Option<RustVersion>) -> Vec<Edition> {
+    let own = table.get("edition", "2015, 2018, 2021 or 2024", read_editions);
+    let mut offered = own.or(judge.map(|judge| judge.editions.into())).unwrap_or_default();
+    let Some(possible) = version.map(Edition::all_in) else { return offered };
+    if possible.contains(&Edition::E2024) {
+        return offered;
+    }
+    offered.retain(|edition| possible.contains(edition));
+    if offered.is_empty() { possible } else { offered }
+}
+
 /// Reads a year or a list of years, as numbers or as strings.
-fn editions(value: &Json) -> Option<Vec<Edition>> {
+fn read_editions(value: &Json) -> Option<Vec<Edition>> {
     let mut editions = Vec::new();
     for item in value.as_list() {
         let year = item.as_count().map_or(item.text().into(), |year| year.to_string());
