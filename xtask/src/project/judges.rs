@@ -26,6 +26,7 @@ pub struct Judge {
     /// Without it, the stack may be as large as the memory limit.
     pub stack_limit_mb: Option<u64>,
     pub is_windows: bool,
+    pub forbids_threads: bool,
 }
 
 /// The columns that a row leaves out.
@@ -41,6 +42,7 @@ const UNKNOWN: Judge = Judge {
     memory_limit_mb: None,
     stack_limit_mb: None,
     is_windows: false,
+    forbids_threads: false,
 };
 
 /// Its problems can also be judged from a clone of its repository, with no address.
@@ -96,6 +98,7 @@ const JUDGES: &[Judge] = &[
         hosts: &["dmoj.ca"],
         editions: &[E2021],
         source_limit_bytes: Some(64 << 10),
+        forbids_threads: true,
         ..UNKNOWN
     },
     Judge {
@@ -175,6 +178,7 @@ mod tests {
         others.extend(judge.memory_limit_mb.map(|mb| format!("{mb} MB of memory")));
         others.extend(judge.stack_limit_mb.map(|mb| format!("{mb} MB of stack")));
         others.extend(judge.is_windows.then(|| "Windows".into()));
+        others.extend(judge.forbids_threads.then(|| "no threads".into()));
         let least = judge.least_rust_version.map(|version| format!("{version} or later"));
         let cells = [
             judge.name.into(),

@@ -162,6 +162,62 @@ fn only_an_exit_that_can_lose_the_answer_stops_a_windows_judge() {
     }
 }
 
+#[cfg(unix)]
+#[test]
+fn code_for_unix_alone_is_refused_for_a_windows_judge() {
+    let sandbox = with_program(CODEFORCES, "");
+    let unix =
+        "fn out() -> File { use std::os::{raw, unix::io::*}; unsafe { File::from_raw_fd(1) } }";
+    let windows = "#[cfg(windows)] fn out() -> File { use std::os::windows::io::*; \
+                   unsafe { File::from_raw_handle(stdout().as_raw_handle()) } }";
+    let portable =
+        "#[cfg(not(target_os = \"linux\"))] fn out() -> Stdout { let unix = 1; stdout() }";
+    let write = |items: &str| {
+        let main = "fn main() { writeln!(out(), \"1\").unwrap() }";
+        sandbox.write("src/main.rs", format!("use std::{{fs::File, io::*}};\n{items}\n{main}"));
+    };
+    let lacks_module = "main.rs:2: cannot bundle: Codeforces runs Windows, where this part of std";
+    let lacks_twin = "main.rs:3: cannot bundle: Codeforces runs Windows, where this does not \
+                      compile: cannot find function `out`";
+    for (items, error) in [
+        (unix.to_string(), lacks_module),
+        (unix.replace("unix::io", "fd"), lacks_module),
+        (format!("{unix} {}", windows.replace("out() ->", "other() ->")), lacks_module),
+        (format!("#[cfg(unix)] {unix}"), lacks_twin),
+        (format!("#[cfg(any(target_family = \"unix\"))] {unix}"), lacks_twin),
+    ] {
+        write(&items);
+        sandbox.xtask("bundle app").fails(1, error);
+    }
+    for items in [
+        format!("#[cfg(unix)] {unix} {windows}"),
+        format!("#[cfg(target_os = \"linux\")] {unix} {portable}"),
+    ] {
+        write(&items);
+        sandbox.xtask("bundle app").quietly_ok();
+    }
+}
+
+#[test]
+fn a_thread_is_refused_for_a_judge_that_allows_none() {
+    let sandbox = with_program("url = \"https://dmoj.ca/problem/a\"", "");
+    let write = |body: &str| {
+        let unused = "#[allow(dead_code)] fn unused() { spawn(solve); }";
+        let rest = format!("fn solve() {{}} {unused} fn main() {{\n{body}\n}}");
+        sandbox.write("src/main.rs", format!("use std::thread::*; {rest}"));
+    };
+    for body in [
+        "Builder::new().stack_size(1 << 28).spawn(solve).unwrap();",
+        "scope(|all| { all.spawn(solve); });",
+    ] {
+        write(body);
+        let error = "main.rs:2: cannot bundle: this starts a thread, and DMOJ allows none";
+        sandbox.xtask("bundle app").fails(1, error);
+    }
+    write("solve();");
+    sandbox.xtask("bundle app").quietly_ok();
+}
+
 #[test]
 fn a_solution_finds_the_judges_variables() {
     let source = "fn main() { println!(\"{}\", std::env::var(\"ATCODER\").unwrap_or_default()) }";

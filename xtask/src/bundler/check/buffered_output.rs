@@ -12,6 +12,7 @@
 use super::call_graph::CallGraph;
 use super::remarks::Remark;
 use super::source::Source;
+use super::threads::{is_join, is_spawn};
 use crate::bundler::model::{Job, Refusal};
 use crate::bundler::rustc::ir::{Flow, Instruction, SymbolId, Token};
 use crate::bundler::syntax::place::Place;
@@ -41,7 +42,7 @@ pub fn check(
     let settings = &job.options.settings;
     if settings.is_interactive {
         return Err(Refusal::new(
-            search.place_of_call(entry),
+            source.place_of_call(graph, entry),
             "the problem is interactive, and `run` sends nothing until the solution has returned",
             "call `common_io::interact` in place of `run`",
         ));
@@ -199,16 +200,6 @@ impl<'a> Search<'a> {
         }
         self.source.place_of(ir, own_function, own_instruction)
     }
-
-    /// The place where the program's own code calls `callee`.
-    fn place_of_call(&self, callee: SymbolId) -> &'a Place {
-        let ir = self.graph.ir;
-        let mut functions = self.graph.own_functions().iter().copied();
-        let caller =
-            functions.find(|&caller| ir.references(caller).contains(&callee)).unwrap_or(callee);
-        let call = ir.body(caller).iter().position(|call| call.symbols().any(|id| id == callee));
-        self.source.place_of(ir, caller, call)
-    }
 }
 
 /// Whether `name` is that of a generic `function` with its type arguments, as in `run::<F>`.
@@ -229,19 +220,6 @@ fn is_print(name: &str) -> bool {
     let method = name.trim_start_matches(['<', '&']).strip_prefix("std::io::stdio::Stdout");
     name == "std::io::stdio::_print"
         || method.is_some_and(|method| method.contains("Write>::write"))
-}
-
-/// Whether this function starts a thread.
-fn is_spawn(name: &str) -> bool {
-    let path = name.trim_start_matches('<').split("::<").next().unwrap_or(name);
-    path.starts_with("std::thread::")
-        && (path.ends_with("::spawn") || path.ends_with("::spawn_scoped"))
-}
-
-/// Whether this function waits for threads to end.
-fn is_join(name: &str) -> bool {
-    let is_of_threads = name.trim_start_matches('<').starts_with("std::thread::");
-    is_of_threads && (name.ends_with(">::join") || name.contains("::scope::<"))
 }
 
 /// Whether a call of `exit` has a constant other than 0. The test then fails in any case.

@@ -76,6 +76,11 @@ impl<'a> CallGraph<'a> {
         &self.own
     }
 
+    /// One of the program's own functions that refers to `callee`.
+    pub fn own_caller_of(&self, callee: SymbolId) -> Option<SymbolId> {
+        self.own.iter().copied().find(|&caller| self.ir.references(caller).contains(&callee))
+    }
+
     /// What one `instruction` of `function` can call.
     pub fn callees(&self, function: SymbolId, instruction: &Instruction) -> Vec<SymbolId> {
         let mut callees: Vec<SymbolId> = instruction.symbols().collect();

@@ -64,6 +64,10 @@ impl Checker<'_> {
 
     /// The error for a program whose cuts had these `failures`. The last cut was the whole program.
     pub fn explain(&self, failures: &[Failure]) -> Error {
+        if let Some(Failure::NeedsOurSystem(_)) = failures.last() {
+            return Error::Failed(errors_that_matter(failures)[0].text.clone());
+        }
+
         let last_difference =
             failures.iter().rfind(|failure| matches!(failure, Failure::Differs(_)));
         let error = match last_difference {

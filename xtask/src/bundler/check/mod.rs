@@ -10,6 +10,8 @@
 //! 3. `buffered_output`: nothing overtakes or loses what `common_io::run` buffers.
 //! 4. `surroundings`: it needs nothing from cargo's configuration.
 //! 5. `rust_version`: it needs no newer Rust than the judge has.
+//! 6. `other_system`: it compiles on the judge's operating system too.
+//! 7. `threads`: it starts none on a judge that allows none.
 //!
 //! `explain` words the refusals that do not come from one of those, and `remarks` holds all that
 //! is said about a bundle that passes.
@@ -22,12 +24,14 @@ mod debug_prints;
 mod editions;
 mod explain;
 mod newer_syntax;
+mod other_system;
 mod remarks;
 mod rust_version;
 mod source;
 mod surroundings;
 #[cfg(test)]
 mod tests;
+mod threads;
 
 pub use remarks::Remark;
 
@@ -62,13 +66,17 @@ pub enum Failure {
     DoesNotCompile(Vec<Message>),
     /// It compiles to other code than cargo's build.
     Differs(Vec<Message>),
+    /// It compiles here, and not on the judge's operating system.
+    NeedsOurSystem(Vec<Message>),
 }
 
 impl Failure {
     /// The errors or the differences. There is at least one.
     pub fn errors(&self) -> &[Message] {
         match self {
-            Failure::DoesNotCompile(errors) | Failure::Differs(errors) => errors,
+            Failure::DoesNotCompile(errors)
+            | Failure::Differs(errors)
+            | Failure::NeedsOurSystem(errors) => errors,
         }
     }
 }
@@ -104,6 +112,11 @@ impl<'a> Checker<'a> {
     fn check_compiled(&self, cut: &Emitted, outputs: &Outputs) -> Result<Finding> {
         let Emitted { program, printed } = cut;
         let source = Source::new(printed, program, self.layout);
+        let errors = other_system::errors(cut, &source, &self.compiler)?;
+        if !errors.is_empty() {
+            return Ok(Finding::Failed(Failure::NeedsOurSystem(errors)));
+        }
+
         let mut remarks = surroundings::remarks(program, self.layout, self.job);
         remarks.extend(rust_version::check(
             outputs.too_new.as_deref(),
@@ -182,6 +195,7 @@ impl<'a> Checker<'a> {
         {
             return fail(&first.text);
         }
+        threads::check(&bundle, source, self.job)?;
         let mut remarks = debug_prints::find(&bundle, source);
         remarks.extend(buffered_output::check(&bundle, program, source, self.job)?);
         Ok(remarks)

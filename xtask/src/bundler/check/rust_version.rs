@@ -63,8 +63,7 @@ fn novelty_of(lint: &Message, source: &Source, version: RustVersion) -> Novelty 
         source.text_from(offset).split(|c: char| !c.is_alphanumeric() && c != '_' && c != ':');
     let path = pieces.next().unwrap_or_default().trim_end_matches(':');
     // The message ends in "but this item is stable since `1.91.0`".
-    let headline = lint.text.lines().next().unwrap_or_default();
-    let since = headline.rsplit('`').nth(1).and_then(RustVersion::parse);
+    let since = lint.headline().rsplit('`').nth(1).and_then(RustVersion::parse);
     Novelty {
         place: source.place_at(offset).clone(),
         name: if path.is_empty() { "this".into() } else { format!("`{path}`") },

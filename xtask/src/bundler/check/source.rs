@@ -1,5 +1,6 @@
 //! Leads from the IR of a bundle to its text, and from there to the user's own files and names.
 
+use super::call_graph::CallGraph;
 use crate::bundler::model::{CrateId, Layout};
 use crate::bundler::rustc::ir::{Instruction, Ir, Position, SymbolId};
 use crate::bundler::rustc::{CRATE_NAME, SOURCE_NAME};
@@ -129,6 +130,14 @@ impl<'a> Source<'a> {
             instruction.and_then(|at| self.offset_in(ir, function, &ir.body(function)[at]));
         let offset = of_instruction.or_else(|| self.offset_of(ir, function));
         offset.map_or(&self.start, |offset| self.place_at(offset))
+    }
+
+    /// Where the program's own code calls `callee`, or else where that is.
+    pub fn place_of_call(&self, graph: &CallGraph, callee: SymbolId) -> &Place {
+        let ir = graph.ir;
+        let caller = graph.own_caller_of(callee).unwrap_or(callee);
+        let call = ir.body(caller).iter().position(|call| call.symbols().any(|id| id == callee));
+        self.place_of(ir, caller, call)
     }
 
     /// The crates of the bundle.

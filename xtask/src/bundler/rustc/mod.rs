@@ -106,6 +106,26 @@ impl Compiler<'_> {
         }))
     }
 
+    /// The errors in a `copy` of the bundle `printed`, which has each token at the same offset, when
+    /// these `cfgs` are set too.
+    pub fn errors_in_copy(
+        &self,
+        copy: &str,
+        printed: &Printed,
+        cfgs: &[String],
+    ) -> Result<Vec<Message>> {
+        let workspace = self.job.problem.workspace;
+        let scratch = Scratch::new(&workspace.target_dir)?;
+        files::write(&scratch.file(SOURCE_NAME), copy)?;
+
+        let compiler = self.job.options.settings.compiler.command(workspace.rustc());
+        let mut rustc = on_bundle(compiler, &scratch, &scratch.file("copy.rmeta"));
+        rustc.args(self.judges_flags()).args(["--emit=metadata", "--cap-lints=allow"]);
+        rustc.args(cfgs.iter().map(|cfg| format!("--cfg={cfg}")));
+        let output = toolchain::output_of(&mut rustc)?;
+        Ok(if output.status.success() { Vec::new() } else { report::errors(&output, printed) })
+    }
+
     /// The command that finds uses of std that are newer than the judge's Rust, if one is needed.
     fn clippy_command(&self, scratch: &Scratch) -> Result<Option<Command>> {
         let (VersionCheck::ByClippy(version) | VersionCheck::AtLeast(version)) =

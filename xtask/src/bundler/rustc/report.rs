@@ -26,6 +26,14 @@ pub struct Message {
     pub names: BTreeSet<String>,
 }
 
+impl Message {
+    /// Its first line, without the place.
+    pub fn headline(&self) -> &str {
+        let line = self.text.lines().next().unwrap_or_default();
+        line.split_once(": ").filter(|_| self.place.is_some()).map_or(line, |(_, rest)| rest)
+    }
+}
+
 /// The errors of a rustc that has failed on a bundle. There is at least one.
 pub fn errors(output: &Output, printed: &Printed) -> Vec<Message> {
     let reader = Reader { printed, origins: printed.line_origins() };

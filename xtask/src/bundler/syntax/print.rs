@@ -33,6 +33,11 @@ impl Printed {
         self.mark_at(offset).map(|mark| mark.id)
     }
 
+    /// Where the token with this `id` starts.
+    pub fn offset_of(&self, id: NodeId) -> Option<usize> {
+        self.marks.iter().find(|mark| mark.id == id).map(|mark| mark.offset)
+    }
+
     /// The tokens that start in `span`.
     pub fn ids_in(&self, span: Range<usize>) -> impl Iterator<Item = NodeId> {
         self.marks_in(span).iter().map(|mark| mark.id)
