@@ -22,7 +22,7 @@ const ALL_FEATURES: Flag = Flag::new("--all-features", "Turn on every feature");
 const NO_DEFAULT_FEATURES: Flag =
     Flag::new("--no-default-features", "Leave the default features off");
 const PROVIDED: Flag =
-    Flag::new("--provided CRATES", "Leave these crates, or `all` from a registry, to the judge");
+    Flag::new("--provided CRATES", "Leave these crates, or `all` that it has, to the judge");
 
 /// The flags of every command that bundles.
 const BUILD_FLAGS: &[Flag] = &[PROVIDED, FEATURES, ALL_FEATURES, NO_DEFAULT_FEATURES];

@@ -3,7 +3,7 @@
 
 use super::Edition::{self, E2018, E2021, E2024};
 use super::settings::Table;
-use super::{Problem, RustVersion};
+use super::{Package, Problem, RustVersion};
 
 /// How one online judge builds and runs Rust. What we do not know is empty or `None`.
 #[derive(Clone, Copy, Hash)]
@@ -27,6 +27,31 @@ pub struct Judge {
     pub stack_limit_mb: Option<u64>,
     pub is_windows: bool,
     pub forbids_threads: bool,
+    pub crates: Crates,
+}
+
+/// The published crates that a judge has installed.
+#[derive(Clone, Copy, Hash, PartialEq)]
+pub enum Crates {
+    Unknown,
+    /// Too many to list.
+    Many,
+    /// Each is a name, or a name and the start of its version, as in `rand 0.8`.
+    Only(&'static [&'static str]),
+}
+
+impl Crates {
+    /// Whether `package` is known to be none of them.
+    pub fn lack(self, package: &Package) -> bool {
+        let Crates::Only(crates) = self else { return false };
+        let is_package = |entry: &&str| match entry.split_once(' ') {
+            Some((name, version)) => {
+                name == package.name && package.version.starts_with(&format!("{version}."))
+            }
+            None => *entry == package.name,
+        };
+        !crates.iter().any(is_package)
+    }
 }
 
 /// The columns that a row leaves out.
@@ -43,6 +68,7 @@ const UNKNOWN: Judge = Judge {
     stack_limit_mb: None,
     is_windows: false,
     forbids_threads: false,
+    crates: Crates::Unknown,
 };
 
 /// Its problems can also be judged from a clone of its repository, with no address.
@@ -53,6 +79,7 @@ pub const LIBRARY_CHECKER: Judge = Judge {
     rust_version: Some(RustVersion::minor(94)),
     source_limit_bytes: Some(1 << 20),
     memory_limit_mb: Some(1024),
+    crates: Crates::Only(&[]),
     ..UNKNOWN
 };
 
@@ -65,6 +92,7 @@ const JUDGES: &[Judge] = &[
         cfgs: &["atcoder"],
         variables: &[("ATCODER", "1")],
         source_limit_bytes: Some(512 << 10),
+        crates: Crates::Many,
         ..UNKNOWN
     },
     Judge { name: "Baekjoon", hosts: &["acmicpc.net"], editions: &[E2021, E2024], ..UNKNOWN },
@@ -77,6 +105,7 @@ const JUDGES: &[Judge] = &[
         source_limit_bytes: Some(64_000),
         stack_limit_mb: Some(256),
         is_windows: true,
+        crates: Crates::Only(&[]),
         ..UNKNOWN
     },
     Judge {
@@ -99,6 +128,7 @@ const JUDGES: &[Judge] = &[
         editions: &[E2021],
         source_limit_bytes: Some(64 << 10),
         forbids_threads: true,
+        crates: Crates::Only(&["dmoj", "libc", "rand 0.8", "rand_xoshiro"]),
         ..UNKNOWN
     },
     Judge {
@@ -106,6 +136,7 @@ const JUDGES: &[Judge] = &[
         hosts: &["kattis.com"],
         editions: &[E2021],
         source_limit_bytes: Some(128 << 10),
+        crates: Crates::Only(&[]),
         ..UNKNOWN
     },
     LIBRARY_CHECKER,
@@ -127,6 +158,7 @@ const JUDGES: &[Judge] = &[
     Judge {
         name: "yukicoder",
         hosts: &["yukicoder.me"],
+        crates: Crates::Only(&["num", "proconio"]),
         editions: &[E2024],
         rust_version: Some(RustVersion::minor(92)),
         ..UNKNOWN
@@ -186,6 +218,12 @@ mod tests {
             judge.rust_version.map(|version| version.to_string()).or(least).unwrap_or_default(),
             editions.join(", "),
             judge.source_limit_bytes.map(|bytes| bytes.to_string()).unwrap_or_default(),
+            match judge.crates {
+                Crates::Unknown => String::new(),
+                Crates::Many => "many".into(),
+                Crates::Only([]) => "none".into(),
+                Crates::Only(crates) => crates.join(", "),
+            },
             others.join(", "),
         ];
         format!("| {} |\n", cells.join(" | "))

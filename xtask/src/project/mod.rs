@@ -20,7 +20,7 @@ pub use build::Build;
 pub use case_folder::{CaseFolder, CaseSource};
 pub use compilers::{JudgeCompiler, Rustc};
 pub use edition::Edition;
-pub use judges::{Judge, LIBRARY_CHECKER};
+pub use judges::{Crates, Judge, LIBRARY_CHECKER};
 pub use package::{Dependency, DependencyKind, Package, Source, Target, TargetKind};
 pub use problem::{FeatureFlags, Problem};
 pub use rust_version::RustVersion;

@@ -321,11 +321,14 @@ fn programs(sandbox: &Sandbox) -> usize {
 
 #[test]
 fn a_new_contest_gets_its_judges_edition_if_that_lacks_the_workspaces() {
-    for (host, line) in
-        [("atcoder.jp", "edition = \"2024\""), ("codeforces.com", "edition.workspace")]
+    for (host, line, hints) in
+        [("atcoder.jp", "edition = \"2024\"", 1), ("codeforces.com", "edition.workspace", 0)]
     {
         let sandbox = Sandbox::with_common_io();
-        send_all(&sandbox, &[message("A. Sum", &format!("https://{host}/a"), "", 1)]);
+        let messages =
+            ["A", "B"].map(|title| message(title, &format!("https://{host}/{title}"), "", 2));
+        let said = send_all(&sandbox, &messages);
+        assert_eq!(said.matches("set `provided = \"all\"`").count(), hints, "{said}");
         assert!(sandbox.read("round/Cargo.toml").contains(line), "{host}");
         sandbox.xtask("judge a").quietly_ok();
     }

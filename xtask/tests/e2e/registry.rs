@@ -94,6 +94,29 @@ fn provided_crates_are_left_to_the_judge() {
     sandbox.set_judge("provided = \"all\"");
     sandbox.xtask("judge").ok();
     assert!(!sandbox.read("target/bundle/app.rs").contains("fn one"));
+
+    // This judge is known to have no crates, but a name is the user's own word.
+    sandbox.set_judge("provided = \"all\"\nurl = \"https://codeforces.com\"");
+    assert_prints(&sandbox, &sandbox.xtask("bundle app").quietly_ok(), "914");
+    assert!(!sandbox.xtask("bundle app --provided reader").ok().contains("fn two"));
+}
+
+#[test]
+fn a_hint_names_the_published_crate_and_only_where_the_judge_may_have_it() {
+    let sandbox = with_registry("hint", "kit = { path = \"kit\" }", "fn main() { kit::f() }");
+    publish(
+        &sandbox,
+        "loader",
+        "",
+        "macro_rules! load { () => { mod a; } } load!(); pub fn f() { a::f() }",
+    );
+    sandbox.write("registry/loader/src/a.rs", "pub fn f() {}");
+    sandbox.write("kit/Cargo.toml", manifest("kit", "2021") + "[dependencies]\nloader = \"0.1\"");
+    sandbox.write("kit/src/lib.rs", "pub fn f() { loader::f() }");
+    sandbox.xtask("bundle app").fails(1, "leave it out with --provided loader\n");
+    sandbox.xtask("bundle app --provided loader").quietly_ok();
+    sandbox.set_judge("url = \"https://codeforces.com\"");
+    sandbox.xtask("bundle app").fails(1, "`loader`; Codeforces cannot provide the crate");
 }
 
 #[test]

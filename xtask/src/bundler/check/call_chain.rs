@@ -3,24 +3,25 @@
 //! We search cargo's build outwards from `main`, take the nearest function of that library, and
 //! follow its chain of callers back to the user's own code.
 
-use crate::bundler::model::{CrateId, Layout, loaded_as};
+use crate::bundler::model::{CrateId, Job, Layout, Role, loaded_as};
 use crate::bundler::reference::Variant;
 use crate::bundler::rustc::ir::{Ir, Position, SymbolId};
 use crate::error::Error;
+use crate::project::Package;
 use std::cmp::Reverse;
-use std::collections::{HashMap, VecDeque};
+use std::collections::{BTreeSet, HashMap, VecDeque};
 use std::path::Path;
 
 /// Rewords the `error` about the `refused` crate, so that it starts with the user's own call. Gives
-/// `None` if cargo's build, which is `variant`, shows no such call. `root` is the workspace's
-/// folder.
+/// `None` if cargo's build, which is `variant`, shows no such call.
 pub fn explain(
     error: &Error,
     refused: CrateId,
     layout: &Layout,
     variant: &Variant,
-    root: &Path,
+    job: &Job,
 ) -> Option<Error> {
+    let root = &job.problem.workspace.root;
     let ir = Ir::read(&variant.texts);
     let search = Search::from_main(&ir, layout, root);
     let (caller, callee) = search.users_call_leading_to(search.nearest_function_of(refused)?)?;
@@ -30,19 +31,26 @@ pub fn explain(
     let file = file.strip_prefix(root).unwrap_or(&file).display();
     let function = ir.symbols[callee].name.split("::<").next()?;
 
-    // The user can name only their own dependencies.
-    let direct = layout.crates[CrateId::BINARY].dependencies.values();
-    let leading: Vec<&str> = direct
-        .filter(|&&direct| layout.depends_on(direct, refused))
-        .map(|&direct| layout.crates[direct].package.name.as_str())
-        .collect();
-    Some(Error::Failed(format!(
-        "{file}:{line}: cannot bundle: `{function}` leads to the crate `{}`\n{}\n\
-         if the judge has it, leave it out with --provided {}",
-        layout.crates[refused].package.name,
-        error.to_string().lines().next()?,
-        leading.join(",")
-    )))
+    let name = &layout.crates[refused].package.name;
+    let call = format!("{file}:{line}: cannot bundle: `{function}` leads to the crate `{name}`");
+
+    let published = published_crates_leading_to(refused, layout);
+    if published.is_empty() {
+        return Some(Error::Failed(format!("{call}\n{error}")));
+    }
+    let cure = job.options.settings.cure_for_crates(&published);
+    Some(Error::Failed(format!("{call}\n{}\n{cure}", error.to_string().lines().next()?)))
+}
+
+/// The published crates that the user's own code names, and that depend on the `refused` one.
+fn published_crates_leading_to(refused: CrateId, layout: &Layout) -> Vec<&Package> {
+    let is_published = |krate: CrateId| layout.crates[krate].role == Role::ThirdParty;
+    let users_own = layout.crates.iter().filter(|krate| krate.role != Role::ThirdParty);
+    let named: BTreeSet<CrateId> =
+        users_own.flat_map(|krate| krate.dependencies.values().copied()).collect();
+    let leading =
+        named.into_iter().filter(|&krate| is_published(krate) && layout.depends_on(krate, refused));
+    leading.map(|krate| &layout.crates[krate].package).collect()
 }
 
 /// The result of a breadth-first search from `main`.

@@ -43,8 +43,8 @@ impl Checker<'_> {
             self.layout.libraries_in(cut).into_iter().find(|(_, body)| holds_it(body))
             && let Some(variant) = self.reference.variants().first()
         {
-            let root = &self.job.problem.workspace.root;
-            let from_users_call = call_chain::explain(&error, library, self.layout, variant, root);
+            let from_users_call =
+                call_chain::explain(&error, library, self.layout, variant, self.job);
             return Some(from_users_call.unwrap_or(error));
         }
         Some(error)
@@ -191,7 +191,7 @@ fn cure_in(krate: &Crate, edit: &str, job: &Job) -> String {
     if krate.role != Role::ThirdParty {
         return edit.into();
     }
-    job.options.settings.cure_for_crates(&[&krate.package.name])
+    job.options.settings.cure_for_crates(&[&krate.package])
 }
 
 /// The crate that has the code at `place`, unless it is written in the bundle's edition.

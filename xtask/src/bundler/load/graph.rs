@@ -273,14 +273,17 @@ impl<'a> Graph<'a> {
 
     /// Whether the user has said that the judge has this package, under any of its names.
     fn is_provided(&self, package: &Package, dependency: &Dependency) -> bool {
-        let is_from_registry = dependency.source == Source::Registry;
+        let options = self.job.options;
+        let is_among_all =
+            dependency.source == Source::Registry && !options.settings.lacks(package);
         let library = package.library().map(Target::crate_name).unwrap_or_default();
         let names = [&package.name, dependency.key(), &library].map(|name| name.replace('-', "_"));
 
-        let options = self.job.options;
-        options.provided.iter().chain(&options.settings.provided).any(|name| {
-            name == "all" && is_from_registry || names.contains(&name.replace('-', "_"))
-        })
+        options
+            .provided
+            .iter()
+            .chain(&options.settings.provided)
+            .any(|name| name == "all" && is_among_all || names.contains(&name.replace('-', "_")))
     }
 
     /// Whether a feature of `user` turns on its optional `dependency`.

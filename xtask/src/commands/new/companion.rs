@@ -4,7 +4,7 @@ use super::change::Change;
 use super::listen::{Listener, Status};
 use super::message::Message;
 use super::scaffold::{self, Heading};
-use super::{names, samples};
+use super::{dependencies, names, samples};
 use crate::error::{Result, fail};
 use crate::files::{self, shown};
 use crate::json::Json;
@@ -79,6 +79,7 @@ fn add(change: &mut Change, contest: &str, message: &Message) -> Result<()> {
     let cases = cases_of(problem);
     let manifest = problem.package.manifest.clone();
     let missing = missing_settings(problem, message);
+    let is_first_address = !has_any_address(problem.workspace, problem.package);
     if !missing.is_empty() {
         let table = ["package", "metadata", "judge", &name];
         change.edit(&manifest, |text| Document::parse(text).with_keys(&table, &missing))?;
@@ -88,6 +89,9 @@ fn add(change: &mut Change, contest: &str, message: &Message) -> Result<()> {
     let plural = if count == 1 { "" } else { "s" };
     let kind = if message.is_interactive { ", interactive" } else { "" };
     change.tell(format!("{contest}/{name}: {} ({count} new sample{plural}{kind})", message.title));
+    if is_first_address {
+        dependencies::mention_provided(change, &format!("{contest}/{name}"))?;
+    }
     if message.has_odd_files {
         terminal::warn(format_args!(
             "{contest}/{name} uses a file with no plain, fixed name; set `input-file` or \
@@ -95,6 +99,12 @@ fn add(change: &mut Change, contest: &str, message: &Message) -> Result<()> {
         ));
     }
     Ok(())
+}
+
+/// Whether some problem of the `contest` has a `url` of its own.
+fn has_any_address(workspace: &Workspace, contest: &Package) -> bool {
+    let mut problems = contest.binaries().map(|binary| Problem::new(workspace, contest, binary));
+    problems.any(|problem| Table::judge(problem).own_value("url").is_some())
 }
 
 /// What the problem's source file is to start with.

@@ -5,7 +5,8 @@ use super::change::Change;
 use crate::bundler::{NamedCrate, crates_named_in};
 use crate::error::Result;
 use crate::files::{self, shown};
-use crate::project::Package;
+use crate::project::settings::Table;
+use crate::project::{Crates, Judge, Package};
 use crate::terminal;
 use crate::toml::Document;
 
@@ -33,6 +34,23 @@ pub fn add_those_of(blank: &str, contest: &str, change: &mut Change) -> Result<(
     change.edit(&package.manifest, |text| {
         Document::parse(text).with_keys(&["dependencies"], &entries)
     })
+}
+
+/// Tells of the key `provided`, if the problem's judge has many crates and none is left to it.
+pub fn mention_provided(change: &mut Change, full_name: &str) -> Result<()> {
+    let problem = change.workspace.problem(Some(full_name), "one problem")?;
+    let judge = Judge::of(problem).filter(|judge| judge.crates == Crates::Many);
+    if let Some(judge) = judge
+        && Table::judge(problem).value("provided").is_none()
+    {
+        change.tell(format!(
+            "{} has crates such as proconio; to keep them out of your bundles, set \
+             `provided = \"all\"` under [package.metadata.judge] in {}",
+            judge.name,
+            shown(&problem.package.manifest)
+        ));
+    }
+    Ok(())
 }
 
 /// Whether the dependency `key` gives the crate that code calls `name`.

@@ -79,9 +79,14 @@ fn run(args: &Args) -> Result<()> {
 /// Adds a problem, its test kit, or both.
 fn add_to_contest(change: &mut Change, contest: &str, name: &str, args: &Args) -> Result<()> {
     let wants_only_kit = args.has(TESTKIT) && scaffold::has_problem(change, contest, name);
+    let is_new_contest = change.package(contest).is_none();
+    let full_name = format!("{contest}/{name}");
     if !wants_only_kit {
         scaffold::add_problem(change, contest, name, &Heading::plain(name))?;
-        tell_next_steps(change, &format!("{contest}/{name}"))?;
+        tell_next_steps(change, &full_name)?;
+    }
+    if is_new_contest {
+        dependencies::mention_provided(change, &full_name)?;
     }
     if args.has(TESTKIT) {
         kit::add(change, contest, name)?;

@@ -3,7 +3,9 @@
 use super::table::{Table, count, text, texts};
 use super::{JUDGE_KEYS, KIT_KEYS};
 use crate::json::Json;
-use crate::project::{Edition, Judge, JudgeCompiler, Problem, RustVersion, Rustc, toolchain};
+use crate::project::{
+    Edition, Judge, JudgeCompiler, Package, Problem, RustVersion, Rustc, toolchain,
+};
 
 /// What bundling needs to know of the judge.
 #[derive(Clone, Default, Hash)]
@@ -15,7 +17,7 @@ pub struct BuildSettings {
     pub source_limit_bytes: Option<usize>,
     pub compiler: JudgeCompiler,
     pub version_check: VersionCheck,
-    /// The crates that the judge has, where `all` is every one from a registry.
+    /// The crates that the judge has, where `all` is every one from a registry that it may have.
     pub provided: Vec<String>,
     /// The judge talks with the program, so its output must not be buffered.
     pub is_interactive: bool,
@@ -79,8 +81,20 @@ impl BuildSettings {
         own.nearest_of(&self.editions)
     }
 
-    /// What the user can do about published crates of these `names` that cannot be bundled.
-    pub fn cure_for_crates(&self, names: &[&str]) -> String {
+    /// Whether the judge is known not to have this published `package`.
+    pub fn lacks(&self, package: &Package) -> bool {
+        self.judge.is_some_and(|judge| judge.crates.lack(package))
+    }
+
+    /// What the user can do about published `packages` that cannot be bundled.
+    pub fn cure_for_crates(&self, packages: &[&Package]) -> String {
+        if let Some(Package { name, .. }) = packages.iter().find(|package| self.lacks(package)) {
+            return format!(
+                "do without that part of `{name}`; {} cannot provide the crate",
+                self.judge_name()
+            );
+        }
+        let names: Vec<&str> = packages.iter().map(|package| package.name.as_str()).collect();
         format!("if the judge has it, leave it out with --provided {}", names.join(","))
     }
 
