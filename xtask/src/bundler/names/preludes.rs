@@ -81,8 +81,16 @@ pub fn declarations(nodes: &[Node]) -> impl Iterator<Item = Item<'_>> {
 
 /// The bundled crate that an `extern crate` in `krate` names, if it names one.
 pub fn bundled_crate(declaration: &Item, layout: &Layout, krate: CrateId) -> Option<CrateId> {
-    match declaration.rest[2].name()? {
-        "self" => Some(krate),
-        name => layout.crates[krate].dependencies.get(name).copied(),
+    let name = declaration.rest[2].name()?;
+    if name == "self" {
+        return Some(krate);
     }
+    if layout.crates[krate].provided.contains_key(name) {
+        return None;
+    }
+    // In a macro's rules, the name may be that of a dependency of the caller.
+    let all = CrateId::enumerate(&layout.crates).map(|(id, _)| id);
+    let callers = all.filter(|&caller| layout.depends_on(caller, krate));
+    let mut crates = [krate].into_iter().chain(callers);
+    crates.find_map(|krate| layout.crates[krate].dependencies.get(name).copied())
 }
