@@ -16,9 +16,6 @@ use crate::bundler::syntax::tree::Node;
 use std::cmp::Reverse;
 use std::collections::BTreeSet;
 
-/// Deciding a `cfg_attr` moves its attributes to its first line, from at most this many below.
-const MAX_LINES_MOVED: usize = 4;
-
 /// Some code that may be a call of a proc macro.
 pub struct CallSite<'a> {
     pub form: Form<'a>,
@@ -99,14 +96,14 @@ impl<'a> Records<'a> {
         }
         let has_same_name = record.name == name;
         let is_here = record.call == *call.place;
+        let is_on_same_line =
+            record.call.file == call.place.file && record.call.line == call.place.line;
         // An import may have renamed the macro. Then the position must do, which it can only until
         // a call here has been expanded, since all of that output is here too.
         let is_first_here = is_here && self.used().all(|used| used.call != *call.place);
 
         match call.form {
-            Form::Attribute | Form::Derive => {
-                is_first_here || has_same_name && is_just_below(&record.call, call.place)
-            }
+            Form::Attribute | Form::Derive => is_first_here || has_same_name && is_on_same_line,
             Form::InSource { .. } if is_here => true,
             Form::InSource { arguments } | Form::InOutput { arguments } => {
                 (has_same_name || is_first_here) && spelling(arguments) == spelling(&record.input)
@@ -124,11 +121,6 @@ impl<'a> Records<'a> {
 fn last_segment(nodes: &[Node]) -> Option<&str> {
     let path = nodes.iter().take_while(|node| node.name().is_some() || node.is_any(&["::", "$"]));
     path.last()?.name()
-}
-
-/// Whether `place` is on the line of `top`, or on one that a `cfg_attr` there may reach.
-fn is_just_below(place: &Place, top: &Place) -> bool {
-    place.file == top.file && (top.line..=top.line + MAX_LINES_MOVED).contains(&place.line)
 }
 
 /// The tokens of `nodes` without blanks or parentheses, which passing through a macro may add.

@@ -8,7 +8,6 @@ use super::{Refusals, Switches};
 use crate::bundler::syntax::attributes::{self, Attribute};
 use crate::bundler::syntax::items::Item;
 use crate::bundler::syntax::literals;
-use crate::bundler::syntax::print::plain;
 use crate::bundler::syntax::shapes::{
     arguments_of, follows, is_macro_text, list, rules_of, templates,
 };
@@ -130,12 +129,10 @@ impl Decider<'_> {
         {
             let mut metas = decide_meta(attribute.meta, self.switches);
             if metas.is_empty() && zone != Zone::Code {
-                metas.push(format!("cfg({ALWAYS})"));
+                metas.push(code(&format!("cfg({ALWAYS})"), &group.inner[at].place));
             }
-            let bang = if attribute.is_inner { "!" } else { "" };
-            let text: String = metas.iter().map(|meta| format!(" #{bang}[{meta}]")).collect();
-            let nodes = code(&text, &group.inner[at].place);
-            group.replace(attribute.range, nodes);
+            let nodes = metas.iter().flat_map(|meta| attributes::around(meta, attribute.is_inner));
+            group.replace(attribute.range.clone(), nodes.collect());
             if !metas.is_empty() {
                 return;
             }
@@ -148,26 +145,42 @@ fn switches_off(attribute: &Attribute) -> bool {
     never_holds(attribute) || matches!(attribute.meta, [word] if word.is_any(&["test", "bench"]))
 }
 
-/// What `meta`, the inside of an attribute, comes to. That may be no attribute, or several.
-fn decide_meta(meta: &[Node], switches: &Switches) -> Vec<String> {
-    let [name, arguments] = meta else { return vec![plain(meta)] };
+/// What `meta`, the inside of an attribute, comes to. That may be no attribute, or several. Their
+/// tokens keep their places, by which a proc macro's call is found.
+fn decide_meta(meta: &[Node], switches: &Switches) -> Vec<Vec<Node>> {
+    let [name, arguments] = meta else { return vec![meta.to_vec()] };
     let mut parts = list(&arguments.inner);
     let Some(predicate) = parts.next().filter(|_| name.is_any(&["cfg", "cfg_attr"])) else {
-        return vec![plain(meta)];
+        return vec![meta.to_vec()];
     };
     let condition = simplify(predicate, switches);
+    let with_condition = |rest: &[Node]| {
+        let inner = [&code(&condition, &name.place), rest].concat();
+        vec![vec![name.clone(), arguments.with_inner(inner)]]
+    };
+
+    // The comma in a macro's `$(..),*` separates no parts.
+    if arguments.inner.windows(2).any(|pair| pair[0].is("$") && pair[1].is("(")) {
+        return with_condition(&arguments.inner[predicate.len()..]);
+    }
     if name.is("cfg") {
-        return if condition == ALWAYS { Vec::new() } else { vec![format!("cfg({condition})")] };
+        return if condition == ALWAYS { Vec::new() } else { with_condition(&[]) };
     }
 
-    let metas: Vec<String> = parts.flat_map(|meta| decide_meta(meta, switches)).collect();
+    let metas: Vec<Vec<Node>> = parts.flat_map(|meta| decide_meta(meta, switches)).collect();
     if condition == ALWAYS {
-        metas
-    } else if condition == NEVER || metas.is_empty() {
-        Vec::new()
-    } else {
-        vec![format!("cfg_attr({condition}, {})", metas.join(", "))]
+        return metas;
     }
+    if condition == NEVER || metas.is_empty() {
+        return Vec::new();
+    }
+    let mut rest = Vec::new();
+    for mut meta in metas {
+        meta[0].space = " ".into();
+        rest.extend(code(",", &name.place));
+        rest.extend(meta);
+    }
+    with_condition(&rest)
 }
 
 /// Removes the modules and functions of a `template` that can never be compiled, such as tests.
@@ -243,6 +256,7 @@ fn end_of_target(group: &Node, start: usize) -> Option<usize> {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::bundler::syntax::print::plain;
     use crate::bundler::syntax::tree::sample;
 
     fn decided(text: &str) -> crate::error::Result<String> {
@@ -265,6 +279,8 @@ mod tests {
             (r#"#[cfg(not(test))] #[cfg_attr(feature = "on", a, b(c))] x"#, "#[a] #[b(c)] x"),
             ("#[cfg_attr(unix, cfg_attr(test, a), b)] x", "#[cfg_attr(unix, b)] x"),
             (r#"cfg!(all(set, key = "a", key = "b"))"#, r#"cfg!(key = "b")"#),
+            ("m!(#[cfg($($a),*)])", "m!(#[cfg($($a),*)])"),
+            ("m!(#[cfg_attr(set, $($a),*)])", "m!(#[cfg_attr(all(), $($a),*)])"),
             ("#[inline] #[test] fn t() {} x", "x"),
             ("S { #[cfg(test)] a: u8, b: u8 }", "S { b: u8 }"),
             ("S { #[cfg(test)] a: M<u8, u8> }", "S { #[cfg(any())] a: M<u8, u8> }"),

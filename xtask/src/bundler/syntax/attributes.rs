@@ -3,7 +3,7 @@
 use super::lexer::Kind;
 use super::print::plain;
 use super::shapes::list;
-use super::tree::Node;
+use super::tree::{Node, code};
 use std::ops::Range;
 
 /// One attribute or doc comment in a list of nodes.
@@ -74,6 +74,16 @@ pub fn start_of_run(nodes: &[Node], mut end: usize) -> usize {
         end = start;
     }
     end
+}
+
+/// An attribute around `meta`, at the place of that. Rustc too places a macro that it has taken out
+/// of a `cfg_attr` there.
+pub fn around(meta: &[Node], is_inner: bool) -> Vec<Node> {
+    let mut nodes = code(if is_inner { " #![]" } else { " #[]" }, &meta[0].place);
+    let brackets = nodes.len() - 1;
+    nodes[brackets].inner = meta.to_vec();
+    nodes[brackets].inner[0].space.clear();
+    nodes
 }
 
 /// The `cfg` attributes for some predicates.

@@ -173,16 +173,14 @@ impl<'a> Item<'a> {
         let mut choices =
             attributes::outer(self.nodes, 0).filter(|attribute| attribute.name() == "cfg_attr");
         let choice = choices.find(|choice| list(choice.arguments()).skip(1).any(&is_wanted))?;
-        let mut parts = list(choice.arguments()).map(plain);
-        let condition = parts.next()?;
-        let chosen: String = parts.map(|meta| format!(" #[{meta}]")).collect();
+        let mut parts = list(choice.arguments());
+        let condition = plain(parts.next()?);
+        let chosen: Vec<Node> = parts.flat_map(|meta| attributes::around(meta, false)).collect();
 
         let place = &self.nodes[choice.range.start].place;
         let above = &self.nodes[..choice.range.start];
         let below = &self.nodes[choice.range.end..];
-        let with =
-            [&code(&format!("#[cfg({condition})]"), place), above, &code(&chosen, place), below]
-                .concat();
+        let with = [&code(&format!("#[cfg({condition})]"), place), above, &chosen, below].concat();
         let without = [&code(&format!("\n#[cfg(not({condition}))]"), place), above, below].concat();
         Some([with, without].concat())
     }
