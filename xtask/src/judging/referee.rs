@@ -26,6 +26,8 @@ pub struct Referee {
     pub(super) launcher: Launcher,
     /// The problem is marked `interactive`. Without an interactor, a failure then proves nothing.
     pub(super) is_marked_interactive: bool,
+    /// Why an output that is not the answer may be right all the same.
+    pub(super) doubt: Option<String>,
 }
 
 /// How an output is compared with the answer, where there is no checker.
@@ -84,6 +86,11 @@ impl Referee {
                 "the problem is interactive and has no interactor, and a sample shows only one of \
                  the right dialogues; set `interactor`, or add one to the test kit",
             ));
+        }
+        if let (Err(fault), Some(doubt)) = (&mut result, &self.doubt)
+            && [Verdict::WrongAnswer, Verdict::Unjudged].contains(&fault.verdict)
+        {
+            *fault = Fault::new(Verdict::JudgeError, format!("{}\n{doubt}", fault.details));
         }
         Ok(Outcome::new(run, result))
     }

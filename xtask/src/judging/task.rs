@@ -16,7 +16,9 @@ use crate::error::Result;
 use crate::files::Scratch;
 use crate::process::{Limits, MEGABYTE, OUTPUT_LIMIT};
 use crate::project::settings::{Convention, JudgeSettings, Table};
-use crate::project::{CaseFolder, CaseSource, Judge, LIBRARY_CHECKER, Problem, library_checker};
+use crate::project::{
+    CaseFolder, CaseSource, FeatureFlags, Judge, LIBRARY_CHECKER, Problem, library_checker,
+};
 use crate::terminal;
 use std::path::PathBuf;
 use std::time::Duration;
@@ -136,6 +138,27 @@ impl<'a> Task<'a> {
         last.map_or(&[], |case| &case.flags)
     }
 
+    /// Like [`Task::referee`], but it builds the kit itself. A kit that is half written does not
+    /// keep a solution from passing.
+    pub fn referee_with_own_kit(
+        &self,
+        features: &FeatureFlags,
+        scratch: &Scratch,
+    ) -> Result<Referee> {
+        if self.package.is_some() {
+            return self.referee(None, scratch);
+        }
+        match Testkit::if_any(self.problem, features, scratch) {
+            Ok(kit) => self.referee(kit.as_ref(), scratch),
+            Err(cause) => {
+                let kit = self.problem.kit_name();
+                let doubt = format!("{kit} may have a checker or an interactor, but {cause}");
+                let referee = self.referee(None, scratch)?;
+                Ok(Referee { doubt: Some(doubt).filter(|_| !referee.has_helper()), ..referee })
+            }
+        }
+    }
+
     /// Builds the checker and the interactor. Those of a package or of the settings come before
     /// those of the test `kit`.
     pub fn referee(&self, kit: Option<&Testkit>, scratch: &Scratch) -> Result<Referee> {
@@ -169,6 +192,7 @@ impl<'a> Task<'a> {
             rule,
             launcher: self.launcher.clone(),
             is_marked_interactive: self.settings.is_interactive,
+            doubt: None,
         })
     }
 }

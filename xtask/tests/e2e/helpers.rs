@@ -123,7 +123,10 @@ fn a_kit_can_check_and_talk_for_stress_and_judge() {
             format!("fn main() -> std::process::ExitCode {{ {main} }}"),
         );
     };
-    sandbox.write("round/examples/split-testkit.rs", SPLITTING_KIT);
+    // Its main file does not show that it has a checker.
+    sandbox.write("round/kit.rs", SPLITTING_KIT.replace("fn main", "pub fn main"));
+    let kit = "#[path = \"../kit.rs\"] mod kit; use kit::main;";
+    sandbox.write("round/examples/split-testkit.rs", kit);
     solve("split", "run", "let n: u32 = input.read()?; output.println((n / 2, n / 2));");
     sandbox
         .xtask("stress split")
@@ -137,6 +140,8 @@ fn a_kit_can_check_and_talk_for_stress_and_judge() {
     );
     sandbox.xtask("stress split --count 20").ok();
     sandbox.xtask("judge split").says(&["split: 1 of 1 AC"]);
+    sandbox.write_case("round/cases/split/other-answer", "4", "1 3");
+    sandbox.xtask("judge split").says(&["split: 2 of 2 AC"]);
 
     sandbox.write("round/examples/guess-testkit.rs", GUESSING_KIT);
     let search = "let (mut low, mut high) = (0, 64); loop { let middle = (low + high) / 2; output.println(middle);
@@ -148,4 +153,15 @@ fn a_kit_can_check_and_talk_for_stress_and_judge() {
         .xtask("stress guess")
         .says(&["too many guesses", "> 6\n        < 1\n"])
         .fails(1, "its interactor");
+}
+
+#[test]
+fn a_kit_that_does_not_compile_leaves_only_a_differing_output_in_doubt() {
+    let sandbox = obedient("");
+    sandbox.write("examples/app-testkit.rs", "fn main() { unfinished }");
+    sandbox.write_case("cases/equal", "1", "1");
+    sandbox.write_case("cases/other", "1", "2");
+    let judged = sandbox.xtask("judge");
+    judged.says(&["app-testkit may have a checker", "cannot find value `unfinished`"]);
+    assert_eq!(judged.verdicts(), "AC equal, JE other");
 }

@@ -12,7 +12,6 @@ use crate::error::{Error, Result, fail};
 use crate::files::{self, Scratch};
 use crate::judging::cases::{self, Case};
 use crate::judging::report::Extent;
-use crate::judging::testkit::Testkit;
 use crate::judging::{Referee, Submission, Task};
 use crate::project::settings::{BuildSettings, SubmitSettings, Table};
 use crate::project::{CaseSource, Edition, Problem, Workspace};
@@ -155,13 +154,7 @@ fn build_and_judge(task: &Task, options: &Options, args: &Args) -> Result<Total>
 
     let scratch = Scratch::new(&problem.workspace.target_dir)?;
     let builder = task.builder(options, &scratch);
-    let build_referee = || {
-        let kit = match task.package {
-            Some(_) => None,
-            None => Testkit::for_judging(problem, &options.features, &scratch)?,
-        };
-        task.referee(kit.as_ref(), &scratch)
-    };
+    let build_referee = || task.referee_with_own_kit(&options.features, &scratch);
     let (referee, submission) = if args.has(DEBUG) {
         (build_referee()?, Submission::of_debug_build(builder, task.limits)?)
     } else {

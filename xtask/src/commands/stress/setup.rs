@@ -6,7 +6,7 @@ use super::sources::{Generator, Oracle, build_tool};
 use crate::bundler::Options;
 use crate::error::{Result, fail};
 use crate::files::Scratch;
-use crate::judging::testkit::{Recipe, Testkit};
+use crate::judging::testkit::{self, Recipe, Testkit};
 use crate::judging::{Mode, Referee, Submission, Task};
 use crate::parallel;
 use crate::process::Limits;
@@ -52,7 +52,6 @@ impl<'a> Setup<'a> {
         options: &'a Options,
         scratch: &'a Scratch,
     ) -> Result<Setup<'a>> {
-        check_interactor(task, &options.features, scratch)?;
         let (tools, submission) = parallel::both(
             || build_tools(task, replacements, &options.features, scratch),
             || Submission::of_bundle(task.builder(options, scratch), task.limits, None),
@@ -102,20 +101,6 @@ impl<'a> Setup<'a> {
     }
 }
 
-/// Fails for an interactive problem that has nothing to talk with.
-fn check_interactor(task: &Task, features: &FeatureFlags, scratch: &Scratch) -> Result<()> {
-    if task.is_interactive()
-        && !task.has_interactor()
-        && Testkit::for_judging(task.problem, features, scratch)?.is_none()
-    {
-        return fail(format_args!(
-            "{} is interactive and has no interactor; set `interactor`, or add one to the test kit",
-            task.problem.label()
-        ));
-    }
-    Ok(())
-}
-
 /// Builds the programs that test the solution. The test kit gives what the `replacements` do not.
 fn build_tools<'a>(
     task: &Task,
@@ -124,22 +109,32 @@ fn build_tools<'a>(
     scratch: &'a Scratch,
 ) -> Result<(Generator<'a>, Oracle<'a>, Referee)> {
     let problem = task.problem;
-    let generator = match &replacements.generator {
-        Some(path) => {
+    let kit = match &replacements.generator {
+        // With both parts replaced, the kit only matters for its checker.
+        Some(_) if replacements.brute.is_some() => None,
+        _ => Testkit::if_any(problem, features, scratch)?.map(Arc::new),
+    };
+    let referee = match &kit {
+        Some(kit) => task.referee(Some(kit), scratch)?,
+        None => task.referee_with_own_kit(features, scratch)?,
+    };
+    if task.is_interactive() && !referee.is_interactive() {
+        return fail(format_args!(
+            "{} is interactive and has no interactor; set `interactor`, or add one to the test kit",
+            problem.label()
+        ));
+    }
+
+    let generator = match (&replacements.generator, &kit) {
+        (Some(path), _) => {
             Generator::Outside(build_tool(path, "generator", problem.workspace, scratch)?)
         }
-        None => Generator::Kit(Arc::new(Testkit::build(problem, features, scratch)?)),
-    };
-    let kit = match &generator {
-        Generator::Kit(kit) => Some(kit.clone()),
-        Generator::Outside(_) if replacements.brute.is_none() && problem.kit().is_some() => {
-            Some(Arc::new(Testkit::build(problem, features, scratch)?))
-        }
-        Generator::Outside(_) => Testkit::for_judging(problem, features, scratch)?.map(Arc::new),
+        (None, Some(kit)) => Generator::Kit(kit.clone()),
+        (None, None) => return testkit::fail_for_lack_of_kit(problem),
     };
     let oracle = match &replacements.brute {
         Some(path) => Oracle::Outside(build_tool(path, "brute force", problem.workspace, scratch)?),
         None => kit.as_ref().map_or(Oracle::None, Oracle::of_kit),
     };
-    Ok((generator, oracle, task.referee(kit.as_deref(), scratch)?))
+    Ok((generator, oracle, referee))
 }

@@ -52,17 +52,7 @@ impl Display for Recipe<'_> {
 impl<'a> Testkit<'a> {
     /// Builds the kit of `problem`, and asks it which parts it has.
     pub fn build(problem: Problem, features: &FeatureFlags, scratch: &'a Scratch) -> Result<Self> {
-        let Some(kit) = problem.kit() else {
-            let example = problem.kit_name();
-            let name = problem.full_name();
-            return files::fail_at(
-                &problem.package.manifest,
-                format_args!(
-                    "expected an example `{example}` with the generators and the brute force; \
-                     `cargo xtask new {name} --testkit` adds one"
-                ),
-            );
-        };
+        let Some(kit) = problem.kit() else { return fail_for_lack_of_kit(problem) };
         // Cargo builds every dev-dependency for an example, and may have to download
         // them. A bundle needs none, so cargo gets only the kits that fail as one.
         let options = Options {
@@ -85,25 +75,14 @@ impl<'a> Testkit<'a> {
         Ok(Testkit { tool, scratch, parts })
     }
 
-    /// The kit, if it may have a checker or an interactor. Reading its source
-    /// tells that, and spares `judge` building the others.
-    pub fn for_judging(
+    /// The kit of `problem` if it has one. Only the kit can tell whether it has a checker or an
+    /// interactor.
+    pub fn if_any(
         problem: Problem,
         features: &FeatureFlags,
         scratch: &'a Scratch,
     ) -> Result<Option<Self>> {
-        let source = problem.kit().and_then(|kit| files::read_text(&kit.target.root).ok());
-        let adds_one = |line: &str| {
-            !line.trim_start().starts_with("//")
-                && [".checker(", ".interactor("].iter().any(|call| line.contains(call))
-        };
-        if !source.is_some_and(|source| source.lines().any(adds_one)) {
-            return Ok(None);
-        }
-        match Testkit::build(problem, features, scratch) {
-            Ok(kit) => Ok(Some(kit)),
-            Err(cause) => fail(format_args!("JE: cannot build {}: {cause}", problem.kit_name())),
-        }
+        problem.kit().map(|_| Testkit::build(problem, features, scratch)).transpose()
     }
 
     /// Its checker or its interactor, if it has that.
@@ -156,6 +135,19 @@ impl<'a> Testkit<'a> {
         let Recipe { generator, size, seed } = recipe;
         self.tool.with(["generate", generator, &size.to_string(), &seed.to_string()])
     }
+}
+
+/// The error for a `problem` that needs a kit and has none.
+pub fn fail_for_lack_of_kit<T>(problem: Problem) -> Result<T> {
+    let example = problem.kit_name();
+    let name = problem.full_name();
+    files::fail_at(
+        &problem.package.manifest,
+        format_args!(
+            "expected an example `{example}` with the generators and the brute force; \
+             `cargo xtask new {name} --testkit` adds one"
+        ),
+    )
 }
 
 /// The lines that a `kit` prints when its one argument is `question`.
