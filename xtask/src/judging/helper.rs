@@ -181,9 +181,10 @@ impl Reply<'_> {
         }
     }
 
-    /// The number from 0 to 1, if that is all that a checker has printed.
+    /// The number from 0 to 1, if that is a checker's first line. CMS reads no further.
     fn cms_score(&self) -> Option<f64> {
-        let score = compare::number(self.run.stdout.trim_ascii())?;
+        let first_line = self.run.stdout.trim_ascii().split(|&byte| byte == b'\n').next()?;
+        let score = compare::number(first_line.trim_ascii())?;
         (self.helper.role == Role::Checker && (0.0..=1.0).contains(&score)).then_some(score)
     }
 

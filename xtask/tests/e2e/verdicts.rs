@@ -225,11 +225,13 @@ fn a_cms_checker_gives_its_score_and_is_never_taken_for_testlibs() {
         eprint!(\"translate:wrong\")";
     let sandbox = obedient("checker = \"check.rs\"\nconvention = \"cms\"");
     sandbox.write("check.rs", format!("fn main() {{ {body} }}"));
-    for (name, score) in [("a", "1.0"), ("b", "0.0"), ("c", "0.5"), ("d", "fine")] {
+    for (name, score) in
+        [("a", "1.0"), ("b", "0.0"), ("c", "0.5"), ("d", "fine"), ("e", "1\nwell done")]
+    {
         sandbox.write_case(&format!("cases/{name}"), "0", score);
     }
     let judged = sandbox.xtask("judge");
-    assert_eq!(judged.says(&["translate:wrong"]).verdicts(), "AC a, WA b, PC c, JE d");
+    assert_eq!(judged.says(&["translate:wrong"]).verdicts(), "AC a, WA b, PC c, JE d, AC e");
 
     sandbox.set_judge("checker = \"check.rs\"");
     let judged = sandbox.xtask("judge --case b");
