@@ -2,7 +2,8 @@
 //! builds, which are ready much sooner.
 
 use super::{cache, stack};
-use crate::bundler::{self, Bundle, Options, Product, rustc_on, wrapper};
+use crate::bundler::wrapper::{self, Goal, Orders};
+use crate::bundler::{self, Bundle, Options, Product, rustc_on};
 use crate::error::{Context, Result, fail};
 use crate::files::{self, Scratch, digest};
 use crate::process::Program;
@@ -23,6 +24,9 @@ const DIAGNOSIS_FLAGS: [&str; 5] = [
     // With this, common-io says which line a failed read came from.
     "--cfg=xtask_diagnosis",
 ];
+
+/// The orders for a build with the user's own flags and profile.
+const AS_CONFIGURED: Orders = Orders { flags: None, unused: &[], goal: Goal::Program };
 
 /// Whether a build is to run quickly, or to be ready soon.
 #[derive(Clone, Copy)]
@@ -105,7 +109,7 @@ impl<'a> Builder<'a> {
     pub fn debug(self) -> Result<Program> {
         terminal::progress(format_args!("compiling {}", self.problem.name));
         let CargoBuild { program, own_warnings } =
-            self.with_cargo(&mut Build::command("rustc"), "debug")?;
+            self.with_cargo(&mut Build::command("rustc"), &AS_CONFIGURED, "debug")?;
         for warning in own_warnings {
             terminal::warn(warning.text);
         }
@@ -117,7 +121,8 @@ impl<'a> Builder<'a> {
     /// no backtraces.
     pub fn release(self) -> Result<Program> {
         terminal::progress(format_args!("compiling {}", self.problem.name));
-        let build = self.with_cargo(Build::command("rustc").arg("--release"), "release")?;
+        let build =
+            self.with_cargo(Build::command("rustc").arg("--release"), &AS_CONFIGURED, "release")?;
         Ok(Program::new(build.program.path))
     }
 
@@ -134,11 +139,8 @@ impl<'a> Builder<'a> {
         });
         flags.extend(DIAGNOSIS_FLAGS.map(String::from));
         let name = format!("checked-{:x}", digest(&flags));
-        let mut cargo = Build::command("rustc");
-        let orders =
-            wrapper::Orders { flags: &flags, unused: unused_roots, goal: wrapper::Goal::Program };
-        let _folder = wrapper::instruct(&mut cargo, self.problem, &orders)?;
-        self.with_cargo(cargo.env("CARGO_INCREMENTAL", "1"), &name)
+        let orders = Orders { flags: Some(&flags), unused: unused_roots, goal: Goal::Program };
+        self.with_cargo(Build::command("rustc").env("CARGO_INCREMENTAL", "1"), &orders, &name)
     }
 
     /// The program at `path`, in the judge's environment.
@@ -148,8 +150,10 @@ impl<'a> Builder<'a> {
     }
 
     /// Finishes a `cargo rustc` command and runs it. `name` tells this build from our others.
-    fn with_cargo(self, cargo: &mut Command, name: &str) -> Result<CargoBuild> {
+    fn with_cargo(self, cargo: &mut Command, orders: &Orders, name: &str) -> Result<CargoBuild> {
         let Builder { problem, options, stack_bytes, scratch } = self;
+        // The `a` of every contest goes to one file, so no other run may build until we have ours.
+        let _locked_folder = wrapper::instruct(cargo, problem, orders)?;
         problem.select(cargo.args(problem.target_flags()), &options.features).arg("--");
         // The judge's `cfg`s are no mistakes, whether they are set or not.
         let cfgs = options.settings.compiler.cfg_names();

@@ -1,7 +1,7 @@
 //! From an edit to the cause of a failure, and on to the submission.
 
 use crate::judging::obedient;
-use crate::sandbox::{Sandbox, manifest, run};
+use crate::sandbox::{Sandbox, eventually, manifest, run};
 
 /// Each test is n and then n lines of numbers, which it echoes. BUG is replaced.
 const ECHO_TESTS: &str = "fn main() {
@@ -96,6 +96,38 @@ fn run_passes_on_the_output_and_the_exit_code() {
     let piped = run(&mut sandbox.xtask_command("run src/main.rs"), b"7");
     assert_eq!((piped.code, &*piped.stdout, &*piped.stderr), (Some(7), "2000000 \r", ""));
     sandbox.xtask("run app missing").fails(1, "cannot read missing");
+}
+
+#[test]
+fn an_older_copy_of_a_source_replaces_the_debug_build() {
+    let sandbox = Sandbox::with_program("", "fn main() { print!(\"new\") }");
+    sandbox.write("older.rs", "fn main() { print!(\"old\") }");
+    sandbox.write_case("cases/a", "", "new");
+    assert_eq!(sandbox.xtask("run app a").ok(), "new");
+    std::fs::rename(sandbox.root.join("older.rs"), sandbox.root.join("src/main.rs")).unwrap();
+    assert_eq!(sandbox.xtask("judge --debug").verdicts(), "WA a");
+}
+
+#[cfg(unix)]
+#[test]
+fn two_problems_of_one_name_can_run_at_once() {
+    let sandbox = Sandbox::empty();
+    sandbox.write("Cargo.toml", "[workspace]\nmembers = [\"c1\", \"c2\"]\nresolver = \"2\"");
+    for contest in ["c1", "c2"] {
+        sandbox.write(&format!("{contest}/Cargo.toml"), manifest(contest, "2021"));
+        sandbox.write(
+            &format!("{contest}/src/bin/a.rs"),
+            format!("fn main() {{ print!({contest:?}) }}"),
+        );
+    }
+    // This cargo dawdles after its build, which gives the other run time to overwrite that.
+    sandbox.write_script("slow-cargo", "cargo \"$@\"\n[ $1 != rustc ] || { : > built; sleep 1; }");
+    let mut first = sandbox.xtask_command("run c1/a");
+    first.env("CARGO", sandbox.root.join("slow-cargo"));
+    let first = std::thread::spawn(move || run(&mut first, b"").ok());
+    assert!(eventually(|| sandbox.has("built")));
+    assert_eq!(sandbox.xtask("run c2/a").ok(), "c2");
+    assert_eq!(first.join().unwrap(), "c1");
 }
 
 #[test]
@@ -223,7 +255,7 @@ fn an_output_file_that_is_too_long_is_wrong() {
 #[cfg(target_os = "linux")]
 #[test]
 fn a_solution_ends_with_its_supervisor() {
-    use crate::sandbox::{eventually, has_ended};
+    use crate::sandbox::has_ended;
 
     // Its child waits until the supervisor has noted their group, kills that, and lives on.
     let source = r#"fn main() {

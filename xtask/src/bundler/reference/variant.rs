@@ -86,7 +86,7 @@ fn command_for(
 
     let mut cargo = Build::command("build");
     job.problem.select(cargo.args(job.problem.target_flags()), &job.options.features);
-    let orders = Orders { flags: &options.flags, unused: &loaded.omitted.unused_roots, goal };
+    let orders = Orders { flags: Some(&options.flags), unused: &loaded.omitted.unused_roots, goal };
     let folder = wrapper::instruct(&mut cargo, job.problem, &orders)?;
     cargo.env("CARGO_INCREMENTAL", "0");
     for name in options.variables.keys() {

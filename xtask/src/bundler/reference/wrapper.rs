@@ -1,5 +1,6 @@
 //! Xtask as cargo's `RUSTC_WRAPPER`. It passes each call on to rustc, but:
 //!
+//! - Each crate gets a stamp, by which we know it to be stale where cargo does not.
 //! - A crate that the program does not use is compiled from an empty source. So a
 //!   contest template with forty dependencies pays only for those that it names.
 //! - For the *reference*, the build that a bundle is compared with, older crates are migrated, proc
@@ -37,8 +38,8 @@ const MIGRATE: &str = "migrate";
 
 /// What the wrapper is to do. Crates are given by their root files.
 pub struct Orders<'a> {
-    /// For rustc.
-    pub flags: &'a [String],
+    /// For rustc, in place of the user's own flags and profile. With `None`, those apply.
+    pub flags: Option<&'a [String]>,
     pub unused: &'a [PathBuf],
     pub goal: Goal<'a>,
 }
@@ -98,7 +99,11 @@ pub fn instruct(cargo: &mut Command, problem: Problem, orders: &Orders) -> Resul
     let lock = files::lock(&path)?;
     // Naming the target keeps our flags away from build scripts and proc macros.
     cargo.arg("--target").arg(problem.workspace.rustc().host()?);
-    build_in_folder(cargo, &path, orders.flags);
+    build_in_folder(cargo, &path);
+    if let Some(flags) = orders.flags {
+        cargo.env("CARGO_ENCODED_RUSTFLAGS", flags.join("\x1f"));
+        cargo.env("CARGO_PROFILE_DEV_LTO", "false");
+    }
 
     toolchain::use_xtask_as_wrapper(cargo)?;
     cargo.env(FOLDER_VARIABLE, &path);
@@ -119,16 +124,12 @@ pub fn instruct(cargo: &mut Command, problem: Problem, orders: &Orders) -> Resul
     Ok(BuildFolder { path, _lock: lock })
 }
 
-/// Makes `cargo` build in `folder` with these `flags` alone.
-fn build_in_folder(cargo: &mut Command, folder: &Path, flags: &[String]) {
+/// Makes `cargo` build in `folder`.
+fn build_in_folder(cargo: &mut Command, folder: &Path) {
     // In its `build-dir`, cargo would take a brace of the workspace's path for a template.
     let has_brace = folder.to_string_lossy().contains(['{', '}']);
     let folder = if has_brace { files::relative(folder) } else { folder.into() };
     cargo.env("CARGO_BUILD_BUILD_DIR", &folder).arg("--target-dir").arg(folder);
-
-    // The user's own flags and profile do not travel with a bundle.
-    cargo.env("CARGO_ENCODED_RUSTFLAGS", flags.join("\x1f"));
-    cargo.env("CARGO_PROFILE_DEV_LTO", "false");
 }
 
 /// The variable that holds the order for one crate.
