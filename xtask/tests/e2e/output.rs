@@ -52,6 +52,21 @@ fn println_that_can_follow_a_write_is_refused_though_the_case_passes() {
 }
 
 #[test]
+fn println_may_follow_a_write_only_if_that_plainly_goes_to_a_file() {
+    let source = |file: &str| {
+        let answer = "|_, output| { output.println(1); println!(); Ok(()) }";
+        let main = format!("fn main() {{ common_io::run_on_files(\"a\", None, FILE, {answer}); }}");
+        format!("const FILE: Option<&str> = {file};\n{main}")
+    };
+    let sandbox = with_source(&source("None"));
+    sandbox
+        .xtask("bundle a")
+        .fails(1, "a.rs:2: cannot bundle: this can follow a write to `output`");
+    sandbox.write("round/src/bin/a.rs", source("Some(\"a.out\")"));
+    sandbox.xtask("bundle a").quietly_ok();
+}
+
+#[test]
 fn exit_on_another_thread_is_refused_if_it_can_follow_a_write() {
     let write = "output.println(1);";
     let exit = "std::process::exit(0);";

@@ -16,7 +16,7 @@ use super::threads::{is_join, is_spawn};
 use crate::bundler::model::{Job, Refusal};
 use crate::bundler::rustc::ir::{Flow, Instruction, SymbolId, Token};
 use crate::bundler::syntax::place::Place;
-use crate::bundler::syntax::shapes::{list, precedes};
+use crate::bundler::syntax::shapes::{follows, list, precedes};
 use crate::bundler::syntax::tree::Node;
 use std::collections::BTreeSet;
 
@@ -50,7 +50,7 @@ pub fn check(
 
     let writes = search.callers_of(graph.named(is_write));
     let prints = search.callers_of(graph.named(is_print));
-    let buffers_stdout = !runs.is_empty() || has_no_output_file(program);
+    let buffers_stdout = !runs.is_empty() || !has_output_file(program);
     if buffers_stdout && let Some(place) = search.find_after(&writes, &prints, &Callers::new()) {
         return Err(Refusal::new(
             place,
@@ -228,11 +228,32 @@ fn has_error_code(call: &Instruction) -> bool {
     call.tokens.iter().any(|token| matches!(token, Token::Word(word) if is_nonzero(word)))
 }
 
-/// Whether the program calls `run_on_files(name, input, None, answer)`.
-fn has_no_output_file(program: &Node) -> bool {
-    let call = program.locate(&|nodes, at| {
-        let is_call = nodes[at].is("run_on_files") && precedes(nodes, at, &["("]);
-        is_call && list(&nodes[at + 1].inner).nth(2).is_some_and(|file| file[0].is("None"))
+/// Whether each call `run_on_files(name, input, OUTPUT, answer)` plainly names an output file.
+fn has_output_file(program: &Node) -> bool {
+    let mut arguments = Vec::new();
+    program.scan(&mut |nodes, at| {
+        if nodes[at].is("run_on_files")
+            && precedes(nodes, at, &["("])
+            && !follows(nodes, at, &["fn"])
+        {
+            arguments.extend(list(&nodes[at + 1].inner).nth(2));
+        }
     });
-    call.is_some()
+    let is_some = |argument: &&[Node]| match argument {
+        [.., variant, value] if value.is("(") => variant.is("Some"),
+        [.., name] => is_always_some(name, program),
+        [] => false,
+    };
+    !arguments.is_empty() && arguments.iter().all(is_some)
+}
+
+/// Whether the program defines `name`, and only ever as in `const NAME: T = Some(..)`.
+fn is_always_some(name: &Node, program: &Node) -> bool {
+    let mut values = Vec::new();
+    program.scan(&mut |nodes, at| {
+        if nodes[at].is(&name.text) && follows(nodes, at, &["const", "static", "let"]) {
+            values.push(nodes[at..].iter().skip_while(|node| !node.is_any(&["=", ">="])).nth(1));
+        }
+    });
+    !values.is_empty() && values.iter().all(|value| value.is_some_and(|first| first.is("Some")))
 }
