@@ -44,7 +44,10 @@ fn run(args: &Args) -> Result<()> {
         (builder.debug()?, None)
     };
 
-    let launch = task.launcher.prepare(&program, input.as_deref(), &scratch)?;
+    let launch = match input {
+        Some(path) => task.launcher.prepare_saved(&program, &path, &scratch)?,
+        None => task.launcher.prepare(&program, None, &scratch)?,
+    };
     let output_file = launch.output_file.clone();
     let start = Instant::now();
     let status = run_to_end(launch, task.limits.stack_bytes, source_map.as_ref())?;

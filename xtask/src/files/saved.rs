@@ -2,7 +2,7 @@
 
 use crate::error::Result;
 use crate::files;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 /// Common-io's own decoder, so that an answer may have every form that an input may.
 #[allow(dead_code, reason = "only a stream needs all of it")]
@@ -22,21 +22,45 @@ pub fn read(path: &Path) -> Result<Vec<u8>> {
     Ok(plain(&files::read(path)?))
 }
 
-/// `saved` as UTF-8 with line feeds, and with plain spaces for no-break ones.
+/// The input at `path` as a solution is to get it: that very file if it needs no decoding, and
+/// otherwise a decoded `copy`. Its line ends stay, since a judge's files may have them too.
+pub fn as_input(path: &Path, copy: PathBuf) -> Result<PathBuf> {
+    // Reading a pipe would use it up.
+    if files::is_stream(path) {
+        return Ok(path.into());
+    }
+    let saved = files::read(path)?;
+    let text = decoded(&saved);
+    if text == saved {
+        return Ok(path.into());
+    }
+    files::replace(&copy, text)?;
+    Ok(copy)
+}
+
+/// `saved` decoded, and with line feeds for all its line ends.
 pub fn plain(saved: &[u8]) -> Vec<u8> {
+    let mut text = decoded(saved);
+    let mut previous = b'\n';
+    text.retain_mut(|byte| {
+        let ends_crlf = previous == b'\r' && *byte == b'\n';
+        previous = *byte;
+        if *byte == b'\r' {
+            *byte = b'\n';
+        }
+        !ends_crlf
+    });
+    text
+}
+
+/// `saved` as UTF-8 without a byte order mark, and with plain spaces for no-break ones.
+fn decoded(saved: &[u8]) -> Vec<u8> {
     let mut decoder = decode::Decoder::default();
     let mut text = Vec::with_capacity(saved.len());
-    let mut previous = b'\n';
     // An empty piece tells the decoder that the text has ended.
     for piece in saved.chunks(PIECE).chain([&[][..]]) {
-        for byte in decoder.decode(&[previous], piece, piece.is_empty()) {
-            match (previous, byte) {
-                (b'\r', b'\n') => {}
-                (_, b'\r') => text.push(b'\n'),
-                _ => text.push(byte),
-            }
-            previous = byte;
-        }
+        let previous = *text.last().unwrap_or(&b'\n');
+        text.extend(decoder.decode(&[previous], piece, piece.is_empty()));
     }
     text
 }

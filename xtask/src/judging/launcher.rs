@@ -4,7 +4,7 @@
 //! Most solutions use the standard streams. One with named files runs in a folder of its own.
 
 use crate::error::{Context, Result};
-use crate::files::{self, Scratch};
+use crate::files::{self, Scratch, saved};
 use crate::os;
 use crate::process::{End, Limits, Program, Run};
 use crate::project::settings::NamedFiles;
@@ -42,7 +42,18 @@ impl Launcher {
         limits: Limits,
         scratch: &Scratch,
     ) -> Result<Run> {
-        self.prepare(program, Some(input), scratch)?.run(limits, scratch)
+        self.prepare_saved(program, input, scratch)?.run(limits, scratch)
+    }
+
+    /// Like [`Launcher::prepare`], for an `input` that an editor may have saved in any form.
+    pub fn prepare_saved(
+        &self,
+        program: &Program,
+        input: &Path,
+        scratch: &Scratch,
+    ) -> Result<Launch> {
+        let input = saved::as_input(input, scratch.file("decoded-input"))?;
+        self.prepare(program, Some(&input), scratch)
     }
 
     /// Puts the file `input`, or without one our own standard input, where `program` looks for it.

@@ -243,6 +243,24 @@ fn an_interrupt_stops_the_solution_and_leaves_nothing() {
 }
 
 #[test]
+fn a_solution_gets_its_input_decoded_and_with_its_line_ends() {
+    let source =
+        "fn main() { print!(\"{:?}\", std::io::read_to_string(std::io::stdin()).unwrap()) }";
+    let sandbox = Sandbox::with_program("", source);
+    let marked = "\u{feff}1 é\r\n";
+    let utf16: Vec<u8> = marked.encode_utf16().flat_map(u16::to_le_bytes).collect();
+    let expected = r#""1 é\r\n""#;
+    for (name, input) in
+        [("clean", &marked.as_bytes()[3..]), ("mark", marked.as_bytes()), ("utf16", &utf16)]
+    {
+        sandbox.write(&format!("cases/{name}.in"), input);
+        sandbox.write(&format!("cases/{name}.ans"), expected);
+    }
+    assert_eq!(sandbox.xtask("judge").verdicts(), "AC clean, AC mark, AC utf16");
+    assert_eq!(sandbox.xtask("run app utf16 --release").ok(), expected);
+}
+
+#[test]
 fn no_case_is_passed_over_in_silence() {
     let sandbox = obedient("");
     for path in [
