@@ -1,7 +1,8 @@
 //! Text as editors, shells and browsers save it, back to plain text with line feeds.
 
-use crate::error::Result;
+use crate::error::{Context, Result};
 use crate::files;
+use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 
 /// Common-io's own decoder, so that an answer may have every form that an input may.
@@ -29,18 +30,25 @@ pub fn as_input(path: &Path, copy: PathBuf) -> Result<PathBuf> {
     if files::is_stream(path) {
         return Ok(path.into());
     }
-    let saved = files::read(path)?;
-    let text = decoded(&saved);
-    if text == saved {
+    let doing = format!("cannot decode {}", files::shown(path));
+    let mut is_clean = true;
+    let compare = |piece: &[u8], text: &[u8]| {
+        is_clean &= piece == text;
+        Ok(())
+    };
+    decode(files::open(path)?, compare).context(&doing)?;
+    if is_clean {
         return Ok(path.into());
     }
-    files::replace(&copy, text)?;
+    let mut file = files::create(&copy)?;
+    decode(files::open(path)?, |_, text| file.write_all(text)).context(&doing)?;
     Ok(copy)
 }
 
 /// `saved` decoded, and with line feeds for all its line ends.
 pub fn plain(saved: &[u8]) -> Vec<u8> {
-    let mut text = decoded(saved);
+    let mut text = Vec::with_capacity(saved.len());
+    decode(saved, |_, piece| text.write_all(piece)).expect("memory can be read and written");
     let mut previous = b'\n';
     text.retain_mut(|byte| {
         let ends_crlf = previous == b'\r' && *byte == b'\n';
@@ -53,16 +61,24 @@ pub fn plain(saved: &[u8]) -> Vec<u8> {
     text
 }
 
-/// `saved` as UTF-8 without a byte order mark, and with plain spaces for no-break ones.
-fn decoded(saved: &[u8]) -> Vec<u8> {
+/// Decodes `saved` to UTF-8 without a byte order mark, and with plain spaces for no-break ones.
+/// Hands each piece to `take`, with the text that it has given.
+fn decode(
+    mut saved: impl Read,
+    mut take: impl FnMut(&[u8], &[u8]) -> io::Result<()>,
+) -> io::Result<()> {
     let mut decoder = decode::Decoder::default();
-    let mut text = Vec::with_capacity(saved.len());
-    // An empty piece tells the decoder that the text has ended.
-    for piece in saved.chunks(PIECE).chain([&[][..]]) {
-        let previous = *text.last().unwrap_or(&b'\n');
-        text.extend(decoder.decode(&[previous], piece, piece.is_empty()));
+    let mut previous = b'\n';
+    let mut piece = vec![0; PIECE];
+    loop {
+        let len = saved.read(&mut piece)?;
+        let text = decoder.decode(&[previous], &piece[..len], len == 0);
+        take(&piece[..len], &text)?;
+        if len == 0 {
+            return Ok(());
+        }
+        previous = *text.last().unwrap_or(&previous);
     }
-    text
 }
 
 #[cfg(test)]
