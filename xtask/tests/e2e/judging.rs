@@ -274,14 +274,19 @@ fn no_case_is_passed_over_in_silence() {
         "04/TASK.INP",
         "04/TASK.OUT",
         "5.ans",
+        "A.in2",
+        "A.ans2",
+        "6.dat",
+        ".ipynb_checkpoints/1.in",
         "README.md",
         "gen_input.py",
     ] {
         sandbox.write(&format!("cases/{path}"), "7");
     }
     let judged = sandbox.xtask("judge");
-    assert_eq!(judged.verdicts(), "AC 1, AC 04/TASK, AC in2, AC p.in.3");
+    assert_eq!(judged.verdicts(), "AC 1, AC 04/TASK, AC A.in2, AC in2, AC p.in.3");
     judged.fails(0, "1.in has two answers; 1.ans is used, and 1.out is not");
     judged.fails(0, "5.ans looks like an answer, but has no input");
-    assert_eq!(judged.stderr.matches("warning").count(), 2);
+    judged.fails(0, "6.dat looks like an input, but is not run");
+    assert_eq!(judged.stderr.matches("warning").count(), 3);
 }

@@ -7,6 +7,7 @@ use crate::files::{self, shown};
 use crate::process::dialogue::Recording;
 use crate::project::{CaseFolder, library_checker};
 use crate::{spelling, terminal};
+use pairing::Role;
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
@@ -127,15 +128,18 @@ pub fn find(folder: &CaseFolder) -> Result<Vec<Case>> {
     Ok(cases)
 }
 
-/// The cases among the files at `paths`. Warns of each answer that is left over.
+/// The cases among the files at `paths`. Warns of each half of one that is left over.
 fn pair_up(paths: &[PathBuf], folder: &Path) -> Vec<Case> {
     let names: Vec<String> = paths.iter().map(|path| name_within(path, folder)).collect();
     let pairing = pairing::pair(&names);
-    for &answer in &pairing.lone_answers {
-        terminal::warn(format_args!(
-            "{} looks like an answer, but has no input",
-            shown(&paths[answer])
-        ));
+    for &(file, role) in &pairing.left_over {
+        match role {
+            Role::Answer => warn_of_lone_answer(&paths[file]),
+            Role::Input => terminal::warn(format_args!(
+                "{} looks like an input, but is not run; name it and its answer like 1.in and 1.ans",
+                shown(&paths[file])
+            )),
+        }
     }
 
     let mut cases = Vec::new();
@@ -158,6 +162,11 @@ fn pair_up(paths: &[PathBuf], folder: &Path) -> Vec<Case> {
     cases
 }
 
+/// Says that the answer at `path` is part of no case.
+pub fn warn_of_lone_answer(path: &Path) {
+    terminal::warn(format_args!("{} looks like an answer, but has no input", shown(path)));
+}
+
 /// Adds the files in `folder` and below it to `paths`.
 fn collect_files(
     folder: &Path,
@@ -172,9 +181,10 @@ fn collect_files(
     for path in files::list(folder)? {
         // Library Checker keeps the sources of its inputs there, and some end in `.in`.
         let holds_sources = path.ends_with("gen") && library_checker::is_problem(folder);
+        let is_hidden = files::name(&path).starts_with('.');
         if !path.is_dir() {
             paths.push(path);
-        } else if !holds_sources {
+        } else if !holds_sources && !is_hidden {
             collect_files(&path, visited, paths)?;
         }
     }

@@ -8,12 +8,13 @@
 //! | `1.in` | `1.ans` | `1` |
 //! | `input/input0.txt` | `output/output0.txt` | `0` |
 //! | `p.in.2` | `p.out.2` | `p 2` |
+//! | `A.in2` | `A.ans2` | `A 2` |
 //! | `tests/01` | `tests/01.a` | `tests 01` |
 //!
 //! A role word may also be part of a name, as in `zoom-in.in` and `zoom-out.in`. So among the
 //! inputs that fit, an answer takes the one whose role words differ least from its own.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 const INPUT_WORDS: [&str; 5] = ["in", "inp", "input", "inputs", "stdin"];
 /// Of two answers to one input, that with the earlier word is used.
@@ -28,13 +29,13 @@ const SHORT_ANSWER_WORDS: [&str; 7] = ["a", "ok", "sol", "exp", "res", "ou", "o"
 pub struct Pairing {
     /// Each input with its answers, of which the first is to be used.
     pub cases: BTreeMap<usize, Vec<usize>>,
-    /// The answers that have no input.
-    pub lone_answers: Vec<usize>,
+    /// The files that look like half a case, and are part of none.
+    pub left_over: Vec<(usize, Role)>,
 }
 
 /// Which part of a case a file is.
 #[derive(Clone, Copy, PartialEq)]
-enum Role {
+pub enum Role {
     Input,
     Answer,
 }
@@ -89,11 +90,20 @@ pub fn pair(paths: &[String]) -> Pairing {
             let fitting = group
                 .iter()
                 .filter_map(|&input| Some((distance(&files[input], &files[answer])?, input)));
-            match fitting.min() {
-                Some((_, input)) => pairing.cases.entry(input).or_default().push(answer),
-                None if files[answer].has_data_extension() => pairing.lone_answers.push(answer),
-                None => {}
+            if let Some((_, input)) = fitting.min() {
+                pairing.cases.entry(input).or_default().push(answer);
             }
+        }
+    }
+
+    let used: BTreeSet<&usize> =
+        pairing.cases.keys().chain(pairing.cases.values().flatten()).collect();
+    for (index, file) in files.iter().enumerate() {
+        if let Some(role) = file.role()
+            && file.looks_like_half_a_case()
+            && !used.contains(&index)
+        {
+            pairing.left_over.push((index, role));
         }
     }
     pairing
@@ -148,6 +158,9 @@ impl<'a> File<'a> {
             let role = role_of(part).or(role_of_short(part).filter(|_| may_be_short));
             if !is_extension {
                 file.add_part(part, Position::InName, role);
+            } else if let Some((word, role, number)) = numbered_role(part) {
+                file.add_role_word(word, role, Position::Extension);
+                file.rest.push(number);
             } else if !part.eq_ignore_ascii_case("txt") {
                 file.add_part(part, Position::Extension, role);
             }
@@ -218,10 +231,23 @@ impl<'a> File<'a> {
     /// Whether its extension is none, `txt`, a role word, or a number such as `2` or `2a`.
     fn has_data_extension(&self) -> bool {
         let (_, Some(extension)) = split_extension(self.path) else { return true };
-        let is_role_word = role_of(extension).or(role_of_short(extension)).is_some();
+        let is_role_word =
+            self.deciding_word().is_some_and(|word| word.position == Position::Extension);
         let is_backup = extension.ends_with('~');
         let is_numbered = extension.starts_with(|c: char| c.is_ascii_digit()) && !is_backup;
         extension.eq_ignore_ascii_case("txt") || is_role_word || is_numbered
+    }
+
+    /// Whether a file with a role word deserves a warning if it is part of no case. `input.txt` and
+    /// `in1.csv` do. `input-format.txt`, `output.py` and `1.in.bak` do not.
+    fn looks_like_half_a_case(&self) -> bool {
+        let (stem, _) = split_extension(self.name());
+        let is_numbered = stem.contains(|c: char| c.is_ascii_digit());
+        if !self.may_be_data() || !self.has_data_extension() {
+            return is_numbered && !stem.contains('.');
+        }
+        let is_in_name = self.deciding_word().is_some_and(|word| word.position == Position::InName);
+        self.role() == Some(Role::Answer) || !is_in_name || is_numbered || role_of(stem).is_some()
     }
 
     /// Whether it is a case even without an answer. `input-format.txt` is not, and `in3.txt` is.
@@ -243,6 +269,13 @@ fn role_of(word: &str) -> Option<Role> {
 
 fn role_of_short(word: &str) -> Option<Role> {
     role_among(word, &SHORT_INPUT_WORDS, &SHORT_ANSWER_WORDS)
+}
+
+/// Takes apart an `extension` such as `in2` or `ans_2`: its role word, that role, and the number.
+fn numbered_role(extension: &str) -> Option<(&str, Role, &str)> {
+    let [word, number] = words(extension).collect::<Vec<_>>()[..] else { return None };
+    let role = role_of(word).or(role_of_short(word))?;
+    is_number(number).then_some((word, role, number))
 }
 
 fn role_among(word: &str, inputs: &[&str], answers: &[&str]) -> Option<Role> {
@@ -277,7 +310,7 @@ fn is_number(text: &str) -> bool {
 mod tests {
     use super::*;
 
-    /// Each case as `name=answer`, and each lone answer as `?answer`.
+    /// Each case as `name=answer`, and each file that is left over as `?file`.
     fn pairs(paths: &str) -> String {
         let paths: Vec<String> = paths.split(' ').map(String::from).collect();
         let pairing = pair(&paths);
@@ -286,7 +319,7 @@ mod tests {
             let answers: Vec<&str> = answers.iter().map(|&answer| paths[answer].as_str()).collect();
             shown.push(format!("{}={}", case_name(&paths[input]), answers.join("+")));
         }
-        shown.extend(pairing.lone_answers.iter().map(|&answer| format!("?{}", paths[answer])));
+        shown.extend(pairing.left_over.iter().map(|&(file, _)| format!("?{}", paths[file])));
         shown.join(" ")
     }
 
@@ -302,6 +335,8 @@ mod tests {
             ("in/1.csv", "out/1.csv", "in/1"),
             ("in2.txt", "ans2.txt", "in2"),
             ("input.txt", "expected_output.txt", "input"),
+            ("A.in2", "A.ans2", "A.in2"),
+            ("task.i01", "task.o01", "task.i01"),
             ("p.in.2a", "p.out.2a", "p.in.2a"),
             ("02/TASK.INP", "02/TASK.OUT", "02/TASK"),
             ("I.1", "O.1", "I.1"),
@@ -326,6 +361,11 @@ mod tests {
             ("a-1.in a_1.in a_1.ans a-1.ans", "a-1=a-1.ans a_1=a_1.ans"),
             ("a.in i.in i.ans", "a= i=i.ans"),
             ("1.in 1.out 1.ans", "1=1.ans+1.out"),
+            ("A.in A.ans A.in2 A.out2 A.in_3", "A=A.ans A.in2=A.out2 A.in_3="),
+            (
+                "input.txt 1.dat in2.csv out2.csv in/3.csv",
+                "?input.txt ?1.dat ?in2.csv ?out2.csv ?in/3.csv",
+            ),
             ("in3.txt tests/02 2.ans", "in3= tests/02= ?2.ans"),
             (
                 "README in/README.txt gen_input.py output.py input-format.txt 1.in.bak 1.any in/gen.py",
