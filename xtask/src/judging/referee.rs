@@ -26,6 +26,8 @@ pub struct Referee {
     pub(super) launcher: Launcher,
     /// The problem is marked `interactive`. Without an interactor, a failure then proves nothing.
     pub(super) is_marked_interactive: bool,
+    /// The problem's own limit, which comes before ours.
+    pub(super) output_limit_bytes: Option<u64>,
     /// Why an output that is not the answer may be right all the same.
     pub(super) doubt: Option<String>,
 }
@@ -68,7 +70,8 @@ impl Referee {
         // A right output may be spaced more widely than the answer, or have more decimals.
         let answer_bytes =
             trial.answer.and_then(|path| path.metadata().ok()).map_or(0, |file| file.len());
-        let limits = Limits { output_bytes: limits.output_bytes.max(2 * answer_bytes), ..limits };
+        let generous = limits.output_bytes.max(2 * answer_bytes);
+        let limits = Limits { output_bytes: self.output_limit_bytes.unwrap_or(generous), ..limits };
         let run = self.launcher.run(program, trial.input, limits, scratch)?;
 
         let mut result = match Fault::of(&run, limits) {

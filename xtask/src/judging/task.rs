@@ -192,6 +192,10 @@ impl<'a> Task<'a> {
             rule,
             launcher: self.launcher.clone(),
             is_marked_interactive: self.settings.is_interactive,
+            output_limit_bytes: self
+                .package
+                .as_ref()
+                .and_then(|package| package.output_limit_bytes),
             doubt: None,
         })
     }

@@ -178,6 +178,44 @@ fn a_static_validator_earns_a_warning() {
 }
 
 #[test]
+fn a_subgroups_legacy_settings_apply_in_any_version() {
+    let group = "output_validator_flags: float_tolerance 0.1";
+    let mut files = vec![("problem.yaml", NEW_VERSION), ("data/secret/a/testdata.yaml", group)];
+    judge_package(&files).says(&["app: 1 of 1 AC"]);
+    files.push(("data/secret/test_group.yaml", ""));
+    judge_package(&files).says(&["app: 1 of 1 AC"]);
+}
+
+#[test]
+fn names_that_the_format_ignores_are_no_cases_and_no_validator() {
+    let judged = judge_package(&[
+        ("problem.yaml", NEW_VERSION),
+        ("data/secret/a/1.ans", "1.05"),
+        ("data/secret/.ipynb_checkpoints/1.in", "panic"),
+        ("data/secret/a/1 (copy).in", "panic"),
+        ("data/secret/a/2.ans", ""),
+        ("output_validator/.gitkeep", ""),
+    ]);
+    judged.says(&["app: 1 of 1 AC"]).fails(0, "1 (copy).in is ignored");
+    judged.fails(0, "2.ans looks like an answer");
+    assert_eq!(judged.stderr.matches("warning").count(), 2);
+}
+
+#[test]
+fn a_limit_is_applied_or_named() {
+    let long = "1".repeat(2 << 20);
+    let judged = judge_package(&[
+        ("problem.yaml", "limits: { output: 1, code: 2 }"),
+        ("data/secret/a/1.in", &long),
+        ("data/secret/a/1.ans", &long),
+        ("include/rust/grader.rs", ""),
+    ]);
+    judged.says(&["app: 0 of 1 AC", "1 MB"]);
+    judged.fails(1, "is not applied; to apply it, set `source-limit-bytes = 2048`");
+    judged.fails(1, "package/include is not added to your solution");
+}
+
+#[test]
 fn library_checkers_repository_gives_cases_limit_and_checker() {
     let sandbox = obedient("[workspace.metadata.judge]\ncases = \"problems\"");
     sandbox.write(

@@ -4,11 +4,12 @@
 use super::Version;
 use super::config::Config;
 use super::constants::Constants;
+use super::folders;
 use super::scoring::Scoring;
 use crate::error::{Result, fail};
 use crate::files;
 use crate::json::Json;
-use crate::judging::cases::{Case, name_within};
+use crate::judging::cases::{Case, name_within, warn_of_lone_answer};
 use std::path::Path;
 
 /// Deeper folders are taken for a circle of links.
@@ -67,9 +68,8 @@ impl Reader<'_> {
     /// The group that holds all others. It has at least one case.
     pub fn read(mut self) -> Result<Group> {
         // Drafts of the current version kept the legacy files.
-        if self.data.join(LEGACY_FILE).exists()
-            || self.data.join("secret").join(LEGACY_FILE).exists()
-        {
+        let has = |name| folders::holds(self.data, name, MAX_DEPTH);
+        if has(LEGACY_FILE) && !has(CURRENT_FILE) {
             self.version = Version::Legacy;
         }
         let group = self.group(self.data, &Json::Null, 0)?;
@@ -87,11 +87,13 @@ impl Reader<'_> {
             Version::Legacy => self.config(&folder.join(LEGACY_FILE))?.inheriting(outer, |_| true),
             Version::Current => {
                 let is_about_running = |key: &str| key == "args" || FLAG_KEYS.contains(&key);
-                self.config(&folder.join(CURRENT_FILE))?.inheriting(outer, is_about_running)
+                let file =
+                    if folder.join(CURRENT_FILE).exists() { CURRENT_FILE } else { LEGACY_FILE };
+                self.config(&folder.join(file))?.inheriting(outer, is_about_running)
             }
         };
         let mut entries = Vec::new();
-        for path in files::list(folder)? {
+        for path in folders::list(folder)? {
             if depth > 0 || ["sample", "secret"].contains(&files::name(&path)) {
                 entries.extend(self.entries_at(&path, &config, depth)?);
             }
@@ -126,6 +128,9 @@ impl Reader<'_> {
         }
         if extension == "in" {
             return Ok(vec![Entry::Case(self.case(path, config)?)]);
+        }
+        if extension == "ans" && !path.with_extension("in").exists() {
+            warn_of_lone_answer(path);
         }
         Ok(Vec::new())
     }

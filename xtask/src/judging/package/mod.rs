@@ -3,6 +3,7 @@
 
 mod config;
 mod constants;
+mod folders;
 mod groups;
 mod score;
 mod scoring;
@@ -12,6 +13,7 @@ pub use groups::Group;
 pub use score::{Graded, Grader};
 
 use crate::error::Result;
+use crate::process::MEGABYTE;
 use crate::{files, terminal};
 use config::Config;
 use constants::Constants;
@@ -32,6 +34,7 @@ pub struct Package {
     /// The legacy version leaves it to the judge.
     pub time_limit: Option<Duration>,
     pub memory_limit_mb: u64,
+    pub output_limit_bytes: Option<u64>,
     pub is_interactive: bool,
     pub is_scored: bool,
     /// If there are none, the default validator judges.
@@ -62,7 +65,9 @@ impl Package {
         let validators = find_validators(folder, &config, version, &modes)?;
         check_validators(folder, &validators, &config, &constants)?;
         let limits = config.section("limits");
+        warn_of_what_is_not_applied(folder, &limits)?;
         let memory_mb = limits.number("memory")?;
+        let output_mb = limits.number("output")?;
         let flags: Vec<String> = FLAG_KEYS.iter().flat_map(|key| config.words(key)).collect();
         let reader = groups::Reader {
             data: &folder.join("data"),
@@ -74,6 +79,7 @@ impl Package {
         Ok(Some(Package {
             time_limit: time_limit(folder, &limits)?,
             memory_limit_mb: memory_mb.map_or(MEMORY_MB, |mb| mb.clamp(1.0, 1e9) as u64),
+            output_limit_bytes: output_mb.map(|mb| (mb * MEGABYTE as f64) as u64),
             is_interactive: modes.contains(&"interactive"),
             is_scored,
             validators,
@@ -113,8 +119,8 @@ fn find_validators(
     let mut validators = Vec::new();
     if is_custom || version == Version::Current {
         validators.push(folder.join("output_validator"));
-        validators.extend(files::list(&folder.join("output_validators")).unwrap_or_default());
-        validators.retain(|path| path.exists() && !files::name(path).starts_with('.'));
+        validators.extend(folders::list(&folder.join("output_validators")).unwrap_or_default());
+        validators.retain(|path| folders::has_content(path));
     }
 
     let count = validators.len();
@@ -124,22 +130,13 @@ fn find_validators(
     Ok(validators)
 }
 
-/// Fails on the ways of validating that we do not support, and warns of one that we can skip.
+/// Fails on the ways of validating that we do not support.
 fn check_validators(
     folder: &Path,
     validators: &[PathBuf],
     config: &Config,
     constants: &Constants,
 ) -> Result<()> {
-    let static_validator = folder.join("static_validator");
-    if static_validator.exists() {
-        terminal::warn(format_args!(
-            "{} is not run, so the judge may reject or score the source in ways that are not \
-             shown here",
-            files::shown(&static_validator)
-        ));
-    }
-
     let domjudge = Config::read_ini(folder.join(DOMJUDGE_FILE))?;
     for key in ["special_run", "special_compare"] {
         if !domjudge.values[key].text().is_empty() {
@@ -151,6 +148,33 @@ fn check_validators(
             let what = format!("a constant in an output validator, such as `{placeholder}`,");
             return config.unsupported(what);
         }
+    }
+    Ok(())
+}
+
+/// Names what the package does to a solution's source, since we do none of that.
+fn warn_of_what_is_not_applied(folder: &Path, limits: &Config) -> Result<()> {
+    let has_content = |path: &str| folders::has_content(&folder.join(path));
+    let shown = |path: &str| files::shown(&folder.join(path));
+    if has_content("static_validator") {
+        terminal::warn(format_args!(
+            "{} is not run, so the judge may reject or score the source in ways that are not \
+             shown here",
+            shown("static_validator")
+        ));
+    }
+    if has_content("include") {
+        terminal::warn(format_args!(
+            "{} is not added to your solution, as the judge may do",
+            shown("include")
+        ));
+    }
+    if let Some(kib) = limits.number("code")? {
+        terminal::warn(format_args!(
+            "`limits.code` in {} is not applied; to apply it, set `source-limit-bytes = {}`",
+            shown("problem.yaml"),
+            kib * 1024.0
+        ));
     }
     Ok(())
 }
