@@ -83,3 +83,18 @@ fn what_new_and_stress_made_in_format_4_still_works() {
     judged.says(&["  own\n", "a: 2 of 2 AC"]).fails(0, "up to 70000 bytes");
     assert!(sandbox.xtask("stress 1950/a --count 20").quietly_ok().contains("on 20 inputs"));
 }
+
+/// `new` made the crate of format 2 with two lines reworded, so only the contest is stored.
+#[test]
+fn what_new_made_in_format_5_still_works() {
+    let sandbox = Sandbox::with_common_io();
+    restore(&sandbox, "format-5/round", "round");
+    add_members(&sandbox, "\"round\"");
+    let keys = "rust-version = \"1.70\"\nstack-limit-mb = 8\n\
+                checker = \"check.rs\"\nconvention = \"cms\"";
+    sandbox.append("round/Cargo.toml", &format!("[package.metadata.judge.a]\n{keys}"));
+    // Only the checker can pass this case.
+    sandbox.write("round/check.rs", "fn main() { println!(\"1.0\") }");
+    sandbox.write_case("round/cases/a/one", "5", "five");
+    assert_bundles_judges_and_stresses(&sandbox, "round/a");
+}
