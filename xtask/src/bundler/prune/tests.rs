@@ -115,6 +115,19 @@ fn maybe_called() {
 }
 
 #[test]
+fn a_function_of_stds_keeps_no_inherent_one_of_its_name() {
+    let library = "pub fn f() { runs; never_called; }
+        fn never_called() { Vec::gone(); std::gone::Error; Kept::new(); u8::twice() }
+        struct Kept;
+        impl Kept { fn gone() {} }
+        impl Kept { fn new() {} }
+        trait Twice { fn twice(); }
+        impl Twice for u8 { fn twice() {} }";
+    let expected = library.replace("impl Kept { fn gone() {} }", "");
+    assert_cut_to("f()", library, &expected);
+}
+
+#[test]
 fn trait_in_scope() {
     let library = "pub trait A { fn twice(self); }
         impl A for i32 { fn twice(self) {} }

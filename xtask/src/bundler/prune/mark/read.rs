@@ -40,6 +40,8 @@ pub struct Reader<'m, 'a> {
     pub marks: Marks<'m, 'a>,
     /// The units that are no members, for a path that we cannot follow.
     items_by_name: HashMap<&'a str, Vec<UnitId>>,
+    /// The names of the members of all traits, and of their impls.
+    trait_members: HashSet<&'a str>,
     /// Every word that is handed to any macro.
     macro_arguments: BTreeSet<&'a str>,
     /// All code that has been due for reading, and the part of it that is still unread.
@@ -51,9 +53,14 @@ impl<'m, 'a> Reader<'m, 'a> {
     /// A reader that has kept nothing yet.
     pub fn new(units: &'m Units<'a>, names: &'m Names<'a>) -> Self {
         let mut items_by_name: HashMap<&str, Vec<UnitId>> = HashMap::new();
+        let mut trait_members = HashSet::new();
         for (id, unit) in UnitId::enumerate(&units.all) {
             if unit.owner.is_none() && unit.item.kind != ItemKind::MacroCall {
                 items_by_name.entry(unit.item.name()).or_default().push(id);
+            }
+            if unit.item.kind == ItemKind::Trait || unit.header.trait_name.is_some() {
+                trait_members
+                    .extend(unit.members.iter().map(|&member| units.all[member].item.name()));
             }
         }
         let mut macro_arguments = BTreeSet::new();
@@ -66,6 +73,7 @@ impl<'m, 'a> Reader<'m, 'a> {
         Reader {
             marks,
             items_by_name,
+            trait_members,
             macro_arguments,
             readings: HashSet::new(),
             unread: Vec::new(),
@@ -258,10 +266,15 @@ impl<'m, 'a> Reader<'m, 'a> {
 
         // A module that no path leads to, or that a macro makes, may hold anything.
         let is_lost = found.len == 1 && found.targets.is_empty() && may_be_module(&path[0]);
+        // The `new` of `Vec::new` can be ours only through a trait. If a local alias makes that
+        // wrong, the check will tell, so code for another platform cannot rely on it.
+        let is_foreign = path[0] != "Self"
+            && found.targets.iter().all(|&target| target == Target::Foreign)
+            && reading.coverage == Unchecked;
         for name in &path[found.len..] {
             if is_lost {
                 self.follow_everywhere(name, reading);
-            } else {
+            } else if !is_foreign || self.trait_members.contains(name.as_str()) {
                 self.note_member(name, reading.scope, reading.coverage, Some(reading.unit));
             }
         }
