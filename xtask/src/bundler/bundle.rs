@@ -18,8 +18,8 @@ pub struct Bundle {
     pub source_map: SourceMap,
     /// The check's warnings and notes, in one line each.
     pub remarks: Vec<String>,
-    /// The crates that take the most room, with their sizes, as a phrase.
-    pub largest_crates: String,
+    /// The crates that take the most room, each with its size.
+    pub largest_crates: Vec<String>,
     /// The root files of the crates that cargo would build, and that the program does not use.
     pub unused_roots: Vec<PathBuf>,
     /// The flags with which the judge's compiler builds the text.
@@ -45,7 +45,7 @@ impl Bundle {
         let fields = [
             self.source_map.0.clone(),
             self.remarks.join("\n"),
-            self.largest_crates.clone(),
+            self.largest_crates.join("\n"),
             roots.join("\n"),
             self.flags.join("\n"),
         ];
@@ -65,7 +65,7 @@ impl Bundle {
             text: files::read_text(&folder.join(SOURCE_NAME))?,
             source_map: SourceMap(origins.into()),
             remarks: remarks.lines().map(String::from).collect(),
-            largest_crates: largest_crates.into(),
+            largest_crates: largest_crates.lines().map(String::from).collect(),
             unused_roots: roots.lines().map(PathBuf::from).collect(),
             flags: flags.lines().map(String::from).collect(),
         })

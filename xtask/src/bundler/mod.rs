@@ -24,7 +24,7 @@ mod testing;
 
 pub use bundle::Bundle;
 pub use emit::{SourceMap, is_bundle};
-pub use model::{Options, Product};
+pub use model::{Minify, Options, Product};
 pub use names::uses::{NamedCrate, crates_named_in};
 pub use reference::wrapper;
 pub use rustc::{SOURCE_NAME, rustc_on};

@@ -1,7 +1,7 @@
 //! `cargo xtask bundle`: one problem as one file.
 
 use super::{BUILD_FLAGS, build_options, size_limit};
-use crate::bundler::{Bundle, Options, bundle, is_bundle};
+use crate::bundler::{Bundle, Minify, Options, bundle, is_bundle};
 use crate::cli::{Args, Command, Flag, Names};
 use crate::error::{Context, Error, Result, fail};
 use crate::files::{self, Inputs, saved};
@@ -48,7 +48,7 @@ fn run(args: &Args) -> Result<()> {
     for problem in problems {
         let options = Options {
             keep_unused: args.has(KEEP_UNUSED),
-            minify: args.has(MINIFY),
+            minify: if args.has(MINIFY) { Minify::Everything } else { Minify::Nothing },
             no_check: args.has(NO_CHECK),
             ..build_options(args, problem)
         };

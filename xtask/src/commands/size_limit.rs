@@ -1,7 +1,7 @@
-//! The judge's limit on the size of a source file. A bundle over it is minified, and if that is
-//! not enough, refused.
+//! The judge's limit on the size of a source file. In a bundle over it the libraries are minified,
+//! and only if that is not enough the solution too: some judges forbid obfuscation.
 
-use crate::bundler::{Bundle, Options};
+use crate::bundler::{Bundle, Minify, Options};
 use crate::error::{Result, fail};
 use crate::terminal;
 
@@ -10,9 +10,17 @@ const USUAL_LIMIT: usize = 64_000;
 
 /// The options to bundle again with, if `bundle` is over the limit and can still be minified.
 pub fn minified(bundle: &Bundle, options: &Options) -> Option<Options> {
-    let limit = exceeded_limit(bundle, options).filter(|_| !options.minify)?;
-    terminal::note(format_args!("{}, so the bundle is minified", excess(bundle, limit, options)));
-    Some(Options { minify: true, ..options.clone() })
+    let excess = excess(bundle, exceeded_limit(bundle, options)?, options);
+    let has_libraries = bundle.largest_crates.len() > 1;
+    let (minify, news) = match options.minify {
+        Minify::Nothing if has_libraries => (Minify::Libraries, "its libraries are minified"),
+        Minify::Nothing | Minify::Libraries => {
+            (Minify::Everything, "the bundle is minified, your own code too")
+        }
+        Minify::Everything => return None,
+    };
+    terminal::note(format_args!("{excess}, so {news}"));
+    Some(Options { minify, ..options.clone() })
 }
 
 /// Refuses a minified `bundle` that is still over the limit.
@@ -22,7 +30,7 @@ pub fn check(bundle: &Bundle, options: &Options) -> Result<()> {
             "cannot bundle: even minified, {}\nthe largest crates are {}; do without one, or if the \
              judge takes more, set `source-limit-bytes`",
             excess(bundle, limit, options),
-            bundle.largest_crates
+            bundle.largest_crates.join(", ")
         )),
         _ => Ok(()),
     }
@@ -39,7 +47,7 @@ pub fn note_if_exceeded(bundle: &Bundle, options: &Options) {
 /// Warns of a large `bundle` for a judge whose limit we do not know.
 pub fn warn_if_large(bundle: &Bundle, options: &Options) {
     if options.settings.source_limit_bytes.is_none() && bundle.text.len() > USUAL_LIMIT {
-        let cure = if options.minify { "" } else { "; try --minify" };
+        let cure = if options.minify == Minify::Everything { "" } else { "; try --minify" };
         terminal::note(format_args!(
             "warning: many judges refuse more than {USUAL_LIMIT} bytes{cure}"
         ));

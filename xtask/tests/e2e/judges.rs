@@ -127,6 +127,37 @@ fn a_bundle_over_the_limit_is_minified_or_not_sent() {
     assert!(sandbox.read("sent-A").ends_with("--minify`.\nfn main(){println!(\"1\")}\n"));
 }
 
+#[test]
+fn over_the_limit_only_the_libraries_are_minified_and_their_credits_stay() {
+    let own = "// My own words.\nfn main() { println!(\"{}\", kit::sets::one()) }";
+    let sandbox = with_program(CODEFORCES, own);
+    sandbox.append("Cargo.toml", "\n[dependencies]\nkit = { path = \"kit\" }");
+    sandbox.write("kit/Cargo.toml", manifest("kit", "2021"));
+    let sets = "// Copyright 2020 Opening\n/// Author: Unused\npub fn zero() {}
+        /// Gives one.\n/// Author: Of Item\npub fn one() -> u8 {\n// Source: Inside\n// PADDING\n1 }";
+    let library =
+        "//! A kit.\n//! Source: Of Crate\npub mod sets;\npub mod other { //! Source: Unused\n}";
+    sandbox.write("kit/src/lib.rs", library);
+
+    for (padding, is_minified) in [(1, false), (64_000, true)] {
+        sandbox.write("kit/src/sets.rs", sets.replace("PADDING", &"x".repeat(padding)));
+        let bundled = sandbox.xtask("bundle app");
+        bundled.says(&[
+            own,
+            "Source: Of Crate\n",
+            "2020 Opening\n",
+            "Author: Of Item\n",
+            "Source: Inside\n",
+        ]);
+        assert_eq!(bundled.stderr.contains("so its libraries are minified"), is_minified);
+        let bundle = bundled.ok();
+        assert_eq!(bundle.contains("fn one()->u8"), is_minified, "{bundle}");
+        assert!(
+            ["Unused", "A kit", "Gives one", "--minify"].iter().all(|text| !bundle.contains(text))
+        );
+    }
+}
+
 #[cfg(unix)]
 #[test]
 fn only_an_exit_that_can_lose_the_answer_stops_a_windows_judge() {

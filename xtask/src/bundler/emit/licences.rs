@@ -1,4 +1,4 @@
-//! Credits other people's crates, as their licences ask.
+//! Credits the crates of a bundle, as their licences ask.
 //!
 //! Each gets a line such as `// kit 1.2.0, licensed under MIT` and its copyright
 //! notices. The text of each licence follows once.
@@ -22,14 +22,19 @@ struct Licence {
     terms: String,
 }
 
-/// The comment that ends a bundle of these `crates`. It is empty if all are the user's own.
+/// The comment that ends a bundle of these `crates`. One of the user's own gets just its first line,
+/// and that only if it names a licence.
 pub fn notices(crates: &[&Crate], inputs: &Inputs) -> String {
     let mut lines = Vec::new();
+    for Crate { package, .. } in crates.iter().filter(|krate| krate.role == Role::Dependency) {
+        lines.extend(package.license.as_deref().map(|expression| title(package, expression)));
+    }
+
     let mut licences = Vec::new();
     for Crate { package, .. } in crates.iter().filter(|krate| krate.role == Role::ThirdParty) {
         let expression = package.license.as_deref().unwrap_or("the terms below, if it gives any");
         let offered = licence_texts(package, inputs);
-        lines.push(format!("{} {}, licensed under {expression}", package.name, package.version));
+        lines.push(title(package, expression));
         lines.extend(credits(package, &offered, inputs).iter().map(|line| format!("  {line}")));
         for terms in required_terms(expression, &offered) {
             add_licence(&mut licences, &package.name, terms);
@@ -44,6 +49,10 @@ pub fn notices(crates: &[&Crate], inputs: &Inputs) -> String {
     }
     let comment: String = lines.join("\n").lines().map(comment_line).collect();
     format!("\n{comment}")
+}
+
+fn title(package: &Package, expression: &str) -> String {
+    format!("{} {}, licensed under {expression}", package.name, package.version)
 }
 
 fn comment_line(text: &str) -> String {

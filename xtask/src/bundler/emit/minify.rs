@@ -1,18 +1,15 @@
-//! The layout of a minified bundle: no comments, and only the blanks that keep two tokens apart.
+//! The layout of a minified bundle: no comments but credits, and only the blanks that keep two
+//! tokens apart.
 
+use crate::bundler::syntax::credits;
 use crate::bundler::syntax::lexer::would_join;
+use crate::bundler::syntax::place::Place;
 use crate::bundler::syntax::shapes::is_macro_text;
 use crate::bundler::syntax::tree::Node;
+use std::cell::Cell;
 
 /// A line breaks, where a blank is needed anyway, once it is longer than this.
 const LINE: usize = 100;
-
-/// Drops every comment of `file`, and every needless blank.
-pub fn minify(file: &mut Node) {
-    // `stringify!` shows whether there was a blank, and any macro may call it.
-    let in_macros = if file.holds(&["stringify"]) { Blanks::KeepOne } else { Blanks::Drop };
-    Minifier { in_macros, column: 0 }.squeeze(file, Blanks::Drop);
-}
 
 /// What becomes of blanks that keep no tokens apart.
 #[derive(Clone, Copy, PartialEq)]
@@ -21,42 +18,61 @@ enum Blanks {
     KeepOne,
 }
 
-struct Minifier {
-    /// What becomes of them in a macro's rules and arguments.
+/// Minifies one program, or parts of it.
+pub struct Minifier<'a> {
+    /// What becomes of blanks in a macro's rules and arguments.
     in_macros: Blanks,
+    /// Whether the comments at a place keep their credits.
+    keeps_credits: &'a dyn Fn(&Place) -> bool,
     /// About how long the current line is.
-    column: usize,
+    column: Cell<usize>,
 }
 
-impl Minifier {
-    /// Minifies all that is inside `group`.
-    fn squeeze(&mut self, group: &mut Node, blanks: Blanks) {
+impl<'a> Minifier<'a> {
+    /// A minifier for `program`.
+    pub fn of(program: &Node, keeps_credits: &'a dyn Fn(&Place) -> bool) -> Self {
+        // `stringify!` shows whether there was a blank, and any macro may call it.
+        let in_macros = if program.holds(&["stringify"]) { Blanks::KeepOne } else { Blanks::Drop };
+        Minifier { in_macros, keeps_credits, column: Cell::new(0) }
+    }
+
+    /// Drops the comments inside `group`, and every needless blank.
+    pub fn minify(&self, group: &mut Node) {
+        self.squeeze(group, Blanks::Drop);
+    }
+
+    fn squeeze(&self, group: &mut Node, blanks: Blanks) {
         for at in 0..group.inner.len() {
             let inside = if is_macro_text(&group.inner, at) { self.in_macros } else { blanks };
             let (before, after) = group.inner.split_at_mut(at);
             let node = &mut after[0];
-            node.space = self.gap(before.last(), &node.space, &node.text, blanks).into();
-            self.column += node.text.len();
+            node.space = self
+                .credits(&node.space, &node.place)
+                .unwrap_or_else(|| self.gap(before.last(), &node.space, &node.text, blanks).into());
+            self.column.set(self.column.get() + node.text.len());
             self.squeeze(node, inside);
         }
-        group.tail = self.gap(group.inner.last(), &group.tail, "", blanks).into();
+        group.tail = self
+            .credits(&group.tail, &group.place)
+            .unwrap_or_else(|| self.gap(group.inner.last(), &group.tail, "", blanks).into());
+    }
+
+    /// The credits in the `space` at a `place`, each on a line of its own, if it has any to keep.
+    fn credits(&self, space: &str, place: &Place) -> Option<String> {
+        let lines = credits::in_space(space);
+        let is_kept = !lines.is_empty() && (self.keeps_credits)(place);
+        is_kept.then(|| format!("\n// {}\n", lines.join("\n// ")))
     }
 
     /// What is left of the `space` between the tokens `left` and `right`.
-    fn gap(
-        &mut self,
-        left: Option<&Node>,
-        space: &str,
-        right: &str,
-        blanks: Blanks,
-    ) -> &'static str {
+    fn gap(&self, left: Option<&Node>, space: &str, right: &str, blanks: Blanks) -> &'static str {
         let must_end_line = left.is_some_and(Node::is_line_doc);
         let would_join = left.is_some_and(|left| would_join((left.kind, &left.text), right));
         let is_needed = must_end_line || would_join || blanks == Blanks::KeepOne;
         if space.is_empty() || !is_needed {
             ""
-        } else if must_end_line || self.column > LINE {
-            self.column = 0;
+        } else if must_end_line || self.column.get() > LINE {
+            self.column.set(0);
             "\n"
         } else {
             " "
@@ -74,7 +90,7 @@ mod tests {
 
     fn minified(text: &str) -> String {
         let mut file = sample(text);
-        minify(&mut file);
+        Minifier::of(&file, &|_| true).minify(&mut file);
         print("", &file).text
     }
 

@@ -9,10 +9,12 @@ mod spacing;
 
 pub use source_map::SourceMap;
 
-use super::model::{CrateId, Job, Layout, Options};
+use super::model::{CrateId, Job, Layout, Minify, Options, Role, is_users_code};
+use super::syntax::place::Place;
 use super::syntax::print::{self, Printed};
-use super::syntax::tree::Node;
+use super::syntax::tree::{Node, NodeId};
 use crate::project::Edition;
+use minify::Minifier;
 
 /// The words of the header by which we know a bundle.
 const REGENERATE: &str = "Regenerate with `cargo xtask bundle";
@@ -28,10 +30,27 @@ pub struct Emitted {
 pub fn emit(mut program: Node, layout: &Layout, job: &Job) -> Emitted {
     let libraries: Vec<_> =
         layout.libraries_in(&program).iter().map(|(krate, _)| &layout.crates[*krate]).collect();
-    if job.options.minify {
-        minify::minify(&mut program);
+    let keeps_credits = |place: &Place| is_users_code(&layout.crates, place);
+    let minifier = Minifier::of(&program, &keeps_credits);
+    if job.options.minify == Minify::Everything {
+        minifier.minify(&mut program);
     } else if !libraries.is_empty() {
         spacing::tidy(&mut program);
+    }
+    if job.options.minify == Minify::Libraries {
+        let is_shared =
+            |(krate, _): &(CrateId, &Node)| layout.crates[*krate].role != Role::OwnLibrary;
+        let bodies: Vec<NodeId> = layout
+            .libraries_in(&program)
+            .into_iter()
+            .filter(is_shared)
+            .map(|(_, body)| body.id)
+            .collect();
+        program.visit_mut(&mut |node| {
+            if bodies.contains(&node.id) {
+                minifier.minify(node);
+            }
+        });
     }
 
     let mut printed = print::print(&header(job, layout.edition), &program);
@@ -39,9 +58,8 @@ pub fn emit(mut program: Node, layout: &Layout, job: &Job) -> Emitted {
     Emitted { program, printed }
 }
 
-/// The crates that take the most room in `program`, such as "num_bigint 90210 bytes, app 512
-/// bytes".
-pub fn largest_crates(program: &Node, layout: &Layout) -> String {
+/// The crates that take the most room in `program`, each as in "`app` 512 bytes".
+pub fn largest_crates(program: &Node, layout: &Layout) -> Vec<String> {
     const SHOWN: usize = 3;
     let mut own_bytes = print::plain(&program.inner).len();
     let mut sizes = Vec::new();
@@ -53,17 +71,18 @@ pub fn largest_crates(program: &Node, layout: &Layout) -> String {
     sizes.push((own_bytes, layout.crates[CrateId::BINARY].name()));
     sizes.sort();
     let largest = sizes.iter().rev().take(SHOWN);
-    largest.map(|(bytes, name)| format!("`{name}` {bytes} bytes")).collect::<Vec<_>>().join(", ")
+    largest.map(|(bytes, name)| format!("`{name}` {bytes} bytes")).collect()
 }
 
 /// The first line of a bundle: its edition, and the command that makes it again.
 fn header(job: &Job, edition: Edition) -> String {
     let Options { keep_unused, minify, no_check, features, provided, .. } = job.options;
     let mut words = vec![job.problem.label()];
+    let is_minified = *minify == Minify::Everything;
     for (is_on, flag) in
-        [(keep_unused, "--keep-unused"), (minify, "--minify"), (no_check, "--no-check")]
+        [(*keep_unused, "--keep-unused"), (is_minified, "--minify"), (*no_check, "--no-check")]
     {
-        if *is_on {
+        if is_on {
             words.push(flag.into());
         }
     }

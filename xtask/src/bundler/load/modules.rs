@@ -5,7 +5,7 @@
 
 use super::docs::{self, Docs};
 use super::early_macros::expand_early_macros;
-use crate::bundler::model::{Crate, Job, Refusals, Role};
+use crate::bundler::model::{Crate, Job, Minify, Refusals, Role};
 use crate::bundler::model::{conditions, constants};
 use crate::bundler::syntax::attributes;
 use crate::bundler::syntax::items::{Item, ItemKind, called_at, under_conditions};
@@ -34,8 +34,18 @@ pub fn read(job: &Job, krate: &mut Crate, edit: Edit, refusals: &mut Refusals) -
         tree.inner.clear();
     }
 
-    let is_solution = matches!(krate.role, Role::Binary | Role::OwnLibrary);
-    let needless = if is_solution && !job.options.minify { Docs::Included } else { Docs::All };
+    let needless = match krate.role {
+        // The end of the bundle credits those.
+        Role::ThirdParty => Docs::All,
+        Role::Binary | Role::OwnLibrary if job.options.minify != Minify::Everything => {
+            Docs::Included
+        }
+        Role::Binary | Role::OwnLibrary => Docs::AllButCredits,
+        Role::Dependency => {
+            docs::pin_opening_credits(&mut tree);
+            Docs::AllButCredits
+        }
+    };
     docs::strip(&mut tree, needless);
     Ok(tree)
 }

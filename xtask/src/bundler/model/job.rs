@@ -28,8 +28,7 @@ pub struct Product<'a> {
 pub struct Options {
     /// Skip pruning.
     pub keep_unused: bool,
-    /// Drop comments and blanks.
-    pub minify: bool,
+    pub minify: Minify,
     /// Skip the check, and so pruning too.
     pub no_check: bool,
     pub features: FeatureFlags,
@@ -40,12 +39,21 @@ pub struct Options {
     pub settings: BuildSettings,
 }
 
+/// Which code loses its comments and needless blanks.
+#[derive(Clone, Copy, Hash, PartialEq)]
+pub enum Minify {
+    Nothing,
+    /// All but the problem's own package.
+    Libraries,
+    Everything,
+}
+
 impl Options {
     /// The options for a bundle that no flag has changed.
     pub fn new(settings: BuildSettings) -> Options {
         Options {
             keep_unused: false,
-            minify: false,
+            minify: Minify::Nothing,
             no_check: false,
             features: FeatureFlags::default(),
             provided: Vec::new(),

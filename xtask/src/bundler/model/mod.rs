@@ -11,7 +11,7 @@ pub mod predicates;
 mod refusals;
 
 pub use crates::{Crate, CrateId, Role, Switches, crate_at, is_users_code, loaded_as};
-pub use job::{Job, Options, Product};
+pub use job::{Job, Minify, Options, Product};
 pub use layout::{Layout, Omitted};
 pub use live::Live;
 pub use refusals::{Refusal, Refusals};

@@ -2,6 +2,7 @@
 //! their brackets. There is no deeper parse: the other modules recognise shapes in those lists.
 
 pub mod attributes;
+pub mod credits;
 pub mod fragments;
 pub mod imports;
 pub mod items;
