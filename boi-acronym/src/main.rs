@@ -19,6 +19,6 @@ fn main() -> std::process::ExitCode {
 fn answer(input: &mut Scanner, output: &mut Output) -> Result<()> {
     let hints = input::read(input)?;
     let positions = solve::positions_of_b(&hints);
-    output.words(positions.ok_or_else(|| input.error(input::NO_WINNER))?);
+    output.println(positions.ok_or_else(|| input.error(input::NO_WINNER))?);
     Ok(())
 }

@@ -27,8 +27,8 @@ fn answer(input: &mut Scanner, output: &mut Output) -> Result<()> {
         _ => solve::first_order(&input::read::<32>(input, tasks)?),
     };
     match order {
-        Some(order) => output.words(order.iter().map(|task| task + 1)),
-        None => output.line(-1),
+        Some(order) => output.println(order.iter().map(|task| task + 1).collect::<Vec<_>>()),
+        None => output.println(-1),
     }
     Ok(())
 }

@@ -20,7 +20,7 @@ fn main() -> std::process::ExitCode {
 fn answer(input: &mut Scanner, output: &mut Output) -> Result<()> {
     let cages = input::read(input, output)?;
     for cage in solve::best_schedule(&cages) {
-        output.line(cage + 1);
+        output.println(cage + 1);
     }
     Ok(())
 }
