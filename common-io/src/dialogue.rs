@@ -25,7 +25,7 @@ pub struct SendFirst;
 
 impl Read for SendFirst {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        write_now(&[])?;
+        write_now(&[]).map_err(|error| io::Error::new(io::ErrorKind::Other, error))?;
         io::stdin().read(buffer)
     }
 }

@@ -1,7 +1,7 @@
 //! Fast, checked reading and writing for programming contests.
 //!
-//! A solution is a function from a [`Scanner`] to an [`Output`]. Its `main`
-//! hands it to [`run`], or to [`interact`] if the problem is a dialogue.
+//! A solution is a function from a [`Scanner`] to an [`Output`]. A program hands it to [`main`], to
+//! [`run`] if it is also for people to run, or to [`interact`] if the problem is a dialogue.
 //!
 //! ```
 //! use common_io::{Output, Result, Scanner};
@@ -13,7 +13,7 @@
 //!     Ok(())
 //! }
 //!
-//! // A program's `main` is `common_io::run("sum", "a count, then the terms", answer)`.
+//! // A program's `main` is `common_io::main(answer)`.
 //! use common_io::testkit::run_on;
 //! assert_eq!(run_on(answer, "3\n10 20 -5\n").unwrap(), "sum: 25\n");
 //! assert_eq!(
@@ -32,16 +32,31 @@
     clippy::too_many_lines
 )]
 
+mod decode;
 mod dialogue;
-mod error;
 mod output;
 mod program;
 mod scan;
-mod source;
 pub mod testkit;
 mod vector;
 
-pub use self::error::{Error, Result};
 pub use self::output::{Fixed, Output, Text, Writable};
-pub use self::program::{interact, run, run_on_files};
+pub use self::program::{interact, main, run, run_on_files};
 pub use self::scan::{Integer, Readable, Scanner, Usize1};
+
+use std::fmt;
+
+/// The result of reading input. With a second type it is std's, as in `Result<usize, usize>`.
+pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+/// A fault in the input: its line and its cause.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Error(String);
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str(&self.0)
+    }
+}
+
+impl std::error::Error for Error {}

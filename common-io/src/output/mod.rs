@@ -4,10 +4,10 @@ mod decimal;
 mod fixed;
 mod writable;
 
-pub use self::writable::{Fixed, Text, Writable};
+pub use self::writable::{Fixed, Text};
 
 use super::{Error, Result};
-use std::fmt::{self, Display};
+use std::fmt;
 use std::io::{self, Write};
 
 /// Collects the answer, so that bad input prints nothing and good input costs
@@ -26,9 +26,29 @@ use std::io::{self, Write};
 #[derive(Default)]
 pub struct Output {
     pub(super) text: Vec<u8>,
-    pub(super) warnings: Vec<String>,
+    /// Whole lines, for standard error.
+    pub(super) warnings: String,
     /// In a dialogue, takes the text away after each write.
     pub(super) after_write: Option<fn(&mut Vec<u8>)>,
+}
+
+/// A type that [`Output::print`] can write.
+///
+/// | Type | Writes |
+/// |---|---|
+/// | Any integer, `f32`, `f64`, `char`, `str`, `String` | What `Display` shows |
+/// | [`Fixed`] | A float with so many decimals |
+/// | [`Text`] | Bytes as they are |
+/// | Tuples of up to eight, slices, arrays, vectors | The parts, with single spaces between |
+///
+/// To implement it, print the value's parts.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not `Writable`; if it has `Display`, write `output.line(x)`",
+    note = "`output.words(values)` writes several such values"
+)]
+pub trait Writable {
+    /// Adds `self` to `output`.
+    fn write(&self, output: &mut Output);
 }
 
 impl Output {
@@ -68,13 +88,13 @@ impl Output {
     }
 
     /// Adds a line that holds `value`, as `Display` shows it.
-    pub fn line(&mut self, value: impl Display) {
+    pub fn line(&mut self, value: impl fmt::Display) {
         self.words(Some(value));
     }
 
     /// Adds a line that holds `values`, as `Display` shows them, with single
     /// spaces between them.
-    pub fn words(&mut self, values: impl IntoIterator<Item = impl Display>) {
+    pub fn words(&mut self, values: impl IntoIterator<Item = impl fmt::Display>) {
         let mut separator = "";
         for value in values {
             let _ = write!(self.text, "{separator}{value}");
@@ -93,8 +113,8 @@ impl Output {
     }
 
     /// Adds a remark for standard error, which judges ignore.
-    pub fn warn(&mut self, message: impl Display) {
-        self.warnings.push(message.to_string());
+    pub fn warn(&mut self, message: impl fmt::Display) {
+        self.warnings += &format!("warning: {message}\n");
     }
 
     /// In a dialogue, passes on what has just been written.
@@ -108,10 +128,12 @@ impl Output {
 
 /// Writes to standard output and flushes. A closed pipe is no fault: the other
 /// side has heard enough, and may have had a last word.
-pub fn write_now(text: &[u8]) -> io::Result<()> {
+pub fn write_now(text: &[u8]) -> Result<()> {
     let mut stdout = io::stdout();
     match stdout.write_all(text).and_then(|()| stdout.flush()) {
-        Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
-        result => result,
+        Err(cause) if cause.kind() != io::ErrorKind::BrokenPipe => {
+            Err(Error(format!("cannot write the answer: {cause}")))
+        }
+        _ => Ok(()),
     }
 }

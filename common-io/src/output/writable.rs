@@ -2,22 +2,7 @@
 
 use super::decimal::{push_sign, push_u128, push_u64};
 use super::fixed::push_fixed;
-use super::Output;
-
-/// A type that [`Output::print`] can write.
-///
-/// | Type | Writes |
-/// |---|---|
-/// | Any integer, `f32`, `f64`, `char`, `str`, `String` | What `Display` shows |
-/// | [`Fixed`] | A float with so many decimals |
-/// | [`Text`] | Bytes as they are |
-/// | Tuples of up to eight, slices, arrays, vectors | The parts, with single spaces between |
-///
-/// To implement it, print the value's parts.
-pub trait Writable {
-    /// Adds `self` to `output`.
-    fn write(&self, output: &mut Output);
-}
+use super::{Output, Writable};
 
 /// A float, and how many decimals to round it to.
 ///
@@ -51,38 +36,64 @@ impl Writable for Text<'_> {
     }
 }
 
-impl Writable for u64 {
-    #[inline(always)]
-    fn write(&self, output: &mut Output) {
-        push_u64(&mut output.text, *self);
-    }
-}
-
-/// Implements each type with a body that gets the value and the output.
-macro_rules! writable {
-    ($($type:ty),* => |$value:ident, $output:ident| $body:expr) => {$(
-        impl Writable for $type {
+macro_rules! write_unsigned {
+    ($push:ident as $wide:ty: $($int:ty)*) => {$(
+        impl Writable for $int {
             #[inline(always)]
-            fn write(&self, $output: &mut Output) {
-                let $value = self;
-                $body;
+            fn write(&self, output: &mut Output) {
+                $push(&mut output.text, *self as $wide);
             }
         }
     )*};
 }
-writable!(u8, u16, u32, usize => |value, output| (*value as u64).write(output));
-writable!(i8, i16, i32, i64, isize => |value, output| {
-    push_sign(&mut output.text, *value < 0);
-    value.unsigned_abs().write(output)
-});
-writable!(u128 => |value, output| push_u128(&mut output.text, *value));
-writable!(i128 => |value, output| {
-    push_sign(&mut output.text, *value < 0);
-    push_u128(&mut output.text, value.unsigned_abs())
-});
-writable!(f32, f64 => |value, output| drop(write!(output, "{}", value)));
-writable!(str, String => |value, output| output.text.extend_from_slice(value.as_bytes()));
-writable!(char => |value, output| value.encode_utf8(&mut [0; 4]).write(output));
+write_unsigned!(push_u64 as u64: u8 u16 u32 u64 usize);
+write_unsigned!(push_u128 as u128: u128);
+
+macro_rules! write_signed {
+    ($push:ident as $wide:ty: $($int:ty)*) => {$(
+        impl Writable for $int {
+            #[inline(always)]
+            fn write(&self, output: &mut Output) {
+                push_sign(&mut output.text, *self < 0);
+                $push(&mut output.text, self.unsigned_abs() as $wide);
+            }
+        }
+    )*};
+}
+write_signed!(push_u64 as u64: i8 i16 i32 i64 isize);
+write_signed!(push_u128 as u128: i128);
+
+macro_rules! write_floats {
+    ($($float:ty)*) => {$(
+        impl Writable for $float {
+            fn write(&self, output: &mut Output) {
+                let _ = write!(output, "{}", self);
+            }
+        }
+    )*};
+}
+write_floats!(f32 f64);
+
+impl Writable for str {
+    #[inline]
+    fn write(&self, output: &mut Output) {
+        output.text.extend_from_slice(self.as_bytes());
+    }
+}
+
+impl Writable for String {
+    #[inline]
+    fn write(&self, output: &mut Output) {
+        self.as_str().write(output);
+    }
+}
+
+impl Writable for char {
+    #[inline]
+    fn write(&self, output: &mut Output) {
+        self.encode_utf8(&mut [0; 4]).write(output);
+    }
+}
 
 impl<T: Writable + ?Sized> Writable for &T {
     #[inline(always)]

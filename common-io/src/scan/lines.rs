@@ -1,9 +1,8 @@
 //! The scanner's methods that read a whole line, or the rows of a grid.
 
-use super::super::source::{Buffer, PIECE};
 use super::super::vector::is_blank;
-use super::super::Result;
-use super::scanner::Scanner;
+use super::tokens::rare_blanks;
+use super::*;
 
 impl Scanner<'_> {
     /// Reads from the next token to the last one on its line: at most
@@ -17,9 +16,8 @@ impl Scanner<'_> {
     pub fn line(&mut self, what: &str, max_len: usize) -> Result<&[u8]> {
         // The blanks that end a line do not count towards its length.
         let limit = max_len.saturating_add(PIECE);
-        let mut span = self.stream.peek(Buffer::next_line_end, limit)?;
-        while (1..=limit).contains(&span.len()) && is_blank(self.stream.buffer.bytes[span.end - 1])
-        {
+        let mut span = self.peek(line_ends, limit)?;
+        while (1..=limit).contains(&span.len()) && is_blank(self.bytes[span.end - 1]) {
             span.end -= 1;
         }
         self.take_text(what, span, max_len)
@@ -41,20 +39,20 @@ impl Scanner<'_> {
     /// ```
     pub fn raw_line(&mut self) -> Result<String> {
         let offset = self.raw_line_offset()?;
-        let span = self.stream.span(offset, Buffer::next_line_end, usize::MAX)?;
-        if span.start == self.stream.buffer.len {
-            return Err(self.stream.expected("a line", span));
+        let span = self.span(offset, line_ends, usize::MAX)?;
+        if span.start == self.len {
+            return Err(self.expected(&"a line", span));
         }
-        let text = std::str::from_utf8(&self.stream.buffer.bytes[span.clone()]).map(String::from);
-        let text = text.map_err(|_| self.stream.expected("a line in UTF-8", span.clone()))?;
-        self.stream.take(span);
+        let text = std::str::from_utf8(&self.bytes[span.clone()]).map(String::from);
+        let text = text.map_err(|_| self.expected(&"a line in UTF-8", span.clone()))?;
+        self.take(span);
         Ok(text)
     }
 
-    /// How far past the cursor the next raw line starts.
+    /// How far past the position the next raw line starts.
     fn raw_line_offset(&mut self) -> Result<usize> {
-        let rest = self.stream.span(0, Buffer::next_line_end, usize::MAX)?;
-        let Buffer { bytes, len, .. } = &self.stream.buffer;
+        let rest = self.span(0, line_ends, usize::MAX)?;
+        let Scanner { bytes, len, .. } = self;
         let has_more_tokens = !bytes[rest.clone()].iter().all(|&byte| is_blank(byte));
         if has_more_tokens {
             return Ok(is_blank(bytes[rest.start]) as usize);
@@ -66,8 +64,8 @@ impl Scanner<'_> {
         let is_return = bytes[rest.end] == b'\r';
         let offset = rest.len() + 1;
         // Only now may we wait to see whether an LF follows a CR.
-        let next = self.stream.span(offset, Buffer::next_line_end, 0)?.start;
-        let is_crlf = is_return && self.stream.buffer.bytes[next] == b'\n';
+        let next = self.span(offset, line_ends, 0)?.start;
+        let is_crlf = is_return && self.bytes[next] == b'\n';
         Ok(offset + is_crlf as usize)
     }
 
@@ -85,13 +83,22 @@ impl Scanner<'_> {
     pub fn grid(&mut self, height: usize, width: usize) -> Result<Vec<Vec<u8>>> {
         let mut rows = Vec::new();
         for number in 1..=height {
-            let row = self.stream.peek(Buffer::next_blank, width.max(PIECE))?;
+            let row = self.peek(rare_blanks, width.max(PIECE))?;
             if row.is_empty() || row.len() != width {
                 let what = format!("row {number} of a grid (width {width})");
-                return Err(self.stream.expected(&what, row));
+                return Err(self.expected(&what, row));
             }
-            rows.push(self.stream.take(row).to_vec());
+            rows.push(self.take(row).to_vec());
         }
         Ok(rows)
     }
+}
+
+/// The bits of a block's blanks, from its first CR or LF on.
+fn line_ends(text: &[u8]) -> u64 {
+    let mut bits = blanks(text);
+    while bits != 0 && !b"\r\n".contains(&text[bits.trailing_zeros() as usize]) {
+        bits &= bits - 1;
+    }
+    bits
 }

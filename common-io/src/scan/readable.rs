@@ -1,55 +1,11 @@
-//! The reads for which the caller gives only a type, such as `read` and `vec`, and the trait
-//! [`Readable`] that says how each type is read.
+//! How each type but the integers is read, and the reads of several values, such as `vec`.
 
-use super::super::Result;
-use super::float;
-use super::scanner::{Scanner, MAX_NUMBER};
-use super::stream::Stream;
+use super::*;
 
 /// The most memory that a count may claim before its values have been seen.
 const MAX_RESERVED_BYTES: usize = 16 << 20;
 
-/// A type that [`Scanner::read`] can read.
-///
-/// | Type | Reads |
-/// |---|---|
-/// | Any integer, `f32`, `f64`, `char` | A token, as `str::parse` does |
-/// | `String`, `Vec<u8>`, `Vec<char>` | A word |
-/// | [`Usize1`] | An index that counts from 1 |
-/// | Tuples of up to eight, arrays | Each part in turn |
-///
-/// ```
-/// use common_io::{Readable, Result, Scanner};
-///
-/// struct Point { x: f64, y: f64 }
-///
-/// impl Readable for Point {
-///     fn read(input: &mut Scanner) -> Result<Self> {
-///         Ok(Point { x: input.read()?, y: input.read()? })
-///     }
-/// }
-///
-/// let points: Vec<Point> = Scanner::new("0 0\n3 4e0".as_bytes()).vec(2)?;
-/// assert_eq!(points[1].x.hypot(points[1].y), 5.0);
-/// # Ok::<(), common_io::Error>(())
-/// ```
-pub trait Readable: Sized {
-    /// Reads one value.
-    fn read(input: &mut Scanner) -> Result<Self>;
-}
-
 impl Scanner<'_> {
-    /// Reads a value of any [`Readable`] type.
-    ///
-    /// ```
-    /// let mut input = common_io::Scanner::new("3 + 0.5".as_bytes());
-    /// assert_eq!(input.read(), Ok((3, '+', 0.5)));
-    /// ```
-    #[inline(always)]
-    pub fn read<T: Readable>(&mut self) -> Result<T> {
-        T::read(self)
-    }
-
     /// Reads `count` values, into a vector that has room for just those.
     pub fn vec<T: Readable>(&mut self, count: usize) -> Result<Vec<T>> {
         let affordable = 1 + MAX_RESERVED_BYTES / std::mem::size_of::<T>().max(1);
@@ -106,45 +62,41 @@ impl Readable for Usize1 {
     }
 }
 
-macro_rules! read_integers {
-    ($($int:ty)*) => {$(
-        impl Readable for $int {
-            #[inline(always)]
-            fn read(input: &mut Scanner) -> Result<Self> {
-                input.int("an integer", ..)
-            }
-        }
-    )*};
+impl Readable for String {
+    fn read(input: &mut Scanner) -> Result<Self> {
+        input.parse_token(&"a word in UTF-8", usize::MAX)
+    }
 }
-read_integers!(u8 u16 u32 u64 u128 usize i8 i16 i32 i64 i128 isize);
 
-macro_rules! read_by_parsing {
-    ($($type:ty: $what:literal, $max_len:expr;)*) => {$(
-        impl Readable for $type {
-            #[inline]
-            fn read(input: &mut Scanner) -> Result<Self> {
-                input.parsed($what, $max_len)
+impl Readable for char {
+    #[inline]
+    fn read(input: &mut Scanner) -> Result<Self> {
+        match input.near_token() {
+            Some(token) if token.len() == 1 && input.bytes[token.start].is_ascii() => {
+                input.advance(token.end);
+                Ok(input.bytes[token.start].into())
             }
+            _ => input.parse_token(&"one character", MAX_NUMBER),
         }
-    )*};
+    }
 }
-read_by_parsing! {
-    f32: "a real number", MAX_NUMBER;
-    char: "one character", MAX_NUMBER;
-    String: "a word in UTF-8", usize::MAX;
+
+impl Readable for f32 {
+    fn read(input: &mut Scanner) -> Result<Self> {
+        input.parse_token(&"a real number", MAX_NUMBER)
+    }
 }
 
 impl Readable for f64 {
     #[inline(always)]
     fn read(input: &mut Scanner) -> Result<Self> {
-        let Stream { buffer, cursor, .. } = &mut input.stream;
-        match cursor.peek(buffer).and_then(|token| float::parse_usual(&buffer.bytes, token)) {
-            Some(value) => {
-                cursor.advance();
-                Ok(value)
+        if let Some(token) = input.near_token() {
+            if let Some(value) = float::parse_usual(&input.bytes, token.clone()) {
+                input.advance(token.end);
+                return Ok(value);
             }
-            None => input.parsed("a real number", MAX_NUMBER),
         }
+        input.parse_token(&"a real number", MAX_NUMBER)
     }
 }
 

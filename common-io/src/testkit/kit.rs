@@ -165,7 +165,7 @@ fn talk(interactor: Interactor, input: &str) -> io::Result<Verdict> {
     let mut listener = Listener { has_listened: false };
     let mut replies = dialogue::output();
     let verdict = interactor(input, &mut Scanner::new(&mut listener), &mut replies);
-    write_now(&replies.text)?;
+    write_now(&replies.text).map_err(|error| io::Error::new(io::ErrorKind::Other, error))?;
     match verdict {
         Err(cause) if !listener.has_listened => {
             let message = format!("it cannot read its own input: {cause}");

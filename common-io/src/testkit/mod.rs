@@ -10,6 +10,7 @@ mod serve;
 pub use self::kit::{main, Checker, Interactor, Kit, Verdict};
 pub use self::rng::Rng;
 
+use super::program::until_exit;
 use super::{Output, Result, Scanner};
 use std::io::{self, Write};
 
@@ -29,6 +30,6 @@ pub fn run_on(
     input: impl AsRef<[u8]>,
 ) -> Result<String> {
     let mut output = Output::default();
-    answer(&mut Scanner::new(input.as_ref()), &mut output)?;
+    until_exit(|| answer(&mut Scanner::new(input.as_ref()), &mut output))?;
     Ok(String::from_utf8_lossy(&output.text).into_owned())
 }

@@ -1,55 +1,57 @@
 //! The inner loops, with a file for each back end. All of the crate's `unsafe`
 //! is here, behind safe functions that do the same on every processor.
+//!
+//! They look at a *block* of 64 bytes at a time, and give a mask in which bit `i` stands for byte
+//! `i`.
 
 #![allow(unsafe_code)]
 
 #[cfg(target_arch = "x86_64")]
 mod avx2;
-mod portable;
-#[cfg(target_arch = "x86_64")]
-mod sse2;
+mod counting;
 #[cfg(test)]
 mod tests;
 
-#[cfg(not(target_arch = "x86_64"))]
-pub use self::portable::{decimal, number};
 #[cfg(target_arch = "x86_64")]
-pub use self::sse2::{decimal, number};
+#[path = "sse2.rs"]
+mod back_end;
+#[cfg(not(target_arch = "x86_64"))]
+#[path = "portable.rs"]
+mod back_end;
 
-/// How many bytes are classified at a time.
+pub use self::back_end::*;
+
+/// How many bytes a block has.
 pub const BLOCK: usize = 64;
 
-/// Whether `byte` separates tokens in decoded text.
+/// Whether `byte` separates tokens: a space, a tab, CR, LF, a vertical tab or a form feed.
 pub fn is_blank(byte: u8) -> bool {
-    (byte == b' ') | (byte == b'\t') | (byte == b'\n') | (byte == b'\r')
+    (byte == b' ') | matches!(byte, b'\t'..=b'\r')
 }
 
-/// What the bytes of a block are. Bit `i` stands for byte `i`.
-#[cfg_attr(test, derive(Clone, Debug, Default, PartialEq))]
-pub struct Classes {
-    /// Spaces, tabs, line feeds and carriage returns.
-    pub blanks: u64,
-    /// Line feeds.
-    pub feeds: u64,
-    /// Carriage returns.
-    pub returns: u64,
-}
-
-/// What a text holds besides digits and blanks.
-#[cfg_attr(test, derive(Debug, PartialEq))]
-pub struct Contents {
-    /// Any such byte.
-    pub others: bool,
-    /// Any such byte that is below a space or outside ASCII.
-    pub unusual: bool,
-}
-
-/// Fills `results` with `map` of each block of `text`, in order.
-pub fn classify<T>(text: &[u8], results: &mut [T], map: impl FnMut(Classes) -> T) -> Contents {
+/// Does `work`, for which the compiler may use AVX2 if this processor has that.
+pub fn vectorised<R>(work: impl FnOnce() -> R) -> R {
     #[cfg(target_arch = "x86_64")]
-    if is_x86_feature_detected!("avx2") && is_x86_feature_detected!("popcnt") {
-        // SAFETY: both features were just detected.
-        return unsafe { avx2::classify(text, results, map) };
+    if is_x86_feature_detected!("avx2") {
+        #[target_feature(enable = "avx2")]
+        unsafe fn with_avx2<R>(work: impl FnOnce() -> R) -> R {
+            work()
+        }
+        // SAFETY: it was just detected.
+        return unsafe { with_avx2(work) };
     }
-    portable::classify(text, results, map)
+    work()
+}
+
+/// [`counting::pass_numbers`], as quickly as this processor can.
+pub fn pass_numbers(text: &[u8], wanted: usize) -> counting::Passed {
+    #[cfg(target_arch = "x86_64")]
+    if is_x86_feature_detected!("avx2")
+        && is_x86_feature_detected!("bmi1")
+        && is_x86_feature_detected!("popcnt")
+    {
+        // SAFETY: these features were just detected.
+        return unsafe { avx2::pass_numbers(text, wanted) };
+    }
+    counting::pass_numbers(text, wanted, |_| None)
 }

@@ -2,34 +2,44 @@
 
 use super::*;
 
-fn naive(text: &[u8]) -> (Vec<Classes>, Contents) {
-    let blanks = b" \t\n\r";
-    let places = |block: &[u8], wanted: &[u8]| {
-        (0..BLOCK).filter(|&at| wanted.contains(&block[at])).map(|at| 1 << at).sum()
-    };
-    let classes = text.chunks(BLOCK).map(|block| Classes {
-        blanks: places(block, blanks),
-        feeds: places(block, b"\n"),
-        returns: places(block, b"\r"),
-    });
-    let mut others = text.iter().filter(|byte| !blanks.contains(byte) && !byte.is_ascii_digit());
-    let any = others.clone().next().is_some();
-    (classes.collect(), Contents { others: any, unusual: others.any(|b| !(32..128).contains(b)) })
+#[allow(clippy::duplicate_mod)]
+#[path = "portable.rs"]
+mod portable;
+
+/// Each text of two blocks that has one odd byte among `fillers`.
+fn texts(fillers: &[u8]) -> impl Iterator<Item = [u8; 2 * BLOCK]> + '_ {
+    let changes = (0..2 * BLOCK).flat_map(|at| (0..=255).map(move |byte| (at, byte)));
+    changes.map(|(at, byte)| {
+        let mut text = std::array::from_fn(|at| fillers[at % fillers.len()]);
+        text[at] = byte;
+        text
+    })
 }
 
 #[test]
-fn classes_with_every_byte_at_every_offset() {
-    for filler in [b' ', b'\r', b'7'] {
-        for at in 0..2 * BLOCK {
-            for byte in 0..=255 {
-                let mut text = [filler; 2 * BLOCK];
-                text[at] = byte;
-                let mut classes = vec![Classes::default(); 2];
-                let contents = portable::classify(&text, &mut classes, |block| block);
-                assert_eq!((classes, contents), naive(&text), "portable, on {text:?}");
-                let mut classes = vec![Classes::default(); 2];
-                let contents = classify(&text, &mut classes, |block| block);
-                assert_eq!((classes, contents), naive(&text), "this processor's, on {text:?}");
+fn blanks_with_every_byte_at_every_offset() {
+    for text in texts(b" ").chain(texts(b"\r")).chain(texts(b"7")) {
+        let naive = (0..BLOCK).filter(|&at| b" \t\n\x0b\x0c\r".contains(&text[at]));
+        let expected = naive.map(|at| 1 << at).sum();
+        assert_eq!([blanks(&text), portable::blanks(&text)], [expected; 2], "{text:?}");
+        assert_eq!(is_blank(text[0]), expected & 1 == 1);
+    }
+}
+
+#[test]
+fn numbers_are_counted_with_every_byte_at_every_offset() {
+    for text in texts(b" 17") {
+        let is_good = |block: &&[u8]| block.iter().all(|&b| is_blank(b) || b.is_ascii_digit());
+        let good = BLOCK * text.chunks(BLOCK).take_while(is_good).count();
+        let is_end = |&at: &usize| !is_blank(text[at - 1]) && is_blank(text[at]);
+        for wanted in [1, 30, 99] {
+            let ends: Vec<usize> = (1..good).filter(is_end).take(wanted).collect();
+            let plain = counting::pass_numbers(&text, wanted, |_| None);
+            for passed in [plain, pass_numbers(&text, wanted)] {
+                assert_eq!(passed.count, ends.len(), "{text:?}");
+                assert_eq!(passed.len, ends.last().copied().unwrap_or(0), "{text:?}");
+                let unbroken = &text[..passed.unbroken_len.min(passed.len)];
+                assert!(!unbroken.contains(&b'\n') && !unbroken.contains(&b'\r'), "{text:?}");
             }
         }
     }
@@ -44,12 +54,7 @@ fn digits_with_every_byte_at_every_offset() {
                 window[at] = byte;
                 let text = String::from_utf8_lossy(&window[32 - len..]);
                 let expected = if text.starts_with('+') { None } else { text.parse().ok() };
-                let may_decline = expected >= Some(1844 * 10u64.pow(16));
-                assert!(
-                    number(&window, len) == expected
-                        || may_decline && number(&window, len).is_none()
-                );
-                assert_eq!(portable::number(&window, len), expected);
+                assert_eq!([number(&window, len), portable::number(&window, len)], [expected; 2]);
             }
         }
     }

@@ -83,3 +83,15 @@ proptest! {
         prop_assert_eq!(printed(all), format!("{text} {text} {letter} {text} {rows}"));
     }
 }
+
+#[test]
+fn exit_ends_only_the_solution_that_runs_in_memory() {
+    let text = run_on(
+        |_, output| {
+            output.println(1);
+            output.exit()
+        },
+        "",
+    );
+    assert_eq!(text.unwrap(), "1\n");
+}

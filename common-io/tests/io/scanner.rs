@@ -67,6 +67,7 @@ fn naive(text: &str, at: &mut usize, step: Step) -> Outcome {
 
 fn texts() -> impl Strategy<Value = String> {
     prop_oneof![
+        "([0-9x][ \n]|[0-9]{2} |  ){0,60}[0-9]?",
         "([0-9]{1,6}[ \t\n]{1,3}){0,60}[0-9]?",
         "(([-+]?[0-9]{1,22}|[0-9]{1,3}|[0-9a:/à😀\0-]{1,9})[ \t\n]{1,3}){0,20}[0-9]?",
     ]

@@ -2,15 +2,22 @@
 
 use crate::error::{Context, Result};
 use crate::files;
-use std::io::{self, Read, Write};
+use std::fs::File;
+use std::io::{self, BufRead, BufReader, Read};
 use std::path::{Path, PathBuf};
 
-/// Common-io's own decoder, so that an answer may have every form that an input may.
-#[allow(dead_code, reason = "only a stream needs all of it")]
-#[path = "../../../common-io/src/source/decode.rs"]
+/// Common-io's own decoder, so that a saved case may have every form that its programs read.
+#[path = "../../../common-io/src/decode.rs"]
 mod decode;
 
-/// The decoder copies what it gets, and an input may have 100 MB.
+/// What the decoder needs of common-io. We can do without its speed.
+mod vector {
+    pub fn vectorised<R>(work: impl FnOnce() -> R) -> R {
+        work()
+    }
+}
+
+/// How much is decoded at a time. An input may have 100 MB.
 const PIECE: usize = 64 << 10;
 
 /// The plain text of the file at `path`. Bytes that are not UTF-8 become U+FFFD.
@@ -31,24 +38,17 @@ pub fn as_input(path: &Path, copy: PathBuf) -> Result<PathBuf> {
         return Ok(path.into());
     }
     let doing = format!("cannot decode {}", files::shown(path));
-    let mut is_clean = true;
-    let compare = |piece: &[u8], text: &[u8]| {
-        is_clean &= piece == text;
-        Ok(())
-    };
-    decode(files::open(path)?, compare).context(&doing)?;
-    if is_clean {
+    if is_clean(path).context(&doing)? {
         return Ok(path.into());
     }
-    let mut file = files::create(&copy)?;
-    decode(files::open(path)?, |_, text| file.write_all(text)).context(&doing)?;
+    io::copy(&mut decoded(files::open(path)?), &mut files::create(&copy)?).context(&doing)?;
     Ok(copy)
 }
 
 /// `saved` decoded, and with line feeds for all its line ends.
 pub fn plain(saved: &[u8]) -> Vec<u8> {
     let mut text = Vec::with_capacity(saved.len());
-    decode(saved, |_, piece| text.write_all(piece)).expect("memory can be read and written");
+    io::copy(&mut decoded(saved), &mut text).expect("memory can be read and written");
     let mut previous = b'\n';
     text.retain_mut(|byte| {
         let ends_crlf = previous == b'\r' && *byte == b'\n';
@@ -61,24 +61,27 @@ pub fn plain(saved: &[u8]) -> Vec<u8> {
     text
 }
 
-/// Decodes `saved` to UTF-8 without a byte order mark, and with plain spaces for no-break ones.
-/// Hands each piece to `take`, with the text that it has given.
-fn decode(
-    mut saved: impl Read,
-    mut take: impl FnMut(&[u8], &[u8]) -> io::Result<()>,
-) -> io::Result<()> {
-    let mut decoder = decode::Decoder::default();
-    let mut previous = b'\n';
+/// Whether decoding leaves the file at `path` as it is.
+fn is_clean(path: &Path) -> io::Result<bool> {
+    let mut text = decoded(File::open(path)?);
+    let mut original = BufReader::new(File::open(path)?);
     let mut piece = vec![0; PIECE];
+    let mut original_piece = vec![0; PIECE];
     loop {
-        let len = saved.read(&mut piece)?;
-        let text = decoder.decode(&[previous], &piece[..len], len == 0);
-        take(&piece[..len], &text)?;
+        let len = text.read(&mut piece)?;
         if len == 0 {
-            return Ok(());
+            return Ok(original.fill_buf()?.is_empty());
         }
-        previous = *text.last().unwrap_or(&previous);
+        let is_there = original.read_exact(&mut original_piece[..len]).is_ok();
+        if !is_there || piece[..len] != original_piece[..len] {
+            return Ok(false);
+        }
     }
+}
+
+/// `saved` as UTF-8 without a byte order mark, and with plain spaces for no-break ones.
+fn decoded(saved: impl Read) -> impl Read {
+    decode::Decoded(saved, decode::Decoder::default())
 }
 
 #[cfg(test)]

@@ -1,7 +1,7 @@
 use common_io::{Result, *};
 
-fn main() -> std::process::ExitCode {
-    common_io::run("{{name}}", "See the statement.", answer)
+fn main() {
+    common_io::main(answer)
 }
 
 fn answer(input: &mut Scanner, output: &mut Output) -> Result<()> {

@@ -16,5 +16,6 @@ mod releases;
 mod sandbox;
 mod solutions;
 mod stressing;
+mod template;
 mod verdicts;
 mod workflow;

@@ -20,11 +20,13 @@ fn with_body(body: &str) -> Sandbox {
 #[test]
 fn every_safe_way_to_print_passes_and_keeps_its_order() {
     let sandbox = with_source(include_str!("programs/printing.rs"));
-    for way in ["exit", "thread-writes", "println-alone", "println-first", "run-on-thread"] {
+    for way in
+        ["exit", "output-exit", "thread-writes", "println-alone", "println-first", "run-on-thread"]
+    {
         sandbox.write_case(&format!("round/cases/a/{way}"), way, "1\n2\n");
     }
     sandbox.write_case("round/cases/a/only", "run-inside-run", "");
-    assert!(sandbox.xtask("judge a").quietly_ok().contains("a: 6 of 6 AC"));
+    assert!(sandbox.xtask("judge a").quietly_ok().contains("a: 7 of 7 AC"));
 
     let nested = sandbox.xtask("judge a --case only");
     assert!(!nested.says(&["inner: `run` is running already"]).stdout.contains("panic"));

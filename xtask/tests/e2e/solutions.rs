@@ -43,7 +43,7 @@ fn a_new_program_bundles_small() {
     let sandbox = Sandbox::with_common_io();
     sandbox.xtask("new fresh").ok();
     let bundle = sandbox.xtask("bundle fresh").quietly_ok();
-    assert!(bundle.len() < 28_000 && !bundle.contains("testkit"), "{} bytes", bundle.len());
+    assert!(bundle.len() < 22_000 && !bundle.contains("testkit"), "{} bytes", bundle.len());
 }
 
 struct Case {
@@ -94,7 +94,7 @@ impl Built {
 }
 
 fn the_bundle_is_small_ascii_and_free_of_tests(Built { bundle, whole, .. }: &Built) {
-    assert!(bundle.len() < 48_000 && bundle.len() < whole.len(), "{} bytes", bundle.len());
+    assert!(bundle.len() < 32_000 && bundle.len() < whole.len(), "{} bytes", bundle.len());
     assert!(bundle.is_ascii());
     for unwanted in ["(test", "[test", "testkit"] {
         assert!(!bundle.contains(unwanted), "{unwanted}");

@@ -1,6 +1,6 @@
-//! Refuses code that overtakes or loses the text that `common_io::run` buffers.
+//! Refuses code that overtakes or loses the text that common-io buffers.
 //!
-//! `run` sends what went to `output` only when the solution returns. So three things go wrong if
+//! `main` and `run` send what went to `output` only when the solution returns. So three things go wrong if
 //! they can follow a write to `output`:
 //!
 //! - `println!` writes at once, so its line comes out first.
@@ -21,8 +21,10 @@ use crate::bundler::syntax::tree::Node;
 use std::collections::BTreeSet;
 
 const EXIT: &str = "std::process::exit";
-const RUN: &str = "common_io::program::run";
-const RUN_ON_FILES: &str = "common_io::program::run_on_files";
+const MAIN: &str = "common_io::program::main";
+const RUN: &str = "common_io::program::named::run";
+const RUN_ON_FILES: &str = "common_io::program::files::run_on_files";
+const OUTPUT_EXIT: &str = "<common_io::output::Output>::exit";
 
 /// A set of functions: those that do something, with all that can call them.
 type Callers = BTreeSet<SymbolId>;
@@ -36,15 +38,16 @@ pub fn check(
     job: &Job,
 ) -> Result<Option<Remark>, Refusal> {
     let search = Search { graph, source };
-    let runs = graph.named(|name| is_instance_of(name, RUN));
+    let runs = graph.named(|name| is_instance_of(name, MAIN) || is_instance_of(name, RUN));
     let runs_on_files = graph.named(|name| is_instance_of(name, RUN_ON_FILES));
     let Some(&entry) = runs.first().or(runs_on_files.first()) else { return Ok(None) };
     let settings = &job.options.settings;
     if settings.is_interactive {
         return Err(Refusal::new(
             source.place_of_call(graph, entry),
-            "the problem is interactive, and `run` sends nothing until the solution has returned",
-            "call `common_io::interact` in place of `run`",
+            "the problem is interactive, and this sends nothing until the solution has returned",
+            "call `common_io::interact` in place of `run` or `main`, as in \
+             `fn main() -> std::process::ExitCode { common_io::interact(\"a\", \"\", answer) }`",
         ));
     }
 
@@ -54,9 +57,10 @@ pub fn check(
     if buffers_stdout && let Some(place) = search.find_after(&writes, &prints, &Callers::new()) {
         return Err(Refusal::new(
             place,
-            "this can follow a write to `output`, and would be printed before it, since `run` \
-             buffers `output`",
-            "write `output.println(...)` or `writeln!(output, ...)?` instead",
+            "this can follow a write to `output`, and would be printed before it, since `output` \
+             is buffered",
+            "write `output.println(...)` or `writeln!(output, ...)?` instead, or `eprintln!` for a \
+             debug print",
         ));
     }
 
@@ -65,7 +69,7 @@ pub fn check(
         return Err(Refusal::new(
             place,
             "`exit` on another thread loses all that went to `output`",
-            "return from the thread instead, or call `common_io::run` inside it",
+            "write `output.exit()` instead, or call `common_io::main` inside the thread",
         ));
     }
     let Some(place) = search.find_after(&writes, &exits, &Callers::new()) else { return Ok(None) };
@@ -73,7 +77,7 @@ pub fn check(
         Some(judge) if judge.is_windows => Err(Refusal::new(
             place,
             format!("{} runs Windows, where `exit` loses all that went to `output`", judge.name),
-            "write `return Ok(())` instead",
+            "write `output.exit()` instead",
         )),
         None if cfg!(windows) => Ok(Some(Remark::ExitOnUnknownSystem(place.clone()))),
         _ => Ok(None),
@@ -157,7 +161,7 @@ impl<'a> Search<'a> {
         // Common-io's own pointers lead to the standard streams, and never to the user's code.
         let is_guess = name.trim_start_matches('<').starts_with("common_io::")
             && !self.graph.ir.references(caller).contains(&callee);
-        !(is_entry_point || is_flush || is_guess)
+        !(is_entry_point || name == OUTPUT_EXIT || is_flush || is_guess)
     }
 
     fn calls_any(&self, function: SymbolId, instruction: &Instruction, wanted: &Callers) -> bool {
@@ -210,8 +214,8 @@ fn is_instance_of(name: &str, function: &str) -> bool {
 /// Whether this function adds text to an `Output`.
 fn is_write(name: &str) -> bool {
     match name.strip_prefix("<common_io::output::Output>::") {
-        Some(method) => !method.starts_with("warn"),
-        None => name.ends_with(" as common_io::output::writable::Writable>::write"),
+        Some(method) => !method.starts_with("warn") && name != OUTPUT_EXIT,
+        None => name.ends_with(" as common_io::output::Writable>::write"),
     }
 }
 

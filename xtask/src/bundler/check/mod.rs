@@ -7,7 +7,7 @@
 //! 1. `compare`: it is the same code as the [`Reference`], which is cargo's build in the bundle's
 //!    edition. If not, pruning may have cut too much, and gets another try.
 //! 2. `editions`: code that is written in another edition acts the same in the judge's.
-//! 3. `buffered_output`: nothing overtakes or loses what `common_io::run` buffers.
+//! 3. `buffered_output`: nothing overtakes or loses what common-io buffers.
 //! 4. `surroundings`: it needs nothing from cargo's configuration.
 //! 5. `rust_version`: it needs no newer Rust than the judge has.
 //! 6. `other_system`: it compiles on the judge's operating system too.

@@ -53,7 +53,7 @@ impl Display for Remark {
             ),
             Remark::ExitOnUnknownSystem(place) => write!(
                 f,
-                "{place}: on Windows, `exit` loses all that went to `output`; write `return Ok(())` \
+                "{place}: on Windows, `exit` loses all that went to `output`; write `output.exit()` \
                  instead"
             ),
         }

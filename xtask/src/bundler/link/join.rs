@@ -48,7 +48,7 @@ pub fn join(layout: &Layout, mut trees: Vec<Node>) -> Node {
 /// Adds the module `name` with this `body` to `program`, as far down as it can stand.
 fn add_wrapper(program: &mut Node, name: &str, body: Node) {
     let at = first_leaking_macro(program, &body).unwrap_or(program.inner.len());
-    let comment = "// The libraries, with a module for each crate.";
+    let comment = "// The libraries.";
     let mut module = code(&format!("\n\n{comment}\n#[allow(unused)]\nmod {name}"), &program.place);
     // The comments that end the user's file stay above it.
     if at == program.inner.len() {

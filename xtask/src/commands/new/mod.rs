@@ -4,6 +4,7 @@ mod alphabets;
 mod change;
 mod companion;
 mod dependencies;
+mod entry_point;
 mod kit;
 mod listen;
 mod members;

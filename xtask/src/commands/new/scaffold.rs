@@ -3,13 +3,12 @@
 //! `blank.rs`.
 
 use super::change::Change;
-use super::dependencies;
 use super::names::{self, are_alike};
+use super::{dependencies, entry_point};
 use crate::error::{Result, fail};
 use crate::files::{self, shown};
 use crate::project::settings::NamedFiles;
 use crate::project::{Package, Workspace};
-use crate::terminal;
 
 /// The library that the templates build on.
 const SCANNER: &str = "common-io";
@@ -172,22 +171,5 @@ fn blank_program(workspace: &Workspace, name: &str, heading: &Heading) -> Result
     let blank =
         if own.exists() { files::read_text(&own)? } else { template!("contest/blank.rs").into() };
     let blank = fill(blank.trim_start_matches('\u{feff}'), name);
-    if heading.is_interactive {
-        return Ok(blank.replace("common_io::run(", "common_io::interact("));
-    }
-    Ok(on_files(blank, name, &heading.files))
-}
-
-/// Makes the blank program use its named files, if it has any.
-fn on_files(blank: String, name: &str, files: &NamedFiles) -> String {
-    let NamedFiles { input, output } = files;
-    if input.is_none() && output.is_none() {
-        return blank;
-    }
-    let usual = format!("common_io::run(\"{name}\", \"See the statement.\",");
-    if !blank.contains(&usual) {
-        terminal::warn(format_args!("{name} must use named files, but its blank program does not"));
-        return blank;
-    }
-    blank.replace(&usual, &format!("common_io::run_on_files(\"{name}\", {input:?}, {output:?},"))
+    Ok(entry_point::adapt(blank, name, heading.is_interactive, &heading.files))
 }

@@ -12,6 +12,10 @@ fn main() -> ExitCode {
             output.print(2);
             exit(0)
         }),
+        "output-exit" => run("a", "", |_, output| {
+            output.println("1\n2");
+            output.exit()
+        }),
         "thread-writes" => run("a", "", |_, output| {
             output.print(1);
             std::thread::scope(|all| drop(all.spawn(|| output.println(""))));

@@ -1,45 +1,18 @@
-//! The behaviour that all programs share: arguments, messages and exit codes.
+//! The entry points for a program with a name: they take every encoding, and have `--help`.
 
-use super::output::write_now;
-use super::{dialogue, Output, Result, Scanner};
-use std::cell::RefCell;
+use super::super::dialogue;
+use super::*;
 use std::fmt::Display;
 use std::io::{self, Write};
 use std::mem::take;
 use std::process::ExitCode;
 
-/// The output of [`run`], which is sent when this is dropped at the latest. `process::exit` drops
-/// no local variable, but it does drop thread-local values. So it is kept in one of those.
-#[derive(Default)]
-struct Buffered {
-    output: Output,
-    /// Where it goes, if not to standard output.
-    file: Option<String>,
-}
-
-impl Buffered {
-    /// Writes the text that has been collected, and forgets it.
-    fn send(&mut self) -> io::Result<()> {
-        let text = take(&mut self.output.text);
-        match self.file.take() {
-            Some(path) => std::fs::write(path, text),
-            None => write_now(&text),
-        }
-    }
-}
-
-impl Drop for Buffered {
-    fn drop(&mut self) {
-        let _ = self.send();
-    }
-}
-
-thread_local!(static OUTPUT: RefCell<Buffered> = RefCell::default());
+pub const RUNNING_ALREADY: &str = "`run` is running already; call `answer` directly";
 
 /// Runs `answer` on standard input and prints its output. `name` starts every
 /// message, and `--help` prints `format`.
 ///
-/// The output is buffered until `answer` returns, panics or calls `process::exit`.
+/// The output is buffered until `answer` returns, panics or calls [`Output::exit`].
 /// So what `println!` prints would come before it: use one or the other.
 ///
 /// The scanner owns standard input. It reads ahead, so `stdin()` gets only what
@@ -58,61 +31,33 @@ pub fn run(
     if let Some(status) = handle_arguments(name, format) {
         return status;
     }
-    solve(name, Scanner::new(io::stdin()), None, answer)
+    OUTPUT.with(|cell| match cell.try_borrow_mut() {
+        Ok(mut buffered) => {
+            solve(name, Scanner::new(io::stdin()), &mut buffered.0, write_now, answer)
+        }
+        Err(_) => fail(name, &RUNNING_ALREADY),
+    })
 }
 
-/// [`run`] for a problem that reads or writes a file in the current
-/// folder. `None` stands for the standard stream.
-///
-/// ```no_run
-/// # fn main() -> std::process::ExitCode {
-/// common_io::run_on_files("gift", Some("gift.in"), Some("gift.out"), |input, output| {
-///     output.println(2 * input.read::<u32>()?);
-///     Ok(())
-/// })
-/// # }
-/// ```
-pub fn run_on_files(
-    name: &str,
-    input_file: Option<&str>,
-    output_file: Option<&str>,
-    answer: impl FnOnce(&mut Scanner, &mut Output) -> Result<()>,
-) -> ExitCode {
-    let input = match input_file {
-        None => Scanner::new(io::stdin()),
-        Some(path) => match std::fs::File::open(path) {
-            Ok(file) => Scanner::new(file),
-            Err(cause) => return fail(name, &format_args!("cannot read {path}: {cause}")),
-        },
-    };
-    solve(name, input, output_file.map(String::from), answer)
-}
-
-/// Runs `answer` on `input`, and sends its output to `output_file` or else to standard output.
-fn solve(
+/// Runs `answer` on `input`, and has `send` deliver its `output`.
+pub fn solve(
     name: &str,
     mut input: Scanner,
-    output_file: Option<String>,
+    output: &mut Output,
+    send: fn(&[u8]) -> Result<()>,
     answer: impl FnOnce(&mut Scanner, &mut Output) -> Result<()>,
 ) -> ExitCode {
-    OUTPUT.with(|cell| {
-        let mut buffered = match cell.try_borrow_mut() {
-            Ok(buffered) => buffered,
-            Err(_) => return fail(name, &"`run` is running already; call `answer` directly"),
-        };
-        buffered.file = output_file;
-        if let Err(error) = answer(&mut input, &mut buffered.output) {
-            buffered.output.text.clear();
-            return fail(name, &error);
+    if let Err(error) = answer(&mut input, output) {
+        output.text.clear();
+        return fail(name, &error);
+    }
+    let written = send(&take(&mut output.text));
+    if !reads_a_terminal() {
+        if let Err(leftover) = input.end() {
+            output.warn(leftover);
         }
-
-        let written = buffered.send();
-        let mut warnings = take(&mut buffered.output.warnings);
-        if !reads_a_terminal() {
-            warnings.extend(input.end().err().map(|leftover| leftover.0));
-        }
-        finish(name, written, &warnings)
-    })
+    }
+    finish(name, written, &take(&mut output.warnings))
 }
 
 /// [`run`] for a dialogue: what has been written is sent before each read that
@@ -155,7 +100,7 @@ fn handle_arguments(name: &str, format: &str) -> Option<ExitCode> {
     let first = args.next()?;
     let usage = format!("usage: {name} [--help] < input");
     if first == "--help" && args.next().is_none() {
-        return Some(finish(name, write_now(format!("{usage}\n\n{format}\n").as_bytes()), &[]));
+        return Some(finish(name, write_now(format!("{usage}\n\n{format}\n").as_bytes()), ""));
     }
     report(name, &usage);
     Some(ExitCode::from(2))
@@ -176,17 +121,18 @@ fn reads_a_terminal() -> bool {
 }
 
 /// Reports the `warnings`, and gives the exit code for an answer that was `written` or not.
-fn finish(name: &str, written: io::Result<()>, warnings: &[String]) -> ExitCode {
-    for warning in warnings {
-        report(name, &format_args!("warning: {warning}"));
+fn finish(name: &str, written: Result<()>, warnings: &str) -> ExitCode {
+    for warning in warnings.lines() {
+        report(name, &warning);
     }
     match written {
         Ok(()) => ExitCode::SUCCESS,
-        Err(error) => fail(name, &format_args!("cannot write the answer: {error}")),
+        Err(error) => fail(name, &error),
     }
 }
 
-fn fail(name: &str, cause: &dyn Display) -> ExitCode {
+/// Reports the `cause`, and gives the exit code for a failure.
+pub fn fail(name: &str, cause: &dyn Display) -> ExitCode {
     report(name, cause);
     ExitCode::FAILURE
 }
