@@ -45,11 +45,11 @@ pub struct Decoder {
 }
 
 impl Decoder {
-    /// Takes `piece` as decoded if it would not change, as with plain ASCII.
+    /// Takes `piece` as decoded if it would not change. A Ctrl-Z matters only near its end.
     fn lets_pass(&mut self, piece: &[u8]) -> bool {
         let is_busy = self.utf16.is_some() || !self.raw.is_empty() || !self.pending.is_empty();
-        let may_end_in_ctrl_z = piece[piece.len().saturating_sub(MAX_TRAILER)..].contains(&CTRL_Z);
-        if is_busy || may_end_in_ctrl_z || !vectorised(|| is_plain(piece)) {
+        let tail = &piece[piece.len().saturating_sub(MAX_TRAILER)..];
+        if is_busy || tail.contains(&CTRL_Z) || !vectorised(|| is_plain(piece)) {
             return false;
         }
         self.previous = piece.last().copied();
@@ -120,7 +120,6 @@ impl Decoder {
 
 /// Whether `piece` is ASCII without a vertical tab or a form feed, which are 0x0b and 0x0c. It looks
 /// at every byte, so that the compiler can use vectors.
-#[inline(always)]
 fn is_plain(piece: &[u8]) -> bool {
     let mut all_bits = 0;
     let mut nearest = u8::MAX;

@@ -29,7 +29,7 @@ use std::cell::RefCell;
 /// The input may have any line ends, tabs, and a UTF-8 byte order mark. [`run`] takes other
 /// encodings too, has `--help`, and warns of leftover input.
 pub fn main(answer: impl FnOnce(&mut Scanner, &mut Output) -> Result<()>) {
-    let mut input = Scanner::without_decoder(Box::new(std::io::stdin()));
+    let mut input = Scanner::plain(Box::new(std::io::stdin()));
     OUTPUT.with(|cell| {
         let output = &mut cell.borrow_mut().0;
         let result = answer(&mut input, output);

@@ -6,7 +6,7 @@ use super::*;
 
 impl Scanner<'_> {
     /// Reads from the next token to the last one on its line: at most
-    /// `max_len` bytes, never none.
+    /// `max_len` bytes, never none. The blanks that end the line do not count.
     ///
     /// ```
     /// let mut input = common_io::Scanner::new("1\r\n\r\n Ada  Lovelace \r\n".as_bytes());
@@ -14,10 +14,9 @@ impl Scanner<'_> {
     /// assert_eq!(input.line("a name", 80).unwrap(), b"Ada  Lovelace");
     /// ```
     pub fn line(&mut self, what: &str, max_len: usize) -> Result<&[u8]> {
-        // The blanks that end a line do not count towards its length.
         let limit = max_len.saturating_add(PIECE);
         let mut span = self.peek(line_ends, limit)?;
-        while (1..=limit).contains(&span.len()) && is_blank(self.bytes[span.end - 1]) {
+        while (1..=limit).contains(&span.len()) && self.bytes[span.end - 1].is_ascii_whitespace() {
             span.end -= 1;
         }
         self.take_text(what, span, max_len)

@@ -114,12 +114,12 @@ impl<'a> Scanner<'a> {
     /// Line ends of any system, no-break spaces, a byte order mark, UTF-16 with
     /// such a mark and a final Ctrl-Z all read as the clean text would.
     pub fn new(reader: impl Read + 'a) -> Self {
-        Scanner::without_decoder(Box::new(Decoded(reader, Decoder::default())))
+        Scanner::plain(Box::new(Decoded(reader, Decoder::default())))
     }
 
-    /// A scanner for UTF-8. Its text opens with the end of a line 0, so that line 1 is no special
+    /// A scanner without the decoder. Its text opens with the end of a line 0, so that line 1 is no special
     /// case. It has spare room for a token that a piece cuts in two.
-    pub(super) fn without_decoder(reader: Box<dyn Read + 'a>) -> Self {
+    pub(super) fn plain(reader: Box<dyn Read + 'a>) -> Self {
         Scanner {
             reader,
             bytes: vec![b'\n'; PIECE + 1024],

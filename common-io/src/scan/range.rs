@@ -5,29 +5,45 @@ use super::*;
 use std::ops::{Add, Bound, RangeBounds, Sub};
 
 /// A primitive integer type, from `u8` and `i8` to `u128` and `i128`.
-pub trait Integer: Copy + Ord + Display + FromStr + TryFrom<i128> + Sealed {}
-
-impl<T: Copy + Ord + Display + FromStr + TryFrom<i128> + Sealed> Integer for T {}
-
-/// Other crates cannot name this trait, so they cannot implement [`Integer`].
-pub trait Sealed: From<bool> + Add<Output = Self> + Sub<Output = Self> {
-    /// Its smallest and its largest value.
-    fn limits() -> (Self, Self);
+pub trait Integer:
+    Copy
+    + Ord
+    + Display
+    + FromStr
+    + TryFrom<i128>
+    + From<bool>
+    + Add<Output = Self>
+    + Sub<Output = Self>
+{
+    #[doc(hidden)]
+    fn limits() -> Limits<Self>;
+    #[doc(hidden)]
+    fn read_usual(input: &mut Scanner) -> Option<Self>;
 }
 
+/// A type's smallest and largest value. Other crates cannot name this, so they cannot implement
+/// [`Integer`].
+pub struct Limits<T>(T, T);
+
 macro_rules! integers {
-    ($($int:ty)*) => {$(
-        impl Sealed for $int {
-            fn limits() -> (Self, Self) {
-                (Self::MIN, Self::MAX)
+    ($parse:ident: $($int:ty)*) => {$(
+        impl Integer for $int {
+            fn limits() -> Limits<Self> {
+                Limits(Self::MIN, Self::MAX)
+            }
+            #[inline(always)]
+            fn read_usual(input: &mut Scanner) -> Option<Self> {
+                input.usual_integer($parse)
             }
         }
     )*};
 }
-integers!(u8 u16 u32 u64 u128 usize i8 i16 i32 i64 i128 isize);
+integers!(number: u8 u16 u32 u64 u128 usize);
+integers!(signed: i8 i16 i32 i64 i128 isize);
 
 impl Scanner<'_> {
-    /// Reads a decimal integer, with an optional sign, that lies in `range`.
+    /// Reads a decimal integer, with an optional sign, that lies in `range`. One outside it stays
+    /// unread.
     ///
     /// ```
     /// let mut input = common_io::Scanner::new("7 -9000000000 256".as_bytes());
@@ -41,15 +57,11 @@ impl Scanner<'_> {
     #[inline(always)]
     pub fn int<T: Integer>(&mut self, what: &str, range: impl RangeBounds<T>) -> Result<T> {
         let position = self.position;
-        let is_signed = T::try_from(-1).is_ok();
-        match if is_signed { self.usual_integer(signed) } else { self.usual_integer(number) } {
-            Some(value) if range.contains(&value) => Ok(value),
-            _ => {
-                // A value outside the range must stay unread.
-                (self.position, self.ends) = (position, 0);
-                self.unusual_int(what, range)
-            }
+        if let Some(value) = T::read_usual(self).filter(|value| range.contains(value)) {
+            return Ok(value);
         }
+        (self.position, self.ends) = (position, 0);
+        self.unusual_int(what, range)
     }
 
     /// The slow way of [`Scanner::int`], for a token that is far away, long or wrong.
@@ -69,7 +81,7 @@ impl Scanner<'_> {
 
 /// Words for the values in `range`, such as "1 to 100".
 fn describe<T: Integer>(range: &impl RangeBounds<T>) -> String {
-    let (min, max) = T::limits();
+    let Limits(min, max) = T::limits();
     let one = T::from(true);
     let low = match range.start_bound() {
         Bound::Included(&low) => Some(low),
@@ -82,7 +94,7 @@ fn describe<T: Integer>(range: &impl RangeBounds<T>) -> String {
         Bound::Unbounded => Some(max),
     };
     match low.zip(high) {
-        Some((low, high)) if low == high => format!("{low}"),
+        Some((low, high)) if low == high => low.to_string(),
         Some((low, high)) if low < high => {
             format!("{low} {} {high}", if low + one == high { "or" } else { "to" })
         }

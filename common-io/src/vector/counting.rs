@@ -11,30 +11,34 @@ pub struct Passed {
     pub unbroken_len: usize,
 }
 
+/// The spaces in a block.
+#[derive(Default)]
+pub struct Spaces {
+    pub bits: u64,
+    /// All its other bytes are digits.
+    pub are_among_digits: bool,
+}
+
 /// Passes over up to `wanted` numbers, which is at least 1, in the whole blocks of `text`. A block
 /// with anything but digits and blanks stops it.
 ///
-/// `only_spaces` is a short cut for the middle of a long row. It may give the bits of a block's
-/// spaces, if all else there is a digit.
+/// `find_spaces` is a short cut for the middle of a long row. It need not find any.
 #[inline(always)]
-pub fn pass_numbers(
-    text: &[u8],
-    wanted: usize,
-    only_spaces: impl Fn(&[u8]) -> Option<u64>,
-) -> Passed {
+pub fn pass_numbers(text: &[u8], wanted: usize, find_spaces: impl Fn(&[u8]) -> Spaces) -> Passed {
     let mut count = 0;
     let mut at = 0;
     let mut unbroken_len = text.len();
     let mut follows_blank = 1;
     for block in text.chunks_exact(BLOCK) {
-        let gaps = match only_spaces(block) {
-            Some(spaces) => spaces,
-            None if has_only_digits_and_blanks(block) => {
-                unbroken_len = unbroken_len.min(at);
-                blanks(block)
+        let spaces = find_spaces(block);
+        let mut gaps = spaces.bits;
+        if !spaces.are_among_digits {
+            if !has_only_digits_and_blanks(block) {
+                break;
             }
-            None => break,
-        };
+            gaps = blanks(block);
+            unbroken_len = unbroken_len.min(at + (gaps ^ spaces.bits).trailing_zeros() as usize);
+        }
         let mut ends = gaps & !(gaps << 1 | follows_blank);
         let found = ends.count_ones() as usize;
         if count + found >= wanted {

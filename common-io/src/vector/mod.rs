@@ -53,5 +53,5 @@ pub fn pass_numbers(text: &[u8], wanted: usize) -> counting::Passed {
         // SAFETY: these features were just detected.
         return unsafe { avx2::pass_numbers(text, wanted) };
     }
-    counting::pass_numbers(text, wanted, |_| None)
+    counting::pass_numbers(text, wanted, |_| Default::default())
 }

@@ -5,10 +5,12 @@ pub fn blanks(text: &[u8]) -> u64 {
     (0..64).map(|at| (matches!(text[at], b' ' | b'\t'..=b'\r') as u64) << at).sum()
 }
 
-/// The value of the last `len` of 32 bytes, if those are digits and it fits.
+/// The value of the last `len` of 32 bytes, if those are 1 to 24 digits and it fits.
 pub fn number(window: &[u8], len: usize) -> Option<u64> {
-    let text = std::str::from_utf8(&window[32usize.checked_sub(len)?..]).ok()?;
-    text.parse().ok().filter(|_| !text.starts_with('+'))
+    let digits = (1..=24).contains(&len).then(|| &window[32 - len..])?;
+    digits.iter().try_fold(0u64, |sum, &byte| {
+        sum.checked_mul(10)?.checked_add(char::from(byte).to_digit(10)?.into())
+    })
 }
 
 /// The value of the last `len` of 32 bytes without their point, and how many digits follow that

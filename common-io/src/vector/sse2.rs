@@ -4,7 +4,7 @@ use std::arch::x86_64::*;
 use std::mem::transmute;
 
 /// The 16 bytes from index `len` on are a mask that keeps the last `len`.
-// SAFETY: two arrays of 16 bytes are one of 32.
+// SAFETY: the sizes are equal.
 const MASKS: [u8; 32] = unsafe { transmute([[0u8; 16], [0xff; 16]]) };
 
 /// The bits of the blanks in the block that `text` starts with.
@@ -54,7 +54,7 @@ pub fn number(window: &[u8], len: usize) -> Option<u64> {
 /// ```
 #[inline(always)]
 fn eights(window: &[u8], lens: [usize; 2]) -> Option<[u64; 2]> {
-    // SAFETY: every x86-64 has SSE2, and any 16 bytes are two words.
+    // SAFETY: every x86-64 has SSE2, and the sizes are equal.
     unsafe {
         let digits = |half: usize| {
             let values = _mm_xor_si128(load(&window[16 * half..]), splat(b'0'));

@@ -34,7 +34,7 @@ fn numbers_are_counted_with_every_byte_at_every_offset() {
         let is_end = |&at: &usize| !is_blank(text[at - 1]) && is_blank(text[at]);
         for wanted in [1, 30, 99] {
             let ends: Vec<usize> = (1..good).filter(is_end).take(wanted).collect();
-            let plain = counting::pass_numbers(&text, wanted, |_| None);
+            let plain = counting::pass_numbers(&text, wanted, |_| Default::default());
             for passed in [plain, pass_numbers(&text, wanted)] {
                 assert_eq!(passed.count, ends.len(), "{text:?}");
                 assert_eq!(passed.len, ends.last().copied().unwrap_or(0), "{text:?}");
