@@ -1,6 +1,6 @@
 //! `cargo xtask bundle`: one problem as one file.
 
-use super::{BUILD_FLAGS, build_options, size_limit};
+use super::{BUILD_FLAGS, build_options, given_name, size_limit};
 use crate::bundler::{Bundle, Minify, Options, bundle, is_bundle};
 use crate::cli::{Args, Command, Flag, Names};
 use crate::error::{Context, Error, Result, fail};
@@ -42,7 +42,10 @@ fn run(args: &Args) -> Result<()> {
     let problems = if all {
         workspace.problems(None)?
     } else {
-        vec![workspace.problem(args.name(), "--all or a problem's name")?]
+        vec![
+            workspace
+                .problem(given_name(args, &workspace).as_deref(), "--all or a problem's name")?,
+        ]
     };
 
     for problem in problems {

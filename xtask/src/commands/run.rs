@@ -1,6 +1,6 @@
 //! `cargo xtask run`: the program itself, on the judge's stack and with no other limit.
 
-use super::{ALL_FEATURES, FEATURES, NO_DEFAULT_FEATURES, build_options};
+use super::{ALL_FEATURES, FEATURES, NO_DEFAULT_FEATURES, build_options, given_name};
 use crate::bundler::SourceMap;
 use crate::cli::{Args, Command, Flag, Names};
 use crate::error::{Context, Error, Result, fail};
@@ -29,7 +29,8 @@ pub const COMMAND: Command = Command {
 
 fn run(args: &Args) -> Result<()> {
     let workspace = Workspace::current()?;
-    let problem = workspace.problem(args.name(), "one problem's name")?;
+    let problem =
+        workspace.problem(given_name(args, &workspace).as_deref(), "one problem's name")?;
     let task = Task::of(problem)?;
     let input = args.names.get(1).map(|word| input_file(word, &task)).transpose()?;
 

@@ -45,18 +45,49 @@ impl Workspace {
         problems.iter().any(Problem::is_in_contest).then_some(problems)
     }
 
-    /// The problem whose root file is `path`, or that has this name if there is no such file.
-    pub fn problem_at(&self, path: &Path) -> Option<Problem<'_>> {
+    /// The problem whose root file is `path`, or that has this name if there is no such file. Of
+    /// several with that name, it is the one in `package`.
+    pub fn problem_at(&self, path: &Path, package: &Package) -> Option<Problem<'_>> {
         if !path.is_file() {
-            return self.problem(Some(path.to_str()?.trim_end_matches('/')), "a problem").ok();
+            let found = self.single_meanings(path.to_str()?.trim_end_matches('/'));
+            let is_meant = |problem: &Problem| found.len() == 1 || problem.package.id == package.id;
+            return found.iter().copied().find(is_meant);
         }
         let file = path.canonicalize().ok();
         let has_root = |problem: &Problem| problem.target.root.canonicalize().ok() == file;
         self.all_problems().into_iter().find(has_root)
     }
 
+    /// If `name` is that of several problems, the one whose source was edited last. There is none
+    /// if two were edited at the same moment.
+    pub fn edited_last(&self, name: &str) -> Option<Problem<'_>> {
+        let mut problems = self.single_meanings(name);
+        problems.sort_by_cached_key(Problem::last_edit);
+        let [.., earlier, last] = problems[..] else { return None };
+        (earlier.last_edit() < last.last_edit()).then_some(last)
+    }
+
     /// What `name` means: one problem if it can, and otherwise all the problems of a package.
     fn problems_named(&self, name: &str) -> Result<Vec<Problem<'_>>> {
+        let mut found = self.single_meanings(name);
+        if found.len() > 1 {
+            let names: Vec<String> = found.iter().map(Problem::full_name).collect();
+            return Err(Error::Usage(format!(
+                "several packages have a problem `{name}`; expected one of: {}",
+                names.join(", ")
+            )));
+        }
+        if found.is_empty() {
+            found = self.problems_where(|problem| problem.package.is_called(name));
+        }
+        if found.is_empty() {
+            return Err(self.unknown(name));
+        }
+        Ok(found)
+    }
+
+    /// The problems that `name` could mean, if it is to mean just one.
+    fn single_meanings(&self, name: &str) -> Vec<Problem<'_>> {
         let here = self.current_package().map(|package| &package.id);
         let is_in_current_package = |problem: &Problem| {
             problem.name == name
@@ -72,22 +103,13 @@ impl Workspace {
             default_binary(&whole_package).into_iter().collect(),
             self.problems_where(|problem| problem.name == name),
         ];
-        match meanings.into_iter().find(|found| !found.is_empty()) {
-            Some(found) if found.len() == 1 => Ok(found),
-            Some(found) => {
-                let names: Vec<String> = found.iter().map(Problem::full_name).collect();
-                Err(Error::Usage(format!(
-                    "several packages have a problem `{name}`; expected one of: {}",
-                    names.join(", ")
-                )))
-            }
-            None if !whole_package.is_empty() => Ok(whole_package),
-            None => {
-                let listed = self.all_problems().into_iter().filter(is_listed);
-                let known: Vec<String> = listed.map(|problem| problem.label()).collect();
-                Err(spelling::unknown("problem", name, known.iter().map(String::as_str)))
-            }
-        }
+        meanings.into_iter().find(|found| !found.is_empty()).unwrap_or_default()
+    }
+
+    fn unknown(&self, name: &str) -> Error {
+        let listed = self.all_problems().into_iter().filter(is_listed);
+        let known: Vec<String> = listed.map(|problem| problem.label()).collect();
+        spelling::unknown("problem", name, known.iter().map(String::as_str))
     }
 
     /// The problem that `path` is a source of, in its program or in its test kit.

@@ -3,8 +3,9 @@
 use super::{Package, Target, TargetKind, Workspace};
 use crate::error::Result;
 use crate::files;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::Command;
+use std::time::SystemTime;
 
 /// How the name of a problem's test kit ends.
 const KIT_SUFFIX: &str = "-testkit";
@@ -120,6 +121,13 @@ impl<'a> Problem<'a> {
         self.target.root.starts_with(self.package.folder().join("src/bin"))
     }
 
+    /// When its source was last saved. A `main.rs` has its modules in its folder, so they count.
+    pub fn last_edit(&self) -> Option<SystemTime> {
+        let root = &self.target.root;
+        let has_own_folder = root.ends_with("main.rs");
+        last_edit_of(if has_own_folder { root.parent()? } else { root })
+    }
+
     /// Points a cargo command at this package, with the features that the program needs.
     pub fn select<'c>(&self, cargo: &'c mut Command, features: &FeatureFlags) -> &'c mut Command {
         cargo.args(self.target.required_features.iter().map(|name| format!("--features={name}")));
@@ -131,4 +139,16 @@ impl<'a> Problem<'a> {
     pub fn target_flags(&self) -> [&'a str; 2] {
         [if self.is_example() { "--example" } else { "--bin" }, self.name]
     }
+}
+
+/// When the Rust file at `path`, or the newest one below it, was saved.
+fn last_edit_of(path: &Path) -> Option<SystemTime> {
+    // A link to a folder is not followed, since links can lead in a circle.
+    if path.is_dir() && !path.is_symlink() {
+        return files::list(path).ok()?.iter().filter_map(|entry| last_edit_of(entry)).max();
+    }
+    if path.extension()? != "rs" {
+        return None;
+    }
+    path.metadata().ok()?.modified().ok()
 }

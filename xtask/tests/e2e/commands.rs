@@ -1,6 +1,8 @@
 //! The command line, and what commands do to files.
 
 use crate::sandbox::{Sandbox, manifest, program};
+use std::fs::File;
+use std::time::{Duration, UNIX_EPOCH};
 
 const HELLO: &str = "fn main() {\n    println!(\"hello\");\n}\n";
 
@@ -125,7 +127,21 @@ fn equal_names_and_examples_can_be_chosen() {
         sandbox.write(&format!("{path}.rs"), format!("// {path}\n{HELLO}"));
         sandbox.write(&format!("{}/Cargo.toml", &path[..3]), manifest(&path[..3], "2021"));
     }
+    let edit = |contest: &str, second| {
+        let file =
+            File::options().append(true).open(sandbox.root.join(contest).join("src/bin/a.rs"));
+        file.unwrap().set_modified(UNIX_EPOCH + Duration::from_secs(second)).unwrap();
+    };
+    edit("one", 1);
+    edit("two", 1);
     sandbox.xtask("bundle a").fails(2, "expected one of: one/a, two/a");
+    for (contest, second) in [("one", 2), ("two", 3)] {
+        edit(contest, second);
+        let bundled = sandbox.xtask("bundle a --no-check");
+        bundled.says(&[&format!("// {contest}/src/bin/a")]);
+        bundled.fails(0, &format!("taking {contest}/a, the `a` that was edited last"));
+    }
+    sandbox.xtask("judge a --submit").fails(2, "expected one of: one/a, two/a");
     sandbox.xtask("bundle a-testkit").fails(2, "no problem `a-testkit`");
     sandbox.xtask("bundle --all").ok();
     for (path, exists) in

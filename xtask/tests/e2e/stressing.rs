@@ -279,6 +279,8 @@ fn a_problem_of_the_workspace_is_a_brute_force_or_a_generator() {
     let sandbox = without_kit("from 3 numbers");
     let zero = "fn main() -> std::process::ExitCode { common_io::run(\"slow\", \"\", |_, output| Ok(output.println(0))) }";
     sandbox.write("round/src/bin/slow.rs", zero);
+    // A newer contest's `slow` is not meant.
+    sandbox.xtask("new later/slow").ok();
     sandbox.write(
         "round/src/bin/make.rs",
         "fn main() { println!(\"3 1 2 {}\", common_io::testkit::Rng::new(1).range(3..=3)) }",

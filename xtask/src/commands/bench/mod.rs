@@ -3,7 +3,7 @@
 
 mod measure;
 
-use super::{BUILD_FLAGS, build_options};
+use super::{BUILD_FLAGS, build_options, given_name};
 use crate::bundler::{Options, SOURCE_NAME, rustc_on};
 use crate::cli::{Args, Command, Names};
 use crate::error::{Context, Result};
@@ -47,7 +47,7 @@ pub const COMMAND: Command = Command {
 
 fn run(args: &Args) -> Result<()> {
     let workspace = Workspace::current()?;
-    let mut problems = workspace.problems(args.name())?;
+    let mut problems = workspace.problems(given_name(args, &workspace).as_deref())?;
     if problems.iter().any(|problem| problem.kit().is_some()) {
         problems.retain(|problem| problem.kit().is_some());
     }

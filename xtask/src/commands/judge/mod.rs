@@ -5,7 +5,7 @@ mod judge_run;
 mod preview;
 mod submit;
 
-use super::{BUILD_FLAGS, build_options, size_limit};
+use super::{BUILD_FLAGS, SUBMIT, build_options, given_name, size_limit};
 use crate::bundler::Options;
 use crate::cli::{Args, Command, Flag, Names};
 use crate::error::{Error, Result, fail};
@@ -28,8 +28,6 @@ const DEBUG: Flag =
     Flag::new("--debug", "Use cargo's quick build, and show warnings, stderr and backtraces");
 
 const TIME_LIMIT: Flag = Flag::new("--time-limit MS", "Use this time limit, in milliseconds");
-const SUBMIT: Flag =
-    Flag::new("--submit", "If every case is AC, hand the bundle to the `submit` program");
 
 /// The command, with its help.
 pub const COMMAND: Command = Command {
@@ -38,7 +36,7 @@ pub const COMMAND: Command = Command {
     summary: "Run a problem's bundle on its cases, as a judge would",
     details: "Without NAME, the contest whose folder you are in, or else every problem. A case is\n\
               CASE.in with CASE.ans, in cases/NAME/ of a contest or in cases/ of a crate. Exits\n\
-              with 0 only if every case is AC.",
+              with 0, and submits, only if every case is AC.",
     flags: &[&[CASES, CASE, FAIL_FAST, DEBUG, TIME_LIMIT, SUBMIT], BUILD_FLAGS],
     run,
 };
@@ -47,7 +45,7 @@ fn run(args: &Args) -> Result<()> {
     let workspace = Workspace::current()?;
     let mut problems = match workspace.contest_at_hand().filter(|_| args.name().is_none()) {
         Some(contest) => contest,
-        None => workspace.problems(args.name())?,
+        None => workspace.problems(given_name(args, &workspace).as_deref())?,
     };
     if !args.has(CASES) {
         pass_over_helpers(&mut problems);

@@ -16,7 +16,7 @@ mod sources;
 mod tester;
 mod vet;
 
-use super::{BUILD_FLAGS, build_options};
+use super::{BUILD_FLAGS, build_options, given_name};
 use crate::cli::{Args, Command, Flag, Names};
 use crate::error::{Result, fail};
 use crate::files::{Scratch, interrupts};
@@ -60,7 +60,8 @@ pub const COMMAND: Command = Command {
 
 fn run(args: &Args) -> Result<()> {
     let workspace = Workspace::current()?;
-    let problem = workspace.problem(args.name(), "one problem's name")?;
+    let problem =
+        workspace.problem(given_name(args, &workspace).as_deref(), "one problem's name")?;
     let plan = plan_for(problem, args)?;
     let options = build_options(args, problem);
     let scratch = Scratch::new(&workspace.target_dir)?;

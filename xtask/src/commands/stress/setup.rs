@@ -126,14 +126,12 @@ fn build_tools<'a>(
     }
 
     let generator = match (&replacements.generator, &kit) {
-        (Some(path), _) => {
-            Generator::Outside(build_tool(path, "generator", problem.workspace, scratch)?)
-        }
+        (Some(path), _) => Generator::Outside(build_tool(path, "generator", problem, scratch)?),
         (None, Some(kit)) => Generator::Kit(kit.clone()),
         (None, None) => return testkit::fail_for_lack_of_kit(problem),
     };
     let oracle = match &replacements.brute {
-        Some(path) => Oracle::Outside(build_tool(path, "brute force", problem.workspace, scratch)?),
+        Some(path) => Oracle::Outside(build_tool(path, "brute force", problem, scratch)?),
         None => kit.as_ref().map_or(Oracle::None, Oracle::of_kit),
     };
     Ok((generator, oracle, referee))

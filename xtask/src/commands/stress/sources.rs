@@ -6,7 +6,7 @@ use crate::files::{self, Scratch};
 use crate::judging::testkit::{Recipe, Testkit};
 use crate::judging::{Builder, Task, Tool, build_program};
 use crate::process::Limits;
-use crate::project::Workspace;
+use crate::project::Problem;
 use crate::project::settings::BuildSettings;
 use std::path::Path;
 use std::sync::Arc;
@@ -59,15 +59,11 @@ impl<'a> Oracle<'a> {
     }
 }
 
-/// Builds the tool at `path`, which is a problem of the workspace, or else a program in any
-/// language. An error calls it by its `role`.
-pub fn build_tool(
-    path: &Path,
-    role: &str,
-    workspace: &Workspace,
-    scratch: &Scratch,
-) -> Result<Tool> {
-    let Some(problem) = workspace.problem_at(path) else {
+/// Builds the tool at `path` for the problem that is `tested`. It is a problem of the workspace, or
+/// else a program in any language. An error calls it by its `role`.
+pub fn build_tool(path: &Path, role: &str, tested: Problem, scratch: &Scratch) -> Result<Tool> {
+    let workspace = tested.workspace;
+    let Some(problem) = workspace.problem_at(path, tested.package) else {
         return build_program(path, role, workspace.rustc(), scratch).map(Tool::new);
     };
     let options = &Options::new(BuildSettings::for_this_machine(problem));
