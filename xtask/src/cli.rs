@@ -233,6 +233,20 @@ impl Args {
         }
     }
 
+    /// Those of these `flags` that are given, as they could be typed again after another command.
+    pub fn repeated(&self, flags: &[Flag]) -> String {
+        let mut words = String::new();
+        for (flag, value) in self.flags.iter().filter(|(flag, _)| flags.contains(flag)) {
+            let (name, value) = (flag.name(), value.to_string_lossy());
+            words += &match flag.value_name() {
+                None => format!(" {name}"),
+                Some(_) if value.contains(' ') => format!(" {name} \"{value}\""),
+                Some(_) => format!(" {name} {value}"),
+            };
+        }
+        words
+    }
+
     fn values(&self, flag: Flag) -> impl Iterator<Item = &OsStr> {
         let uses = self.flags.iter().filter(move |(given, _)| *given == flag);
         uses.map(|(_, value)| value.as_os_str())

@@ -1,10 +1,11 @@
 //! `cargo xtask bundle`: one problem as one file.
 
-use super::{BUILD_FLAGS, build_options, given_name, size_limit};
+use super::{BUILD_FLAGS, SUBMIT, build_options, given_name, size_limit, submit};
 use crate::bundler::{Bundle, Minify, Options, bundle, is_bundle};
 use crate::cli::{Args, Command, Flag, Names};
 use crate::error::{Context, Error, Result, fail};
 use crate::files::{self, Inputs, saved};
+use crate::project::settings::SubmitSettings;
 use crate::project::{Problem, Workspace};
 use crate::terminal;
 use std::io::{self, IsTerminal, Write};
@@ -24,8 +25,8 @@ pub const COMMAND: Command = Command {
     names: Names::AtMostOne,
     summary: "Turn a problem into one file to submit",
     details: "Writes target/bundle/NAME.rs, once it is known to compile. When standard output\n\
-              is a file or a pipe, the source goes there too.",
-    flags: &[&[ALL, OUTPUT, KEEP_UNUSED, MINIFY, NO_CHECK], BUILD_FLAGS],
+              is a file or a pipe, the source goes there too. --submit runs no case.",
+    flags: &[&[ALL, OUTPUT, SUBMIT, KEEP_UNUSED, MINIFY, NO_CHECK], BUILD_FLAGS],
     run,
 };
 
@@ -34,6 +35,9 @@ fn run(args: &Args) -> Result<()> {
     let chosen_path = args.path(OUTPUT);
     if all && (args.name().is_some() || chosen_path.is_some()) {
         return Err(Error::Usage("--all takes neither a name nor -o".into()));
+    }
+    if args.has(SUBMIT) && (all || args.has(NO_CHECK)) {
+        return Err(Error::Usage("--submit takes one problem, and not --no-check".into()));
     }
     if let Some(path) = &chosen_path {
         check_replaceable(path)?;
@@ -49,27 +53,39 @@ fn run(args: &Args) -> Result<()> {
     };
 
     for problem in problems {
-        let options = Options {
-            keep_unused: args.has(KEEP_UNUSED),
-            minify: if args.has(MINIFY) { Minify::Everything } else { Minify::Nothing },
-            no_check: args.has(NO_CHECK),
-            ..build_options(args, problem)
-        };
-        let bundle = bundle_within_limit(problem, &options)?;
-        match &chosen_path {
-            Some(path) => files::write(path, &bundle.text)?,
-            None => problem.save_bundle(&bundle.text)?,
-        }
-        if !all && chosen_path.is_none() {
-            print_unless_on_terminal(&bundle.text)?;
-        }
+        bundle_problem(problem, args)?;
+    }
+    Ok(())
+}
 
-        let path = chosen_path.clone().unwrap_or(problem.bundle_path());
-        terminal::note(format_args!("{}: {} bytes", files::shown(&path), bundle.text.len()));
-        for remark in &bundle.remarks {
-            terminal::note_once(remark);
-        }
-        size_limit::warn_if_large(&bundle, &options);
+/// Bundles one problem, and sends the text where the flags say.
+fn bundle_problem(problem: Problem, args: &Args) -> Result<()> {
+    let submit = args.has(SUBMIT).then(|| SubmitSettings::of(problem)).transpose()?;
+    let options = Options {
+        keep_unused: args.has(KEEP_UNUSED),
+        minify: if args.has(MINIFY) { Minify::Everything } else { Minify::Nothing },
+        no_check: args.has(NO_CHECK),
+        ..build_options(args, problem)
+    };
+    let bundle = bundle_within_limit(problem, &options)?;
+    let chosen_path = args.path(OUTPUT);
+    match &chosen_path {
+        Some(path) => files::write(path, &bundle.text)?,
+        None => problem.save_bundle(&bundle.text)?,
+    }
+    if !args.has(ALL) && !args.has(SUBMIT) && chosen_path.is_none() {
+        print_unless_on_terminal(&bundle.text)?;
+    }
+
+    let path = chosen_path.unwrap_or(problem.bundle_path());
+    terminal::note(format_args!("{}: {} bytes", files::shown(&path), bundle.text.len()));
+    for remark in &bundle.remarks {
+        terminal::note_once(remark);
+    }
+    size_limit::warn_if_large(&bundle, &options);
+    if let Some(settings) = submit {
+        terminal::note("no case was run");
+        submit::submit(problem, &bundle.text, &settings)?;
     }
     Ok(())
 }

@@ -7,6 +7,7 @@ mod new;
 mod run;
 mod size_limit;
 mod stress;
+mod submit;
 
 use crate::bundler::Options;
 use crate::cli::{Args, Command, Flag};

@@ -194,7 +194,10 @@ fn with_stand_in(url: &str) -> Sandbox {
 fn only_an_accepted_bundle_is_submitted() {
     let sandbox = with_stand_in("a b; {file}");
     sandbox.write_case("cases/b", "1", "2");
-    sandbox.xtask("judge --submit").fails(1, "not accepted");
+    let declined = sandbox.xtask("judge --submit --all-features");
+    declined
+        .fails(1, "not submitted: an output is not the answer; if several are right, a checker");
+    declined.fails(1, "all the same: cargo xtask bundle app --submit --all-features\n");
     sandbox.xtask("judge --submit --case a").fails(2, "neither --case nor --debug");
     assert!(!sandbox.has("address"));
     sandbox.write_case("cases/b", "2", "2");
@@ -210,6 +213,24 @@ fn a_bundle_whose_output_was_never_checked_is_not_submitted() {
     sandbox.xtask("judge").ok();
     sandbox.xtask("judge --submit").fails(1, "not submitted: no output was checked");
     assert!(!sandbox.has("address"));
+}
+
+#[cfg(unix)]
+#[test]
+fn bundle_submits_where_no_case_can_decide_but_never_unchecked() {
+    let sandbox = with_stand_in("a");
+    std::fs::remove_dir_all(sandbox.root.join("cases")).unwrap();
+    sandbox.xtask("judge --submit").fails(1, "cargo xtask bundle app --submit");
+    sandbox.xtask("bundle app --submit --no-check").fails(2, "not --no-check");
+    assert!(!sandbox.has("address"));
+    let submitted = sandbox.xtask("bundle app --submit");
+    submitted.fails(0, "no case was run\nhanding ");
+    assert_eq!((&*submitted.stdout, &*sandbox.read("address")), ("", "a"));
+
+    sandbox.write("src/main.rs", "fn main() { missing() }");
+    sandbox.set_judge("url = \"b\"");
+    sandbox.xtask("bundle app --submit").fails(1, "cannot find function");
+    assert_eq!(sandbox.read("address"), "a");
 }
 
 #[cfg(unix)]

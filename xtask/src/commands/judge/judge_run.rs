@@ -48,6 +48,9 @@ pub enum Total {
     Accepted,
     /// Every case is AC, but none of them could tell whether the output is right.
     AcceptedUnchecked,
+    /// Some output is not the answer, and there is no checker that might have accepted it.
+    Differs,
+    /// Some case has failed in another way.
     Failed,
 }
 
@@ -81,6 +84,7 @@ pub struct JudgeRun<'a> {
     failed: usize,
     has_told_a_failure: bool,
     has_checked_an_output: bool,
+    has_wrong_answer: bool,
     /// What is left of [`RECHECK_TIME`].
     recheck_time: Duration,
 }
@@ -101,6 +105,7 @@ impl<'a> JudgeRun<'a> {
             failed: 0,
             has_told_a_failure: false,
             has_checked_an_output: false,
+            has_wrong_answer: false,
             recheck_time: RECHECK_TIME,
         }
     }
@@ -176,6 +181,7 @@ impl<'a> JudgeRun<'a> {
         }
 
         self.has_checked_an_output |= matches!(outcome.result, Ok(Pass::Right | Pass::Scored(_)));
+        self.has_wrong_answer |= verdict == Verdict::WrongAnswer;
         let points = match outcome.result {
             Ok(Pass::Scored(points)) => points,
             _ => Points::Share(1.0),
@@ -207,7 +213,8 @@ impl<'a> JudgeRun<'a> {
         let line = format!("{problem}: {} of {total} AC{skipped}{score}", self.accepted);
         if self.accepted < total {
             terminal::say(paint(line, Colour::Red));
-            return Total::Failed;
+            let lacks_checker = self.has_wrong_answer && !self.referee.has_helper();
+            return if lacks_checker { Total::Differs } else { Total::Failed };
         }
         terminal::say(paint(line, Colour::Green));
         if self.has_checked_an_output { Total::Accepted } else { Total::AcceptedUnchecked }

@@ -3,9 +3,8 @@
 mod groups;
 mod judge_run;
 mod preview;
-mod submit;
 
-use super::{BUILD_FLAGS, SUBMIT, build_options, given_name, size_limit};
+use super::{BUILD_FLAGS, SUBMIT, build_options, given_name, size_limit, submit};
 use crate::bundler::Options;
 use crate::cli::{Args, Command, Flag, Names};
 use crate::error::{Error, Result, fail};
@@ -17,6 +16,7 @@ use crate::project::settings::{BuildSettings, SubmitSettings, Table};
 use crate::project::{CaseSource, Edition, Problem, Workspace};
 use crate::terminal;
 use judge_run::{JudgeRun, Listing, ReportOptions, Total};
+use std::fmt::Display;
 use std::time::Duration;
 
 const CASES: Flag =
@@ -65,7 +65,7 @@ fn run(args: &Args) -> Result<()> {
             path => path.map(CaseSource::Shared),
         };
         match judge_problem(problem, source, args) {
-            Ok(Total::Failed) => {}
+            Ok(Total::Differs | Total::Failed) => {}
             Ok(Total::Accepted | Total::AcceptedUnchecked) => continue,
             // One broken problem should not hide the verdicts on the others.
             Err(error) if problems.len() > 1 => {
@@ -145,7 +145,7 @@ fn announce(problem: Problem, settings: &BuildSettings) {
 fn build_and_judge(task: &Task, options: &Options, args: &Args) -> Result<Total> {
     let problem = task.problem;
     let submit = args.has(SUBMIT).then(|| SubmitSettings::of(problem)).transpose()?;
-    let mut cases = task.cases()?;
+    let mut cases = task.cases().map_err(|cause| without_cases(cause, problem, args))?;
     if args.has(CASE) {
         cases = args.texts(CASE).map(|name| cases::named(&cases, &name)).collect::<Result<_>>()?;
     }
@@ -161,23 +161,44 @@ fn build_and_judge(task: &Task, options: &Options, args: &Args) -> Result<Total>
 
     let total = run_cases(task, cases, &submission, &referee, args)?;
     let Some(bundle) = submission.builds.bundle() else { return Ok(total) };
-    match (submit, total) {
-        (None, _) | (_, Total::Failed) => size_limit::note_if_exceeded(bundle, options),
-        (Some(_), Total::AcceptedUnchecked) => {
-            return fail(
-                "not submitted: no output was checked against an answer; \
-                 save a sample with its answer",
-            );
+    let Some(submit) = submit else {
+        size_limit::note_if_exceeded(bundle, options);
+        return Ok(total);
+    };
+    let objection = match total {
+        Total::Accepted => None,
+        Total::AcceptedUnchecked => {
+            Some("no output was checked against an answer; save a sample with its answer")
         }
-        (Some(submit), Total::Accepted) => {
-            if let Some(minifying) = size_limit::minified(bundle, options) {
-                return build_and_judge(task, &minifying, args);
-            }
-            size_limit::check(bundle, options)?;
-            submit::submit(problem, &bundle.text, &submit)?;
-        }
+        Total::Differs => Some(
+            "an output is not the answer; if several are right, a checker can tell: \
+             see docs/checkers.md",
+        ),
+        Total::Failed => Some("not every case is AC"),
+    };
+    if let Some(objection) = objection {
+        return Err(declined(objection, problem, args));
     }
+    if let Some(minifying) = size_limit::minified(bundle, options) {
+        return build_and_judge(task, &minifying, args);
+    }
+    size_limit::check(bundle, options)?;
+    submit::submit(problem, &bundle.text, &submit)?;
     Ok(total)
+}
+
+/// The error for cases that cannot be run. With `--submit`, it also names the way on.
+fn without_cases(cause: Error, problem: Problem, args: &Args) -> Error {
+    if args.has(SUBMIT) { declined(cause, problem, args) } else { cause }
+}
+
+/// The error for a bundle that is not submitted, with the command that submits it all the same.
+fn declined(objection: impl Display, problem: Problem, args: &Args) -> Error {
+    Error::Failed(format!(
+        "not submitted: {objection}\nto submit it all the same: cargo xtask bundle {} --submit{}",
+        problem.label(),
+        args.repeated(BUILD_FLAGS)
+    ))
 }
 
 /// Runs the `cases`, and prints the report.
@@ -190,10 +211,11 @@ fn run_cases(
 ) -> Result<Total> {
     cases.retain(|case| referee.takes(case));
     if cases.is_empty() {
-        return fail(format_args!(
+        let cause = format!(
             "no cases: a sample only shows a dialogue; save an input for the interactor as {}",
             files::shown(&task.folder.path.join("secret.in"))
-        ));
+        );
+        return Err(without_cases(cause.into(), task.problem, args));
     }
     let report_options = ReportOptions {
         extent: if args.has(CASE) { Extent::Everything } else { Extent::Excerpts },

@@ -121,12 +121,9 @@ fn shrink_and_save<'a>(first: Attempt<'a>, setup: &'a Setup<'a>) -> Result<Verdi
 
 /// Prints the commands that run the saved case, and that find it again.
 fn tell_next_steps(name: &str, plan: Plan, args: &Args) {
-    let mut flags = format!("--count {} --seed {}", plan.count, plan.first_seed);
-    for flag in [SIZE, BRUTE, GENERATOR] {
-        if let Some(value) = args.text(flag) {
-            flags += &format!(" {} {value}", flag.name());
-        }
-    }
+    let Plan { count, first_seed, .. } = plan;
+    let others = args.repeated(&[SIZE, BRUTE, GENERATOR]);
+    let flags = format!("--count {count} --seed {first_seed}{others}");
     terminal::say(format_args!("run the saved case: cargo xtask judge {name}"));
     terminal::say(format_args!("find it again:      cargo xtask stress {name} {flags}"));
 }

@@ -74,7 +74,7 @@ pub enum Convention {
     Cms,
 }
 
-/// The program that `judge --submit` hands a bundle to.
+/// The program that `--submit` hands a bundle to.
 pub struct SubmitSettings {
     pub program: PathBuf,
     /// They may hold `{url}`, `{id}` and `{file}`.

@@ -1,4 +1,4 @@
-//! Hands an accepted bundle to the user's own program. We talk to no judge ourselves.
+//! Hands a bundle to the user's own program. We talk to no judge ourselves.
 
 use crate::error::{Context, Result, fail};
 use crate::files;
