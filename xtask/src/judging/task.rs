@@ -115,10 +115,10 @@ impl<'a> Task<'a> {
 
     /// The cases that `stress` has saved, if the key `cases` names another folder than theirs.
     fn cases_saved_elsewhere(&self) -> Vec<Case> {
-        let usual = CaseFolder::of(self.problem, CaseSource::Usual);
-        if !self.takes_saved_cases || usual.path == self.folder.path {
+        if !self.takes_saved_cases || self.runs_every_new_case() {
             return Vec::new();
         }
+        let usual = CaseFolder::of(self.problem, CaseSource::Usual);
         let mut cases = cases::find(&usual).unwrap_or_default();
         cases.retain(|case| case.name.starts_with(STRESS_PREFIX));
         for case in &mut cases {
@@ -130,6 +130,18 @@ impl<'a> Task<'a> {
     /// Where `new` and `stress` put cases. The folder of the key `cases` may be someone else's.
     pub fn folder_for_new_cases(&self) -> PathBuf {
         CaseFolder::of(self.problem, CaseSource::Usual).path
+    }
+
+    /// Where the input of a new case with this `name` must be for `judge` to run it.
+    pub fn path_for_new_case(&self, name: &str) -> PathBuf {
+        let needs_prefix = !self.runs_every_new_case() && !name.starts_with(STRESS_PREFIX);
+        let prefix = if needs_prefix { STRESS_PREFIX } else { "" };
+        self.folder_for_new_cases().join(format!("{prefix}{name}.in"))
+    }
+
+    /// Whether all of the folder for new cases is run, and not only what is named as by `stress`.
+    fn runs_every_new_case(&self) -> bool {
+        self.package.is_none() && self.folder.path == self.folder_for_new_cases()
     }
 
     /// The flags for a Kattis validator on a generated input: those of the last secret case.

@@ -99,6 +99,30 @@ fn run_passes_on_the_output_and_the_exit_code() {
 }
 
 #[test]
+fn run_saves_all_the_input_but_no_answer_and_over_no_case() {
+    let sandbox = obedient("");
+    let save = |name: &str, input: &str| {
+        run(&mut sandbox.xtask_command(&format!("run app --save {name}")), input.as_bytes())
+    };
+    let input = format!("panic\n{}", "unread\n".repeat(100_000));
+    save("mine", &input).fails(101, "saved cases/mine.in; write its answer in cases/mine.ans");
+    assert!(sandbox.read("cases/mine.in") == input && !sandbox.has("cases/mine.ans"));
+
+    sandbox.write("cases/input1.txt", "old");
+    save("mine.in", "1").fails(1, "cases/mine.in exists already");
+    save("input1", "1").fails(1, "cases/input1.txt exists already");
+    save("../mine", "1").fails(2, "a name without a folder");
+    save("empty", "").fails(1, "no case is saved");
+    assert!(sandbox.read("cases/mine.in") == input && !sandbox.has("cases/empty.in"));
+
+    // The folder that `cases` names may be someone else's.
+    sandbox.write_case("theirs/1", "1", "1");
+    sandbox.set_judge("cases = \"theirs\"");
+    assert_eq!(save("two", "2").ok(), "2 \r\n\n");
+    assert_eq!(sandbox.xtask("judge").verdicts(), "AC 1, ? stress-two");
+}
+
+#[test]
 fn an_older_copy_of_a_source_replaces_the_debug_build() {
     let sandbox = Sandbox::with_program("", "fn main() { print!(\"new\") }");
     sandbox.write("older.rs", "fn main() { print!(\"old\") }");

@@ -6,7 +6,7 @@ use super::scaffold::fill;
 use crate::error::{Result, fail};
 use crate::files::{self, shown};
 use crate::judging::Task;
-use crate::judging::cases::TRANSCRIPT;
+use crate::judging::cases::{TRANSCRIPT, TRANSCRIPT_NOTE};
 use std::path::Path;
 
 const USUAL: &str = include_str!("../../../template/contest/testkit.rs");
@@ -56,6 +56,5 @@ pub fn mark_as_transcript(change: &mut Change, case: &Path) -> Result<()> {
     if marker.exists() {
         return Ok(());
     }
-    change
-        .add_file(&marker, "This sample shows a dialogue, so no interactor gets it as its input.\n")
+    change.add_file(&marker, TRANSCRIPT_NOTE)
 }

@@ -21,6 +21,9 @@ const POLYGONS_OWN_FOLDERS: [&str; 3] = ["files/", "statements/", "statement-sec
 pub const ANY_OUTPUT: &str = "any";
 /// A file with this extension says that the case shows a dialogue, so no interactor gets it.
 pub const TRANSCRIPT: &str = "transcript";
+/// What such a file says to whoever opens it.
+pub const TRANSCRIPT_NOTE: &str =
+    "This case shows a dialogue, so no interactor gets it as its input.\n";
 
 /// A saved input, with its answer if it has one.
 #[derive(Clone)]

@@ -1,5 +1,7 @@
 //! `cargo xtask run`: the program itself, on the judge's stack and with no other limit.
 
+mod new_case;
+
 use super::{ALL_FEATURES, FEATURES, NO_DEFAULT_FEATURES, build_options, given_name};
 use crate::bundler::SourceMap;
 use crate::cli::{Args, Command, Flag, Names};
@@ -8,6 +10,7 @@ use crate::files::{self, Scratch, interrupts};
 use crate::judging::{Launch, Task, cases};
 use crate::project::Workspace;
 use crate::{os, terminal};
+use new_case::NewCase;
 use std::io::{self, BufRead, BufReader, Write};
 use std::path::PathBuf;
 use std::process::{ExitStatus, Stdio};
@@ -15,6 +18,7 @@ use std::time::Instant;
 
 const RELEASE: Flag =
     Flag::new("--release", "Run the judge's optimised build, and say how long it took");
+const SAVE: Flag = Flag::new("--save CASE", "Keep the input as a new case of this name");
 
 /// The command, with its help.
 pub const COMMAND: Command = Command {
@@ -23,7 +27,7 @@ pub const COMMAND: Command = Command {
     summary: "Build a problem quickly, and run it on FILE or on standard input",
     details: "FILE may also be the name of a case. The build is cargo's debug build, with the\n\
               judge's stack and no other limit. The output and the exit code are the program's own.",
-    flags: &[&[RELEASE, FEATURES, ALL_FEATURES, NO_DEFAULT_FEATURES]],
+    flags: &[&[RELEASE, SAVE, FEATURES, ALL_FEATURES, NO_DEFAULT_FEATURES]],
     run,
 };
 
@@ -32,7 +36,8 @@ fn run(args: &Args) -> Result<()> {
     let problem =
         workspace.problem(given_name(args, &workspace).as_deref(), "one problem's name")?;
     let task = Task::of(problem)?;
-    let input = args.names.get(1).map(|word| input_file(word, &task)).transpose()?;
+    let mut input = args.names.get(1).map(|word| input_file(word, &task)).transpose()?;
+    let new_case = args.text(SAVE).map(|name| NewCase::named(&name, &task)).transpose()?;
 
     let options = build_options(args, problem);
     let scratch = Scratch::new(&workspace.target_dir)?;
@@ -45,6 +50,9 @@ fn run(args: &Args) -> Result<()> {
         (builder.debug()?, None)
     };
 
+    if let Some(new_case) = new_case {
+        input = Some(new_case.save(input.as_deref())?);
+    }
     let launch = match input {
         Some(path) => task.launcher.prepare_saved(&program, &path, &scratch)?,
         None => task.launcher.prepare(&program, None, &scratch)?,
