@@ -96,17 +96,17 @@ fn compare_with_rerun(
     submission: &Submission,
 ) {
     let stderr = &again.run.stderr;
-    if let Some(panic) = Panic::find(stderr, submission.root()) {
+    if let Some(panic) = Panic::find(stderr, submission.code()) {
         diagnosis.panic = match &first.panic {
-            // Only the place is better, since the rerun has a backtrace.
+            // Only the places are better, since the rerun has a backtrace.
             Some(own) if is_same_panic(own, &panic) => {
-                Some(Panic { place: panic.place, ..own.clone() })
+                Some(Panic { place: panic.place, caller: panic.caller, ..own.clone() })
             }
             _ => Some(Panic { needs_checks: true, ..panic }),
         };
     }
     if again.run.end != End::Exit(0) {
-        diagnosis.failed_read = stderr::failed_read(stderr, submission.root());
+        diagnosis.failed_read = stderr::failed_read(stderr, submission.code());
     }
     let prints = stderr::own_prints(stderr);
     if prints.len() > stderr::own_prints(&first.run.stderr).len() {
@@ -144,7 +144,7 @@ pub fn hidden_panic(
         referee.launcher.run(&build.program, trial.input, limits, scratch)?
     };
     // A panic that the program catches is part of its work.
-    Ok(Panic::find(&run.stderr, submission.root()).filter(|_| run.end != End::Exit(0)))
+    Ok(Panic::find(&run.stderr, submission.code()).filter(|_| run.end != End::Exit(0)))
 }
 
 /// Finds the test behind a failure, in an input that holds many. Gives up after a few seconds.
@@ -181,7 +181,7 @@ pub fn failing_test(
 /// What the search needs of a `run`: its output, and a text that is equal for equal crashes.
 fn attempt_of(run: Run, submission: &Submission) -> Attempt {
     let crash = Fault::of(&run, submission.limits).map(|fault| {
-        match Panic::find(&run.stderr, submission.root()) {
+        match Panic::find(&run.stderr, submission.code()) {
             Some(panic) => format!("{}{panic}", fault.details),
             None => fault.details + &quote::last_line(&run.stderr).unwrap_or_default(),
         }

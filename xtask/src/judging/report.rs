@@ -4,6 +4,7 @@ use super::cases::Trial;
 use super::culprit::{Alone, Answer, Culprit};
 use super::diagnosis::Diagnosis;
 use super::quote::{last_line, shortened};
+use super::stderr::with_short_backtraces;
 use super::verdict::{Outcome, Verdict};
 use crate::error::Result;
 use crate::files::saved;
@@ -161,7 +162,11 @@ impl<'a> Story<'a> {
         // Unless the run crashed, the debug prints include all that the judge's build printed.
         let is_covered = !sections.is_empty() && run.end == End::Exit(0);
         if !run.stderr.is_empty() && !is_covered {
-            sections.push(self.section("stderr", &run.stderr, Part::BothEnds));
+            let text = match self.extent {
+                Extent::Excerpts => &with_short_backtraces(&run.stderr),
+                Extent::Everything => &run.stderr,
+            };
+            sections.push(self.section("stderr", text, Part::BothEnds));
         }
         sections
     }
@@ -218,7 +223,7 @@ pub fn input(text: &[u8]) -> String {
 
 /// Both ends of what a program has printed to standard error.
 pub fn stderr(text: &[u8]) -> String {
-    excerpt(text, Part::BothEnds, MAX_SECTION_ROWS)
+    excerpt(&with_short_backtraces(text), Part::BothEnds, MAX_SECTION_ROWS)
 }
 
 /// The `part` of `text` in at most `height` rows, unless all are wanted.

@@ -4,12 +4,12 @@ use super::builder::Builder;
 use super::builds::Builds;
 use super::cases::Trial;
 use super::referee::Referee;
-use super::stderr::Panic;
+use super::stderr::{Panic, UsersCode};
 use super::verdict::{Fault, Outcome, Verdict};
 use crate::error::Result;
 use crate::files::Scratch;
 use crate::process::{End, Limits, Program};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::mpsc::Sender;
 
 /// A compiled solution, and the limits that it runs under.
@@ -63,9 +63,9 @@ impl<'a> Submission<'a> {
         RunSetup { referee, trial, limits: self.limits, scratch: self.builds.builder.scratch }
     }
 
-    /// The workspace's folder, which the places in a panic are relative to.
-    pub fn root(&self) -> &Path {
-        &self.builds.builder.problem.workspace.root
+    /// Where its code is, for placing a panic.
+    pub fn code(&self) -> UsersCode<'a> {
+        UsersCode::of(self.builds.builder.problem)
     }
 
     /// Runs the solution on one input, and gives the verdict.
@@ -111,7 +111,7 @@ impl<'a> Submission<'a> {
             let stderr = String::from_utf8_lossy(&outcome.run.stderr);
             outcome.run.stderr = bundle.source_map.translate(&stderr).into();
         }
-        outcome.note_panic(self.root());
+        outcome.note_panic(self.code());
         Ok(outcome)
     }
 }

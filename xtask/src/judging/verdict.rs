@@ -1,10 +1,9 @@
 //! What came of running a solution on a case.
 
-use super::stderr::Panic;
+use super::stderr::{Panic, UsersCode};
 use crate::process::dialogue::Exchange;
 use crate::process::{End, Limits, MEGABYTE, Run};
 use std::fmt::{self, Display};
-use std::path::Path;
 
 /// What a judge says of one run.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -94,10 +93,10 @@ impl Outcome {
         self.result.as_ref().map_or_else(|fault| fault.verdict, |_| Verdict::Accepted)
     }
 
-    /// Fills in `panic` from what the run has said. `root` is the workspace's folder.
-    pub fn note_panic(&mut self, root: &Path) {
+    /// Fills in `panic` from what the run has said.
+    pub fn note_panic(&mut self, code: UsersCode) {
         if self.may_be_from_panic() {
-            self.panic = Panic::find(&self.run.stderr, root);
+            self.panic = Panic::find(&self.run.stderr, code);
         }
     }
 

@@ -121,11 +121,15 @@ impl<'a> Problem<'a> {
         self.target.root.starts_with(self.package.folder().join("src/bin"))
     }
 
-    /// When its source was last saved. A `main.rs` has its modules in its folder, so they count.
-    pub fn last_edit(&self) -> Option<SystemTime> {
+    /// The file that holds its own code, or for a `main.rs` the folder with that and its modules.
+    pub fn source(&self) -> &'a Path {
         let root = &self.target.root;
-        let has_own_folder = root.ends_with("main.rs");
-        last_edit_of(if has_own_folder { root.parent()? } else { root })
+        root.parent().filter(|_| root.ends_with("main.rs")).unwrap_or(root)
+    }
+
+    /// When its source was last saved.
+    pub fn last_edit(&self) -> Option<SystemTime> {
+        last_edit_of(self.source())
     }
 
     /// Points a cargo command at this package, with the features that the program needs.

@@ -6,10 +6,10 @@ use crate::error::Result;
 use crate::files::Scratch;
 use crate::judging::cases::Case;
 use crate::judging::diagnosis::Diagnosis;
-use crate::judging::{Builder, Optimisation, Outcome, Referee, Submission, report, stderr};
+use crate::judging::stderr::{self, UsersCode};
+use crate::judging::{Builder, Optimisation, Outcome, Referee, Submission, report};
 use crate::process::Limits;
 use crate::{parallel, terminal};
-use std::path::Path;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc;
 use std::time::Duration;
@@ -50,7 +50,7 @@ pub fn while_building<'a>(
                 }
                 let outcome = referee.judge(&build.program, limits, case.trial(), &scratch);
                 let Ok(outcome) = outcome else { break };
-                if show_failure(outcome, case, &builder.problem.workspace.root) {
+                if show_failure(outcome, case, UsersCode::of(builder.problem)) {
                     break;
                 }
             }
@@ -69,11 +69,11 @@ pub fn while_building<'a>(
 
 /// Reports a WA or a crash, and returns whether it did. Broken limits are ignored, since an
 /// unoptimised build's time, memory and stack say nothing about the bundle's.
-fn show_failure(mut outcome: Outcome, case: &Case, root: &Path) -> bool {
+fn show_failure(mut outcome: Outcome, case: &Case, code: UsersCode) -> bool {
     if !outcome.may_be_from_panic() || outcome.run.has_overflowed_its_stack() {
         return false;
     }
-    outcome.note_panic(root);
+    outcome.note_panic(code);
     // Its last words are to be its own, and not a backtrace's.
     outcome.run.stderr = stderr::own_prints(&outcome.run.stderr);
     let cause = report::headline(&outcome, &Diagnosis::of(&outcome)).unwrap_or_default();
