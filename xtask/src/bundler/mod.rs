@@ -28,7 +28,7 @@ pub use model::{Minify, Options, Product};
 pub use names::uses::{NamedCrate, crates_named_in};
 pub use reference::wrapper;
 pub use rustc::{SOURCE_NAME, rustc_on};
-pub use syntax::is_keyword;
+pub use syntax::{identifiers_in, is_keyword};
 
 use crate::error::{Result, fail};
 use crate::files::Inputs;

@@ -6,10 +6,10 @@
 use super::builder::Optimisation;
 use super::cases::Trial;
 use super::culprit::{self, Attempt, Culprit, GaveUp};
-use super::quote;
 use super::stderr::{self, Panic};
 use super::submission::{RunSetup, Submission};
 use super::verdict::{Fault, Outcome, Verdict};
+use super::{quote, stall};
 use crate::error::Result;
 use crate::files::{self, saved};
 use crate::process::dialogue::{Exchange, Recording};
@@ -33,8 +33,10 @@ pub struct Diagnosis {
     pub is_stack_exhausted: bool,
     /// What a build with debug assertions prints to stderr, if that is more.
     pub debug_prints: Option<Vec<u8>>,
-    /// A dialogue that was too long to record the first time.
+    /// The whole of a dialogue that was too long to record the first time.
     pub exchange: Option<Exchange>,
+    /// Why both sides of a dialogue may have waited.
+    pub stall_causes: Vec<String>,
     /// Cargo's warnings about the problem's own code, in one line each.
     pub warnings: Vec<String>,
 }
@@ -58,6 +60,12 @@ pub fn diagnose(submission: &Submission, setup: RunSetup, outcome: &Outcome) -> 
     }
     if outcome.verdict() == Verdict::MemoryLimit {
         diagnosis.is_stack_exhausted |= needs_most_memory_for_stack(submission, setup)?;
+    }
+    if let Some(exchange) = &outcome.exchange
+        && outcome.has_stalled
+        && outcome.verdict() == Verdict::TimeLimit
+    {
+        diagnosis.stall_causes = stall::causes(submission.builds.builder.problem, exchange);
     }
 
     let is_long = outcome.may_be_from_panic() && outcome.run.time > SHORT_RUN;
@@ -112,7 +120,8 @@ fn compare_with_rerun(
     if prints.len() > stderr::own_prints(&first.run.stderr).len() {
         diagnosis.debug_prints = Some(prints);
     }
-    if first.exchange.is_none() && again.verdict() == first.verdict() {
+    let is_cut_short = first.exchange.as_ref().is_some_and(|exchange| exchange.is_cut_short);
+    if is_cut_short && again.verdict() == first.verdict() {
         diagnosis.exchange = again.exchange;
     }
 }

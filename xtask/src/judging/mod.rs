@@ -21,6 +21,7 @@ pub mod quote;
 mod referee;
 pub mod report;
 mod stack;
+mod stall;
 pub mod stderr;
 mod submission;
 mod task;

@@ -206,8 +206,8 @@ impl Referee {
             other => other,
         };
         Ok(Outcome {
-            is_dialogue: true,
-            exchange: dialogue.exchange,
+            has_stalled: dialogue.has_stalled(limits.time),
+            exchange: Some(dialogue.exchange),
             ..Outcome::new(dialogue.solution, result)
         })
     }
@@ -216,7 +216,7 @@ impl Referee {
 /// The verdict on a dialogue, given the interactor's own. The side that failed first is to blame:
 /// the other may only have lost its partner.
 fn blame(dialogue: &Dialogue, interactors_verdict: Judged, limits: Limits) -> Judged {
-    let Dialogue { solution, interactor, first, was_still_answering, .. } = dialogue;
+    let Dialogue { solution, interactor, first, .. } = dialogue;
     let Some(mut fault) = Fault::of(solution, limits) else { return interactors_verdict };
 
     // A solution that waits for an interactor which hangs is not to blame for its time.
@@ -226,9 +226,8 @@ fn blame(dialogue: &Dialogue, interactors_verdict: Judged, limits: Limits) -> Ju
         return interactors_verdict;
     }
 
-    let was_idle = solution.cpu_time.is_some_and(|cpu| cpu < limits.time / 2);
-    if fault.verdict == Verdict::TimeLimit && was_idle && !was_still_answering {
-        fault.details += ", mostly waiting; is its output flushed? `common_io::interact` does that";
+    if dialogue.has_stalled(limits.time) {
+        fault.details += ", mostly waiting for the interactor";
     }
     Err(fault)
 }

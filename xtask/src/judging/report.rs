@@ -70,6 +70,7 @@ pub fn headline(outcome: &Outcome, diagnosis: &Diagnosis) -> Option<String> {
         return Some(panic.to_string());
     }
     let mut parts = vec![cause.to_string()];
+    parts.extend(diagnosis.stall_causes.first().cloned());
     if diagnosis.is_stack_exhausted {
         parts.push(STACK_HINT.into());
     } else if outcome.verdict() == Verdict::RuntimeError {
@@ -107,6 +108,7 @@ impl<'a> Story<'a> {
     fn causes(&self) -> Vec<String> {
         let details = self.outcome.result.as_ref().err().map_or("", |fault| &fault.details);
         let mut rows: Vec<String> = details.lines().map(String::from).collect();
+        rows.extend_from_slice(&self.diagnosis.stall_causes);
         if self.diagnosis.is_stack_exhausted {
             rows.push(STACK_HINT.into());
         }
@@ -138,12 +140,14 @@ impl<'a> Story<'a> {
     /// The whole input, and then the answer and the output, or else the dialogue.
     fn sections_of_file(&self) -> Result<Vec<Section<'a>>> {
         let mut sections = vec![Section::start_of("input", saved::read(self.trial.input)?)];
-        if let Some(exchange) = self.outcome.exchange.as_ref().or(self.diagnosis.exchange.as_ref())
+        if let Some(exchange) = self.diagnosis.exchange.as_ref().or(self.outcome.exchange.as_ref())
         {
-            let title = "exchange (> from the solution, < to it)";
-            sections.push(self.section(title, &transcript(exchange), Part::End));
-        } else if self.outcome.is_dialogue {
-            sections.push(Section::start_of("exchange", b"(too long to record)".into()));
+            let (title, part) = if exchange.is_cut_short {
+                ("the first turns of a long exchange (> from the solution, < to it)", Part::Start)
+            } else {
+                ("exchange (> from the solution, < to it)", Part::End)
+            };
+            sections.push(self.section(title, &transcript(exchange), part));
         } else {
             if let Some(answer) = self.trial.answer {
                 sections.push(Section::start_of(self.answer_title, saved::read(answer)?));
@@ -251,11 +255,15 @@ fn excerpt(text: &[u8], part: Part, height: usize) -> String {
 /// A dialogue with an arrow before each line.
 fn transcript(exchange: &Exchange) -> Vec<u8> {
     let mut text = Vec::new();
-    for (side, turn) in exchange {
+    for (side, turn) in &exchange.turns {
         let arrow: &[u8] = if *side == Side::Solution { b"> " } else { b"< " };
         for line in turn.split_inclusive(|&byte| byte == b'\n') {
             text.extend([arrow, line.trim_ascii_end(), b"\n"].concat());
         }
+    }
+    if exchange.ends_within_a_question() {
+        text.pop();
+        text.extend(b"   (no line end)");
     }
     text
 }

@@ -75,9 +75,10 @@ pub type Judged = Result<Pass, Fault>;
 pub struct Outcome {
     pub run: Run,
     pub result: Judged,
-    pub is_dialogue: bool,
-    /// All that was said, unless the dialogue was long.
+    /// What was said, if the run is a dialogue.
     pub exchange: Option<Exchange>,
+    /// Both sides of that dialogue waited until the time was up.
+    pub has_stalled: bool,
     /// The panic that has made it fail, if one has.
     pub panic: Option<Panic>,
 }
@@ -85,7 +86,7 @@ pub struct Outcome {
 impl Outcome {
     /// The outcome of a run that is no dialogue.
     pub fn new(run: Run, result: Judged) -> Outcome {
-        Outcome { run, result, is_dialogue: false, exchange: None, panic: None }
+        Outcome { run, result, exchange: None, has_stalled: false, panic: None }
     }
 
     /// The verdict without its details.

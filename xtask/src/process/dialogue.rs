@@ -43,7 +43,15 @@ pub enum Recording {
 }
 
 /// What each side said, turn by turn.
-pub type Exchange = Vec<(Side, Vec<u8>)>;
+type Turns = Vec<(Side, Vec<u8>)>;
+
+/// What was recorded of a dialogue.
+#[derive(Default)]
+pub struct Exchange {
+    pub turns: Turns,
+    /// These are only the first turns of a long dialogue.
+    pub is_cut_short: bool,
+}
 
 /// How a dialogue went.
 pub struct Dialogue {
@@ -51,10 +59,9 @@ pub struct Dialogue {
     pub interactor: Run,
     /// The side whose end the other did not cause.
     pub first: Side,
-    /// The solution ran out of time while the interactor was still answering.
-    pub was_still_answering: bool,
-    /// `None` if it was too long to record.
-    pub exchange: Option<Exchange>,
+    /// The solution failed while the interactor was still answering.
+    was_still_answering: bool,
+    pub exchange: Exchange,
 }
 
 /// Two programs that are to talk.
@@ -79,7 +86,7 @@ enum Event {
 /// Records what both sides say as it passes it on, until the dialogue proves long.
 #[derive(Clone)]
 struct Relay {
-    exchange: Arc<Mutex<Exchange>>,
+    turns: Arc<Mutex<Turns>>,
     max_turns: usize,
 }
 
@@ -100,16 +107,17 @@ impl Pair<'_> {
             Recording::IfShort => MAX_RELAYED_TURNS,
             Recording::Always => usize::MAX,
         };
-        let relayed = self.run_once(Some(&Relay { exchange: Arc::default(), max_turns }))?;
-        if relayed.exchange.as_ref().is_some_and(|turns| turns.len() <= max_turns) {
+        let relayed = self.run_once(Some(&Relay { turns: Arc::default(), max_turns }))?;
+        if !relayed.exchange.is_cut_short {
             return Ok(relayed);
         }
         // Waking a program on another processor can take many times as long as an exchange.
         // This runs on a new thread, so that no later program is kept on that processor.
-        parallel::on_large_stack(|| {
+        let direct = parallel::on_large_stack(|| {
             os::stay_on_this_processor();
             self.run_once(None)
-        })
+        })?;
+        Ok(Dialogue { exchange: relayed.exchange, ..direct })
     }
 
     /// Runs the dialogue through a `relay`, which stops a long one, or else over direct pipes.
@@ -140,6 +148,7 @@ impl Pair<'_> {
         let stop_interactor = interactor.start(relay, sender.clone(), self.scratch)?;
         let stop_solution = solution.start(relay, sender.clone(), self.scratch)?;
 
+        let record = || relay.map(Relay::exchange).unwrap_or_default();
         let mut dialogue = match next_end(&events)? {
             (Side::Interactor, interactor) => {
                 drain(unread_questions, || ());
@@ -148,18 +157,23 @@ impl Pair<'_> {
                     stop_solution();
                 }
                 let (_, solution) = next_end(&events)?;
-                Dialogue::of(solution, interactor, Side::Interactor)
+                Dialogue {
+                    exchange: record(),
+                    ..Dialogue::of(solution, interactor, Side::Interactor)
+                }
             }
             (Side::Solution, solution) => {
+                // What the interactor says once its input ends is no reply that came in time.
+                let until_time_out = (solution.end == End::OutOfTime).then(record);
                 drain(unread_replies, move || drop(sender.send(Event::Answered)));
                 if relay.is_some_and(Relay::has_given_up) {
                     stop_interactor();
                 }
-                after_solution(solution, &events, kept_open, &stop_interactor)?
+                let dialogue = after_solution(solution, &events, kept_open, &stop_interactor)?;
+                Dialogue { exchange: until_time_out.unwrap_or_else(record), ..dialogue }
             }
         };
         dialogue.limit_processor_time(self.limits.time);
-        dialogue.exchange = relay.map(|relay| std::mem::take(&mut *relay.turns()));
         Ok(dialogue)
     }
 }
@@ -192,8 +206,14 @@ impl Talker<'_> {
 }
 
 impl Relay {
-    fn turns(&self) -> MutexGuard<'_, Exchange> {
-        self.exchange.lock().unwrap_or_else(PoisonError::into_inner)
+    fn turns(&self) -> MutexGuard<'_, Turns> {
+        self.turns.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// What has been said so far.
+    fn exchange(&self) -> Exchange {
+        let turns = self.turns().clone();
+        Exchange { is_cut_short: turns.len() > self.max_turns, turns }
     }
 
     /// Whether the dialogue has proved too long to relay.
@@ -247,11 +267,11 @@ fn after_solution(
             Event::Answered => has_answered = true,
         }
     }
+    let was_still_answering = has_answered;
     drop(kept_open);
     loop {
         // The interactor is clearly alive, and could spend hours on the questions still queued.
-        let was_still_answering = has_answered && solution.end == End::OutOfTime;
-        if was_still_answering {
+        if has_answered && solution.end == End::OutOfTime {
             stop_interactor();
         }
         match events.recv().context("lost the interactor")? {
@@ -268,7 +288,14 @@ fn after_solution(
 
 impl Dialogue {
     fn of(solution: Run, interactor: Run, first: Side) -> Dialogue {
-        Dialogue { solution, interactor, first, was_still_answering: false, exchange: None }
+        let exchange = Exchange::default();
+        Dialogue { solution, interactor, first, was_still_answering: false, exchange }
+    }
+
+    /// Whether the solution ran out of time because each side waited for the other.
+    pub fn has_stalled(&self, limit: Duration) -> bool {
+        let was_idle = self.solution.cpu_time.is_some_and(|time| time < limit / 2);
+        self.solution.end == End::OutOfTime && was_idle && !self.was_still_answering
     }
 
     /// Judges the solution's time by the processor, since by the clock it includes waiting.
@@ -280,6 +307,14 @@ impl Dialogue {
         if matches!(solution.end, End::Exit(_)) && solution.cpu_time > Some(limit) {
             solution.end = End::OutOfTime;
         }
+    }
+}
+
+impl Exchange {
+    /// Whether the last that was said is a line of the solution's that has no line end.
+    pub fn ends_within_a_question(&self) -> bool {
+        let Some((Side::Solution, last)) = self.turns.last() else { return false };
+        !self.is_cut_short && !last.ends_with(b"\n")
     }
 }
 

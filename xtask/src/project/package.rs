@@ -70,6 +70,8 @@ pub struct Dependency {
     pub name: String,
     /// The key that it has in the manifest, if that is not its name.
     pub rename: Option<String>,
+    /// The versions that it allows, such as `^0.4`.
+    pub requirement: String,
     pub kind: DependencyKind,
     pub source: Source,
     pub path: Option<PathBuf>,
@@ -206,6 +208,7 @@ impl Dependency {
         Dependency {
             name: json["name"].text().into(),
             rename: json["rename"].string(),
+            requirement: json["req"].text().into(),
             kind: match json["kind"].as_str() {
                 None => DependencyKind::Normal,
                 Some("dev") => DependencyKind::Dev,

@@ -96,6 +96,32 @@ fn asking_for_ever_is_tle() {
 
 #[cfg(unix)]
 #[test]
+fn a_dialogue_that_runs_out_of_time_shows_its_cause() {
+    let solution = r#"match lines.next().unwrap().unwrap().as_str() {
+        "unended" => { print!("ask"); std::io::Write::flush(&mut std::io::stdout()); lines.next(); }
+        "endless" => loop { println!("ask"); lines.next(); },
+        _ => drop(lines.count()),
+    }"#;
+    let interactor = r#"let case = std::env::args().nth(1).unwrap();
+        println!("{}", std::fs::read_to_string(case).unwrap());
+        for _ in lines { println!("reply") }"#;
+    let sandbox = dialogue(solution, interactor);
+    let judge = |mistake: &str| {
+        sandbox.write("cases/one.in", mistake);
+        let judged = sandbox.xtask("judge --time-limit 200");
+        assert_eq!(judged.verdicts(), "TLE one");
+        judged
+    };
+
+    let unended = judge("unended");
+    unended.says(&["its last line has no line end", "> ask   (no line end)"]);
+    assert!(!unended.stdout.contains("reply") && !unended.stdout.contains("flushed"));
+    judge("endless").says(&["first turns", "< endless\n        > ask\n        < reply\n"]);
+    judge("reads all").says(&["mostly waiting", "to the end of the input"]);
+}
+
+#[cfg(unix)]
+#[test]
 fn a_solution_meets_the_end_when_the_interactor_closes_its_output() {
     let interactor = r#"println!("a");
         drop(unsafe { <std::fs::File as std::os::fd::FromRawFd>::from_raw_fd(1) });

@@ -21,6 +21,11 @@ pub fn words_in(text: &str) -> impl Iterator<Item = &str> {
     text.split(|c: char| !c.is_alphanumeric() && c != '_').filter(|word| !word.is_empty())
 }
 
+/// The identifiers in some source `text`, which leaves out its comments and strings.
+pub fn identifiers_in(text: &str) -> impl Iterator<Item = &str> {
+    lexer::tokens(text).filter(|(kind, _)| *kind == lexer::Kind::Ident).map(|(_, name)| name)
+}
+
 /// Whether `word` is reserved in every edition from 2018 on.
 pub fn is_keyword(word: &str) -> bool {
     #[rustfmt::skip]
