@@ -227,7 +227,7 @@ fn blame(dialogue: &Dialogue, interactors_verdict: Judged, limits: Limits) -> Ju
     }
 
     if dialogue.has_stalled(limits.time) {
-        fault.details += ", mostly waiting for the interactor";
+        fault.details += "; it waited for the interactor";
     }
     Err(fault)
 }

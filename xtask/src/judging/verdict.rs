@@ -129,12 +129,46 @@ impl Fault {
             End::Exit(0) => return None,
             End::Exit(code) => (RuntimeError, format!("exit status: {code}")),
             End::Killed(signal) => (RuntimeError, signal.clone()),
-            End::OutOfTime => (TimeLimit, format!("ran past the limit of {ms} ms")),
+            End::OutOfTime => {
+                let remark = remark_on_idling(run, limits).unwrap_or_default();
+                (TimeLimit, format!("ran past the limit of {ms} ms{remark}"))
+            }
             End::OutOfMemory => (MemoryLimit, format!("needed more than the limit of {mb} MB")),
             End::Flood(bytes) => {
                 (WrongAnswer, format!("stopped after printing over {} MB", bytes / MEGABYTE))
             }
         };
         Some(Fault { verdict, details })
+    }
+}
+
+/// The processor time of a run that is out of time, if that is far below the limit. The program
+/// has then slept or waited, or the machine is busy.
+fn remark_on_idling(run: &Run, limits: Limits) -> Option<String> {
+    let used = run.cpu_time.filter(|&used| used < limits.time * 3 / 4)?;
+    Some(format!(" by the clock, with only {} ms of processor time", used.as_millis()))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use std::time::Duration;
+
+    #[test]
+    fn a_tle_names_the_processor_time_only_if_that_is_far_less() {
+        let time = Duration::from_millis(1000);
+        let details = |used_ms| {
+            let run = Run {
+                end: End::OutOfTime,
+                time,
+                cpu_time: Some(Duration::from_millis(used_ms)),
+                peak_bytes: None,
+                stdout: Vec::new(),
+                stderr: Vec::new(),
+            };
+            Fault::of(&run, Limits { time, ..Limits::GENEROUS }).unwrap().details
+        };
+        assert_eq!(details(990), "ran past the limit of 1000 ms");
+        assert!(details(400).ends_with("by the clock, with only 400 ms of processor time"));
     }
 }

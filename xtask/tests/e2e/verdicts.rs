@@ -117,7 +117,7 @@ fn a_dialogue_that_runs_out_of_time_shows_its_cause() {
     unended.says(&["its last line has no line end", "> ask   (no line end)"]);
     assert!(!unended.stdout.contains("reply") && !unended.stdout.contains("flushed"));
     judge("endless").says(&["first turns", "< endless\n        > ask\n        < reply\n"]);
-    judge("reads all").says(&["mostly waiting", "to the end of the input"]);
+    judge("reads all").says(&["it waited for the interactor", "to the end of the input"]);
 }
 
 #[cfg(unix)]
