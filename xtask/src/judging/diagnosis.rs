@@ -50,6 +50,16 @@ impl Diagnosis {
             ..Diagnosis::default()
         }
     }
+
+    /// Whether the solution could not read its input, with common-io or with proconio.
+    pub fn has_failed_to_read(&self) -> bool {
+        let is_proconios = |panic: &Panic| {
+            ["failed to get the next token", "failed to parse the input"]
+                .iter()
+                .any(|start| panic.cause.starts_with(start))
+        };
+        self.failed_read.is_some() || self.panic.as_ref().is_some_and(is_proconios)
+    }
 }
 
 /// Explains the `outcome` of a run with this `setup`.

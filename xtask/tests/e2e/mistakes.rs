@@ -27,6 +27,7 @@ static REPORTS: LazyLock<HashMap<&str, Outcome>> = LazyLock::new(|| {
         sandbox.write_case("round/cases/a/one", input, answer);
         sandbox.xtask_in(folder, "judge a")
     };
+    sandbox.write("few.rs", r#"fn main() { println!("read\n1") }"#);
     let reports = HashMap::from([
         ("overflow", judge(".", "overflow 255", "255")),
         ("overflow again", judge(".", "overflow 255", "255")),
@@ -35,7 +36,9 @@ static REPORTS: LazyLock<HashMap<&str, Outcome>> = LazyLock::new(|| {
         ("read in its folder", judge("round", "read\n1 x", "")),
         ("row", judge(".", "row a#", "a#")),
         ("long panic", judge(".", "long-panic", "1")),
+        ("too few numbers", sandbox.xtask("stress a --generator few.rs")),
     ]);
+    assert_eq!(sandbox.root.join("round/cases/a").read_dir().unwrap().count(), 2);
     assert!(!sandbox.read("target/bundle/a.rs").contains("diagnosis"));
     reports
 });
@@ -73,6 +76,13 @@ fn a_failed_read_names_the_line_that_read() {
             !judged.stdout.contains("debug assertions") && !judged.stderr.contains("backtrace")
         );
     }
+}
+
+#[test]
+fn a_failed_read_may_be_the_generators_fault() {
+    let stressed = &REPORTS["too few numbers"];
+    stressed.says(&["input:\n        read\n        1\n"]);
+    stressed.fails(1, "may be the generator's fault, so no case is saved");
 }
 
 #[test]

@@ -114,7 +114,16 @@ fn shrink_and_save<'a>(first: Attempt<'a>, setup: &'a Setup<'a>) -> Result<Verdi
         );
     }
     let failure = shrink::clearest(first, &mut tester)?;
-    tell_failure(&failure, &tester)?;
+    let diagnosis = tell_failure(&failure, &tester)?;
+    // A brute force that has read the input would vouch for it. A dialogue's reads are not of it.
+    if diagnosis.has_failed_to_read() && failure.answer.is_none() && !setup.referee.is_interactive()
+    {
+        return fail(format_args!(
+            "{} could not read this input, which may be the generator's fault, so no case is saved\n\
+             compare the input with the statement's format",
+            setup.task.problem.label()
+        ));
+    }
     save::save(setup.task, &failure)?;
     Ok(failure.outcome.verdict())
 }
@@ -166,8 +175,8 @@ fn tell_passes(passes: &Passes, setup: &Setup) {
     }
 }
 
-/// Prints the report on a `failure`, as `judge` would.
-fn tell_failure(failure: &Attempt, tester: &Tester) -> Result<()> {
+/// Prints the report on a `failure`, as `judge` would. Returns the diagnosis that is in it.
+fn tell_failure(failure: &Attempt, tester: &Tester) -> Result<Diagnosis> {
     let Setup { submission, referee, .. } = tester.setup;
     let trial = tester.lay_out(failure)?;
     let outcome = &failure.outcome;
@@ -187,5 +196,5 @@ fn tell_failure(failure: &Attempt, tester: &Tester) -> Result<()> {
     let story = story.tell()?;
     let verdict = paint(failure.outcome.verdict(), Colour::Red);
     terminal::say(format_args!("{verdict} on {}\n{}", failure.title(), indent(&story)));
-    Ok(())
+    Ok(diagnosis)
 }
