@@ -24,7 +24,8 @@ fn bare(word: &str) -> String {
 
 /// Whether `typed` is a few edits from `word`, or one of them starts with the other.
 fn is_near(typed: &str, word: &str) -> bool {
-    let max_edits = 2.max(word.len() / 3);
+    // Something of the word must be left, or every letter would be near to every other.
+    let max_edits = 2.max(word.len() / 3).min(word.len().saturating_sub(1));
     let word = bare(word);
     edit_distance(typed, &word) <= max_edits || word.starts_with(typed) || typed.starts_with(&word)
 }
@@ -42,4 +43,15 @@ fn edit_distance(a: &str, b: &str) -> usize {
         }
     }
     row[b.len()]
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_letter_is_near_only_to_itself() {
+        assert_eq!(hint("B", ["a", "b"].into_iter()), "; did you mean `b`?");
+        assert_eq!(hint("c", ["a", "b"].into_iter()), "");
+    }
 }

@@ -106,10 +106,13 @@ impl Workspace {
         meanings.into_iter().find(|found| !found.is_empty()).unwrap_or_default()
     }
 
+    /// The error for a `name` that means nothing. It may be near to a short name or a full one.
     fn unknown(&self, name: &str) -> Error {
-        let listed = self.all_problems().into_iter().filter(is_listed);
-        let known: Vec<String> = listed.map(|problem| problem.label()).collect();
-        spelling::unknown("problem", name, known.iter().map(String::as_str))
+        let listed: Vec<Problem> = self.all_problems().into_iter().filter(is_listed).collect();
+        let full_names: Vec<String> = listed.iter().map(Problem::full_name).collect();
+        let names = listed.iter().map(|problem| problem.name);
+        let hint = spelling::hint(name, names.chain(full_names.iter().map(String::as_str)));
+        Error::Usage(format!("no problem `{name}`{hint}\nthe problems are: {}", labels(&listed)))
     }
 
     /// The problem that `path` is a source of, in its program or in its test kit.

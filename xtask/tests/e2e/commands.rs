@@ -142,6 +142,7 @@ fn equal_names_and_examples_can_be_chosen() {
         bundled.fails(0, &format!("taking {contest}/a, the `a` that was edited last"));
     }
     sandbox.xtask("judge a --submit").fails(2, "expected one of: one/a, two/a");
+    sandbox.xtask("judge A").fails(2, "no problem `A`; did you mean `a`?");
     sandbox.xtask("bundle a-testkit").fails(2, "no problem `a-testkit`");
     sandbox.xtask("bundle --all").ok();
     for (path, exists) in
