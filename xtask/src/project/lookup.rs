@@ -95,13 +95,15 @@ impl Workspace {
                 && problem.package.name != name
         };
         let whole_package = self.problems_where(|problem| problem.package.is_called(name));
+        let default = default_binary(&whole_package);
 
         // The first of these meanings that fits anything is taken.
         let meanings = [
             self.problems_where(|problem| problem.full_name() == name),
             self.problems_where(is_in_current_package),
-            default_binary(&whole_package).into_iter().collect(),
+            default.into_iter().filter(|problem| !problem.is_in_contest()).collect(),
             self.problems_where(|problem| problem.name == name),
+            default.into_iter().collect(),
         ];
         meanings.into_iter().find(|found| !found.is_empty()).unwrap_or_default()
     }

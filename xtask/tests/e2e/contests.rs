@@ -53,6 +53,8 @@ fn new_changes_nothing_when_it_refuses() {
     for name in ["common-io", "common_io", "notes", "notes/a", "common-io/a", "round/A", "fine"] {
         sandbox.xtask(&format!("new fine round/b {name}")).fails(1, "already exists");
     }
+    let clash = "clash with the problem round/a; for a problem of a contest, write `round-2/a`";
+    sandbox.xtask("new round-2 a b").fails(1, clash);
     assert_eq!(state(), before);
 
     // The template inherits `categories`, so this fails only after the files are written.
@@ -116,6 +118,14 @@ fn a_contest_may_be_a_number() {
     sandbox.xtask("judge 1950").says(&["1950/a: 1 of 1 AC", "b: 1 of 1 AC"]);
     sandbox.xtask("bundle 1950/a").quietly_ok();
     assert!(sandbox.has("target/bundle/1950/a.rs"));
+}
+
+#[test]
+fn a_contest_may_have_the_name_of_a_problem_which_keeps_it() {
+    let sandbox = Sandbox::with_common_io();
+    sandbox.xtask("new round/b b/x").ok();
+    sandbox.xtask("judge b").fails(1, "round/cases/b");
+    sandbox.xtask("judge b/x").fails(1, "b/cases/x");
 }
 
 #[test]

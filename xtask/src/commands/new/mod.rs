@@ -66,10 +66,15 @@ fn run(args: &Args) -> Result<()> {
 
     let wanted: Vec<Wanted> =
         args.names.iter().map(|name| Wanted::parse(name)).collect::<Result<_>>()?;
+    // `new round a b` is a usual slip for `new round/a round/b`.
+    let likely_contest = match wanted[..] {
+        [Wanted::Crate(contest) | Wanted::Problem { contest, .. }, _, ..] => contest,
+        _ => "CONTEST",
+    };
     Change::make(&Workspace::current()?.root, |change| {
         for wanted in &wanted {
             match *wanted {
-                Wanted::Crate(name) => scaffold::add_crate(change, name)?,
+                Wanted::Crate(name) => scaffold::add_crate(change, name, likely_contest)?,
                 Wanted::Problem { contest, name } => add_to_contest(change, contest, name, args)?,
             }
         }

@@ -50,9 +50,18 @@ impl Heading {
     }
 }
 
-/// Adds a crate that solves a tiny problem.
-pub fn add_crate(change: &mut Change, name: &str) -> Result<()> {
+/// Adds a crate that solves a tiny problem. If a problem has that `name`, the error suggests it as
+/// one of the `likely_contest`.
+pub fn add_crate(change: &mut Change, name: &str, likely_contest: &str) -> Result<()> {
     check_free(&change.workspace, name)?;
+    // The crate would take the name from that problem on the command line.
+    if let Some(rival) = change.workspace.packages.iter().find(|rival| has_binary(rival, name)) {
+        return fail(format_args!(
+            "a crate `{name}` would clash with the problem {}/{name}; \
+             for a problem of a contest, write `{likely_contest}/{name}`",
+            rival.title()
+        ));
+    }
     let contents =
         CRATE.map(|(path, text)| (path.trim_end_matches(".txt").into(), fill(text, name)));
     change.add_package(name, &contents)?;
@@ -68,16 +77,17 @@ pub fn fill(template: &str, name: &str) -> String {
 
 /// Fails unless a package can be made under this name.
 fn check_free(workspace: &Workspace, name: &str) -> Result<()> {
-    let has_name = |package: &Package| {
-        let wanted = names::package_of(name);
-        // A package and a binary of one name could not be told apart on the command line.
-        let clashes_with_binary = name == wanted && has_binary(package, name);
-        are_alike(&package.name, &wanted) || clashes_with_binary
-    };
-    if workspace.root.join(name).symlink_metadata().is_ok()
-        || workspace.packages.iter().any(has_name)
-    {
+    if workspace.root.join(name).symlink_metadata().is_ok() {
         return fail(format_args!("`{name}` already exists in {}", workspace.root.display()));
+    }
+    let wanted = names::package_of(name);
+    if let Some(rival) = workspace.packages.iter().find(|package| are_alike(&package.name, &wanted))
+    {
+        return fail(format_args!(
+            "the package `{}` already exists, in {}",
+            rival.name,
+            shown(&rival.manifest)
+        ));
     }
     if !workspace.packages.iter().any(|package| package.name == SCANNER) {
         return fail(format_args!(
