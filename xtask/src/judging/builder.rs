@@ -165,7 +165,7 @@ impl<'a> Builder<'a> {
             return fail(format_args!(
                 "cargo cannot build {}\n{}",
                 problem.label(),
-                build.errors()
+                build.errors(problem.workspace)
             ));
         };
         // Another run may replace cargo's file while this one uses it.

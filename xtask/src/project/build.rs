@@ -1,7 +1,7 @@
 //! Runs one of cargo's building commands, and reads what it reports.
 
 use super::diagnostic::{self, Diagnostic};
-use super::{Package, Target, TargetKind, toolchain};
+use super::{Package, Target, TargetKind, Workspace, toolchain};
 use crate::error::Result;
 use crate::json::Json;
 use std::collections::BTreeSet;
@@ -67,9 +67,10 @@ impl Build {
     }
 
     /// Why the build has failed: rustc's errors, or if there are none, cargo's.
-    pub fn errors(&self) -> String {
+    pub fn errors(&self, workspace: &Workspace) -> String {
         let errors = self.diagnostics.iter().filter(|diagnostic| diagnostic.is_error);
-        let errors: Vec<&str> = errors.map(|error| error.text.as_str()).collect();
+        let errors: Vec<String> = errors.map(|error| error.text_for(workspace)).collect();
+        let errors: Vec<&str> = errors.iter().map(String::as_str).collect();
         if errors.is_empty() { self.stderr.clone() } else { diagnostic::first_few(&errors) }
     }
 

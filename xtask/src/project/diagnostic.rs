@@ -1,10 +1,13 @@
 //! Rustc's errors and warnings, as cargo passes them on in JSON.
 
+use super::{Workspace, missing_crate};
 use crate::json::Json;
 use std::path::Path;
 
 /// More errors than this would push the first one off the screen.
 const SHOWN: usize = 3;
+/// The start of rustc's advice to `cargo add` a crate, whose name follows.
+const ADD_ADVICE: &str = "= help: if you wanted to use a crate named `";
 
 /// One error or warning.
 pub struct Diagnostic {
@@ -42,6 +45,24 @@ impl Diagnostic {
         }
         let package_id = cargos_message["package_id"].text().into();
         Some(Diagnostic { package_id, is_error: level == "error", text })
+    }
+
+    /// Its text, with our advice in place of rustc's if a member lacks a crate.
+    pub fn text_for(&self, workspace: &Workspace) -> String {
+        let member = workspace.packages.iter().find(|member| member.id == self.package_id);
+        let mut lines = Vec::new();
+        for line in self.text.lines() {
+            if let Some(member) = member
+                && let Some((indent, rest)) = line.split_once(ADD_ADVICE)
+                && let Some((name, _)) = rest.split_once('`')
+            {
+                let cure = missing_crate::cure(name, member, workspace);
+                lines.push(format!("{indent}{ADD_ADVICE}{name}`, {cure}"));
+            } else {
+                lines.push(line.into());
+            }
+        }
+        lines.join("\n")
     }
 
     /// Its place and its message.

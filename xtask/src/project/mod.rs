@@ -8,6 +8,7 @@ mod edition;
 mod judges;
 pub mod library_checker;
 mod lookup;
+pub mod missing_crate;
 mod package;
 pub mod probe;
 mod problem;

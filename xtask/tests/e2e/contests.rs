@@ -146,11 +146,18 @@ fn a_contest_gets_the_crates_that_the_blank_names() {
         "Cargo.toml",
         sandbox.read("Cargo.toml").replace(table, &format!("{table}{entry}\n")),
     );
+    let line = "add `my-lib.workspace = true` under [dependencies] in early/Cargo.toml";
+    let failed = sandbox.xtask("run a");
+    failed.fails(1, line);
+    assert!(!failed.stderr.contains("cargo add"));
     sandbox.xtask("new early/b round/c round/d").quietly_ok();
     assert!(!sandbox.read("round/Cargo.toml").contains("proptest"));
     for name in ["a", "d"] {
         assert_eq!(sandbox.xtask(&format!("run {name}")).ok(), "1\n");
     }
+
+    sandbox.write("blank.rs", "use ac_library::Dsu;\nfn main() {}");
+    sandbox.xtask("new round/e").fails(0, "uses `ac_library`; add `PACKAGE = ");
 }
 
 #[test]

@@ -20,7 +20,7 @@ pub fn run(job: &Job, krate: &mut Crate) -> Result<Vec<String>> {
         artifact.is_some_and(|artifact| artifact.features == krate.switches.features)
     };
     let build = build(job, "check", &[], &[package], has_our_features)?;
-    let errors = build.errors();
+    let errors = build.errors(job.problem.workspace);
     let Build { scripts, artifacts, stderr, .. } = build;
     let Some(script) = scripts.into_iter().rfind(|script| script.package_id == package.id) else {
         // Unless it failed, it is a dependency for another platform.
@@ -53,7 +53,8 @@ pub fn build_provided(job: &Job, packages: &[Package]) -> Result<Vec<String>> {
         let Some(library) = library else {
             // It may be for another platform. If not, rustc will miss it.
             if build.stderr.contains(&format!("`{}`", package.name)) {
-                return fail(format_args!("cannot build `{}`:\n{}", package.name, build.errors()));
+                let errors = build.errors(job.problem.workspace);
+                return fail(format_args!("cannot build `{}`:\n{errors}", package.name));
             }
             continue;
         };

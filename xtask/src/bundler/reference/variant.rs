@@ -65,7 +65,12 @@ pub fn build_all(requests: &[Request], job: &Job, loaded: &Loaded) -> Result<Vec
     let builds = parallel::map(&mut commands, Build::run);
     let mut variants = Vec::new();
     for (build, (options, folder)) in builds.into_iter().zip(setups) {
-        variants.push(Variant::read(&build?, options, loaded, &folder));
+        let build = build?;
+        variants.push(if build.status.success() {
+            Variant::read(&build, options, loaded, &folder)
+        } else {
+            fail(build.errors(job.problem.workspace))
+        });
     }
     Ok(variants)
 }
@@ -101,16 +106,13 @@ impl Variant {
         self.logs.iter().any(|log| log.krate == krate)
     }
 
-    /// Collects the results of a `build` that has run in `folder`.
+    /// Collects the results of a `build` that has succeeded in `folder`.
     fn read(
         build: &Build,
         options: IrOptions,
         loaded: &Loaded,
         folder: &BuildFolder,
     ) -> Result<Variant> {
-        if !build.status.success() {
-            return fail(build.errors());
-        }
         let binary = BinaryInfo::load(&folder.path)?;
         let linker = binary.linker.map(|linker| format!("-Clinker={linker}"));
         let mut variant = Variant { options, linker, texts: Vec::new(), logs: Vec::new() };
