@@ -141,11 +141,31 @@ impl Comparison {
     fn token_difference(self, expected: &[u8], found: &[u8]) -> Option<String> {
         let Mismatch { number, wanted, given } =
             first_mismatch(self.runs(expected), self.runs(found), |a, b| self.accepts(a, b))?;
+        let excess = self.excess(wanted, given).unwrap_or_default();
         let [wanted, given] = match wanted.zip(given) {
             Some((wanted, given)) => show_both(wanted, given),
             None => [wanted, given].map(show_or_end),
         };
-        Some(format!("token {number}: expected {wanted}, found {given}"))
+        Some(format!("token {number}: expected {wanted}, found {given}{excess}"))
+    }
+
+    /// For two numbers under a tolerance, further lines that say how far apart they are and may be.
+    fn excess(self, wanted: Option<&[u8]>, given: Option<&[u8]>) -> Option<String> {
+        let wanted = number(wanted?)?;
+        let error = (wanted - number(given?)?).abs();
+        let mut parts = Vec::new();
+        if let Some(tolerance) = self.absolute {
+            parts.push(format!("the error is {error:.2e}, and the tolerance {tolerance:e}"));
+        }
+        // Up to 1, the same tolerance forgives no more as a share.
+        let adds_nothing = self.relative == self.absolute && wanted.abs() <= 1.0;
+        if let Some(tolerance) = self.relative.filter(|_| !adds_nothing) {
+            let share = error / wanted.abs();
+            parts.push(format!(
+                "the relative error is {share:.2e}, and its tolerance {tolerance:e}"
+            ));
+        }
+        Some(parts.iter().map(|part| format!("\n{part}")).collect())
     }
 
     /// The tokens of `text`, and if blanks must be exact, also the runs of blanks between them.
@@ -179,7 +199,7 @@ impl Comparison {
             let [expected, found] = whole_lines;
             text += &format!("\nexpected {expected}\nfound    {found}");
         }
-        Some(text)
+        Some(text + &self.excess(token.wanted, token.given).unwrap_or_default())
     }
 
     fn mismatch_in_line<'t>(self, expected: &'t [u8], found: &'t [u8]) -> Option<Mismatch<'t>> {
@@ -331,6 +351,21 @@ mod tests {
         ] {
             let named = Comparison::default().remedy(expected.as_bytes(), found.as_bytes());
             assert_eq!(named.as_deref(), remedy);
+        }
+    }
+
+    #[test]
+    fn a_number_beyond_the_tolerance_gets_its_error() {
+        let by_lines = Comparison::default().with_tolerance(1e-6);
+        for comparison in [by_lines, Comparison { spacing: Spacing::Tokens, ..by_lines }] {
+            let small = comparison.difference(b"0.5", b"0.50002").unwrap();
+            assert!(small.ends_with("\nthe error is 2.00e-5, and the tolerance 1e-6"), "{small}");
+            let large = comparison.difference(b"200", b"200.01").unwrap();
+            assert!(
+                large.ends_with("relative error is 5.00e-5, and its tolerance 1e-6"),
+                "{large}"
+            );
+            assert!(!comparison.difference(b"0.5", b"no").unwrap().contains("error"));
         }
     }
 
