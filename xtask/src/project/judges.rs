@@ -168,7 +168,14 @@ const JUDGES: &[Judge] = &[
 impl Judge {
     /// The judge that the `url` of `problem` belongs to.
     pub fn of(problem: Problem) -> Option<Judge> {
-        Judge::at(Table::judge(problem).value("url")?.text())
+        let table = Table::judge(problem);
+        let url = table.value("url")?.text().trim();
+        if !url.is_empty() && !is_address(url) {
+            let cause =
+                "is no address, so it chooses no judge; copy the problem's from the browser";
+            table.warn("url", cause);
+        }
+        Judge::at(url)
     }
 
     /// The judge that has a problem at `url`. The address is only text: nothing is contacted.
@@ -182,9 +189,21 @@ impl Judge {
     }
 }
 
+/// Whether `url` has a scheme, or starts with a host such as `open.kattis.com`.
+fn is_address(url: &str) -> bool {
+    let host = url.split('/').next().unwrap_or_default();
+    url.contains("://") || host.contains('.') && !host.contains(' ')
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_judges_name_is_no_address() {
+        assert!(["http://localhost/1", "open.kattis.com/hello"].into_iter().all(is_address));
+        assert!(!["Codeforces", "cf/1950.A", "Div. 2 A"].into_iter().any(is_address));
+    }
 
     #[test]
     fn only_the_host_chooses_the_judge() {

@@ -54,6 +54,8 @@ fn judge_needs_whole_cases_and_sound_limits() {
     sandbox.xtask("judge").fails(1, "no cases");
     sandbox.write("mine/a.txt", "");
     sandbox.xtask("judge --cases mine").fails(1, "no cases");
+    sandbox.write("samples.zip", "PK");
+    sandbox.xtask("judge --cases samples.zip").fails(1, "unpack it");
     sandbox.write("mine/a.in", "7");
     sandbox.write_case("mine/b", "8", "8");
     let unanswered = sandbox.xtask("judge app --cases mine");
@@ -95,9 +97,10 @@ fn settings_choose_what_is_forgiven() {
         );
     }
 
-    sandbox.set_judge("time_limit_ms = 5\ntolerance = nan\nmemory-limit-mb = [100, 5000]\ncompare = \"words\"\nignore-case = true");
+    sandbox.set_judge("url = \"Codeforces\"\ntime_limit_ms = 5\ntolerance = nan\nmemory-limit-mb = [100, 5000]\ncompare = \"words\"\nignore-case = true");
     let odd = sandbox.xtask("judge --case case");
     for warning in [
+        "url is no address",
         "time_limit_ms is no setting, and is ignored; did you mean `time-limit-ms`?",
         "tolerance is ignored: expected a number from 0 up, such as 1e-6, found nan or inf",
         "memory-limit-mb should be one number, found [100, 5000]; using 100",
