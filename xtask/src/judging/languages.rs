@@ -6,14 +6,14 @@ use crate::error::{Context, Result, fail};
 use crate::files::{self, Scratch};
 use crate::process::Program;
 use crate::project::{Rustc, library_checker, toolchain};
-use crate::terminal;
+use crate::{os, terminal};
 use std::env::{self, consts::EXE_SUFFIX};
 use std::ffi::OsString;
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-const CPP_EXTENSIONS: &[&str] = &["cc", "cpp", "cxx", "c++", "C"];
+const CPP_EXTENSIONS: &[&str] = &["cc", "cpp", "cxx", "c++"];
 
 /// A compiler or an interpreter that this machine has.
 #[derive(Hash)]
@@ -44,12 +44,12 @@ fn program(path: &Path, rustc: &Rustc, scratch: &Scratch) -> Result<Program> {
     let cpp = with_extension(&all, CPP_EXTENSIONS);
     if !cpp.is_empty() {
         let compiler = find_installed("a C++ compiler", "CXX", &["c++", "g++", "clang++"])?;
-        return compile_c(&cpp, &compiler, "-std=gnu++2a", scratch);
+        return compile_c(&cpp, &compiler, ["-xc++", "-std=gnu++2a"], scratch);
     }
     let c = with_extension(&all, &["c"]);
     if !c.is_empty() {
         let compiler = find_installed("a C compiler", "CC", &["cc", "gcc", "clang"])?;
-        return compile_c(&c, &compiler, "-std=gnu11", scratch);
+        return compile_c(&c, &compiler, ["-xc", "-std=gnu11"], scratch);
     }
     if let Some(main) = main_file(with_extension(&all, &["py", "py3"])) {
         return python_program(&main);
@@ -60,15 +60,20 @@ fn program(path: &Path, rustc: &Rustc, scratch: &Scratch) -> Result<Program> {
 
     match &all[..] {
         [only] if only.is_dir() => program(only, rustc, scratch),
-        [only] => Ok(Program::new(only)),
+        [only] if os::is_executable(only) => Ok(Program::new(only)),
         _ => fail("expected C, C++, Python or Rust, an executable, or a `build` or `run` script"),
     }
 }
 
 fn with_extension(paths: &[PathBuf], extensions: &[&str]) -> Vec<PathBuf> {
-    let has_one =
-        |path: &&PathBuf| extensions.iter().any(|own| path.extension() == Some(own.as_ref()));
+    let has_one = |path: &&PathBuf| extensions.contains(&usual_extension(path).as_str());
     paths.iter().filter(has_one).cloned().collect()
+}
+
+/// The extension of `path` in lower case. Only in `.C` does the capital matter: that is C++.
+fn usual_extension(path: &Path) -> String {
+    let extension = path.extension().unwrap_or_default().to_string_lossy();
+    if extension == "C" { "cc".into() } else { extension.to_lowercase() }
 }
 
 /// The only one of the `sources`, or else the one that is called `main`.
@@ -112,7 +117,7 @@ fn python_program(main: &Path) -> Result<Program> {
 fn compile_c(
     sources: &[PathBuf],
     compiler: &Installed,
-    standard: &str,
+    language_flags: [&str; 2],
     scratch: &Scratch,
 ) -> Result<Program> {
     let command = || {
@@ -120,7 +125,7 @@ fn compile_c(
         if let Some(folder) = library_checker::headers_for(&sources[0]) {
             command.arg("-I").arg(folder);
         }
-        command.arg(standard).args(sources);
+        command.args(language_flags).args(sources);
         command
     };
     // The preprocessed text is all that the compiler sees, wherever the headers are.
@@ -163,4 +168,17 @@ fn by_script(home: &Path, scratch: &Scratch) -> Result<Program> {
 
 fn helper_in(folder: &Path) -> PathBuf {
     folder.join(format!("helper{EXE_SUFFIX}"))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_a_capital_c_changes_the_language() {
+        let paths = ["GEN.PY", "gen.c", "gen.C", "GEN.CXX"].map(PathBuf::from);
+        assert_eq!(with_extension(&paths, &["py"]), paths[..1]);
+        assert_eq!(with_extension(&paths, &["c"]), paths[1..2]);
+        assert_eq!(with_extension(&paths, CPP_EXTENSIONS), paths[2..]);
+    }
 }

@@ -8,6 +8,7 @@ use std::ffi::{c_int, c_long, c_ulong};
 use std::fs::{self, File};
 use std::io;
 use std::os::fd::{AsRawFd, FromRawFd};
+use std::os::unix::fs::MetadataExt;
 use std::os::unix::process::{CommandExt, ExitStatusExt, parent_id};
 use std::path::Path;
 use std::process::{Child, Command, ExitStatus, Output, Stdio};
@@ -142,6 +143,11 @@ pub fn end_with_us(command: &mut Command) {
 /// Does nothing, since only Linux can do this.
 #[cfg(not(target_os = "linux"))]
 pub fn end_with_us(_: &mut Command) {}
+
+/// Whether the file at `path` is marked as a program.
+pub fn is_executable(path: &Path) -> bool {
+    path.metadata().is_ok_and(|file| file.mode() & 0o111 != 0)
+}
 
 /// The code that a shell would report.
 pub fn exit_code(status: ExitStatus) -> i32 {

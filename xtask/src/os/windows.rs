@@ -135,6 +135,11 @@ pub fn stay_on_this_processor() {}
 /// Does nothing, since its job already ends a program when we end.
 pub fn end_with_us(_: &mut Command) {}
 
+/// Windows does not mark programs, so any file may be one.
+pub fn is_executable(_: &Path) -> bool {
+    true
+}
+
 /// The code that a shell would report.
 pub fn exit_code(status: ExitStatus) -> i32 {
     status.code().unwrap_or(1)

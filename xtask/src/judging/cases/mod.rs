@@ -100,6 +100,12 @@ pub fn name_within(path: &Path, folder: &Path) -> String {
 
 /// The cases in a folder and below it, with 2 before 10. There is at least one.
 pub fn find(folder: &CaseFolder) -> Result<Vec<Case>> {
+    if folder.path.is_file() {
+        return fail(format_args!(
+            "no cases: {} is a file; if it is an archive, unpack it and name the folder",
+            shown(&folder.path)
+        ));
+    }
     let mut paths = Vec::new();
     if let Err(cause) = collect_files(&folder.path, &mut HashSet::new(), &mut paths) {
         return fail(format_args!("no cases: {cause}"));
