@@ -74,9 +74,10 @@ fn edit_to_failure(sandbox: &Sandbox, blank: &str) {
             .spawn()
             .unwrap();
         let mut lines = BufReader::new(judge.stderr.take().unwrap()).lines().map(Result::unwrap);
-        assert!(lines.any(|line| line.contains("WA") || line.contains("not accepted")));
+        // Unless the quick build's WA comes first, this waits for the end of the run.
+        lines.find(|line| line.contains("WA"));
         let ours = start.elapsed().as_secs_f64();
-        judge.wait().unwrap();
+        assert_eq!(judge.wait().unwrap().code(), Some(1));
         [ours, plain]
     });
 }

@@ -12,8 +12,8 @@ pub enum Error {
     Usage(String),
     /// Anything else. Exit code 1.
     Failed(String),
-    /// The user's program has ended with this code, and has said why itself.
-    PassedOn(i32),
+    /// The cause has been told already, by a report or by the user's program. This is the code.
+    Told(i32),
 }
 
 impl From<String> for Error {
@@ -43,7 +43,7 @@ impl Display for Error {
     fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
         match self {
             Error::Usage(message) | Error::Failed(message) => f.write_str(message),
-            Error::PassedOn(code) => write!(f, "exit status: {code}"),
+            Error::Told(code) => write!(f, "exit status: {code}"),
         }
     }
 }

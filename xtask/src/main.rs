@@ -46,7 +46,7 @@ fn main() -> ExitCode {
         Ok(code) => return code,
         Err(Error::Failed(message)) => (message, 1),
         Err(Error::Usage(message)) => (message, 2),
-        Err(Error::PassedOn(code)) => std::process::exit(code),
+        Err(Error::Told(code)) => std::process::exit(code),
     };
     terminal::note(format_args!("xtask: {message}"));
     ExitCode::from(code)

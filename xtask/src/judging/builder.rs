@@ -174,6 +174,8 @@ impl<'a> Builder<'a> {
             .context(format_args!("cannot copy {}", files::shown(built)))?;
         let mut own_warnings = build.diagnostics;
         own_warnings.retain(|warning| warning.package_id == problem.package.id);
+        // A personal template imports more than any one problem needs, and that is never the bug.
+        own_warnings.retain(|warning| warning.code != "unused_imports");
         Ok(CargoBuild {
             program: Program { shows_backtraces: true, ..self.program(own) },
             own_warnings,

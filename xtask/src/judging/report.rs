@@ -18,6 +18,8 @@ const STORY_ROWS: usize = 35;
 const MIN_SECTION_ROWS: usize = 3;
 const MAX_SECTION_ROWS: usize = 20;
 const WARNINGS_SHOWN: usize = 4;
+/// A program that has printed more than this when it is stopped would have gone on without end.
+const ENDLESS_BYTES: usize = 64 << 10;
 const STACK_HINT: &str = "the stack ran out, so the recursion is too deep, and may be endless";
 
 /// How much of a program's output is shown.
@@ -175,9 +177,12 @@ impl<'a> Story<'a> {
         sections
     }
 
-    /// A section that shows its `usual` part, unless everything is wanted.
+    /// A section that shows its `usual` part, unless everything is wanted and that has an end.
     fn section(&self, title: &'a str, text: &[u8], usual: Part) -> Section<'a> {
-        let part = if self.extent == Extent::Everything { Part::All } else { usual };
+        let was_stopped =
+            matches!(self.outcome.run.end, End::Flood(_) | End::OutOfTime | End::OutOfMemory);
+        let is_endless = was_stopped && text.len() > ENDLESS_BYTES;
+        let part = if self.extent == Extent::Everything && !is_endless { Part::All } else { usual };
         Section { title, text: text.into(), part }
     }
 }
@@ -202,7 +207,7 @@ fn blame(culprit: &Culprit) -> String {
     }
     let predicate = match alone {
         Alone::Passes => "gives its answer when run alone, so the failure involves an earlier one",
-        Alone::Fails => "fails, and does not give its answer when run alone either",
+        Alone::Fails => "fails, even when run alone",
         Alone::Unknown => "fails",
     };
     format!("test or item {last} of {count} {predicate}")

@@ -14,6 +14,8 @@ pub struct Diagnostic {
     /// The package whose code it is about.
     pub package_id: String,
     pub is_error: bool,
+    /// The error's code or the lint's name, such as `unused_imports`.
+    pub code: String,
     /// Its place and its message on one line, then rustc's snippet and help.
     pub text: String,
 }
@@ -44,7 +46,8 @@ impl Diagnostic {
             text.push_str(line);
         }
         let package_id = cargos_message["package_id"].text().into();
-        Some(Diagnostic { package_id, is_error: level == "error", text })
+        let code = json["code"]["code"].text().into();
+        Some(Diagnostic { package_id, is_error: level == "error", code, text })
     }
 
     /// Its text, with our advice in place of rustc's if a member lacks a crate.

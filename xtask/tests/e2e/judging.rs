@@ -29,7 +29,7 @@ fn judge_gives_every_verdict() {
         sandbox.write(&format!("cases/deep/{case}.out"), "fine\n");
     }
     let outcome = sandbox.xtask("judge");
-    outcome.fails(1, "not accepted: app");
+    outcome.is_not_accepted();
     for (case, verdict) in &verdicts {
         assert!(
             outcome.verdicts().contains(&format!("{verdict} deep/{case}")),
@@ -45,6 +45,8 @@ fn judge_gives_every_verdict() {
     ] {
         assert!(outcome.stdout.contains(detail), "{detail}\n{}", outcome.stdout);
     }
+    let endless = sandbox.xtask("judge --case deep/flood");
+    assert!(endless.says(&["over 64 MB", "output:"]).stdout.len() < 10_000);
     assert!(!outcome.stdout.contains('\x1b') && !outcome.stderr.contains('\x1b'));
 }
 
@@ -59,7 +61,7 @@ fn judge_needs_whole_cases_and_sound_limits() {
     sandbox.write("mine/a.in", "7");
     sandbox.write_case("mine/b", "8", "8");
     let unanswered = sandbox.xtask("judge app --cases mine");
-    unanswered.says(&["a.in has no answer", "output:\n        7"]).fails(1, "not accepted");
+    unanswered.says(&["a.in has no answer", "output:\n        7"]).is_not_accepted();
     assert_eq!(unanswered.verdicts(), "? a, AC b");
     sandbox.write("mine/a.ans", "7");
     assert!(

@@ -65,6 +65,7 @@ fn endless_recursion_is_named_beside_cargos_warning() {
         "the recursion is too deep, and may be endless",
         &format!("cargo warns: {}:41: unused variable: `p`", place_of("fn visit")),
     ]);
+    assert!(!REPORTS["recursion"].stdout.contains("unused import"));
 }
 
 #[test]

@@ -231,11 +231,11 @@ fn an_overflow_fails_though_the_answers_agree_until_it_is_mended() {
     let place = "attempt to add with overflow at round/src/bin/a.rs:";
     sandbox.xtask("stress a").says(&["an overflow", place]).fails(1, "a gets RE");
     assert_eq!(saved(&sandbox), ["2\n56 200\n"]);
-    sandbox.xtask("judge a").says(&[place]).fails(1, "not accepted");
+    sandbox.xtask("judge a").says(&[place]).is_not_accepted();
     mend(&sandbox);
     assert!(sandbox.xtask("judge a").ok().contains("no answer was compared"));
     sandbox.write("round/cases/a/stress-mine.in", "1 1");
-    sandbox.xtask("judge a").says(&["stress-mine.in has no answer"]).fails(1, "not accepted");
+    sandbox.xtask("judge a").says(&["stress-mine.in has no answer"]).is_not_accepted();
 }
 
 #[test]

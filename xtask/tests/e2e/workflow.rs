@@ -37,7 +37,7 @@ fn report_with(bug: &str) -> String {
 #[test]
 fn the_wrong_test_of_a_file_is_shown() {
     let report = report_with("if number == 7777 { number = 0 }");
-    let expected = "test or item 7777 of 10000 fails, and does not give its answer when run alone either\nits input:\n2\n7777\n7777\nits answer:\n7777\n7777\nits output:\n0\n0\n";
+    let expected = "test or item 7777 of 10000 fails, even when run alone\nits input:\n2\n7777\n7777\nits answer:\n7777\n7777\nits output:\n0\n0\n";
     assert!(report.contains(expected), "{report}");
 }
 
@@ -46,7 +46,7 @@ fn the_panicking_test_of_a_file_is_shown() {
     let report = report_with("eprintln!(\"{seen}\"); assert!(number != 36);");
     assert!(
         report.contains(
-            "test or item 36 of 10000 fails, and does not give its answer when run alone either\nits input:\n1\n36\nits answer:\n36\n"
+            "test or item 36 of 10000 fails, even when run alone\nits input:\n1\n36\nits answer:\n36\n"
         ),
         "{report}"
     );

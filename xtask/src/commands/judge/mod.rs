@@ -79,10 +79,12 @@ fn run(args: &Args) -> Result<()> {
         }
     }
     if failed.is_empty() {
-        Ok(())
-    } else {
-        fail(format_args!("not accepted: {}", failed.join(", ")))
+        return Ok(());
     }
+    if problems.len() == 1 {
+        return Err(Error::Told(1));
+    }
+    fail(format_args!("not accepted: {}", failed.join(", ")))
 }
 
 /// Takes out the programs that only serve others, such as a brute force in `slow.rs`. Unlike a

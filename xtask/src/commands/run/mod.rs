@@ -71,7 +71,7 @@ fn run(args: &Args) -> Result<()> {
     } else if args.has(RELEASE) {
         terminal::note(format_args!("{} took {} ms", problem.name, time.as_millis()));
     }
-    if status.success() { Ok(()) } else { Err(Error::PassedOn(os::exit_code(status))) }
+    if status.success() { Ok(()) } else { Err(Error::Told(os::exit_code(status))) }
 }
 
 /// The file at the path `word`, or else the input of the case with that name.

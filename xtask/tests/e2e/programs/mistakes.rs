@@ -1,6 +1,7 @@
 //! Makes the mistake that the first word of its input names.
 
 use common_io::{Output, Result, Scanner};
+use std::collections::HashMap;
 
 fn main() -> std::process::ExitCode {
     common_io::run("a", "", answer)

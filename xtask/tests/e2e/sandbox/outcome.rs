@@ -50,6 +50,12 @@ impl Outcome {
         rows.map(|cells| format!("{} {}", cells[0], cells[5])).collect::<Vec<_>>().join(", ")
     }
 
+    /// Asserts that `judge` has failed, and has added no error to its report.
+    #[track_caller]
+    pub fn is_not_accepted(&self) {
+        assert!(self.code == Some(1) && !self.stderr.contains("xtask: "), "{self:#?}");
+    }
+
     #[track_caller]
     pub fn fails(&self, code: i32, message: &str) {
         assert!(self.code == Some(code) && self.stderr.contains(message), "{message}\n{self:#?}");
