@@ -11,12 +11,15 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::sync::LazyLock;
 
-/// A compiler that leaves out `-O`. Optimising a bundle takes twice as long as all the rest.
+/// A compiler that leaves out `-O`, since optimising a bundle takes twice as long as all the rest.
+/// It also links std dynamically, and knows its version by heart.
 static QUICK_RUSTC: LazyLock<PathBuf> = LazyLock::new(|| {
-    let sysroot = run(Command::new("rustc").arg("--print=sysroot"), b"").ok();
+    let ask = |flag| run(Command::new("rustc").arg(flag), b"").ok();
     let folder = Path::new(env!("CARGO_TARGET_TMPDIR"));
     let mut rustc = Command::new("rustc");
-    rustc.env("REAL_RUSTC", Path::new(sysroot.trim_end()).join("bin/rustc"));
+    rustc.env("REAL_RUSTC", Path::new(ask("--print=sysroot").trim_end()).join("bin/rustc"));
+    rustc.env("REAL_VERSION", ask("-vV"));
+    rustc.env("STD_FOLDER", ask("--print=target-libdir").trim_end());
     rustc.arg(project_root().join("xtask/tests/e2e/programs/quick_rustc.rs"));
     run(rustc.args(["--edition=2021", "--out-dir"]).arg(folder), b"").ok();
     folder.join(format!("quick_rustc{}", std::env::consts::EXE_SUFFIX))
@@ -96,7 +99,7 @@ impl Sandbox {
         command.current_dir(&self.root).env("CARGO_TARGET_DIR", self.root.join("target"));
         command.env("CARGO_NET_OFFLINE", "true");
         if self.pool.is_some() {
-            command.env("RUSTC", &*QUICK_RUSTC);
+            command.env("RUSTC", &*QUICK_RUSTC).env("CARGO_PROFILE_DEV_DEBUG", "line-tables-only");
         }
         command
     }
