@@ -12,7 +12,8 @@ use super::verdict::{Fault, Outcome, Verdict};
 use super::{quote, stall};
 use crate::error::Result;
 use crate::files::{self, saved};
-use crate::process::dialogue::{Exchange, Recording};
+use crate::process::dialogue::Recording;
+use crate::process::relay::Exchange;
 use crate::process::{End, Limits, Run};
 use std::time::{Duration, Instant};
 

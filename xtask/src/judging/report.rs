@@ -9,7 +9,7 @@ use super::verdict::{Outcome, Verdict};
 use crate::error::Result;
 use crate::files::saved;
 use crate::process::End;
-use crate::process::dialogue::{Exchange, Side};
+use crate::process::relay::{Exchange, Side};
 use crate::terminal::{Colour, indent, megabytes, paint, printable};
 use std::time::Duration;
 

@@ -2,7 +2,7 @@
 
 use crate::bundler::identifiers_in;
 use crate::files;
-use crate::process::dialogue::Exchange;
+use crate::process::relay::Exchange;
 use crate::project::Problem;
 
 const NO_LINE_END: &str =

@@ -1,7 +1,7 @@
 //! What came of running a solution on a case.
 
 use super::stderr::{Panic, UsersCode};
-use crate::process::dialogue::Exchange;
+use crate::process::relay::Exchange;
 use crate::process::{End, Limits, MEGABYTE, Run};
 use std::fmt::{self, Display};
 

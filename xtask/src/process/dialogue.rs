@@ -8,14 +8,14 @@
 //! race. We keep the interactor's input open for a moment after the solution has
 //! failed. If the interactor ends even so, it did so of its own accord.
 
+use super::relay::{Exchange, Relay, Side};
 use super::supervisor::Supervised;
 use super::{End, Limits, OUTPUT_LIMIT, Program, Run, pipe};
 use crate::error::{Context, Result};
 use crate::files::Scratch;
 use crate::{os, parallel};
-use std::io::{self, PipeReader, PipeWriter, Read, Write};
+use std::io::{self, PipeReader, PipeWriter, Read};
 use std::sync::mpsc::{self, Receiver, Sender};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::thread;
 use std::time::Duration;
 
@@ -26,13 +26,6 @@ const MOMENT: Duration = Duration::from_millis(100);
 /// A dialogue of more turns is long.
 const MAX_RELAYED_TURNS: usize = 600;
 
-/// One of the two programs.
-#[derive(Clone, Copy, PartialEq)]
-pub enum Side {
-    Solution,
-    Interactor,
-}
-
 /// Which dialogues are recorded.
 #[derive(Clone, Copy)]
 pub enum Recording {
@@ -40,17 +33,6 @@ pub enum Recording {
     IfShort,
     /// Any, however slow that makes it.
     Always,
-}
-
-/// What each side said, turn by turn.
-type Turns = Vec<(Side, Vec<u8>)>;
-
-/// What was recorded of a dialogue.
-#[derive(Default)]
-pub struct Exchange {
-    pub turns: Turns,
-    /// These are only the first turns of a long dialogue.
-    pub is_cut_short: bool,
 }
 
 /// How a dialogue went.
@@ -83,13 +65,6 @@ enum Event {
     Answered,
 }
 
-/// Records what both sides say as it passes it on, until the dialogue proves long.
-#[derive(Clone)]
-struct Relay {
-    turns: Arc<Mutex<Turns>>,
-    max_turns: usize,
-}
-
 /// One side, ready to start.
 struct Talker<'a> {
     side: Side,
@@ -107,7 +82,7 @@ impl Pair<'_> {
             Recording::IfShort => MAX_RELAYED_TURNS,
             Recording::Always => usize::MAX,
         };
-        let relayed = self.run_once(Some(&Relay { turns: Arc::default(), max_turns }))?;
+        let relayed = self.run_once(Some(&Relay::new(max_turns)))?;
         if !relayed.exchange.is_cut_short {
             return Ok(relayed);
         }
@@ -205,50 +180,6 @@ impl Talker<'_> {
     }
 }
 
-impl Relay {
-    fn turns(&self) -> MutexGuard<'_, Turns> {
-        self.turns.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-
-    /// What has been said so far.
-    fn exchange(&self) -> Exchange {
-        let turns = self.turns().clone();
-        Exchange { is_cut_short: turns.len() > self.max_turns, turns }
-    }
-
-    /// Whether the dialogue has proved too long to relay.
-    fn has_given_up(&self) -> bool {
-        self.turns().len() > self.max_turns
-    }
-
-    fn record(&self, side: Side, piece: &[u8]) {
-        let mut turns = self.turns();
-        match turns.last_mut() {
-            Some((speaker, turn)) if *speaker == side => turn.extend_from_slice(piece),
-            _ => turns.push((side, piece.to_vec())),
-        }
-    }
-
-    /// A sink for what one `side` says. It calls `stop` once the dialogue is long.
-    fn sink(
-        self,
-        side: Side,
-        mut listener: PipeWriter,
-        stop: impl Fn(),
-    ) -> impl FnMut(&[u8]) -> Result<()> {
-        move |piece| {
-            self.record(side, piece);
-            if self.has_given_up() {
-                stop();
-            } else {
-                // If the listener has ended, its own run says why.
-                let _ = listener.write_all(piece);
-            }
-            Ok(())
-        }
-    }
-}
-
 /// Waits for the interactor, once the solution has ended.
 fn after_solution(
     solution: Run,
@@ -307,14 +238,6 @@ impl Dialogue {
         if matches!(solution.end, End::Exit(_)) && solution.cpu_time > Some(limit) {
             solution.end = End::OutOfTime;
         }
-    }
-}
-
-impl Exchange {
-    /// Whether the last that was said is a line of the solution's that has no line end.
-    pub fn ends_within_a_question(&self) -> bool {
-        let Some((Side::Solution, last)) = self.turns.last() else { return false };
-        !self.is_cut_short && !last.ends_with(b"\n")
     }
 }
 

@@ -6,6 +6,7 @@
 pub mod dialogue;
 pub mod janitor;
 mod program;
+pub mod relay;
 mod run;
 mod streams;
 pub mod supervisor;
