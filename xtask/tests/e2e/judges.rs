@@ -1,6 +1,6 @@
 //! A problem is built as the judge at its address would build it.
 
-use crate::sandbox::{Sandbox, is_installed, manifest, run};
+use crate::sandbox::{Sandbox, is_installed, manifest};
 
 const ATCODER: &str = "url = \"https://atcoder.jp/contests/abc1/tasks/abc1_a\"";
 const CODEFORCES: &str = "url = \"https://codeforces.com/contest/1/problem/A/?locale=en\"";
@@ -328,6 +328,8 @@ fn no_edition_is_chosen_that_the_judges_rust_lacks() {
 #[cfg(unix)]
 #[test]
 fn the_judges_toolchain_comes_before_clippy_and_with_neither_we_say_so() {
+    use crate::sandbox::run;
+
     let sandbox = with_program("rust-version = \"1.70\"", NEEDS_1_84);
     sandbox.write("tools/README", "");
     sandbox.write_script("tools/clippy-driver", "exit 1");

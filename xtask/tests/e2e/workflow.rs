@@ -1,7 +1,7 @@
 //! From an edit to the cause of a failure, and on to the submission.
 
 use crate::judging::obedient;
-use crate::sandbox::{Sandbox, eventually, manifest, run};
+use crate::sandbox::{Sandbox, manifest, run};
 
 /// Each test is n and then n lines of numbers, which it echoes. BUG is replaced.
 const ECHO_TESTS: &str = "fn main() {
@@ -135,6 +135,8 @@ fn an_older_copy_of_a_source_replaces_the_debug_build() {
 #[cfg(unix)]
 #[test]
 fn two_problems_of_one_name_can_run_at_once() {
+    use crate::sandbox::eventually;
+
     let sandbox = Sandbox::empty();
     sandbox.write("Cargo.toml", "[workspace]\nmembers = [\"c1\", \"c2\"]\nresolver = \"2\"");
     for contest in ["c1", "c2"] {
@@ -300,7 +302,7 @@ fn an_output_file_that_is_too_long_is_wrong() {
 #[cfg(target_os = "linux")]
 #[test]
 fn a_solution_ends_with_its_supervisor() {
-    use crate::sandbox::has_ended;
+    use crate::sandbox::{eventually, has_ended};
 
     // Its child waits until the supervisor has noted their group, kills that, and lives on.
     let source = r#"fn main() {

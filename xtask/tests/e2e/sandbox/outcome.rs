@@ -86,7 +86,7 @@ pub fn is_installed(program: &str) -> bool {
 }
 
 /// Whether something `holds` within a minute.
-#[cfg(target_os = "linux")]
+#[cfg(unix)]
 pub fn eventually(holds: impl Fn() -> bool) -> bool {
     (0..6000).any(|_| {
         std::thread::sleep(std::time::Duration::from_millis(10));
