@@ -76,6 +76,11 @@ impl<'a> CallGraph<'a> {
         &self.own
     }
 
+    /// All that the program's own functions refer to.
+    pub fn used_by_own_code(&self) -> impl Iterator<Item = SymbolId> {
+        self.own.iter().flat_map(|&own| self.ir.references(own))
+    }
+
     /// One of the program's own functions that refers to `callee`.
     pub fn own_caller_of(&self, callee: SymbolId) -> Option<SymbolId> {
         self.own.iter().copied().find(|&caller| self.ir.references(caller).contains(&callee))

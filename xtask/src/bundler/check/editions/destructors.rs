@@ -122,8 +122,7 @@ fn is_unknown(function: Named, plain: &[&str]) -> bool {
 }
 
 fn can_ask_for_counts(graph: &CallGraph) -> bool {
-    let mut callees = graph.own_functions().iter().flat_map(|&own| graph.ir.references(own));
-    callees.any(|id| {
+    graph.used_by_own_code().any(|id| {
         let callee = Named { graph, id };
         let path = callee.path();
         let is_inherent = !path.contains(" as ") && !callee.is_destructor();

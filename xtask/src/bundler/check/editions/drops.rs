@@ -8,6 +8,7 @@
 //! So for each value we list what comes after its drop, and compare the lists of the two builds.
 
 use super::destructors::Destructors;
+use super::names::Named;
 use super::needs::{Function, Role};
 use super::outline::Outline;
 use crate::bundler::rustc::ir::{Flow, Instruction, SymbolId, Token, is_mangled};
@@ -120,10 +121,10 @@ fn dropped_values(function: &Function, destructors: &Destructors) -> Vec<Dropped
 
     let mut all = Vec::new();
     for ((place, dropper), calls) in calls_by_place {
-        let name = function.graph.name(dropper);
+        let name = Named { graph: function.graph, id: dropper }.name_in_any_edition();
         let value = Value {
             variable: variable_in(&function.body[calls[0]]),
-            dropper: if is_mangled(name) { String::new() } else { name.replace('!', "()") },
+            dropper: if is_mangled(&name) { String::new() } else { name },
         };
         let has_place = |line: &Instruction| {
             place.is_some_and(|place| line.tokens.contains(&Token::Local(place)))

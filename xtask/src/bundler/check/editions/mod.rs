@@ -87,8 +87,7 @@ pub fn differences(
 
 /// A program reads payloads if it both catches panics and downcasts.
 fn payloads_of(graph: &CallGraph) -> Payloads {
-    let callees = graph.own_functions().iter().flat_map(|&own| graph.ir.references(own));
-    let names: Vec<&str> = callees.map(|callee| graph.name(callee)).collect();
+    let names: Vec<&str> = graph.used_by_own_code().map(|callee| graph.name(callee)).collect();
     let is_called = |part: &str| names.iter().any(|name| name.contains(part));
     let catches =
         ["std::panic::catch_unwind", "::set_hook", "JoinHandle<"].into_iter().any(is_called);

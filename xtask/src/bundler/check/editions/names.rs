@@ -18,6 +18,12 @@ impl<'a> Named<'a> {
         self.graph.name(self.id)
     }
 
+    /// Its name with `()` for `!`. A closure that never returns, such as `|| loop {}`, has the
+    /// result `!` in edition 2024 and `()` before.
+    pub fn name_in_any_edition(self) -> String {
+        self.name().replace('!', "()")
+    }
+
     /// The functions and statics that it refers to.
     pub fn uses(self) -> impl Iterator<Item = Named<'a>> {
         self.graph.ir.uses(self.id).into_iter().map(move |id| Named { id, ..self })
@@ -55,8 +61,7 @@ impl<'a> Named<'a> {
             let names = self.short_name().zip(other.short_name());
             return names.is_none_or(|(own, others)| own == others);
         }
-        // The type of `|| loop {}` is `!` in edition 2024 and `()` before, and nothing has it.
-        self.name().replace('!', "()") == other.name().replace('!', "()")
+        self.name_in_any_edition() == other.name_in_any_edition()
     }
 
     /// Whether it is the *glue* that rustc generates to drop a value and all that this holds.
