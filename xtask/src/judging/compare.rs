@@ -153,19 +153,18 @@ impl Comparison {
     fn excess(self, wanted: Option<&[u8]>, given: Option<&[u8]>) -> Option<String> {
         let wanted = number(wanted?)?;
         let error = (wanted - number(given?)?).abs();
-        let mut parts = Vec::new();
+        let mut lines = String::new();
         if let Some(tolerance) = self.absolute {
-            parts.push(format!("the error is {error:.2e}, and the tolerance {tolerance:e}"));
+            lines += &format!("\nthe error is {error:.2e}, and the tolerance {tolerance:e}");
         }
-        // Up to 1, the same tolerance forgives no more as a share.
+        // Up to 1, a relative tolerance forgives no more than an equal absolute one.
         let adds_nothing = self.relative == self.absolute && wanted.abs() <= 1.0;
         if let Some(tolerance) = self.relative.filter(|_| !adds_nothing) {
             let share = error / wanted.abs();
-            parts.push(format!(
-                "the relative error is {share:.2e}, and its tolerance {tolerance:e}"
-            ));
+            lines +=
+                &format!("\nthe relative error is {share:.2e}, and its tolerance {tolerance:e}");
         }
-        Some(parts.iter().map(|part| format!("\n{part}")).collect())
+        Some(lines)
     }
 
     /// The tokens of `text`, and if blanks must be exact, also the runs of blanks between them.

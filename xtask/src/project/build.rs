@@ -70,7 +70,6 @@ impl Build {
     pub fn errors(&self, workspace: &Workspace) -> String {
         let errors = self.diagnostics.iter().filter(|diagnostic| diagnostic.is_error);
         let errors: Vec<String> = errors.map(|error| error.text_for(workspace)).collect();
-        let errors: Vec<&str> = errors.iter().map(String::as_str).collect();
         if errors.is_empty() { self.stderr.clone() } else { diagnostic::first_few(&errors) }
     }
 

@@ -2,6 +2,7 @@
 
 use super::{Workspace, missing_crate};
 use crate::json::Json;
+use std::borrow::Borrow;
 use std::path::Path;
 
 /// More errors than this would push the first one off the screen.
@@ -96,7 +97,7 @@ pub fn snippet(json: &Json) -> impl Iterator<Item = &str> {
 }
 
 /// The first few `errors`, and how many more there are.
-pub fn first_few(errors: &[&str]) -> String {
+pub fn first_few(errors: &[impl Borrow<str>]) -> String {
     let mut text = errors[..errors.len().min(SHOWN)].join("\n\n");
     match errors.len().saturating_sub(SHOWN) {
         0 => {}
