@@ -117,8 +117,8 @@ impl<'a> Scanner<'a> {
         Scanner::plain(Box::new(Decoded(reader, Decoder::default())))
     }
 
-    /// A scanner without the decoder. Its text opens with the end of a line 0, so that line 1 is no special
-    /// case. It has spare room for a token that a piece cuts in two.
+    /// A scanner without the decoder. Its text opens with the end of a line 0, so that line 1 is
+    /// no special case. It has spare room for a token that a piece cuts in two.
     pub(super) fn plain(reader: Box<dyn Read + 'a>) -> Self {
         Scanner {
             reader,

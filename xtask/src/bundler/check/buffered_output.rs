@@ -1,7 +1,7 @@
 //! Refuses code that overtakes or loses the text that common-io buffers.
 //!
-//! `main` and `run` send what went to `output` only when the solution returns. So three things go wrong if
-//! they can follow a write to `output`:
+//! `main` and `run` send what went to `output` only when the solution returns. So three things go
+//! wrong if they can follow a write to `output`:
 //!
 //! - `println!` writes at once, so its line comes out first.
 //! - `process::exit` on Windows skips the destructor that would send the text.

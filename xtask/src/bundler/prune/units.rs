@@ -168,7 +168,8 @@ impl<'a> Collector<'_, 'a> {
             let made_by = self.call_that_made(id_of(item));
             match item.kind {
                 ItemKind::Module => self.add_submodule(item, module, made_by),
-                // An import goes leaf by leaf. It is a unit only so that it can keep the call that made it.
+                // An import goes leaf by leaf. It is a unit only so that it can keep the call
+                // that made it.
                 ItemKind::Use if made_by.is_none() => {
                     let restoration = self.missed.within(item.nodes);
                     self.units

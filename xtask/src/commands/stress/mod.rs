@@ -115,7 +115,8 @@ fn shrink_and_save<'a>(first: Attempt<'a>, setup: &'a Setup<'a>) -> Result<Verdi
     }
     let failure = shrink::clearest(first, &mut tester)?;
     let diagnosis = tell_failure(&failure, &tester)?;
-    // A brute force that has read the input would vouch for it. A dialogue's reads are not of it.
+    // With an answer, the brute force could read the input. In a dialogue, the solution reads the
+    // interactor's replies, and not the input.
     if diagnosis.has_failed_to_read() && failure.answer.is_none() && !setup.referee.is_interactive()
     {
         return fail(format_args!(

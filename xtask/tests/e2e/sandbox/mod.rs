@@ -12,7 +12,7 @@ use std::process::Command;
 use std::sync::LazyLock;
 
 /// A compiler that leaves out `-O`, since optimising a bundle takes twice as long as all the rest.
-/// It also links std dynamically, and knows its version by heart.
+/// It also links std dynamically, and answers `-vV` without starting rustc.
 static QUICK_RUSTC: LazyLock<PathBuf> = LazyLock::new(|| {
     let ask = |flag| run(Command::new("rustc").arg(flag), b"").ok();
     let folder = Path::new(env!("CARGO_TARGET_TMPDIR"));
