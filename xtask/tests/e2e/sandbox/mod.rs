@@ -12,7 +12,7 @@ use std::process::Command;
 use std::sync::LazyLock;
 
 /// A compiler that leaves out `-O`, since optimising a bundle takes twice as long as all the rest.
-/// It also links std dynamically, and answers `-vV` without starting rustc.
+/// `programs/quick_rustc.rs` says what else it saves.
 static QUICK_RUSTC: LazyLock<PathBuf> = LazyLock::new(|| {
     let ask = |flag| run(Command::new("rustc").arg(flag), b"").ok();
     let folder = Path::new(env!("CARGO_TARGET_TMPDIR"));
@@ -20,6 +20,7 @@ static QUICK_RUSTC: LazyLock<PathBuf> = LazyLock::new(|| {
     rustc.env("REAL_RUSTC", Path::new(ask("--print=sysroot").trim_end()).join("bin/rustc"));
     rustc.env("REAL_VERSION", ask("-vV"));
     rustc.env("STD_FOLDER", ask("--print=target-libdir").trim_end());
+    rustc.env("CACHE_FOLDER", pool::new_folder("compiled-bundles"));
     rustc.arg(project_root().join("xtask/tests/e2e/programs/quick_rustc.rs"));
     run(rustc.args(["--edition=2021", "--out-dir"]).arg(folder), b"").ok();
     folder.join(format!("quick_rustc{}", std::env::consts::EXE_SUFFIX))
@@ -99,7 +100,9 @@ impl Sandbox {
         command.current_dir(&self.root).env("CARGO_TARGET_DIR", self.root.join("target"));
         command.env("CARGO_NET_OFFLINE", "true");
         if self.pool.is_some() {
-            command.env("RUSTC", &*QUICK_RUSTC).env("CARGO_PROFILE_DEV_DEBUG", "line-tables-only");
+            command.env("RUSTC", &*QUICK_RUSTC);
+            command.env("CARGO_PROFILE_DEV_DEBUG", "line-tables-only");
+            command.env("CARGO_PROFILE_RELEASE_OPT_LEVEL", "0");
         }
         command
     }
