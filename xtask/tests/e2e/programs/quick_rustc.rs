@@ -1,5 +1,6 @@
 //! Passes its arguments on to rustc, and makes that as quick as it can.
 
+use std::collections::BTreeSet;
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -12,6 +13,7 @@ fn main() {
         return print!("{}", env!("REAL_VERSION"));
     }
 
+    let arguments = quickened(arguments);
     let Some(BundleBuild { output, cached }) = BundleBuild::of(&arguments) else {
         return compile(&arguments);
     };
@@ -24,19 +26,23 @@ fn main() {
     }
 }
 
+/// The `arguments` without those that only cost time here.
+fn quickened(mut arguments: Vec<String>) -> Vec<String> {
+    // The next test has another program, so incremental compilation would only add work.
+    if let Some(at) = arguments.iter().position(|argument| argument.starts_with("incremental=")) {
+        arguments.drain(at - 1..=at);
+    }
+    // Besides optimising, `-O` only turns the debug assertions off.
+    if let Some(at) = arguments.iter().position(|argument| argument == "-O") {
+        arguments[at] = "-Cdebug-assertions=off".into();
+    }
+    arguments
+}
+
 /// Runs rustc, and exits if that fails.
 fn compile(arguments: &[String]) {
     let mut rustc = Command::new(env!("REAL_RUSTC"));
-    let mut arguments = arguments.iter().peekable();
-    while let Some(argument) = arguments.next() {
-        // The next test has another program, so incremental compilation would only add work.
-        if argument == "-C" && arguments.next_if(|next| next.starts_with("incremental=")).is_some()
-        {
-            continue;
-        }
-        // Besides optimising, `-O` only turns the debug assertions off.
-        rustc.arg(if argument == "-O" { "-Cdebug-assertions=off" } else { argument });
-    }
+    rustc.args(arguments);
     if cfg!(target_os = "linux") {
         // Copying std into a small program takes as long as compiling it.
         rustc.args(["-Cprefer-dynamic", concat!("-Clink-arg=-Wl,-rpath,", env!("STD_FOLDER"))]);
@@ -66,16 +72,14 @@ impl BundleBuild<'_> {
             return None;
         }
 
-        let mut key = DefaultHasher::new();
+        let is_flag = |argument: &&String| {
+            ![source, output].contains(argument) && !argument.starts_with("--remap-path-prefix")
+        };
+        let flags: BTreeSet<&String> = arguments.iter().filter(is_flag).collect();
         // The opening comments name the problem. Only the number of their lines counts.
         let code: Vec<&str> = text.split('\n').skip_while(|line| line.starts_with("//")).collect();
-        (code, text.lines().count()).hash(&mut key);
-        for argument in arguments {
-            let is_path = argument == source || argument == output;
-            if !is_path && !argument.starts_with("--remap-path-prefix") {
-                argument.hash(&mut key);
-            }
-        }
+        let mut key = DefaultHasher::new();
+        (flags, code, text.lines().count()).hash(&mut key);
         let cached = Path::new(env!("CACHE_FOLDER")).join(key.finish().to_string());
         Some(BundleBuild { output: output.as_ref(), cached })
     }
