@@ -353,8 +353,7 @@ fn a_new_contest_gets_its_judges_edition_if_that_lacks_the_workspaces() {
 
 #[test]
 fn a_problem_that_has_a_table_gets_the_keys_that_it_lacks() {
-    let sandbox = Sandbox::with_common_io();
-    sandbox.xtask("new round/a").ok();
+    let sandbox = Sandbox::with_contest(&[]);
     sandbox.append("round/Cargo.toml", "[package.metadata.judge.a]\nmemory-limit-mb = 99\n");
     send_all(&sandbox, &[message("A. Sum", "https://dmoj.ca/a", "", 1)]);
     let table = "judge.a]\nurl = \"https://dmoj.ca/a\"\ntime-limit-ms = 1500\ntitle = \"A. Sum\"\nmemory-limit-mb = 99\n";
@@ -446,8 +445,7 @@ fn new_edits_a_manifest_as_windows_saves_it_and_keeps_its_line_ends() {
 
 #[test]
 fn the_blank_imports_all_that_a_solution_needs_and_pays_only_for_what_it_uses() {
-    let sandbox = Sandbox::with_common_io();
-    sandbox.xtask("new round/a").ok();
+    let sandbox = Sandbox::with_contest(&[]);
     let blank = sandbox.xtask("bundle a").quietly_ok();
     for unused in ["Fixed", "Usize1", "fn matrix", "fn yes_no", "fn lines("] {
         assert!(!blank.contains(unused), "{unused}");

@@ -91,8 +91,7 @@ fn an_older_judge_gets_the_same_program_or_none() {
 
 #[test]
 fn the_blank_program_passes_in_every_edition() {
-    let sandbox = Sandbox::with_common_io();
-    sandbox.xtask("new round/a").ok();
+    let sandbox = Sandbox::with_contest(&[]);
     sandbox.write_case("round/cases/a/one", "5", "5");
     let manifest = sandbox.read("round/Cargo.toml");
     for edition in ["2015", "2018", "2021", "2024"] {
@@ -161,8 +160,7 @@ fn over_the_limit_only_the_libraries_are_minified_and_their_credits_stay() {
 #[cfg(unix)]
 #[test]
 fn only_an_exit_that_can_lose_the_answer_stops_a_windows_judge() {
-    let sandbox = Sandbox::with_common_io();
-    sandbox.xtask("new round/a").ok();
+    let sandbox = Sandbox::with_contest(&[]);
     sandbox.write_case("round/cases/a/one", "1", "1");
     let write = |body: &str| {
         let main = "use std::process::exit;\nfn stop() { exit(0) }\nfn main() { common_io::run(\"a\", \"\", |input, output| {";

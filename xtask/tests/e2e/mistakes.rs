@@ -7,12 +7,11 @@ use std::sync::LazyLock;
 
 /// A contest's problem whose `answer` has this `body`, from line 3 of its file on.
 fn with_body(body: &str, input: &str, answer: &str) -> Sandbox {
-    let sandbox = Sandbox::with_common_io();
-    sandbox.xtask("new round/a").ok();
     let main = "fn main() -> std::process::ExitCode { common_io::run(\"a\", \"\", answer) }";
     let header = "fn answer(input: &mut Scanner, output: &mut Output) -> Result<()> {";
     let imports = "use common_io::{Output, Result, Scanner};";
-    sandbox.write("round/src/bin/a.rs", format!("{imports} {main}\n{header}\n{body}\nOk(()) }}"));
+    let source = format!("{imports} {main}\n{header}\n{body}\nOk(()) }}");
+    let sandbox = Sandbox::with_contest(&[("round/src/bin/a.rs", &source)]);
     sandbox.write_case("round/cases/a/one", input, answer);
     sandbox
 }

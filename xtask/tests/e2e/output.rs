@@ -4,9 +4,7 @@ use crate::sandbox::Sandbox;
 
 /// A problem with this `source`, and a case whose answer is 1, then 2.
 fn with_source(source: &str) -> Sandbox {
-    let sandbox = Sandbox::with_common_io();
-    sandbox.xtask("new round/a").ok();
-    sandbox.write("round/src/bin/a.rs", source);
+    let sandbox = Sandbox::with_contest(&[("round/src/bin/a.rs", source)]);
     sandbox.write_case("round/cases/a/only", "", "1\n2\n");
     sandbox
 }

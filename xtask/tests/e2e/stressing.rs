@@ -1,6 +1,6 @@
 //! `stress` and `bench`, and the crates that `new` makes for them.
 
-use crate::sandbox::{Sandbox, manifest, project};
+use crate::sandbox::{Sandbox, manifest};
 
 /// Picks a best set of cages, but woos them earliest deadline first.
 const EARLIEST_DEADLINE_FIRST: &str = "
@@ -104,24 +104,15 @@ fn a_generator_that_never_ends_is_blamed() {
 /// The problem `round/a`, built from `programs/planted.rs` and its kit. Those say what each `bug`,
 /// `generator` and `brute` force does. Any other text is a fixed input or a fixed answer.
 fn with_planted_bug(bug: &str, generator: &str, brute: &str) -> Sandbox {
-    let mut files = project(&["common-io"]);
-    let members = String::from_utf8_lossy(&files["Cargo.toml"])
-        .replace("members = [", "members = [\"round\", ");
     let tables = "[dependencies]\ncommon-io.workspace = true\n[package.metadata.testkit]\nstress-size = 40\n";
-    for (path, text) in [
-        ("Cargo.toml", &*members),
+    Sandbox::with_contest(&[
         ("round/Cargo.toml", &(manifest("round", "2021") + tables)),
         ("round/src/bin/a.rs", PLANTED),
         (KIT, include_str!("programs/planted_kit.rs")),
         ("bug", bug),
         ("generator", generator),
         ("brute", brute),
-    ] {
-        files.insert(path.into(), text.into());
-    }
-    let sandbox = Sandbox::from_pool("project", &files);
-    std::fs::create_dir_all(sandbox.root.join("round/cases/a")).unwrap();
-    sandbox
+    ])
 }
 
 fn without_kit(bug: &str) -> Sandbox {

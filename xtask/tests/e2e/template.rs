@@ -9,8 +9,7 @@ const BLANK_BODY: &str = "    let n: usize = input.read()?;\n    output.println(
 
 /// A contest whose problem `a` is the blank program with this `body`.
 fn with_body(body: &str) -> Sandbox {
-    let sandbox = Sandbox::with_common_io();
-    sandbox.xtask("new round/a").ok();
+    let sandbox = Sandbox::with_contest(&[]);
     let blank = sandbox.read("round/src/bin/a.rs");
     assert!(blank.contains(BLANK_BODY));
     sandbox.write("round/src/bin/a.rs", blank.replace(BLANK_BODY, body));

@@ -65,6 +65,23 @@ impl Sandbox {
         Sandbox::with_members(&["common-io"])
     }
 
+    /// Likewise, after `new round/a`. More `files` are added, or take the place of its own.
+    pub fn with_contest(files: &[(&str, &str)]) -> Sandbox {
+        static CONTEST: LazyLock<Files> = LazyLock::new(|| {
+            let sandbox = Sandbox::with_common_io();
+            sandbox.xtask("new round/a").ok();
+            let made = ["Cargo.toml", "round/Cargo.toml", "round/src/bin/a.rs"];
+            let mut files = project(&["common-io"]);
+            files.extend(made.map(|path| (path.into(), sandbox.read(path).into())));
+            files
+        });
+        let mut all = CONTEST.clone();
+        all.extend(files.iter().map(|&(path, text)| (path.into(), text.into())));
+        let sandbox = Sandbox::from_pool("project", &all);
+        fs::create_dir_all(sandbox.root.join("round/cases/a")).unwrap();
+        sandbox
+    }
+
     /// A copy of this project with just these members.
     pub fn with_members(members: &[&str]) -> Sandbox {
         Sandbox::from_pool("project", &project(members))
