@@ -85,8 +85,8 @@ fn command_for(
     let older = loaded.crates.iter().filter(|krate| Some(krate.edition()) < request.migrate_to);
     let older: Vec<PathBuf> = older.map(|krate| krate.target.root.clone()).collect();
     let goal = match request.migrate_to {
-        Some(edition) => Goal::MigratedIr { edition, older: &older },
-        None => Goal::Ir,
+        Some(edition) if !older.is_empty() => Goal::MigratedIr { edition, older: &older },
+        _ => Goal::Ir,
     };
 
     let mut cargo = Build::command("build");
