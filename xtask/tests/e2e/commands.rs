@@ -196,16 +196,6 @@ fn a_cfg_from_rustflags_earns_a_warning_where_it_is_tested() {
 }
 
 #[test]
-fn growing_the_library_leaves_other_bundles_alone() {
-    let sandbox = Sandbox::with_members(&["common-io", "chairman"]);
-    let before = sandbox.xtask("bundle chairman").ok();
-    let more = "\npub mod more {\n#[macro_export]\nmacro_rules! read { () => { $crate::more::one() }; }\n\
-        pub fn one() -> u8 { 1 }\n}\n";
-    sandbox.write("common-io/src/lib.rs", sandbox.read("common-io/src/lib.rs") + more);
-    assert_eq!(sandbox.xtask("bundle chairman").ok(), before);
-}
-
-#[test]
 fn type_names_earn_a_warning_outside_of_error_messages() {
     let program =
         |printer| format!("fn main() {{\n{printer}!(\"{{}}\", std::any::type_name::<u8>());\n}}\n");

@@ -444,13 +444,8 @@ fn new_edits_a_manifest_as_windows_saves_it_and_keeps_its_line_ends() {
 }
 
 #[test]
-fn the_blank_imports_all_that_a_solution_needs_and_pays_only_for_what_it_uses() {
+fn the_blank_imports_all_that_a_solution_needs() {
     let sandbox = Sandbox::with_contest(&[]);
-    let blank = sandbox.xtask("bundle a").quietly_ok();
-    for unused in ["Fixed", "Usize1", "fn matrix", "fn yes_no", "fn lines("] {
-        assert!(!blank.contains(unused), "{unused}");
-    }
-
     let body = "let rows: Vec<Vec<u8>> = input.matrix(n, 2)?;
         let Usize1(at) = input.read()?;
         let found: Result<usize, usize> = rows[at].binary_search(&4);

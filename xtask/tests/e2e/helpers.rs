@@ -112,47 +112,55 @@ fn main() -> std::process::ExitCode {
         .main()
 }"#;
 
+/// A contest whose problem `a` has these `kit_files`, and calls this `entry` of common-io with this
+/// `body`. In that, `is_mended` tells whether there is a file `mended`.
+fn with_kit(kit_files: &[(&str, &str)], entry: &str, body: &str) -> Sandbox {
+    let is_mended = "let is_mended = std::path::Path::new(\"mended\").exists();";
+    let main = format!("common_io::{entry}(\"\", \"\", |input, output| {{ {body} Ok(()) }})");
+    let source = format!("fn main() -> std::process::ExitCode {{ {is_mended} {main} }}");
+    Sandbox::with_contest(&[kit_files, &[("round/src/bin/a.rs", &source)]].concat())
+}
+
 #[test]
-fn a_kit_can_check_and_talk_for_stress_and_judge() {
-    let sandbox = Sandbox::with_common_io();
-    sandbox.xtask("new round/split round/guess").ok();
-    let solve = |name: &str, entry: &str, body: &str| {
-        let main = format!("common_io::{entry}(\"\", \"\", |input, output| {{ {body} Ok(()) }})");
-        sandbox.write(
-            &format!("round/src/bin/{name}.rs"),
-            format!("fn main() -> std::process::ExitCode {{ {main} }}"),
-        );
-    };
+fn a_kit_can_check_for_stress_and_judge() {
     // Its main file does not show that it has a checker.
-    sandbox.write("round/kit.rs", SPLITTING_KIT.replace("fn main", "pub fn main"));
-    let kit = "#[path = \"../kit.rs\"] mod kit; use kit::main;";
-    sandbox.write("round/examples/split-testkit.rs", kit);
-    solve("split", "run", "let n: u32 = input.read()?; output.println((n / 2, n / 2));");
+    let kit = [
+        ("round/examples/a-testkit.rs", "#[path = \"../kit.rs\"] mod kit; use kit::main;"),
+        ("round/kit.rs", &SPLITTING_KIT.replace("fn main", "pub fn main")),
+    ];
+    // This also reads past the scanner, which must not hang on its lock.
+    let split = "let n: u32 = input.read()?;
+        let _ = std::io::stdin().read_line(&mut String::new());
+        output.println((n / 2, if is_mended { n - n / 2 } else { n / 2 }));";
+    let sandbox = with_kit(&kit, "run", split);
     sandbox
-        .xtask("stress split")
+        .xtask("stress a")
         .says(&["the checker says: wrong sum"])
         .fails(1, "disagrees with its checker");
-    // This also reads past the scanner, which must not hang on its lock.
-    solve(
-        "split",
-        "run",
-        "let n: u32 = input.read()?; let _ = std::io::stdin().read_line(&mut String::new()); output.println((n / 2, n - n / 2));",
-    );
-    sandbox.xtask("stress split --count 20").ok();
-    sandbox.xtask("judge split").says(&["split: 1 of 1 AC"]);
-    sandbox.write_case("round/cases/split/other-answer", "4", "1 3");
-    sandbox.xtask("judge split").says(&["split: 2 of 2 AC"]);
 
-    sandbox.write("round/examples/guess-testkit.rs", GUESSING_KIT);
-    let search = "let (mut low, mut high) = (0, 64); loop { let middle = (low + high) / 2; output.println(middle);
-        match input.read::<i8>()? { 0 => break, 1 => low = middle + 1, _ => high = middle } }";
-    solve("guess", "interact", search);
-    sandbox.xtask("stress guess --count 20").says(&["agrees with the interactor on 20 inputs"]);
-    solve("guess", "interact", &search.replace("(low + high) / 2", "low.min(high)"));
+    sandbox.write("mended", "");
+    sandbox.xtask("stress a --count 20").ok();
+    sandbox.xtask("judge a").says(&["a: 1 of 1 AC"]);
+    sandbox.write_case("round/cases/a/other-answer", "4", "1 3");
+    sandbox.xtask("judge a").says(&["a: 2 of 2 AC"]);
+}
+
+#[test]
+fn a_kit_can_talk_for_stress() {
+    let search = "let (mut low, mut high) = (0, 64);
+        loop {
+            let guess = if is_mended { (low + high) / 2 } else { low };
+            output.println(guess);
+            match input.read::<i8>()? { 0 => break, 1 => low = guess + 1, _ => high = guess }
+        }";
+    let sandbox = with_kit(&[("round/examples/a-testkit.rs", GUESSING_KIT)], "interact", search);
     sandbox
-        .xtask("stress guess")
+        .xtask("stress a")
         .says(&["too many guesses", "> 6\n        < 1\n"])
         .fails(1, "its interactor");
+
+    sandbox.write("mended", "");
+    sandbox.xtask("stress a --count 20").says(&["agrees with the interactor on 20 inputs"]);
 }
 
 #[test]

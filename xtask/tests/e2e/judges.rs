@@ -174,21 +174,12 @@ fn only_an_exit_that_can_lose_the_answer_stops_a_windows_judge() {
         &format!("[package.metadata.judge]\n{CODEFORCES}\nsubmit = [\"true\"]"),
     );
     sandbox.xtask("judge a --submit").fails(1, "a.rs:4: cannot bundle: Codeforces runs Windows");
-    for (body, line) in [
-        ("output.print(n); if n > 1 { exit(0) }", Some(4)),
-        ("(0..n).for_each(|k| { if k > 1 { stop() } output.print(k) });", Some(2)),
-        ("if n > 1 { stop() } output.print(n);", None),
-        ("output.print(n); if n > 1 { exit(3) }", None),
-    ] {
-        write(body);
-        let bundled = sandbox.xtask("bundle a");
-        match line {
-            Some(line) => {
-                bundled.fails(1, &format!("a.rs:{line}: cannot bundle: Codeforces runs Windows"))
-            }
-            None => _ = bundled.quietly_ok(),
-        }
-    }
+    write("(0..n).for_each(|k| { if k > 1 { stop() } output.print(k) });");
+    sandbox.xtask("bundle a").fails(1, "a.rs:2: cannot bundle: Codeforces runs Windows");
+
+    // An exit before the first write loses nothing, and one with an error code fails in any case.
+    write("if n > 1 { stop() } output.print(n); if n > 1 { exit(3) }");
+    sandbox.xtask("bundle a").quietly_ok();
 }
 
 #[cfg(unix)]

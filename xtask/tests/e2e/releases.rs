@@ -78,9 +78,10 @@ fn what_new_and_stress_made_in_format_4_still_works() {
     sandbox.write_case("1950/tests/a/own", "6", "6");
     let keys = "cases = \"tests\"\nedition = [2018, 2021]\nsource-limit-bytes = 70000";
     sandbox.append("1950/Cargo.toml", &format!("[package.metadata.judge]\n{keys}"));
-    assert!(sandbox.xtask("bundle 1950/a").quietly_ok().starts_with("// Rust 2021."));
     let judged = sandbox.xtask("judge 1950/a");
     judged.says(&["  own\n", "a: 2 of 2 AC"]).fails(0, "up to 70000 bytes");
+    judged.quietly_ok();
+    assert!(sandbox.read("target/bundle/a.rs").starts_with("// Rust 2021."));
     assert!(sandbox.xtask("stress 1950/a --count 20").quietly_ok().contains("on 20 inputs"));
 }
 

@@ -1,6 +1,6 @@
 //! The three solutions, as cargo builds them and as a judge builds their bundles.
 
-use crate::sandbox::{Outcome, Sandbox, is_installed, run, stored};
+use crate::sandbox::{Outcome, Sandbox, is_installed, project, run, stored};
 use std::env::consts::EXE_SUFFIX;
 use std::io::Write;
 use std::path::{Path, PathBuf};
@@ -35,16 +35,13 @@ macro_rules! problem {
 }
 
 problem!(valentine, "valentine", names_need_not_be_utf8);
-problem!(boi_acronym, "boi-acronym", any_layout_of_lines_will_do);
-problem!(chairman, "chairman", any_layout_of_lines_will_do);
-
-#[test]
-fn a_new_program_bundles_small() {
-    let sandbox = Sandbox::with_common_io();
-    sandbox.xtask("new fresh").ok();
-    let bundle = sandbox.xtask("bundle fresh").quietly_ok();
-    assert!(bundle.len() < 22_000 && !bundle.contains("testkit"), "{} bytes", bundle.len());
-}
+problem!(boi_acronym, "boi-acronym", any_layout_of_lines_will_do, the_whole_library_bundles_too);
+problem!(
+    chairman,
+    "chairman",
+    any_layout_of_lines_will_do,
+    growing_the_library_leaves_the_bundle_alone
+);
 
 struct Case {
     input: String,
@@ -62,8 +59,6 @@ struct Built {
     name: &'static str,
     sandbox: Sandbox,
     bundle: String,
-    /// With `--keep-unused`.
-    whole: String,
     /// Cargo's build, the bundle's, and the bundle's without vector instructions.
     programs: [PathBuf; 3],
     sample: Case,
@@ -74,7 +69,6 @@ impl Built {
         let builder = Sandbox::with_members(&["common-io", name]);
         run(builder.command(env!("CARGO")).args(["build", "--bins"]), b"").ok();
         let bundle = builder.xtask(&format!("bundle {name}")).quietly_ok();
-        let whole = builder.xtask(&format!("bundle {name} --keep-unused")).ok();
 
         // The builder goes back to its pool, so the programs need a folder of their own.
         let sandbox = Sandbox::fresh(name).with(&stored(name, name));
@@ -89,12 +83,12 @@ impl Built {
             sandbox.compile("portable", &elsewhere, &[]),
         ];
         let sample = Case::read(&sandbox, name, "sample");
-        Built { name, sandbox, bundle, whole, programs, sample }
+        Built { name, sandbox, bundle, programs, sample }
     }
 }
 
-fn the_bundle_is_small_ascii_and_free_of_tests(Built { bundle, whole, .. }: &Built) {
-    assert!(bundle.len() < 32_000 && bundle.len() < whole.len(), "{} bytes", bundle.len());
+fn the_bundle_is_small_ascii_and_free_of_tests(Built { bundle, .. }: &Built) {
+    assert!(bundle.len() < 32_000, "{} bytes", bundle.len());
     assert!(bundle.is_ascii());
     for unwanted in ["(test", "[test", "testkit"] {
         assert!(!bundle.contains(unwanted), "{unwanted}");
@@ -102,11 +96,26 @@ fn the_bundle_is_small_ascii_and_free_of_tests(Built { bundle, whole, .. }: &Bui
     assert!(bundle.lines().take(20).any(|line| line.starts_with("fn main")));
 }
 
-fn the_bundle_compiles_quietly_in_every_edition(Built { sandbox, bundle, whole, .. }: &Built) {
+fn the_bundle_compiles_quietly_in_every_edition(Built { sandbox, bundle, .. }: &Built) {
     for edition in ["2015", "2018", "2021", "2024"] {
         sandbox.compile("lint", bundle, &["--edition", edition, "-Dwarnings", "--emit=metadata"]);
     }
-    sandbox.compile("whole", whole, &["--edition=2024", "-Dwarnings", "--emit=metadata"]);
+}
+
+fn the_whole_library_bundles_too(Built { name, sandbox, bundle, .. }: &Built) {
+    let builder = Sandbox::with_members(&["common-io", name]);
+    let whole = builder.xtask(&format!("bundle {name} --keep-unused")).ok();
+    assert!(bundle.len() < whole.len());
+    sandbox.compile("whole", &whole, &["--edition=2024", "-Dwarnings", "--emit=metadata"]);
+}
+
+fn growing_the_library_leaves_the_bundle_alone(Built { name, bundle, .. }: &Built) {
+    // In the usual pool, the next test would have to build common-io again.
+    let sandbox = Sandbox::empty().with(&project(&["common-io", name]));
+    let more = "\npub mod more {\n#[macro_export]\nmacro_rules! read { () => { $crate::more::one() }; }\n\
+        pub fn one() -> u8 { 1 }\n}\n";
+    sandbox.append("common-io/src/lib.rs", more);
+    assert_eq!(sandbox.xtask(&format!("bundle {name}")).ok(), *bundle);
 }
 
 fn every_saved_form_of_a_case_gives_its_answer(Built { name, sandbox, programs, .. }: &Built) {

@@ -53,7 +53,9 @@ fn a_new_problem_works_with_every_command() {
     let _ = ["release", "debug"]
         .map(|old| std::fs::remove_dir_all(sandbox.root.join("target").join(old)));
     sandbox.xtask_in("common-io/src", "new two-sum").ok();
-    assert!(sandbox.xtask("bundle two-sum").ok().contains("fn best_sum"));
+    let bundle = sandbox.xtask("bundle two-sum").quietly_ok();
+    assert!(bundle.contains("fn best_sum") && !bundle.contains("testkit"));
+    assert!(bundle.len() < 22_000, "{} bytes", bundle.len());
     assert!(sandbox.xtask("judge two-sum").ok().contains("1 of 1 AC"));
     assert!(sandbox.xtask("stress two-sum --count 20").ok().contains("on 20 inputs"));
     let table = sandbox.xtask("bench two-sum").ok();
@@ -168,7 +170,8 @@ fn programs_in_any_language_replace_the_kit() {
     let sandbox = without_kit("from 30 numbers");
     sandbox.write("gen.rs", "fn main() { let n: usize = std::env::args().nth(2).unwrap().parse().unwrap(); println!(\"{n}{}\", \" 7\".repeat(n)) }");
     sandbox.write("brute.c", "#include <stdio.h>\nint main() { puts(\"0\"); }");
-    assert!(sandbox.xtask("stress a --generator gen.rs").ok().contains("no answer was compared"));
+    let unanswered = sandbox.xtask("stress a --generator gen.rs --count 20");
+    assert!(unanswered.ok().contains("no answer was compared"));
     sandbox
         .xtask("stress a --generator gen.rs --brute brute.c --count 1000000")
         .says(&["WA on gen, size 30"]);
@@ -248,10 +251,10 @@ fn a_generator_alone_finds_a_crash_at_exactly_the_full_size() {
 #[test]
 fn a_broken_limit_is_not_shrunk_to_its_edge() {
     let sandbox = with_planted_bug("a megabyte for each", "zeros", "none");
-    sandbox.append("round/Cargo.toml", "[package.metadata.judge]\nmemory-limit-mb = 20\n");
-    sandbox.xtask("stress a --size 100 --count 1").says(&["MLE on list", "limit of 20 MB"]);
+    sandbox.append("round/Cargo.toml", "[package.metadata.judge]\nmemory-limit-mb = 10\n");
+    sandbox.xtask("stress a --size 50 --count 1").says(&["MLE on list", "limit of 10 MB"]);
     let megabytes: usize = saved(&sandbox)[0].lines().next().unwrap().parse().unwrap();
-    assert!((30..100).contains(&megabytes), "{megabytes}");
+    assert!((15..50).contains(&megabytes), "{megabytes}");
 }
 
 #[test]

@@ -21,6 +21,9 @@ fn the_blank_program_is_small_and_credits_common_io() {
     let bundle = with_body(BLANK_BODY).xtask("bundle a").quietly_ok();
     assert!(bundle.len() <= 12_000, "{} bytes", bundle.len());
     assert!(bundle.ends_with("// common-io 0.1.0, licensed under MIT\n"));
+    for unused in ["Fixed", "Usize1", "fn matrix", "fn yes_no", "fn lines("] {
+        assert!(!bundle.contains(unused), "{unused}");
+    }
 }
 
 #[test]
@@ -100,7 +103,7 @@ fn output_exit_cures_an_exit_in_a_recursive_search_on_any_thread() {
     sandbox.write_case("round/cases/a/one", "1", "1\n2");
     sandbox
         .append("round/Cargo.toml", "[package.metadata.judge]\nurl = \"https://codeforces.com\"");
-    sandbox.xtask("judge a").fails(1, "write `output.exit()` instead");
+    sandbox.xtask("bundle a").fails(1, "write `output.exit()` instead");
 
     let source = sandbox.read("round/src/bin/a.rs");
     sandbox.write("round/src/bin/a.rs", source.replace("std::process::exit(0)", "output.exit()"));

@@ -27,12 +27,22 @@ fn strikes(bug: &str, all: &[i64]) -> bool {
         "a megabyte for each" => black_box(vec![1u8; n << 20])[0] == 0,
         "deep and slow" => {
             std::thread::sleep(std::time::Duration::from_millis(20));
-            descend(1_000_000) == 1 / all[0] || !cfg!(debug_assertions)
+            descend(1_000_000) == 1 / all[0] || !has_debug_assertions()
         }
         #[cfg(unix)]
         "once, then interrupt" => std::fs::create_dir("seen").is_ok() || interrupt_and_hang(),
         _ => panic!("no bug {bug}"),
     }
+}
+
+/// With `cfg!` in place of this, the check would build the program twice.
+fn has_debug_assertions() -> bool {
+    let mut has_run = false;
+    debug_assert!({
+        has_run = true;
+        has_run
+    });
+    has_run
 }
 
 fn descend(depth: i64) -> i64 {
