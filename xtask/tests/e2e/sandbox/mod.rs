@@ -116,6 +116,9 @@ impl Sandbox {
         let mut command = Command::new(program);
         command.current_dir(&self.root).env("CARGO_TARGET_DIR", self.root.join("target"));
         command.env("CARGO_NET_OFFLINE", "true");
+        // Even offline, cargo reads every certificate, which takes half the time of a short command.
+        command.env("SSL_CERT_FILE", "/dev/null");
+        command.env_remove("RUST_BACKTRACE");
         if self.pool.is_some() {
             command.env("RUSTC", &*QUICK_RUSTC);
             command.env("CARGO_PROFILE_DEV_DEBUG", "line-tables-only");
