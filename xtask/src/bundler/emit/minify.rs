@@ -87,6 +87,7 @@ mod tests {
     use crate::bundler::syntax::print::print;
     use crate::bundler::syntax::tree::sample;
     use proptest::prelude::*;
+    use proptest::string::string_regex;
 
     fn minified(text: &str) -> String {
         let mut file = sample(text);
@@ -101,19 +102,19 @@ mod tests {
         assert_eq!(minified("x = stringify!(a  + b);"), "x=stringify!(a + b);\n");
     }
 
+    /// Some tokens, and the space after them.
+    fn piece() -> impl Strategy<Value = (String, String)> {
+        let code = r##"[-+*/<>=!&|.:#$%^,?]{1,3}|[rbce]|br|r#x|'a|'r|'b'|[01]\.?|1e|0x1e|1e-2|"s"|r#"s"#|\( \)|/// d\n|/\*\* d \*/"##;
+        let space = r" |\n| /\* c \*/| // c\n";
+        // As a plain `&str`, a pattern would be parsed again for every piece.
+        (string_regex(code).unwrap(), string_regex(space).unwrap())
+    }
+
     proptest! {
         #![proptest_config(ProptestConfig { cases: 4000, ..crate::seeded() })]
 
         #[test]
-        fn minifying_keeps_the_tokens(
-            pieces in prop::collection::vec(
-                (
-                    r##"[-+*/<>=!&|.:#$%^,?]{1,3}|[rbce]|br|r#x|'a|'r|'b'|[01]\.?|1e|0x1e|1e-2|"s"|r#"s"#|\( \)|/// d\n|/\*\* d \*/"##,
-                    r" |\n| /\* c \*/| // c\n",
-                ),
-                0..30,
-            ),
-        ) {
+        fn minifying_keeps_the_tokens(pieces in prop::collection::vec(piece(), 0..30)) {
             let usable = pieces.into_iter().filter(|(piece, _)| piece.len() > 3 || !piece.contains("/*"));
             let text: String = usable.map(|(piece, gap)| piece + &gap).collect();
             let is_code = |(kind, _): &(Kind, &str)| !matches!(kind, Kind::Blank | Kind::Comment);
