@@ -19,8 +19,9 @@ pub fn is_read_only_locally(tree: &Node, own: &Switches, judges: &Switches) -> b
         conditions::decide_in_place(&mut copy, switches, &mut Refusals::default());
         blank_dead_reads(&mut copy)
     };
-    tree.holds(&["include_str", "include_bytes", "env"])
-        && count_dead_reads(judges) > count_dead_reads(own)
+    let has_read =
+        ["include_str", "include_bytes", "env"].iter().any(|name| tree.has_pair(name, "!"));
+    has_read && count_dead_reads(judges) > count_dead_reads(own)
 }
 
 /// Puts an empty literal in place of each `include_str!`, `include_bytes!` and `env!` in code

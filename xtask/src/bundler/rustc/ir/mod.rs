@@ -99,13 +99,13 @@ impl Symbol<'_> {
     }
 }
 
-/// The names of one crate. Each map goes from a name, with its `@`, `%` or `!`, to what that
-/// stands for.
+/// The names of one crate. Each map goes from a name, with its `@` or `%`, to what that stands for.
 #[derive(Default)]
 struct CrateIr<'t> {
     symbols: HashMap<&'t str, SymbolId>,
     types: HashMap<&'t str, &'t str>,
-    metadata: HashMap<&'t str, &'t str>,
+    /// The lines `!0 = ..`, `!1 = ..` and so on. They are most of the text, and few are looked up.
+    metadata: Vec<&'t str>,
 }
 
 impl<'t> Ir<'t> {
@@ -126,8 +126,8 @@ impl<'t> Ir<'t> {
         for entry in entries(text) {
             if entry.starts_with(';') {
                 comment = comment.or(entry.strip_prefix("; "));
-            } else if entry.starts_with('!') {
-                krate.metadata.extend(entry.split_once(" = "));
+            } else if let [b'!', b'0'..=b'9', ..] = entry.as_bytes() {
+                krate.metadata.push(entry);
             } else if entry.starts_with('%') {
                 krate.types.extend(entry.split_once(" = type "));
             } else {

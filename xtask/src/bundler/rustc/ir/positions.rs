@@ -48,7 +48,9 @@ impl Ir<'_> {
 
     /// The node of this `name`, such as `!8`, in the crate of `symbol`.
     fn metadata(&self, symbol: SymbolId, name: &str) -> Option<&str> {
-        self.crates[self.symbols[symbol].krate].metadata.get(name).copied()
+        let number: usize = name.strip_prefix('!')?.parse().ok()?;
+        let line = self.crates[self.symbols[symbol].krate].metadata.get(number)?;
+        line.strip_prefix(name)?.strip_prefix(" = ")
     }
 }
 
