@@ -251,10 +251,10 @@ fn a_generator_alone_finds_a_crash_at_exactly_the_full_size() {
 #[test]
 fn a_broken_limit_is_not_shrunk_to_its_edge() {
     let sandbox = with_planted_bug("a megabyte for each", "zeros", "none");
-    sandbox.append("round/Cargo.toml", "[package.metadata.judge]\nmemory-limit-mb = 10\n");
-    sandbox.xtask("stress a --size 50 --count 1").says(&["MLE on list", "limit of 10 MB"]);
+    sandbox.append("round/Cargo.toml", "[package.metadata.judge]\nmemory-limit-mb = 20\n");
+    sandbox.xtask("stress a --size 100 --count 1").says(&["MLE on list", "limit of 20 MB"]);
     let megabytes: usize = saved(&sandbox)[0].lines().next().unwrap().parse().unwrap();
-    assert!((15..50).contains(&megabytes), "{megabytes}");
+    assert!((30..100).contains(&megabytes), "{megabytes}");
 }
 
 #[test]

@@ -219,20 +219,24 @@ fn quitpi_gives_points_like_quitp() {
 #[cfg(target_os = "linux")]
 #[test]
 fn a_wrong_answer_on_a_huge_input_takes_little_memory() {
-    // The program's parent is the supervisor, whose parent is xtask.
+    // It saves xtask's peak so far in the file that its input names. Its parent is the supervisor,
+    // whose parent is xtask.
     let source = r#"fn main() {
         let status = |id: &str| std::fs::read_to_string(format!("/proc/{id}/status")).unwrap();
         let field = |text: String, name| text.split(name).nth(1).unwrap().split_whitespace().next().unwrap().to_string();
         let xtask = field(status(&std::os::unix::process::parent_id().to_string()), "PPid:");
-        std::fs::write("peak-kb", field(status(&xtask), "VmHWM:")).unwrap();
+        let file = std::io::stdin().lines().next().unwrap().unwrap();
+        std::fs::write(file, field(status(&xtask), "VmHWM:")).unwrap();
     }"#;
     let sandbox = Sandbox::with_program("", source);
-    let input = format!("2\n{}", "1\n".repeat(20 << 20));
-    sandbox.write_case("cases/1", &input, "1\n1\n");
-    sandbox.write_case("cases/2", "", "");
-    assert_eq!(sandbox.xtask("judge").verdicts(), "WA 1, AC 2");
-    let peak = sandbox.read("peak-kb").parse::<usize>().unwrap() << 10;
-    assert!(peak < 3 * input.len(), "{peak}");
+    let input = format!("2\n{}", "1\n".repeat(3 << 20));
+    sandbox.write_case("cases/1", "before", "");
+    sandbox.write_case("cases/2", &input, "1\n1\n");
+    sandbox.write_case("cases/3", "after", "");
+    assert_eq!(sandbox.xtask("judge").verdicts(), "AC 1, WA 2, AC 3");
+    let peak = |file| sandbox.read(file).parse::<usize>().unwrap() << 10;
+    let growth = peak("after") - peak("before");
+    assert!(growth < input.len() * 5 / 2, "{growth}");
 }
 
 #[test]
