@@ -10,11 +10,16 @@
 //! | `cfg` | Also compare with this `--cfg` on both sides. |
 //! | `refuses` | Part of the error, when there must be no bundle. |
 //! | `prints` | A line that the refused bundle would print. It must differ from cargo's build. |
+//!
+//! The file `plain.out`, or `NAME.out` for a `cfg`, records what `cargo run` prints. That spares
+//! us cargo's build, unless the bundle prints something else, as it may on another system.
 
 use crate::sandbox::{Sandbox, manifest, run};
 use std::process::Command;
 
 const KEYS: [&str; 5] = ["has", "lacks", "cfg", "refuses", "prints"];
+/// A `cfg` that no fixture tests.
+const PLAIN: &str = "plain";
 
 macro_rules! fixtures {
     ($($name:ident)*) => {
@@ -85,9 +90,9 @@ fn check(fixture: &str, edition: &str) {
         refusal.fails(1, &message.replace('/', std::path::MAIN_SEPARATOR_STR));
         if !values("prints").is_empty() {
             let unchecked = sandbox.xtask("bundle app --no-check").ok();
-            let printed = output_of_bundle(&sandbox, &unchecked, "app_cfg");
+            let printed = output_of_bundle(&sandbox, &unchecked, PLAIN);
             assert_eq!(printed.lines().collect::<Vec<_>>(), values("prints"));
-            assert_ne!(printed, output_of_cargo(&sandbox, "app_cfg"), "a needless refusal");
+            assert_ne!(printed, output_of_cargo(&sandbox, PLAIN), "a needless refusal");
         }
         return;
     }
@@ -102,15 +107,18 @@ fn check(fixture: &str, edition: &str) {
     }
     assert!(minified.len() < plain.len());
     // The check has compared both with cargo's build. Running one shows that it was right.
-    for cfg in ["app_cfg"].into_iter().chain(values("cfg")) {
+    for cfg in [PLAIN].into_iter().chain(values("cfg")) {
         assert_same_behaviour(&sandbox, &plain, cfg);
     }
 }
 
 fn assert_same_behaviour(sandbox: &Sandbox, bundle: &str, cfg: &str) {
-    let expected = output_of_cargo(sandbox, cfg);
-    assert!(!expected.is_empty());
-    assert_eq!(output_of_bundle(sandbox, bundle, cfg), expected, "{bundle}");
+    let printed = output_of_bundle(sandbox, bundle, cfg);
+    assert!(!printed.is_empty(), "{bundle}");
+    let record = format!("{cfg}.out");
+    if !sandbox.has(&record) || sandbox.read(&record) != printed {
+        assert_eq!(printed, output_of_cargo(sandbox, cfg), "{bundle}");
+    }
 }
 
 fn output_of_cargo(sandbox: &Sandbox, cfg: &str) -> String {
@@ -166,7 +174,7 @@ fn one_structure_of_a_large_library_makes_a_small_bundle() {
     let structure = include_str!("structure.txt");
     let mut files = "src/main.rs\nuse big::Sets40;\nfn main() {\n\
         let mut sets = Sets40::new(3);\nsets.unite(0, 2);\nprintln!(\"{}\", sets.find(2));\n}\n\
-        -- big/src/lib.rs\n"
+        -- plain.out\n0\n-- big/src/lib.rs\n"
         .to_string();
     for n in 0..100 {
         files += &format!(
@@ -179,5 +187,5 @@ fn one_structure_of_a_large_library_makes_a_small_bundle() {
     let bundle = sandbox.xtask("bundle app").ok();
     assert!(bundle.len() < 2_000 && !bundle.contains("fn len"), "{bundle}");
     assert_eq!(sandbox.xtask_in("big/src", "bundle app").ok(), bundle);
-    assert_same_behaviour(&sandbox, &bundle, "app_cfg");
+    assert_same_behaviour(&sandbox, &bundle, PLAIN);
 }
