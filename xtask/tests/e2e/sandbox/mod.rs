@@ -38,14 +38,13 @@ pub struct Sandbox {
 }
 
 impl Sandbox {
-    /// An empty folder in which nothing has been built. It is for a test of the caches, of the path
-    /// or of the compiler.
+    /// An empty folder in which nothing has been built. It is for a test of the caches or the path.
     pub fn fresh(name: &str) -> Sandbox {
         Sandbox { root: pool::new_folder(name), pool: None }
     }
 
     /// A folder that has just these `files`, and the builds that earlier tests of this `pool` have
-    /// left. Its programs are not optimised.
+    /// left.
     pub fn from_pool(pool: &'static str, files: &Files) -> Sandbox {
         Sandbox { root: pool::take(pool, files), pool: Some(pool) }
     }
@@ -119,11 +118,9 @@ impl Sandbox {
         // Even offline, cargo reads every certificate, which takes half the time of a short command.
         command.env("SSL_CERT_FILE", "/dev/null");
         command.env_remove("RUST_BACKTRACE");
-        if self.pool.is_some() {
-            command.env("RUSTC", &*QUICK_RUSTC);
-            command.env("CARGO_PROFILE_DEV_DEBUG", "line-tables-only");
-            command.env("CARGO_PROFILE_RELEASE_OPT_LEVEL", "0");
-        }
+        command.env("RUSTC", &*QUICK_RUSTC);
+        command.env("CARGO_PROFILE_DEV_DEBUG", "line-tables-only");
+        command.env("CARGO_PROFILE_RELEASE_OPT_LEVEL", "0");
         command
     }
 
