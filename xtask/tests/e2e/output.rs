@@ -39,16 +39,15 @@ fn a_dialogue_may_use_println_and_exit() {
 
 #[test]
 fn println_that_can_follow_a_write_is_refused_though_the_case_passes() {
-    for (command, late_print) in [("judge a", "println!(\"3\")"), ("bundle a", "show()")] {
-        let show = "let show: Box<dyn Fn()> = Box::new(|| println!(\"3\"));";
-        let sandbox = with_body(&format!(
-            "{show} output.println(\"1\\n2\"); if args().count() > 5 {{ {late_print} }}"
-        ));
-        let refusal = sandbox.xtask(command);
-        refusal.fails(1, "a.rs:2: cannot bundle: this can follow a write to `output`");
-        refusal.fails(1, "write `output.println(...)`");
-        assert!(!sandbox.has("target/bundle"));
-    }
+    let sandbox = with_body(
+        r#"let show: Box<dyn Fn()> = Box::new(|| println!("3"));
+        output.println("1\n2");
+        if args().count() > 5 { show() }"#,
+    );
+    let refusal = sandbox.xtask("judge a");
+    refusal.fails(1, "a.rs:2: cannot bundle: this can follow a write to `output`");
+    refusal.fails(1, "write `output.println(...)`");
+    assert!(!sandbox.has("target/bundle"));
 }
 
 #[test]

@@ -79,7 +79,7 @@ impl Built {
         assert_ne!(elsewhere, bundle);
         let programs = [
             by_cargo,
-            sandbox.compile("main", &bundle, &[]),
+            sandbox.compile("main", &bundle, &["--edition=2015", "-Dwarnings"]),
             sandbox.compile("portable", &elsewhere, &[]),
         ];
         let sample = Case::read(&sandbox, name, "sample");
@@ -97,7 +97,8 @@ fn the_bundle_is_small_ascii_and_free_of_tests(Built { bundle, .. }: &Built) {
 }
 
 fn the_bundle_compiles_quietly_in_every_edition(Built { sandbox, bundle, .. }: &Built) {
-    for edition in ["2015", "2018", "2021", "2024"] {
+    // The shared build is in edition 2015, and allows no warning either.
+    for edition in ["2018", "2021", "2024"] {
         sandbox.compile("lint", bundle, &["--edition", edition, "-Dwarnings", "--emit=metadata"]);
     }
 }

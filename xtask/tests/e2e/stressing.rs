@@ -250,10 +250,11 @@ fn a_generator_alone_finds_a_crash_at_exactly_the_full_size() {
 
 #[test]
 fn a_broken_limit_is_not_shrunk_to_its_edge() {
-    let sandbox = with_planted_bug("a megabyte for each", "zeros", "none");
+    let sandbox = with_planted_bug("4 MB for each", "zeros", "none");
     sandbox.append("round/Cargo.toml", "[package.metadata.judge]\nmemory-limit-mb = 20\n");
-    sandbox.xtask("stress a --size 100 --count 1").says(&["MLE on list", "limit of 20 MB"]);
-    let megabytes: usize = saved(&sandbox)[0].lines().next().unwrap().parse().unwrap();
+    sandbox.xtask("stress a --size 25 --count 1").says(&["MLE on list", "limit of 20 MB"]);
+    let count: usize = saved(&sandbox)[0].lines().next().unwrap().parse().unwrap();
+    let megabytes = 4 * count;
     assert!((30..100).contains(&megabytes), "{megabytes}");
 }
 

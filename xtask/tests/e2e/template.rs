@@ -112,7 +112,11 @@ fn output_exit_cures_an_exit_in_a_recursive_search_on_any_thread() {
 
 #[test]
 fn println_after_a_write_is_refused_with_both_cures() {
-    let refused = with_body("output.println(input.read::<u8>()?); println!();").xtask("bundle a");
+    let sandbox =
+        with_body("let n: u8 = input.read()?; output.println(n); if n > 5 { println!() }");
+    let refused = sandbox.xtask("bundle a");
+    refused.fails(1, "a.rs:10: cannot bundle: this can follow a write to `output`");
     refused.fails(1, "write `output.println(...)`");
     refused.fails(1, "or `eprintln!` for a debug print");
+    assert!(!sandbox.has("target/bundle"));
 }

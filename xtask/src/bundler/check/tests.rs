@@ -9,7 +9,7 @@ use crate::bundler::syntax::tree::sample;
 use crate::bundler::testing::with_job;
 use crate::files::{self, Scratch};
 use crate::project::Edition::{E2018, E2021};
-use crate::project::{Edition, toolchain};
+use crate::project::toolchain;
 use std::sync::LazyLock;
 
 const PROGRAM: &str = r#"
@@ -58,32 +58,34 @@ fn ir_of(source: &str, crate_name: &str) -> [String; 1] {
     [toolchain::stdout_of(rustc.arg(SOURCE_NAME).current_dir(scratch.folder())).unwrap()]
 }
 
-/// How many differences there are, beside a library of this `edition`. `damage` gets the bundle's
-/// IR.
-fn differences(bundle: &str, edition: Edition, damage: fn(String) -> String) -> Option<usize> {
+/// How many differences there are beside a library of the bundle's edition, and beside an older
+/// one. `damage` gets the bundle's IR.
+fn differences(bundle: &str, damage: fn(String) -> String) -> [Option<usize>; 2] {
     static EXPECTED: LazyLock<[String; 1]> = LazyLock::new(|| ir_of(PROGRAM, "app"));
     let mut program = sample(&format!("{bundle}\nmod deps {{ pub mod kit {{}} }}"));
     program.number();
     let printed = print("", &program);
     let texts = ir_of(&printed.text, "main").map(damage);
-    with_job("", "", |mut expanded, _| {
-        expanded.layout.crates[1].target.edition = edition;
-        let source = Source::new(&printed, &program, &expanded.layout);
-        Some(compare::differences(&Ir::read(&*EXPECTED), &Ir::read(&texts), &source)?.len())
+    [E2021, E2018].map(|edition| {
+        with_job("", "", |mut expanded, _| {
+            expanded.layout.crates[1].target.edition = edition;
+            let source = Source::new(&printed, &program, &expanded.layout);
+            Some(compare::differences(&Ir::read(&*EXPECTED), &Ir::read(&texts), &source)?.len())
+        })
     })
 }
 
 #[test]
 fn other_lines_and_unused_code_are_no_difference() {
     let bundle = format!("\n\nfn unused() {{}}{}", PROGRAM.replace("; ", ";\n"));
-    assert_eq!(differences(&bundle, E2021, |ir| ir), Some(0));
+    assert_eq!(differences(&bundle, |ir| ir), [Some(0); 2]);
 }
 
 #[test]
 fn ir_in_another_form_is_never_the_same() {
-    assert_eq!(differences(PROGRAM, E2021, |ir| ir.replace("define ", "function ")), None);
-    assert_eq!(differences(PROGRAM, E2021, |ir| ir.replace("!dbg", "!location")), None);
-    assert_eq!(differences(PROGRAM, E2021, |_| String::new()), None);
+    assert_eq!(differences(PROGRAM, |ir| ir.replace("define ", "function ")), [None; 2]);
+    assert_eq!(differences(PROGRAM, |ir| ir.replace("!dbg", "!location")), [None; 2]);
+    assert_eq!(differences(PROGRAM, |_| String::new()), [None; 2]);
 }
 
 macro_rules! breakages {
@@ -91,8 +93,8 @@ macro_rules! breakages {
         #[test]
         fn $name() {
             assert!(PROGRAM.contains($old));
-            for edition in [E2021, E2018] {
-                assert!(differences(&PROGRAM.replace($old, $new), edition, |ir| ir) > Some(0));
+            for count in differences(&PROGRAM.replace($old, $new), |ir| ir) {
+                assert!(count > Some(0));
             }
         }
     )*};
