@@ -191,7 +191,6 @@ impl<'t> Reader<'_, 't> {
 
 /// The names, numbers, strings and single marks of a line, up to its comment.
 pub fn lex(mut rest: &str) -> impl Iterator<Item = &str> {
-    let is_name = |c: char| c.is_ascii_alphanumeric() || "_.$-+".contains(c);
     std::iter::from_fn(move || {
         rest = rest.trim_ascii_start();
         let first = rest.chars().next().filter(|&c| c != ';')?;
@@ -201,8 +200,9 @@ pub fn lex(mut rest: &str) -> impl Iterator<Item = &str> {
         let after = match after_prefix.strip_prefix('"') {
             // A quote within a string is written as `\22`.
             Some(string) => string.split_once('"').map_or("", |(_, after)| after),
-            None if is_name(first) || "@%!#".contains(first) => {
-                after_first.trim_start_matches(is_name)
+            None if is_in_name(rest.as_bytes()[0]) || "@%!#".contains(first) => {
+                let len = after_first.bytes().position(|byte| !is_in_name(byte));
+                &after_first[len.unwrap_or(after_first.len())..]
             }
             None => after_first,
         };
@@ -210,6 +210,10 @@ pub fn lex(mut rest: &str) -> impl Iterator<Item = &str> {
         rest = after;
         Some(token)
     })
+}
+
+fn is_in_name(byte: u8) -> bool {
+    matches!(byte, b'a'..=b'z' | b'A'..=b'Z' | b'0'..=b'9' | b'_' | b'.' | b'$' | b'-' | b'+')
 }
 
 #[cfg(test)]
