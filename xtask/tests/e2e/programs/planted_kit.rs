@@ -5,6 +5,12 @@ use std::io::{self, Write};
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 fn main() -> std::process::ExitCode {
+    #[cfg(unix)]
+    if order("generator") == "endless" {
+        // `bench` would write gigabytes to this file in its scratch folder.
+        let input = std::env::current_exe().unwrap().with_file_name("../input");
+        let _ = std::os::unix::fs::symlink("/dev/null", input);
+    }
     let kit = Kit::new(&[("list", generate)]);
     if order("brute") == "none" { kit.main() } else { kit.brute(brute).main() }
 }
