@@ -110,6 +110,7 @@ fn new_suits_a_star_among_the_members_and_keeps_permissions() {
 #[test]
 fn a_contest_may_be_a_number() {
     let sandbox = Sandbox::with_common_io();
+    sandbox.write("blank.rs", "fn main() { println!(\"1\") }");
     sandbox.xtask("new 1950/a 1951/a").quietly_ok();
     sandbox.xtask("new 1950/b --testkit").quietly_ok();
     for name in ["a", "b"] {

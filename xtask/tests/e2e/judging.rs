@@ -14,14 +14,8 @@ pub fn obedient(settings: &str) -> Sandbox {
 #[test]
 fn judge_gives_every_verdict() {
     let sandbox = obedient("memory-limit-mb = 32\ntime-limit-ms = 1000");
-    let mut verdicts = vec![
-        ("fine", "AC"),
-        ("wrong", "WA"),
-        ("panic", "RE"),
-        ("loop", "TLE"),
-        ("sleep", "TLE"),
-        ("flood", "WA"),
-    ];
+    let mut verdicts =
+        vec![("fine", "AC"), ("wrong", "WA"), ("panic", "RE"), ("sleep", "TLE"), ("flood", "WA")];
     verdicts.extend(cfg!(target_os = "linux").then_some(("eat", "MLE")));
     for (case, _) in &verdicts {
         // Far more than a pipe holds, and never read.
@@ -48,6 +42,9 @@ fn judge_gives_every_verdict() {
     let endless = sandbox.xtask("judge --case deep/flood");
     assert!(endless.says(&["over 64 MB", "output:"]).stdout.len() < 10_000);
     assert!(!outcome.stdout.contains('\x1b') && !outcome.stderr.contains('\x1b'));
+
+    sandbox.write_case("cases/busy", "loop", "fine");
+    assert_eq!(sandbox.xtask("judge --case busy --time-limit 50").verdicts(), "TLE busy");
 }
 
 #[test]

@@ -34,15 +34,6 @@ fn stress_catches_a_planted_fault_with_a_tiny_input() {
     let judged = sandbox.xtask("judge valentine").stdout;
     assert!(judged.lines().any(|row| row.starts_with("WA") && row.contains("stress-")), "{judged}");
 
-    let (answer, brute_forces) =
-        (saved.replace(".in", ".ans"), sandbox.read(&saved.replace(".in", ".ans")));
-    sandbox.write(&answer, "corrected");
-    sandbox
-        .xtask("stress valentine --count 40 --seed 3")
-        .says(&["which is not the brute force's answer"]);
-    assert_eq!(sandbox.read(&answer), "corrected");
-    sandbox.write(&answer, brute_forces);
-
     sandbox.write("valentine/src/solve.rs", right);
     sandbox.xtask("judge valentine").ok();
 }
@@ -141,6 +132,17 @@ fn a_failure_is_shrunk_to_the_smallest_input() {
     let sandbox = with_planted_bug("900 after 500", "list", "0");
     sandbox.xtask("stress a --count 1000000").fails(1, "disagrees");
     assert_eq!(saved(&sandbox), ["2\n500 900\n"]);
+}
+
+#[test]
+fn an_answer_that_the_user_has_corrected_stays() {
+    let sandbox = with_planted_bug("always", "1 7", "0");
+    let caught = sandbox.xtask("stress a");
+    let input = caught.stdout.lines().find_map(|line| line.strip_prefix("saved as ")).unwrap();
+    let answer = input.replace(".in", ".ans");
+    sandbox.write(&answer, "corrected");
+    sandbox.xtask("stress a").says(&["which is not the brute force's answer"]);
+    assert_eq!(sandbox.read(&answer), "corrected");
 }
 
 #[test]
@@ -250,11 +252,10 @@ fn a_generator_alone_finds_a_crash_at_exactly_the_full_size() {
 
 #[test]
 fn a_broken_limit_is_not_shrunk_to_its_edge() {
-    let sandbox = with_planted_bug("4 MB for each", "zeros", "none");
+    let sandbox = with_planted_bug("a megabyte for each", "zeros", "none");
     sandbox.append("round/Cargo.toml", "[package.metadata.judge]\nmemory-limit-mb = 20\n");
-    sandbox.xtask("stress a --size 25 --count 1").says(&["MLE on list", "limit of 20 MB"]);
-    let count: usize = saved(&sandbox)[0].lines().next().unwrap().parse().unwrap();
-    let megabytes = 4 * count;
+    sandbox.xtask("stress a --size 100 --count 1").says(&["MLE on list", "limit of 20 MB"]);
+    let megabytes: usize = saved(&sandbox)[0].lines().next().unwrap().parse().unwrap();
     assert!((30..100).contains(&megabytes), "{megabytes}");
 }
 

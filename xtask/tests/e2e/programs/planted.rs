@@ -24,7 +24,7 @@ fn strikes(bug: &str, all: &[i64]) -> bool {
         "crash from 5 numbers" => all[0] == 0,
         "crash at 5000 numbers" => vec![0; 5000][n] == 1,
         "overflow" => all.iter().map(|&x| x.min(200) as u8).sum::<u8>() as usize == n + 256,
-        "4 MB for each" => black_box(vec![1u8; n * (4 << 20)])[0] == 0,
+        "a megabyte for each" => black_box(vec![1u8; n << 20])[0] == 0,
         "deep and slow" => {
             std::thread::sleep(std::time::Duration::from_millis(20));
             descend(1_000_000) == 1 / all[0] || !has_debug_assertions()
