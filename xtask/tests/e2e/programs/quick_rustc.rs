@@ -42,10 +42,13 @@ fn quickened(mut arguments: Vec<String>) -> Vec<String> {
 /// Runs rustc, and exits if that fails.
 fn compile(arguments: &[String]) {
     let mut rustc = Command::new(env!("REAL_RUSTC"));
-    rustc.args(arguments);
+    // Other tests are using the other cores.
+    rustc.args(arguments).arg("-Ccodegen-units=1");
     if cfg!(target_os = "linux") {
         // Copying std into a small program takes as long as compiling it.
         rustc.args(["-Cprefer-dynamic", concat!("-Clink-arg=-Wl,-rpath,", env!("STD_FOLDER"))]);
+        // With huge pages, rustc's allocator causes half as many page faults.
+        rustc.env("MALLOC_CONF", "narenas:1,thp:always");
     }
 
     let status = rustc.status().unwrap();
