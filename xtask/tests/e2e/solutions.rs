@@ -16,6 +16,7 @@ macro_rules! problem {
             problem!(@tests
                 the_bundle_is_small_ascii_and_free_of_tests,
                 the_bundle_compiles_quietly_in_every_edition,
+                the_whole_library_bundles_too,
                 every_saved_form_of_a_case_gives_its_answer,
                 bad_input_is_refused_at_its_line,
                 leftover_input_earns_a_warning,
@@ -35,7 +36,7 @@ macro_rules! problem {
 }
 
 problem!(valentine, "valentine", names_need_not_be_utf8);
-problem!(boi_acronym, "boi-acronym", any_layout_of_lines_will_do, the_whole_library_bundles_too);
+problem!(boi_acronym, "boi-acronym", any_layout_of_lines_will_do);
 problem!(
     chairman,
     "chairman",
