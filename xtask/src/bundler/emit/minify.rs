@@ -6,7 +6,6 @@ use crate::bundler::syntax::lexer::would_join;
 use crate::bundler::syntax::place::Place;
 use crate::bundler::syntax::shapes::is_macro_text;
 use crate::bundler::syntax::tree::Node;
-use std::cell::Cell;
 
 /// A line breaks, where a blank is needed anyway, once it is longer than this.
 const LINE: usize = 100;
@@ -25,7 +24,7 @@ pub struct Minifier<'a> {
     /// Whether the comments at a place keep their credits.
     keeps_credits: &'a dyn Fn(&Place) -> bool,
     /// About how long the current line is.
-    column: Cell<usize>,
+    column: usize,
 }
 
 impl<'a> Minifier<'a> {
@@ -33,15 +32,15 @@ impl<'a> Minifier<'a> {
     pub fn of(program: &Node, keeps_credits: &'a dyn Fn(&Place) -> bool) -> Self {
         // `stringify!` shows whether there was a blank, and any macro may call it.
         let in_macros = if program.holds(&["stringify"]) { Blanks::KeepOne } else { Blanks::Drop };
-        Minifier { in_macros, keeps_credits, column: Cell::new(0) }
+        Minifier { in_macros, keeps_credits, column: 0 }
     }
 
     /// Drops the comments inside `group`, and every needless blank.
-    pub fn minify(&self, group: &mut Node) {
+    pub fn minify(&mut self, group: &mut Node) {
         self.squeeze(group, Blanks::Drop);
     }
 
-    fn squeeze(&self, group: &mut Node, blanks: Blanks) {
+    fn squeeze(&mut self, group: &mut Node, blanks: Blanks) {
         for at in 0..group.inner.len() {
             let inside = if is_macro_text(&group.inner, at) { self.in_macros } else { blanks };
             let (before, after) = group.inner.split_at_mut(at);
@@ -49,7 +48,7 @@ impl<'a> Minifier<'a> {
             node.space = self
                 .credits(&node.space, &node.place)
                 .unwrap_or_else(|| self.gap(before.last(), &node.space, &node.text, blanks).into());
-            self.column.set(self.column.get() + node.text.len());
+            self.column += node.text.len();
             self.squeeze(node, inside);
         }
         group.tail = self
@@ -65,14 +64,20 @@ impl<'a> Minifier<'a> {
     }
 
     /// What is left of the `space` between the tokens `left` and `right`.
-    fn gap(&self, left: Option<&Node>, space: &str, right: &str, blanks: Blanks) -> &'static str {
+    fn gap(
+        &mut self,
+        left: Option<&Node>,
+        space: &str,
+        right: &str,
+        blanks: Blanks,
+    ) -> &'static str {
         let must_end_line = left.is_some_and(Node::is_line_doc);
         let would_join = left.is_some_and(|left| would_join((left.kind, &left.text), right));
         let is_needed = must_end_line || would_join || blanks == Blanks::KeepOne;
         if space.is_empty() || !is_needed {
             ""
-        } else if must_end_line || self.column.get() > LINE {
-            self.column.set(0);
+        } else if must_end_line || self.column > LINE {
+            self.column = 0;
             "\n"
         } else {
             " "

@@ -31,7 +31,7 @@ pub fn emit(mut program: Node, layout: &Layout, job: &Job) -> Emitted {
     let libraries: Vec<_> =
         layout.libraries_in(&program).iter().map(|(krate, _)| &layout.crates[*krate]).collect();
     let keeps_credits = |place: &Place| is_users_code(&layout.crates, place);
-    let minifier = Minifier::of(&program, &keeps_credits);
+    let mut minifier = Minifier::of(&program, &keeps_credits);
     if job.options.minify == Minify::Everything {
         minifier.minify(&mut program);
     } else if !libraries.is_empty() {
