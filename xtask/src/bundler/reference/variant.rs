@@ -84,6 +84,7 @@ fn command_for(
 ) -> Result<(Command, BuildFolder)> {
     let older = loaded.crates.iter().filter(|krate| Some(krate.edition()) < request.migrate_to);
     let older: Vec<PathBuf> = older.map(|krate| krate.target.root.clone()).collect();
+    // Each edition has its own build folder, which is needless if no crate is migrated.
     let goal = match request.migrate_to {
         Some(edition) if !older.is_empty() => Goal::MigratedIr { edition, older: &older },
         _ => Goal::Ir,

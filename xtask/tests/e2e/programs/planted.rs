@@ -35,7 +35,7 @@ fn strikes(bug: &str, all: &[i64]) -> bool {
     }
 }
 
-/// With `cfg!` in place of this, the check would build the program twice.
+/// This avoids `cfg!`, since xtask builds a program once for each value of a `cfg` that it tests.
 fn has_debug_assertions() -> bool {
     let mut has_run = false;
     debug_assert!({

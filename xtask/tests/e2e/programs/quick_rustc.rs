@@ -42,7 +42,7 @@ fn quickened(mut arguments: Vec<String>) -> Vec<String> {
 /// Runs rustc, and exits if that fails.
 fn compile(arguments: &[String]) {
     let mut rustc = Command::new(env!("REAL_RUSTC"));
-    // Other tests are using the other cores.
+    // Splitting a crate for several cores only adds work while other tests are using those.
     rustc.args(arguments).arg("-Ccodegen-units=1");
     if cfg!(target_os = "linux") {
         // Copying std into a small program takes as long as compiling it.

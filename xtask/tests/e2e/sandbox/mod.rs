@@ -117,7 +117,9 @@ impl Sandbox {
         command.env("CARGO_NET_OFFLINE", "true");
         // Even offline, cargo reads every certificate, which takes half the time of a short command.
         command.env("SSL_CERT_FILE", "/dev/null");
+        // Whoever runs the tests may have this set, and backtraces are slow.
         command.env_remove("RUST_BACKTRACE");
+        // The rest makes builds quicker.
         command.env("RUSTC", &*QUICK_RUSTC);
         command.env("CARGO_PROFILE_DEV_DEBUG", "line-tables-only");
         command.env("CARGO_PROFILE_RELEASE_OPT_LEVEL", "0");
